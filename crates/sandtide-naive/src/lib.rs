@@ -1,0 +1,4 @@
+//! Slow, obvious twins of the engine's operations. Tests compare the engine with these, so they
+//! share no code with it.
+
+pub mod waves;

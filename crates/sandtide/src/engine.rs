@@ -1,0 +1,113 @@
+//! How a question is run: threads and vector instructions.
+
+use std::num::NonZeroUsize;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::thread;
+
+use fearless_simd::Level;
+
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+
+/// The machine's resources, as far as a question may use them. They change its speed, never its
+/// answer.
+///
+/// The default uses every core where that pays, and the widest vector instructions that the
+/// processor has. No thread outlives a call.
+#[derive(Clone, Debug)]
+pub struct Engine {
+    threads: Option<NonZeroUsize>,
+    pub(crate) level: Level,
+    pub(crate) tactic: Tactic,
+}
+
+/// Lets tests reach, on small grids, the paths that otherwise only large ones take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tactic {
+    /// Whatever is fastest.
+    Adaptive,
+    /// Tiles however thin the front, and threads however little the work.
+    Tiles,
+    /// A queue as early and as long as possible.
+    Queue,
+    /// Change between the two at every chance.
+    Alternate,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self { threads: None, level: Level::new(), tactic: Tactic::Adaptive }
+    }
+}
+
+impl Engine {
+    /// Uses at most this many threads, the caller's included. `None` means one for each core.
+    #[must_use]
+    pub fn threads(mut self, threads: Option<NonZeroUsize>) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// One engine for each vector level of this processor, thread count and tactic. For tests.
+    #[doc(hidden)]
+    pub fn every_variant() -> Vec<Self> {
+        use Tactic::*;
+        let tactics =
+            [(Adaptive, 2), (Tiles, 1), (Tiles, 2), (Tiles, 3), (Queue, 1), (Alternate, 2)];
+        let on_level = |level| {
+            tactics.map(|(tactic, threads)| Self {
+                threads: NonZeroUsize::new(threads),
+                level,
+                tactic,
+            })
+        };
+        vector_levels().into_iter().flat_map(on_level).collect()
+    }
+
+    /// How many threads to use on `work` units, if one needs `least` to earn its start.
+    pub(crate) fn threads_for(&self, work: usize, least: usize) -> usize {
+        let worthwhile = if self.tactic == Tactic::Adaptive { work / least } else { work };
+        if worthwhile < 2 {
+            return 1;
+        }
+        self.threads.map_or_else(|| *CORES, NonZeroUsize::get).min(worthwhile)
+    }
+}
+
+/// Runs `work` on every job, on up to `threads` threads. The caller is one of them, so the jobs are
+/// done even if the system refuses to start another.
+pub(crate) fn share_out<Job>(
+    threads: usize,
+    jobs: impl Iterator<Item = Job> + Send,
+    work: impl Fn(Job) + Sync,
+) {
+    if threads == 1 {
+        return jobs.for_each(work);
+    }
+    let jobs = Mutex::new(jobs);
+    let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let drain = || std::iter::from_fn(next).for_each(&work);
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            let _ = thread::Builder::new().spawn_scoped(scope, drain);
+        }
+        drain();
+    });
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+fn vector_levels() -> Vec<Level> {
+    let best = Level::new();
+    let levels = [
+        best.as_avx512().map(Level::Avx512),
+        best.as_avx2().map(Level::Avx2),
+        best.as_sse4_2().map(Level::Sse4_2),
+        Some(Level::baseline()),
+    ];
+    levels.into_iter().flatten().collect()
+}
+
+#[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+fn vector_levels() -> Vec<Level> {
+    vec![Level::new()]
+}

@@ -1,0 +1,24 @@
+//! When does each cell of a grid fall to an advancing front, and can you get out ahead of it?
+//!
+//! Everything here computes a **time field**: for each cell, a time or never. Any time field can be
+//! the hazard of an escape. Cells are (row, column), row 0 first.
+//!
+//! | Question | Every step takes one tick |
+//! | --- | --- |
+//! | When does each cell crumble? | [`unit::erode`] |
+//! | When does a front reach each cell? | [`unit::spread`] |
+//! | How soon can I be safe, and by which route? | [`unit::escape`] |
+//! | How late can I leave? | [`unit::deadline`] |
+//!
+//! Each call returns a question. Set its options, then ask for as much of the answer as you need,
+//! on an [`Engine`]. Results never depend on the thread count or the processor.
+
+mod engine;
+mod error;
+mod grid;
+mod memory;
+pub mod unit;
+
+pub use engine::Engine;
+pub use error::{Error, Result};
+pub use grid::{Cell, Connectivity, Grid, GridRef, MAX_CELLS, Shape};

@@ -1,0 +1,261 @@
+//! Wide fronts: rounds of 8 waves over the tiles that the front can reach in that time.
+//!
+//! Within a round, tiles only read the masks, so threads share them out freely. Their changes are
+//! written afterwards.
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::queue::Fresh;
+use super::recorder::{Recorder, taken_at};
+use super::window::{self, BAND, Change, Plane};
+use super::{Board, Rule};
+use crate::engine::{Tactic, share_out};
+use crate::unit::layout::{HALO, Layout, SHARED_LEFT, SHARED_RIGHT, SIDE, tile_of};
+use crate::{Engine, Result, memory};
+
+/// A round's work for one thread must outweigh starting it.
+const TILES_PER_THREAD: usize = 1024;
+/// Below this many new cells for each tile and wave, the queue is faster.
+const THIN: usize = 2;
+
+/// The tiles to visit in the next round.
+pub(super) struct TileSet {
+    layout: Layout,
+    tiles: Vec<usize>,
+    listed: Vec<bool>,
+}
+
+impl TileSet {
+    pub fn all(layout: Layout) -> Result<Self> {
+        let mut tiles = memory::with_capacity(layout.tiles())?;
+        tiles.extend(0..layout.tiles());
+        Ok(Self { layout, tiles, listed: memory::filled(layout.tiles(), true)? })
+    }
+
+    pub fn len(&self) -> usize {
+        self.tiles.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.tiles.drain(..).for_each(|tile| self.listed[tile] = false);
+    }
+
+    /// Adds the tiles whose windows overlap the words from `first` to `last`.
+    #[inline]
+    pub fn add_around(&mut self, first: usize, last: usize) {
+        let end = (tile_of(last + HALO) + 1).min(self.listed.len());
+        for tile in tile_of(first.saturating_sub(HALO))..end {
+            if !std::mem::replace(&mut self.listed[tile], true) {
+                self.tiles.push(tile);
+            }
+        }
+    }
+
+    #[inline]
+    fn add_frontier<const F: usize>(&mut self, change: &Change<F>) {
+        let height = self.layout.height as isize;
+        for (bands, shift) in change.frontier.into_iter().zip([-height, 0, height]) {
+            if bands != 0 {
+                let top = (change.tile * SIDE + HALO) as isize + shift;
+                let first = top + (bands.trailing_zeros() as usize * BAND) as isize;
+                let last = top + ((bands.ilog2() as usize + 1) * BAND - 1) as isize;
+                if last >= 0 {
+                    self.add_around(first.max(0) as usize, last as usize);
+                }
+            }
+        }
+    }
+}
+
+/// One thread's share of a round.
+#[derive(Default)]
+struct Batch<const F: usize> {
+    changes: Vec<Change<F>>,
+    /// For each change, if a recorder listens.
+    places: Vec<[Plane; 3]>,
+    /// The places in the round of the first front's last wave, and of its first on the goal.
+    last_place: Option<usize>,
+    goal_place: Option<usize>,
+    cells: usize,
+}
+
+/// Runs rounds until it is over or the front is thin. Returns the words that then hold the front.
+pub(super) fn advance<R: Rule<F, G>, Log: Recorder, const F: usize, const G: usize>(
+    board: &mut Board<'_, R, F, G>,
+    active: &mut TileSet,
+    recorder: &mut Log,
+    engine: &Engine,
+) -> Result<Vec<Fresh>> {
+    let mut batches: Vec<Batch<F>> = Vec::new();
+    loop {
+        let threads = engine.threads_for(active.len(), TILES_PER_THREAD);
+        let share = active.len().div_ceil(threads).max(1);
+        batches.resize_with(active.len().div_ceil(share), Batch::default);
+        for batch in &mut batches {
+            batch.reset(share, Log::LISTENS)?;
+        }
+        share_out(threads, batches.iter_mut().zip(active.tiles.chunks(share)), |(batch, tiles)| {
+            batch.fill(engine.level, board, tiles, Log::LISTENS);
+        });
+
+        active.clear();
+        let first_wave = board.wave + 1;
+        board.wave += HALO as u32;
+        for batch in &batches {
+            dispatch!(engine.level, _simd => batch.commit(board.layout, &mut board.fronts, active));
+            if Log::LISTENS {
+                dispatch!(engine.level, _simd => batch.report(first_wave, recorder))?;
+            }
+        }
+        if let Some(place) = batches.iter().filter_map(|batch| batch.last_place).max() {
+            board.ending.last_wave = first_wave + place as u32;
+        }
+        let goal_place = batches.iter().filter_map(|batch| batch.goal_place).min();
+        board.ending.goal_wave = goal_place.map(|place| first_wave + place as u32);
+        if board.is_over() {
+            return Ok(Vec::new());
+        }
+
+        let cells: usize = batches.iter().map(|batch| batch.cells).sum();
+        let thin = match engine.tactic {
+            Tactic::Adaptive => cells < THIN * HALO * active.len(),
+            Tactic::Tiles => false,
+            Tactic::Queue | Tactic::Alternate => true,
+        };
+        if thin {
+            return fresh_words(board.layout, &batches);
+        }
+    }
+}
+
+impl<const F: usize> Batch<F> {
+    fn reset(&mut self, tiles: usize, keep_places: bool) -> Result<()> {
+        self.changes.clear();
+        self.places.clear();
+        (self.last_place, self.goal_place, self.cells) = (None, None, 0);
+        memory::reserve(&mut self.changes, tiles)?;
+        memory::reserve(&mut self.places, if keep_places { tiles } else { 0 })
+    }
+
+    /// Not generic over the recorder, so that each rule's kernel is compiled once a level.
+    fn fill<R: Rule<F, G>, const G: usize>(
+        &mut self,
+        level: Level,
+        board: &Board<'_, R, F, G>,
+        tiles: &[usize],
+        keep_places: bool,
+    ) {
+        dispatch!(level, simd => self.visit(simd, board, tiles, keep_places));
+    }
+
+    #[inline(always)]
+    fn visit<S: Simd, R: Rule<F, G>, const G: usize>(
+        &mut self,
+        simd: S,
+        board: &Board<'_, R, F, G>,
+        tiles: &[usize],
+        keep_places: bool,
+    ) {
+        let fronts = board.fronts.each_ref().map(|front| &**front);
+        let mut places = [[0; SIDE]; 3];
+        for &tile in tiles {
+            let change =
+                window::run_round::<S, R, F, G>(simd, board.ground, fronts, tile, &mut places);
+            let Some(change) = change else { continue };
+            let taken = &change.taken[0];
+            if change.moving {
+                self.last_place = Some(HALO - 1);
+            } else if self.last_place != Some(HALO - 1) {
+                self.last_place = self.last_place.max(places_among(taken, &places).next_back());
+            }
+            if let Some(goal) = board.goal {
+                let mut reached = *taken;
+                let goal = &goal[tile * SIDE + HALO..][..SIDE];
+                reached.iter_mut().zip(goal).for_each(|(cells, goal)| *cells &= goal);
+                if reached.iter().fold(0, |any, cells| any | cells) != 0 {
+                    let first = places_among(&reached, &places).next();
+                    self.goal_place = first.into_iter().chain(self.goal_place).min();
+                }
+            }
+            let words = change.taken.as_flattened().iter();
+            self.cells += words.map(|cells| cells.count_ones() as usize).sum::<usize>();
+            self.changes.push(change);
+            if keep_places {
+                self.places.push(places);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn commit(&self, layout: Layout, fronts: &mut [&mut [u64]; F], active: &mut TileSet) {
+        for change in &self.changes {
+            let top = (change.tile * SIDE + HALO) as isize;
+            let height = layout.height as isize;
+            for (front, taken) in fronts.iter_mut().zip(&change.taken) {
+                if taken.iter().fold(0, |any, cells| any | cells) != 0 {
+                    merge(front, top, taken, |cells| cells);
+                    merge(front, top - height, taken, |cells| (cells & SHARED_LEFT) << SIDE);
+                    merge(front, top + height, taken, |cells| (cells & SHARED_RIGHT) >> SIDE);
+                }
+            }
+            active.add_frontier(change);
+        }
+    }
+
+    #[inline(always)]
+    fn report(&self, first_wave: u32, recorder: &mut impl Recorder) -> Result<()> {
+        for (change, places) in self.changes.iter().zip(&self.places) {
+            for (row, &cells) in change.taken[0].iter().enumerate() {
+                if cells != 0 {
+                    let word = change.tile * SIDE + HALO + row;
+                    recorder.record(first_wave, word, cells, places.each_ref().map(|p| p[row]))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The places in the round at which any of `cells` was taken, in order.
+fn places_among(cells: &Plane, places: &[Plane; 3]) -> impl DoubleEndedIterator<Item = usize> {
+    (0..HALO).filter(move |&place| {
+        let in_row = |row: usize| taken_at(place, cells[row], places.each_ref().map(|p| p[row]));
+        (0..SIDE).fold(0, |any, row| any | in_row(row)) != 0
+    })
+}
+
+/// Adds a plane to the words from `top` on. Copies for a strip before the first or after the last
+/// fall off the mask, or into padding that no cell touches.
+#[inline(always)]
+fn merge(words: &mut [u64], top: isize, plane: &Plane, placed: impl Fn(u64) -> u64) {
+    if let Some(rows) =
+        words.get_mut(top as usize..).and_then(|rest| rest.first_chunk_mut::<SIDE>())
+    {
+        rows.iter_mut().zip(plane).for_each(|(word, &cells)| *word |= placed(cells));
+    } else {
+        for (index, &cells) in (top..).zip(plane) {
+            if let Some(word) = words.get_mut(index as usize) {
+                *word |= placed(cells);
+            }
+        }
+    }
+}
+
+/// Everything that the round took. That is more than its last wave, which does no harm.
+fn fresh_words<const F: usize>(layout: Layout, batches: &[Batch<F>]) -> Result<Vec<Fresh>> {
+    let mut fresh = Vec::new();
+    let changes = batches.iter().flat_map(|batch| &batch.changes);
+    for change in changes.filter(|change| change.frontier != [0; 3]) {
+        for row in 0..SIDE {
+            let cells = change.taken.iter().fold(0, |all, taken| all | taken[row]);
+            if cells != 0 {
+                let word = change.tile * SIDE + HALO + row;
+                memory::push(&mut fresh, Fresh { word, cells })?;
+                for (word, cells) in layout.copies(word, cells).into_iter().flatten() {
+                    memory::push(&mut fresh, Fresh { word, cells })?;
+                }
+            }
+        }
+    }
+    Ok(fresh)
+}
