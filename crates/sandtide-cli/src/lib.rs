@@ -1,0 +1,43 @@
+//! The `sandtide` command, as a function. Arguments come in, and calls to the other crates go out.
+
+mod commands;
+mod input;
+mod options;
+mod output;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::Parser;
+
+use commands::Command;
+
+const BAD_INPUT: u8 = 2;
+
+/// When does each cell of a grid fall to an advancing front, and can you get out ahead of it?
+#[derive(Parser)]
+#[command(name = "sandtide", bin_name = "sandtide", version, max_term_width = 100)]
+#[command(after_help = "Example:\n  sandtide demo")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Runs a command line, whose first item is the program's name, and gives the exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let result = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments.command.run(),
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { BAD_INPUT } else { 0 };
+        }
+    };
+    match result {
+        Ok(()) => 0,
+        Err(error) if output::is_closed_pipe(&error) => 0,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            BAD_INPUT
+        }
+    }
+}

@@ -1,0 +1,26 @@
+/// The result of reading or solving a puzzle.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a puzzle was not solved.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No puzzle has this name or alias.
+    #[error("there is no puzzle `{0}`; the puzzles are {names}", names = crate::catalog::names())]
+    UnknownPuzzle(String),
+
+    /// The text does not follow the puzzle's format.
+    #[error("line {line}, column {column}: {cause}")]
+    Input {
+        /// Counted from 1.
+        line: usize,
+        /// Counted from 1, in characters.
+        column: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+
+    /// The engine could not go on, as when memory runs out.
+    #[error(transparent)]
+    Engine(#[from] sandtide::Error),
+}

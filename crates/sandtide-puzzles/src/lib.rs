@@ -1,0 +1,23 @@
+//! Ten contest puzzles about fronts on grids. Each is a description (symbols, header, question and
+//! wording) over the [`sandtide`] engine, and none has a search of its own.
+//!
+//! ```
+//! use sandtide::Engine;
+//! use sandtide_puzzles::{Detail, Puzzle};
+//!
+//! let hedgehog = Puzzle::named("hedgehog")?;
+//! let solution = hedgehog.solve(b"1 4\nS.D*\n", Detail::Answer, &Engine::default())?;
+//! assert_eq!(solution.output(), "2\n");
+//! # Ok::<(), sandtide_puzzles::Error>(())
+//! ```
+
+mod board;
+mod catalog;
+mod error;
+mod puzzle;
+mod solve;
+mod text;
+
+pub use error::{Error, Result};
+pub use puzzle::Puzzle;
+pub use solve::{Case, Detail, Outcome, Solution};

@@ -1,0 +1,203 @@
+//! The terms in which a puzzle is described.
+
+use sandtide::unit::Outside;
+
+use crate::{Error, Result, catalog};
+
+/// One contest problem: how its input is written, what it asks, and how it words the answer.
+#[derive(Debug)]
+pub struct Puzzle {
+    pub(crate) name: &'static str,
+    pub(crate) aliases: &'static [&'static str],
+    pub(crate) asks: &'static str,
+    pub(crate) cases: Cases,
+    pub(crate) frame: Frame,
+    pub(crate) symbols: &'static [Symbol],
+    pub(crate) question: Question,
+}
+
+/// How many grids an input holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cases {
+    One,
+    /// The first line says.
+    Counted,
+    /// The first line says, if it holds a single number.
+    MaybeCounted,
+}
+
+/// How a grid's size is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Frame {
+    RowsCols,
+    ColsRows,
+    /// A square's side, and the walker's steps a minute.
+    SideSpeed,
+    /// There is no header: every line is a row.
+    Bare,
+    Json,
+}
+
+/// A cell as the input spells it, what it is to the engine, and what the story calls it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Symbol(pub &'static str, pub Role, pub &'static str);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Floor,
+    Wall,
+    Hazard,
+    Start,
+    Den,
+    /// A cell of this strength.
+    Sand(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Question {
+    /// In how many waves does something fall?
+    Waves,
+    /// How many cells fall in the first wave, and how many in all?
+    Fallen(Outside),
+    /// When has the hazard taken all the floor?
+    Coverage { never: &'static str },
+    /// How soon is the walker out?
+    Arrival { exit: Exit, trapped: &'static str },
+    /// By which moves does the walker get out?
+    Moves { exit: Exit },
+    /// How long can the walker stay and still get out?
+    Wait { exit: Exit, trapped: &'static str, unlimited: &'static str },
+}
+
+/// Where the walk ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    /// In the den, which the hazard cannot enter.
+    Den,
+    /// On a border cell.
+    Border,
+    /// One step beyond a border cell.
+    OffGrid,
+    /// In the bottom right corner, coming from the top left. It burns, but a tie there wins.
+    FarCorner,
+}
+
+impl Puzzle {
+    /// Every puzzle, the two core ones first.
+    pub fn all() -> &'static [Puzzle] {
+        &catalog::PUZZLES
+    }
+
+    /// The puzzle with this name or alias, in any letter case.
+    pub fn named(name: &str) -> Result<&'static Puzzle> {
+        let is_called = |puzzle: &&Puzzle| {
+            puzzle
+                .aliases
+                .iter()
+                .chain([&puzzle.name])
+                .any(|known| known.eq_ignore_ascii_case(name))
+        };
+        Self::all().iter().find(is_called).ok_or_else(|| Error::UnknownPuzzle(name.into()))
+    }
+
+    /// The name that sandtide uses.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its names on the judges.
+    pub fn aliases(&self) -> &'static [&'static str] {
+        self.aliases
+    }
+
+    /// What it asks, in a sentence.
+    pub fn question(&self) -> &'static str {
+        self.asks
+    }
+
+    /// How its input is written, in a line.
+    pub fn input_format(&self) -> String {
+        let cases = match self.cases {
+            Cases::One => "",
+            Cases::Counted => "a case count, and for each case ",
+            Cases::MaybeCounted => "an optional case count, and for each case ",
+        };
+        let header =
+            self.frame.header().map_or(String::new(), |header| format!("`{header}`, then "));
+        let rows = match self.frame {
+            Frame::Json => "a JSON list of rows of",
+            _ if self.has_spaced_numbers() => "rows of spaced numbers:",
+            _ => "rows of",
+        };
+        format!("{cases}{header}{rows} {}", self.legend())
+    }
+
+    /// What its answer looks like, in a line.
+    pub fn output_format(&self) -> String {
+        match self.question {
+            Question::Waves => "the number of waves".into(),
+            Question::Fallen(_) => "two lines: cells in the first wave, and in all waves".into(),
+            Question::Coverage { never } => format!("the number of steps, or `{never}`"),
+            Question::Arrival { trapped, .. } => format!("minutes, or `{trapped}`"),
+            Question::Moves { .. } => "`NO`, or `YES`, the length, and a line of `UDLR`".into(),
+            Question::Wait { trapped, unlimited, .. } => {
+                format!("minutes, `{trapped}` if none will do, or `{unlimited}` if any will")
+            }
+        }
+    }
+
+    /// The symbols and their meanings. A run with one meaning is shown by its ends.
+    pub(crate) fn legend(&self) -> String {
+        let runs = self.symbols.chunk_by(|a, b| a.2 == b.2).map(|run| match run {
+            [Symbol(first, _, meaning), .., Symbol(last, ..)] => {
+                format!("`{first}`-`{last}` {meaning}")
+            }
+            _ => format!("`{}` {}", run[0].0, run[0].2),
+        });
+        runs.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether cells can be longer than a character, so that blanks must separate them.
+    pub(crate) fn has_spaced_numbers(&self) -> bool {
+        self.symbols.iter().any(|symbol| symbol.0.len() > 1)
+    }
+
+    pub(crate) fn symbol_for(&self, role: Role) -> Option<&Symbol> {
+        self.symbols.iter().find(|symbol| symbol.1 == role)
+    }
+}
+
+impl Frame {
+    pub fn header(self) -> Option<&'static str> {
+        match self {
+            Self::RowsCols => Some("ROWS COLUMNS"),
+            Self::ColsRows => Some("COLUMNS ROWS"),
+            Self::SideSpeed => Some("SIDE SPEED"),
+            Self::Bare | Self::Json => None,
+        }
+    }
+}
+
+impl Symbol {
+    /// Marks the byte of a digit that follows a minus sign.
+    pub const NEGATIVE: u8 = 0x80;
+
+    /// The one byte that stands for this symbol in a parsed row.
+    pub fn byte(&self) -> u8 {
+        match self.0.as_bytes() {
+            [b'-', digit] => digit | Self::NEGATIVE,
+            spelling => spelling[0],
+        }
+    }
+}
+
+impl Question {
+    pub fn exit(self) -> Option<Exit> {
+        match self {
+            Self::Arrival { exit, .. } | Self::Moves { exit } | Self::Wait { exit, .. } => {
+                Some(exit)
+            }
+            Self::Waves | Self::Fallen(_) | Self::Coverage { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The rows that follow a header.
+
+use memchr::memchr_iter;
+use sandtide::{Cell, Engine};
+
+use super::cells::{cells, count_cells, squeeze};
+use super::counted;
+use super::encoding::{quote, reserve};
+use super::header::{self, Header};
+use super::lines::{Line, Lines};
+use crate::board::{Board, BoardPacker, Marks};
+use crate::puzzle::{Cases, Frame, Puzzle, Role};
+use crate::{Error, Result};
+
+pub(super) fn read<'a>(
+    puzzle: &'a Puzzle,
+    header: Header,
+    is_last: bool,
+    lines: &mut Lines<'a>,
+    engine: &Engine,
+) -> Result<Board> {
+    let body = Body { puzzle, header, first: lines.clone() };
+    let shape = header.shape;
+    if lines.bytes_left() < shape.cell_count() {
+        // There cannot be enough cells, so find the fault without taking the memory.
+        for row in 0..shape.rows() {
+            body.check_row(row, body.next_row(row, lines)?)?;
+        }
+    }
+
+    let mut packer = BoardPacker::new(puzzle, shape, engine)?;
+    let mut marks = Marks { speed: header.speed, ..Marks::default() };
+    let mut buffer = Vec::new();
+    for row in 0..shape.rows() {
+        let line = body.next_row(row, lines)?;
+        let symbols = body.pack_row(row, line, &mut packer, &mut buffer)?;
+        body.find_single(Role::Start, &mut marks.start, row, line, symbols)?;
+        body.find_single(Role::Den, &mut marks.den, row, line, symbols)?;
+    }
+    body.check_what_follows(lines.peek(), is_last)?;
+    body.require(Role::Start, marks.start)?;
+    body.require(Role::Den, marks.den)?;
+    Ok(packer.finish(marks))
+}
+
+struct Body<'a> {
+    puzzle: &'a Puzzle,
+    header: Header,
+    /// Positioned at the first row.
+    first: Lines<'a>,
+}
+
+impl<'a> Body<'a> {
+    fn next_row(&self, row: usize, lines: &mut Lines<'a>) -> Result<Line<'a>> {
+        let next_case =
+            |line: &Line<'_>| self.puzzle.cases != Cases::One && header::is_numeric(*line);
+        match lines.next() {
+            Some(line) if !next_case(&line) => Ok(line),
+            instead => {
+                let (found, rows) = (counted(row, "row"), self.header.shape.rows());
+                let cause = format!("the grid ends after {found}, but the header says {rows}");
+                Err(match instead {
+                    Some(line) => lines.error_at(line.offset, cause),
+                    None => lines.error_at_end(cause),
+                })
+            }
+        }
+    }
+
+    /// Adds a row by the quickest means that works, and returns its symbols.
+    fn pack_row<'b>(
+        &self,
+        row: usize,
+        line: Line<'b>,
+        packer: &mut BoardPacker,
+        buffer: &'b mut Vec<u8>,
+    ) -> Result<&'b [u8]> {
+        let spaced_numbers = self.puzzle.has_spaced_numbers();
+        if !spaced_numbers && packer.add_row(row, line.bytes).is_ok() {
+            return Ok(line.bytes);
+        }
+        buffer.clear();
+        reserve(line.bytes.len(), |bytes| buffer.try_reserve(bytes))?;
+        buffer.resize(line.bytes.len(), 0);
+        let squeezed = squeeze(line.bytes, spaced_numbers, buffer);
+        if squeezed.is_none_or(|symbols| packer.add_row(row, symbols).is_err()) {
+            self.check_row(row, line)?;
+            for (symbol, cell) in buffer.iter_mut().zip(cells(self.puzzle, &self.first, line)) {
+                *symbol = cell?.1;
+            }
+            packer.add_row(row, &buffer[..self.header.shape.cols()])?;
+        }
+        Ok(&buffer[..self.header.shape.cols()])
+    }
+
+    fn check_row(&self, row: usize, line: Line<'_>) -> Result<()> {
+        let (found, cols) =
+            (count_cells(self.puzzle, &self.first, line)?, self.header.shape.cols());
+        if found == cols {
+            return Ok(());
+        }
+        let rule =
+            if self.puzzle.frame == Frame::Bare { "the first row has" } else { "the header says" };
+        let mut cause =
+            format!("row {} has {}, but {rule} {cols}", row + 1, counted(found, "cell"));
+        if let Some(order) = self.puzzle.frame.header().filter(|_| self.fits_transposed()) {
+            cause +=
+                &format!("; the rows fit the header with its numbers swapped (it is `{order}`)");
+        }
+        Err(self.error_at_cell(line, cols, cause))
+    }
+
+    fn fits_transposed(&self) -> bool {
+        let (rows, cols) = (self.header.shape.cols(), self.header.shape.rows());
+        let fits = |&line: &Line<'_>| {
+            count_cells(self.puzzle, &Lines::new(line.bytes), Line { offset: 0, ..line })
+                == Ok(cols)
+        };
+        self.first.clone().take_while(fits).count() == rows
+    }
+
+    fn check_what_follows(&self, next: Option<Line<'_>>, is_last: bool) -> Result<()> {
+        let Some(line) = next else { return Ok(()) };
+        let is_header = self.puzzle.cases != Cases::One && header::is_numeric(line);
+        let cause = if is_header && is_last {
+            "another case starts here, but the input does not announce it".into()
+        } else if is_header {
+            return Ok(());
+        } else if count_cells(self.puzzle, &self.first, line).is_ok() {
+            format!("extra row: the header says {}", counted(self.header.shape.rows(), "row"))
+        } else {
+            format!("unexpected {} after the last row", quote(line.bytes))
+        };
+        Err(self.first.error_at(line.offset, cause))
+    }
+
+    /// Notes where the symbol for `role` is, if this row has it. There may be only one.
+    fn find_single(
+        &self,
+        role: Role,
+        found: &mut Option<Cell>,
+        row: usize,
+        line: Line<'_>,
+        symbols: &[u8],
+    ) -> Result<()> {
+        let Some(symbol) = self.puzzle.symbol_for(role) else { return Ok(()) };
+        for col in memchr_iter(symbol.byte(), symbols) {
+            if let Some(first) = found.replace(Cell::new(row, col)) {
+                let place =
+                    format!("the first is in row {}, cell {}", first.row + 1, first.col + 1);
+                let cause = format!("a second {} `{}`; {place}", symbol.2, symbol.0);
+                return Err(self.error_at_cell(line, col, cause));
+            }
+        }
+        Ok(())
+    }
+
+    fn require(&self, role: Role, found: Option<Cell>) -> Result<()> {
+        let Some(symbol) = self.puzzle.symbol_for(role).filter(|_| found.is_none()) else {
+            return Ok(());
+        };
+        Err(self
+            .first
+            .error_at(self.header.offset, format!("the grid has no {} `{}`", symbol.2, symbol.0)))
+    }
+
+    /// An error at a cell of the line, or at its end if it is shorter.
+    fn error_at_cell(&self, line: Line<'_>, col: usize, cause: String) -> Error {
+        let cell = cells(self.puzzle, &self.first, line).flatten().nth(col);
+        self.first.error_at(cell.map_or(line.end(), |(offset, _)| offset), cause)
+    }
+}

@@ -1,0 +1,47 @@
+//! From the bytes of an input to boards.
+
+mod cells;
+mod encoding;
+mod grid;
+mod header;
+mod json;
+mod lines;
+
+use sandtide::Engine;
+
+use crate::Result;
+use crate::board::Board;
+use crate::puzzle::{Frame, Puzzle};
+use lines::Lines;
+
+/// Hands each case's board to `accept`, so that only one is held at a time.
+pub(crate) fn read_boards(
+    puzzle: &Puzzle,
+    input: &[u8],
+    engine: &Engine,
+    mut accept: impl FnMut(Board) -> Result<()>,
+) -> Result<()> {
+    let text = encoding::to_utf8(input)?;
+    let mut lines = Lines::new(&text);
+    if lines.peek().is_none() {
+        return Err(
+            lines.error_at(0, format!("the input is empty; expected {}", puzzle.input_format()))
+        );
+    }
+    if puzzle.frame == Frame::Json {
+        return accept(json::read(puzzle, &text, engine)?);
+    }
+    let cases = header::case_count(puzzle, &mut lines)?;
+    for case in 1..=cases {
+        if lines.peek().is_none() {
+            return Err(lines.error_at_end(format!("the input ends before case {case} of {cases}")));
+        }
+        let header = header::read(puzzle, &mut lines)?;
+        accept(grid::read(puzzle, header, case == cases, &mut lines, engine)?)?;
+    }
+    Ok(())
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
