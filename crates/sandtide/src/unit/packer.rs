@@ -99,14 +99,14 @@ impl<const N: usize> Packer<N> {
     #[inline(always)]
     fn pack<S: Simd>(&mut self, simd: S, row: usize) {
         let layout = self.layout;
-        let masks = self.masks.each_mut().map(Mask::words_mut);
+        let mut masks = self.masks.each_mut().map(Mask::words_mut);
         for strip in 0..layout.strips {
             let codes = u8x64::from_slice(simd, &self.codes[strip * SIDE..][..WINDOW]);
-            for index in 0..N {
+            for (index, words) in masks.iter_mut().enumerate() {
                 let bits = (codes & (1 << index)).simd_ne(0).to_bitmask();
                 // Sparse masks leave most of their pages untouched.
                 if bits != 0 {
-                    masks[index][layout.word(strip, row)] = bits;
+                    words[layout.word(strip, row)] = bits;
                 }
             }
         }

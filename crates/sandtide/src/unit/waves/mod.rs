@@ -30,6 +30,13 @@ pub(super) struct Ending {
     pub goal_wave: Option<u32>,
 }
 
+impl Ending {
+    #[inline(always)]
+    fn is_final_at(self, wave: u32) -> bool {
+        self.last_wave < wave || self.goal_wave.is_some()
+    }
+}
+
 /// `F` fronts on `G` layers of ground, after some number of waves.
 struct Board<'a, R, const F: usize, const G: usize> {
     rule: PhantomData<R>,
@@ -44,7 +51,7 @@ struct Board<'a, R, const F: usize, const G: usize> {
 
 impl<R, const F: usize, const G: usize> Board<'_, R, F, G> {
     fn is_over(&self) -> bool {
-        self.ending.last_wave < self.wave || self.ending.goal_wave.is_some()
+        self.ending.is_final_at(self.wave)
     }
 }
 

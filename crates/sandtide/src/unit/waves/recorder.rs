@@ -9,7 +9,7 @@ pub(in crate::unit) type Places = [u64; 3];
 
 /// Those of `cells` that were taken in the given wave of their round.
 #[inline(always)]
-pub(super) fn taken_at(place: usize, cells: u64, places: Places) -> u64 {
+fn taken_at(place: usize, cells: u64, places: Places) -> u64 {
     let matching =
         |digit: usize| if place >> digit & 1 == 1 { places[digit] } else { !places[digit] };
     cells & matching(0) & matching(1) & matching(2)

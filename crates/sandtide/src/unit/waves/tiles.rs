@@ -3,14 +3,14 @@
 //! Within a round, tiles only read the masks, so threads share them out freely. Their changes are
 //! written afterwards.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 
 use super::queue::Fresh;
-use super::recorder::{Recorder, taken_at};
-use super::window::{self, BAND, Change, Plane};
+use super::recorder::Recorder;
+use super::window::{self, BAND, Bands, Change, History, Plane, any, to_bands};
 use super::{Board, Rule};
 use crate::engine::{Tactic, share_out};
-use crate::unit::layout::{HALO, Layout, SHARED_LEFT, SHARED_RIGHT, SIDE, tile_of};
+use crate::unit::layout::{HALO, Layout, OWN, SHARED_LEFT, SHARED_RIGHT, SIDE, tile_of};
 use crate::{Engine, Result, memory};
 
 /// A round's work for one thread must outweigh starting it.
@@ -51,7 +51,7 @@ impl TileSet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_frontier<const F: usize>(&mut self, change: &Change<F>) {
         let height = self.layout.height as isize;
         for (bands, shift) in change.frontier.into_iter().zip([-height, 0, height]) {
@@ -102,7 +102,7 @@ pub(super) fn advance<R: Rule<F, G>, Log: Recorder, const F: usize, const G: usi
         let first_wave = board.wave + 1;
         board.wave += HALO as u32;
         for batch in &batches {
-            dispatch!(engine.level, _simd => batch.commit(board.layout, &mut board.fronts, active));
+            dispatch!(engine.level, simd => batch.commit(simd, board.layout, &mut board.fronts, active));
             if Log::LISTENS {
                 dispatch!(engine.level, _simd => batch.report(first_wave, recorder))?;
             }
@@ -157,46 +157,45 @@ impl<const F: usize> Batch<F> {
         keep_places: bool,
     ) {
         let fronts = board.fronts.each_ref().map(|front| &**front);
-        let mut places = [[0; SIDE]; 3];
+        let mut history = History::new(simd);
         for &tile in tiles {
             let change =
-                window::run_round::<S, R, F, G>(simd, board.ground, fronts, tile, &mut places);
+                window::run_round::<S, R, F, G>(simd, board.ground, fronts, tile, &mut history);
             let Some(change) = change else { continue };
-            let taken = &change.taken[0];
-            if change.moving {
-                self.last_place = Some(HALO - 1);
-            } else if self.last_place != Some(HALO - 1) {
-                self.last_place = self.last_place.max(places_among(taken, &places).next_back());
+            let taken = &to_bands(simd, &change.taken[0]);
+            if self.last_place != Some(HALO - 1) {
+                self.last_place = self.last_place.max(history.last_place(taken));
             }
-            if let Some(goal) = board.goal {
-                let mut reached = *taken;
-                let goal = &goal[tile * SIDE + HALO..][..SIDE];
-                reached.iter_mut().zip(goal).for_each(|(cells, goal)| *cells &= goal);
-                if reached.iter().fold(0, |any, cells| any | cells) != 0 {
-                    let first = places_among(&reached, &places).next();
-                    self.goal_place = first.into_iter().chain(self.goal_place).min();
-                }
+            let goal = board.goal.and_then(|goal| goal[tile * SIDE + HALO..].first_chunk());
+            if let Some(goal) = goal {
+                let first = history.first_place(taken, &to_bands(simd, goal));
+                self.goal_place = first.into_iter().chain(self.goal_place).min();
             }
             let words = change.taken.as_flattened().iter();
             self.cells += words.map(|cells| cells.count_ones() as usize).sum::<usize>();
             self.changes.push(change);
             if keep_places {
-                self.places.push(places);
+                self.places.push(history.places());
             }
         }
     }
 
     #[inline(always)]
-    fn commit(&self, layout: Layout, fronts: &mut [&mut [u64]; F], active: &mut TileSet) {
+    fn commit<S: Simd>(
+        &self,
+        simd: S,
+        layout: Layout,
+        fronts: &mut [&mut [u64]; F],
+        active: &mut TileSet,
+    ) {
         for change in &self.changes {
             let top = (change.tile * SIDE + HALO) as isize;
             let height = layout.height as isize;
             for (front, taken) in fronts.iter_mut().zip(&change.taken) {
-                if taken.iter().fold(0, |any, cells| any | cells) != 0 {
-                    merge(front, top, taken, |cells| cells);
-                    merge(front, top - height, taken, |cells| (cells & SHARED_LEFT) << SIDE);
-                    merge(front, top + height, taken, |cells| (cells & SHARED_RIGHT) >> SIDE);
-                }
+                let taken = to_bands(simd, taken);
+                merge(simd, front, top, &taken, OWN, 0);
+                merge(simd, front, top - height, &taken, SHARED_LEFT, SIDE as i32);
+                merge(simd, front, top + height, &taken, SHARED_RIGHT, -(SIDE as i32));
             }
             active.add_frontier(change);
         }
@@ -216,26 +215,29 @@ impl<const F: usize> Batch<F> {
     }
 }
 
-/// The places in the round at which any of `cells` was taken, in order.
-fn places_among(cells: &Plane, places: &[Plane; 3]) -> impl DoubleEndedIterator<Item = usize> {
-    (0..HALO).filter(move |&place| {
-        let in_row = |row: usize| taken_at(place, cells[row], places.each_ref().map(|p| p[row]));
-        (0..SIDE).fold(0, |any, row| any | in_row(row)) != 0
-    })
-}
-
-/// Adds a plane to the words from `top` on. Copies for a strip before the first or after the last
-/// fall off the mask, or into padding that no cell touches.
+/// Adds a `part` of each row, moved up by `shift` bits, to the words from `top` on. Copies for a strip
+/// before the first or after the last fall off the mask, or into padding that no cell touches.
 #[inline(always)]
-fn merge(words: &mut [u64], top: isize, plane: &Plane, placed: impl Fn(u64) -> u64) {
+fn merge<S: Simd>(simd: S, words: &mut [u64], top: isize, taken: &Bands<S>, part: u64, shift: i32) {
+    let mut placed = *taken;
+    let mut anything = u64x8::splat(simd, 0);
+    for band in &mut placed {
+        *band = (*band & part) << shift.max(0) as u32 >> (-shift).max(0) as u32;
+        anything |= *band;
+    }
+    if !any(anything) {
+        return;
+    }
     if let Some(rows) =
         words.get_mut(top as usize..).and_then(|rest| rest.first_chunk_mut::<SIDE>())
     {
-        rows.iter_mut().zip(plane).for_each(|(word, &cells)| *word |= placed(cells));
+        for (rows, band) in rows.chunks_exact_mut(BAND).zip(placed) {
+            (u64x8::from_slice(simd, rows) | band).store_slice(rows);
+        }
     } else {
-        for (index, &cells) in (top..).zip(plane) {
+        for (index, cells) in (top..).zip(placed.iter().flat_map(|band| band.to_array())) {
             if let Some(word) = words.get_mut(index as usize) {
-                *word |= placed(cells);
+                *word |= cells;
             }
         }
     }

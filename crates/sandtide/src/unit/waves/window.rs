@@ -33,59 +33,122 @@ pub(super) struct Change<const F: usize> {
     /// A bit for each band in which the last wave took a cell: near the left side, anywhere, and
     /// near the right side.
     pub frontier: [u8; 3],
-    /// Whether the first front was still moving in the last wave.
-    pub moving: bool,
 }
 
-/// The change, if any, and the [`Places`](super::recorder::Places) of the first front's new cells.
+/// A tile's own rows, in vectors.
+pub(super) type Bands<S> = [u64x8<S>; SIDE / BAND];
+
+#[inline(always)]
+pub(super) fn to_bands<S: Simd>(simd: S, plane: &Plane) -> Bands<S> {
+    let mut bands = [u64x8::splat(simd, 0); SIDE / BAND];
+    for band in 0..bands.len() {
+        bands[band] = u64x8::from_slice(simd, &plane[band * BAND..][..BAND]);
+    }
+    bands
+}
+
+/// The first front's cells in a tile after each wave of a round.
+pub(super) struct History<S: Simd>([Bands<S>; HALO]);
+
+impl<S: Simd> History<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self([[u64x8::splat(simd, 0); SIDE / BAND]; HALO])
+    }
+
+    /// The place in the round at which the first of the `taken` cells in `goal` was taken.
+    #[inline(always)]
+    pub fn first_place(&self, taken: &Bands<S>, goal: &Bands<S>) -> Option<usize> {
+        let mut first = None;
+        for place in (0..HALO).rev() {
+            let mut reached = u64x8::splat(taken[0].simd, 0);
+            for band in 0..taken.len() {
+                reached |= taken[band] & goal[band] & self.0[place][band];
+            }
+            if !any(reached) {
+                break;
+            }
+            first = Some(place);
+        }
+        first
+    }
+
+    /// The place in the round at which the last of the `taken` cells was taken.
+    #[inline(always)]
+    pub fn last_place(&self, taken: &Bands<S>) -> Option<usize> {
+        for place in (0..HALO).rev() {
+            let mut missing = u64x8::splat(taken[0].simd, 0);
+            for band in 0..taken.len() {
+                missing |=
+                    if place == 0 { taken[band] } else { taken[band] & !self.0[place - 1][band] };
+            }
+            if any(missing) {
+                return Some(place);
+            }
+        }
+        None
+    }
+
+    /// A cell is in every state from its own wave on, so parities of the states spell its place.
+    #[inline(always)]
+    pub fn places(&self) -> [Plane; 3] {
+        let mut digits = [[0; SIDE]; 3];
+        for band in 0..SIDE / BAND {
+            let state = &self.0;
+            let four = state[7][band] ^ state[3][band];
+            let two = four ^ state[5][band] ^ state[1][band];
+            let one = two ^ state[6][band] ^ state[4][band] ^ state[2][band] ^ state[0][band];
+            for (plane, digit) in digits.iter_mut().zip([one, two, four]) {
+                digit.store_slice(&mut plane[band * BAND..][..BAND]);
+            }
+        }
+        digits
+    }
+}
+
+/// What the round changes in a tile, if anything.
 #[inline(always)]
 pub(super) fn run_round<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
     simd: S,
     ground: [&[u64]; G],
     fronts: [&[u64]; F],
     tile: usize,
-    places: &mut [Plane; 3],
+    history: &mut History<S>,
 ) -> Option<Change<F>> {
     let zero = u64x8::splat(simd, 0);
-    let ground = load(simd, ground, tile);
-    let before = load(simd, fronts, tile);
+    let ground = ground.map(|layer| window(layer, tile));
+    let before = load(simd, fronts.map(|front| window(front, tile)));
 
     let mut free = zero;
     for band in OWN_BANDS {
-        free |= ground[band][0] & !union(before[band]);
+        free |= band_of(simd, ground[0], band) & !union(before[band]);
     }
     if !any(free & OWN) {
         return None;
     }
 
-    let mut previous = before;
-    let mut now = wave::<S, R, F, G>(simd, &ground, &before);
-    let mut started = zero;
-    for band in 0..BANDS {
-        started |= union(now[band]) ^ union(before[band]);
-    }
-    if !any(started) {
-        return None;
-    }
-
-    // A cell is in every state from its own wave on, so parities of the states spell that wave.
-    let mut digits = [[zero; BANDS]; 3];
-    for waves_run in 1..=HALO {
-        if waves_run > 1 {
-            previous = now;
-            now = wave::<S, R, F, G>(simd, &ground, &previous);
+    let mut now = before;
+    let mut newest = [zero; BANDS];
+    for (place, held) in history.0.iter_mut().enumerate() {
+        let next = wave::<S, R, F, G>(simd, ground, &now);
+        for band in OWN_BANDS {
+            held[band - 1] = next[band][0];
         }
-        for digit in 0..3 {
-            if waves_run % (1 << digit) == 0 {
-                for band in OWN_BANDS {
-                    digits[digit][band] ^= now[band][0];
-                }
+        if place == 0 || place == HALO - 1 {
+            let mut anything = zero;
+            for band in 0..BANDS {
+                newest[band] = union(next[band]) ^ union(now[band]);
+                anything |= newest[band];
+            }
+            if place == 0 && !any(anything) {
+                return None;
             }
         }
+        now = next;
     }
 
-    let mut change = Change { taken: [[0; SIDE]; F], tile, frontier: [0; 3], moving: false };
-    let (mut changed, mut moving) = (zero, zero);
+    let mut change = Change { taken: [[0; SIDE]; F], tile, frontier: [0; 3] };
+    let mut changed = zero;
     for band in OWN_BANDS {
         let rows = (band - 1) * BAND..band * BAND;
         for front in 0..F {
@@ -93,30 +156,31 @@ pub(super) fn run_round<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
             taken.store_slice(&mut change.taken[front][rows.clone()]);
             changed |= taken;
         }
-        for digit in 0..3 {
-            digits[digit][band].store_slice(&mut places[digit][rows.clone()]);
-        }
-        let newest = union(now[band]) ^ union(previous[band]);
+
         for (bands, side) in change.frontier.iter_mut().zip([SHARED_LEFT, OWN, SHARED_RIGHT]) {
-            *bands |= u8::from(any(newest & side)) << (band - 1);
+            *bands |= u8::from(any(newest[band] & side)) << (band - 1);
         }
-        moving |= now[band][0] ^ previous[band][0];
     }
-    change.moving = any(moving & OWN);
+
     any(changed).then_some(change)
 }
 
 #[inline(always)]
-fn load<S: Simd, const N: usize>(
-    simd: S,
-    masks: [&[u64]; N],
-    tile: usize,
-) -> [[u64x8<S>; N]; BANDS] {
+fn window(words: &[u64], tile: usize) -> &[u64; WINDOW] {
+    words[tile * SIDE..].first_chunk().expect("masks are padded to whole windows")
+}
+
+#[inline(always)]
+fn band_of<S: Simd>(simd: S, window: &[u64; WINDOW], band: usize) -> u64x8<S> {
+    u64x8::from_slice(simd, &window[band * BAND..][..BAND])
+}
+
+#[inline(always)]
+fn load<S: Simd, const N: usize>(simd: S, windows: [&[u64; WINDOW]; N]) -> [[u64x8<S>; N]; BANDS] {
     let mut bands = [[u64x8::splat(simd, 0); N]; BANDS];
     for mask in 0..N {
-        let window = &masks[mask][tile * SIDE..][..WINDOW];
         for band in 0..BANDS {
-            bands[band][mask] = u64x8::from_slice(simd, &window[band * BAND..][..BAND]);
+            bands[band][mask] = band_of(simd, windows[mask], band);
         }
     }
     bands
@@ -125,23 +189,41 @@ fn load<S: Simd, const N: usize>(
 #[inline(always)]
 fn wave<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
     simd: S,
-    ground: &[[u64x8<S>; G]; BANDS],
+    ground: [&[u64; WINDOW]; G],
     fronts: &[[u64x8<S>; F]; BANDS],
 ) -> [[u64x8<S>; F]; BANDS] {
+    // Spelled out, because the compiler would leave a loop, and with it the fronts in memory.
+    [
+        wave_in_band::<S, R, F, G, 0>(simd, ground, fronts),
+        wave_in_band::<S, R, F, G, 1>(simd, ground, fronts),
+        wave_in_band::<S, R, F, G, 2>(simd, ground, fronts),
+        wave_in_band::<S, R, F, G, 3>(simd, ground, fronts),
+        wave_in_band::<S, R, F, G, 4>(simd, ground, fronts),
+        wave_in_band::<S, R, F, G, 5>(simd, ground, fronts),
+        wave_in_band::<S, R, F, G, 6>(simd, ground, fronts),
+        wave_in_band::<S, R, F, G, 7>(simd, ground, fronts),
+    ]
+}
+
+#[inline(always)]
+fn wave_in_band<S: Simd, R: Rule<F, G>, const F: usize, const G: usize, const AT: usize>(
+    simd: S,
+    ground: [&[u64; WINDOW]; G],
+    fronts: &[[u64x8<S>; F]; BANDS],
+) -> [u64x8<S>; F] {
     let zero = u64x8::splat(simd, 0);
-    let mut next = *fronts;
-    for band in 0..BANDS {
-        let mut rows = [Rows { above: zero, here: zero, below: zero }; F];
-        for front in 0..F {
-            let here = fronts[band][front];
-            let upper = fronts[(band + BANDS - 1) % BANDS][front];
-            let lower = fronts[(band + 1) % BANDS][front];
-            rows[front] =
-                Rows { above: upper.slide::<7>(here), here, below: here.slide::<1>(lower) };
-        }
-        next[band] = R::advance(ground[band], rows);
+    let mut rows = [Rows { above: zero, here: zero, below: zero }; F];
+    for front in 0..F {
+        let here = fronts[AT][front];
+        let upper = fronts[AT.saturating_sub(1)][front];
+        let lower = fronts[(AT + 1).min(BANDS - 1)][front];
+        rows[front] = Rows { above: upper.slide::<7>(here), here, below: here.slide::<1>(lower) };
     }
-    next
+    let mut layers = [zero; G];
+    for layer in 0..G {
+        layers[layer] = band_of(simd, ground[layer], AT);
+    }
+    R::advance(layers, rows)
 }
 
 #[inline(always)]
@@ -154,6 +236,6 @@ fn union<S: Simd, const F: usize>(fronts: [u64x8<S>; F]) -> u64x8<S> {
 }
 
 #[inline(always)]
-fn any<S: Simd>(words: u64x8<S>) -> bool {
+pub(super) fn any<S: Simd>(words: u64x8<S>) -> bool {
     words.simd_eq(0).any_false()
 }
