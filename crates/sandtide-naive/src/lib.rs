@@ -1,4 +1,5 @@
 //! Slow, obvious twins of the engine's operations. Tests compare the engine with these, so they
 //! share no code with it.
 
+pub mod search;
 pub mod waves;

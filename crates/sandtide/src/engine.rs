@@ -1,10 +1,18 @@
-//! How a question is run: threads and vector instructions.
+//! How a question is run: threads, vector instructions, and reports of progress.
 
+use std::fmt;
 use std::num::NonZeroUsize;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::ops::ControlFlow;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
+
+use crate::{Error, Result};
+
+/// The least time between two reports of progress.
+const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 
 static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
@@ -19,6 +27,36 @@ pub struct Engine {
     threads: Option<NonZeroUsize>,
     pub(crate) level: Level,
     pub(crate) tactic: Tactic,
+    progress: Option<Progress>,
+}
+
+#[derive(Clone)]
+struct Progress(Arc<dyn Fn(f64) -> ControlFlow<()> + Send + Sync>);
+
+impl fmt::Debug for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Progress")
+    }
+}
+
+/// Reports progress when it is due.
+pub(crate) struct Pulse<'a> {
+    progress: Option<&'a Progress>,
+    due: Option<Instant>,
+}
+
+impl Pulse<'_> {
+    /// Cheap enough to call every few microseconds. Fails if the caller cancels.
+    #[inline]
+    pub fn beat(&mut self, share_done: impl FnOnce() -> f64) -> Result<()> {
+        let Some(Progress(report)) = self.progress else { return Ok(()) };
+        if self.due.is_some_and(|due| Instant::now() < due) {
+            return Ok(());
+        }
+        let flow = report(share_done());
+        self.due = Some(Instant::now() + REPORT_INTERVAL);
+        flow.continue_value().ok_or(Error::Cancelled)
+    }
 }
 
 /// Lets tests reach, on small grids, the paths that otherwise only large ones take.
@@ -36,7 +74,7 @@ pub(crate) enum Tactic {
 
 impl Default for Engine {
     fn default() -> Self {
-        Self { threads: None, level: Level::new(), tactic: Tactic::Adaptive }
+        Self { threads: None, level: Level::new(), tactic: Tactic::Adaptive, progress: None }
     }
 }
 
@@ -46,6 +84,24 @@ impl Engine {
     pub fn threads(mut self, threads: Option<NonZeroUsize>) -> Self {
         self.threads = threads;
         self
+    }
+
+    /// Calls `report` as each search begins and then about 20 times a second, always on the calling
+    /// thread. Returning `Break` ends the question with [`Error::Cancelled`].
+    ///
+    /// Its argument is the share of the grid that the search has come to, from 0 to 1. It stays below
+    /// 1 if part of the grid is out of reach, and at 0 in the [`unit`](crate::unit) searches.
+    #[must_use]
+    pub fn on_progress(
+        mut self,
+        report: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.progress = Some(Progress(Arc::new(report)));
+        self
+    }
+
+    pub(crate) fn pulse(&self) -> Pulse<'_> {
+        Pulse { progress: self.progress.as_ref(), due: None }
     }
 
     /// One engine for each vector level of this processor, thread count and tactic. For tests.
@@ -59,6 +115,7 @@ impl Engine {
                 threads: NonZeroUsize::new(threads),
                 level,
                 tactic,
+                progress: None,
             })
         };
         vector_levels().into_iter().flat_map(on_level).collect()

@@ -26,6 +26,21 @@ pub enum Error {
     #[error("{name}: cell {cell} is a wall")]
     OnWall { name: &'static str, cell: Cell },
 
+    #[error("{name}: all {count} cells are walls, the first at {first}")]
+    AllOnWalls { name: &'static str, count: usize, first: Cell },
+
+    #[error("{name}: no cell is given")]
+    NoPlaces { name: &'static str },
+
+    #[error("cost: cell {cell} is negative ({cost})")]
+    NegativeCost { cell: Cell, cost: f64 },
+
+    #[error("level: time goes back from {from} to {to}")]
+    TimeGoesBack { from: f64, to: f64 },
+
+    #[error("cancelled")]
+    Cancelled,
+
     #[error("cell {cell} holds the byte {byte}, which is not in the legend")]
     UnknownSymbol { cell: Cell, byte: u8 },
 

@@ -74,7 +74,7 @@ impl Deadline<'_> {
         self.chase.validate(None)?;
         let mut field = Grid::filled(self.chase.open.shape(), NO_ROUTE)?;
         self.chase.with_closing(engine, |closing| {
-            self.settle(&closing, |cell, deadline| {
+            self.settle(&closing, engine, |cell, deadline| {
                 field[cell] = deadline;
                 ControlFlow::Continue(())
             })
@@ -87,7 +87,7 @@ impl Deadline<'_> {
         self.chase.validate(Some(start))?;
         let mut found = NO_ROUTE;
         self.chase.with_closing(engine, |closing| {
-            self.settle(&closing, |cell, deadline| {
+            self.settle(&closing, engine, |cell, deadline| {
                 if cell != start {
                     return ControlFlow::Continue(());
                 }
@@ -107,6 +107,7 @@ impl Deadline<'_> {
     fn settle(
         &self,
         closing: &Closing<'_>,
+        engine: &Engine,
         mut report: impl FnMut(Cell, i64) -> ControlFlow<()>,
     ) -> Result<()> {
         let Chase { open, exits, .. } = self.chase;
@@ -119,7 +120,12 @@ impl Deadline<'_> {
             }
             waiting.capped.push(closing.tick(exit), exit)?;
         }
-        while let Some((later, from)) = waiting.pop()? {
+        let mut pulse = engine.pulse();
+        for settled in 0usize.. {
+            let Some((later, from)) = waiting.pop()? else { break };
+            if settled % 4096 == 0 {
+                pulse.beat(|| 0.0)?;
+            }
             let by_route = if later == NO_HURRY { NO_HURRY } else { later - 1 };
             for cell in shape.neighbors(from, Connectivity::Four) {
                 if !open.contains(cell) || seen.contains(cell) {

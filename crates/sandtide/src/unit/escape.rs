@@ -1,8 +1,8 @@
 //! The earliest arrival at an exit, ahead of a hazard.
 
+use super::Mask;
 use super::chase::{Chase, Closing, ExitRule, Hazard};
 use super::waves::{self, Bits, Recorder, Rows, Rule, Times, Unrecorded};
-use super::{Mask, NEVER};
 use crate::{Cell, Connectivity, Engine, Error, Grid, Result, memory};
 
 /// Walks from `start` over the `open` cells to the nearest of the `exits` that can be reached ahead
@@ -86,7 +86,7 @@ impl Escape<'_> {
     /// there, it prefers up, then left, right and down.
     pub fn route(&self, engine: &Engine) -> Result<Option<Route>> {
         self.validate()?;
-        let mut times = Times::starting_from(&self.start_mask()?, NEVER)?;
+        let mut times = Times::starting_from(&self.start_mask()?)?;
         let Some(steps) = self.search(&mut times, engine)? else { return Ok(None) };
         let cells = self.trace(&times.finish(), steps)?;
         Ok(Some(Route { cells, depart: self.depart }))
@@ -107,7 +107,7 @@ impl Escape<'_> {
         let even = speed == 1 && self.depart == 0 && exit_rule != ExitRule::TieWins;
         match hazard {
             Hazard::Spreading(sources) if even => self.race(sources, recorder, engine),
-            _ => self.chase.with_closing(engine, |closing| self.walk(&closing, recorder)),
+            _ => self.chase.with_closing(engine, |closing| self.walk(&closing, recorder, engine)),
         }
     }
 
@@ -137,14 +137,23 @@ impl Escape<'_> {
     }
 
     /// A breadth-first search through the cells that are still open on arrival.
-    fn walk(&self, closing: &Closing<'_>, recorder: &mut impl Recorder) -> Result<Option<u32>> {
+    fn walk(
+        &self,
+        closing: &Closing<'_>,
+        recorder: &mut impl Recorder,
+        engine: &Engine,
+    ) -> Result<Option<u32>> {
         let Chase { open, exits, .. } = self.chase;
         let in_time = |cell, steps| self.depart as i64 + i64::from(steps) < closing.tick(cell);
         let mut seen = self.start_mask()?;
         let mut front = Vec::from_iter(in_time(self.start, 0).then_some(self.start));
         let mut next = Vec::new();
         let mut steps = 0;
+        let mut pulse = engine.pulse();
         while !front.is_empty() {
+            if steps % 64 == 0 {
+                pulse.beat(|| 0.0)?;
+            }
             if front.iter().any(|&cell| exits.contains(cell)) {
                 return Ok(Some(steps));
             }

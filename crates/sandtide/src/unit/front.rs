@@ -1,7 +1,7 @@
 //! The three ways to ask about one advancing front, shared by `erode` and `spread`.
 
+use super::Mask;
 use super::waves::{Recorder, Sizes, Times, Unrecorded};
-use super::{Mask, NEVER};
 use crate::{Engine, Grid, Result};
 
 /// How far a front got.
@@ -42,7 +42,7 @@ pub(super) fn wave_sizes(front: &impl Front, engine: &Engine) -> Result<Vec<u32>
 
 pub(super) fn times(front: &impl Front, engine: &Engine) -> Result<Grid<u32>> {
     let mut taken = front.origin()?;
-    let mut times = Times::starting_from(&taken, NEVER)?;
+    let mut times = Times::starting_from(&taken)?;
     front.advance(&mut taken, &mut times, engine)?;
     Ok(times.finish())
 }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::layout::{HALO, Layout, OWN, set_bits};
+use super::layout::{HALO, Layout, OWN, SIDE, set_bits};
 use super::packer::Packer;
 use crate::{Cell, Engine, Error, GridRef, Result, Shape, memory};
 
@@ -97,6 +97,18 @@ impl Mask {
             let Cell { row, col } = layout.first_cell(word);
             set_bits(self.words()[word] & OWN).map(move |bit| Cell::new(row, col + bit - HALO))
         })
+    }
+
+    /// A bit for `first` and for each of the 63 cells to its right.
+    #[inline(always)]
+    pub(crate) fn bits_from(&self, first: Cell) -> u64 {
+        let (strip, skipped) = (first.col / SIDE, first.col % SIDE);
+        let mut bits = 0u128;
+        for (index, strip) in (strip..self.layout.strips).take(3).enumerate() {
+            let own = (self.words()[self.layout.word(strip, first.row)] & OWN) >> HALO;
+            bits |= u128::from(own) << (index * SIDE);
+        }
+        (bits >> skipped) as u64
     }
 
     #[inline]

@@ -18,6 +18,7 @@ pub(super) use rule::{Bits, Rows, Rule};
 
 use super::Mask;
 use super::layout::Layout;
+use crate::engine::Pulse;
 use crate::{Engine, Result};
 use tiles::TileSet;
 
@@ -47,6 +48,7 @@ struct Board<'a, R, const F: usize, const G: usize> {
     /// The waves run so far.
     wave: u32,
     ending: Ending,
+    pulse: Pulse<'a>,
 }
 
 impl<R, const F: usize, const G: usize> Board<'_, R, F, G> {
@@ -74,6 +76,7 @@ pub(super) fn run<R: Rule<F, G>, const F: usize, const G: usize>(
         goal: goal.map(Mask::words),
         wave: 0,
         ending: Ending::default(),
+        pulse: engine.pulse(),
     };
     let mut active = TileSet::all(layout)?;
     while !board.is_over() {

@@ -71,6 +71,9 @@ pub(super) fn advance<R: Rule<F, G>, const F: usize, const G: usize>(
             (Stack { slots: &mut fresh, len: queued }, Stack { slots: &mut claims, len: 0 });
         queued = run_waves(board, patience, room, stacks, recorder)?;
         let fresh = &fresh[..queued];
+        if queued >= WIDE || board.wave % 1024 < patience {
+            board.pulse.beat(|| 0.0)?;
+        }
         let least_density = match engine.tactic {
             Tactic::Adaptive => WIDE,
             Tactic::Queue => continue,

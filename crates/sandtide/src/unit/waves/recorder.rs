@@ -1,7 +1,7 @@
 //! What is kept of a run: nothing, the size of each wave, or each cell's wave.
 
-use crate::unit::Mask;
 use crate::unit::layout::{HALO, Layout, OWN, set_bits};
+use crate::unit::{Mask, NEVER};
 use crate::{Grid, Result, memory};
 
 /// For each cell of a word, the three bits of its wave's place in the round, lowest first.
@@ -63,14 +63,14 @@ impl Recorder for Sizes {
 }
 
 /// The wave of each cell.
-pub(in crate::unit) struct Times<T> {
+pub(in crate::unit) struct Times {
     layout: Layout,
-    times: Grid<T>,
+    times: Grid<u32>,
 }
 
-impl<T: From<u32> + Clone> Times<T> {
-    pub fn starting_from(origin: &Mask, never: T) -> Result<Self> {
-        let mut times = Self { layout: origin.layout, times: Grid::filled(origin.shape(), never)? };
+impl Times {
+    pub fn starting_from(origin: &Mask) -> Result<Self> {
+        let mut times = Self { layout: origin.layout, times: Grid::filled(origin.shape(), NEVER)? };
         for (word, &cells) in origin.words().iter().enumerate() {
             if cells & OWN != 0 {
                 times.record_wave(0, word, cells & OWN)?;
@@ -79,19 +79,19 @@ impl<T: From<u32> + Clone> Times<T> {
         Ok(times)
     }
 
-    pub fn finish(self) -> Grid<T> {
+    pub fn finish(self) -> Grid<u32> {
         self.times
     }
 }
 
-impl<T: From<u32>> Recorder for Times<T> {
+impl Recorder for Times {
     #[inline(always)]
     fn record(&mut self, first_wave: u32, word: usize, cells: u64, places: Places) -> Result<()> {
         let first = self.layout.shape.index_of(self.layout.first_cell(word));
         let row = &mut self.times.values_mut()[first..];
         for bit in set_bits(cells) {
             let [one, two, four] = places.map(|digit| (digit >> bit) as u32 & 1);
-            row[bit - HALO] = (first_wave + one + 2 * two + 4 * four).into();
+            row[bit - HALO] = first_wave + one + 2 * two + 4 * four;
         }
         Ok(())
     }

@@ -88,6 +88,7 @@ pub(super) fn advance<R: Rule<F, G>, Log: Recorder, const F: usize, const G: usi
 ) -> Result<Vec<Fresh>> {
     let mut batches: Vec<Batch<F>> = Vec::new();
     loop {
+        board.pulse.beat(|| 0.0)?;
         let threads = engine.threads_for(active.len(), TILES_PER_THREAD);
         let share = active.len().div_ceil(threads).max(1);
         batches.resize_with(active.len().div_ceil(share), Batch::default);

@@ -1,0 +1,135 @@
+//! How late one can leave each cell.
+
+use super::ground::{Corners, Ground};
+use super::number::{Float, Number};
+use super::places::{Field, Places};
+use super::relax::{self, Seed};
+use super::routes::{Heading, Routes};
+use super::step::{Features, Layer, Rule, Spot, Step};
+use super::terrain::Terrain;
+use crate::{Engine, Grid, GridRef, Result};
+
+/// For every cell, the time D such that [`escape`](crate::escape) succeeds when it departs before D,
+/// and only then. The two agree up to rounding.
+///
+/// ```text
+/// D(safe) = +∞
+/// D(cell) = max over neighbors n of min(D(n) − w, gate − w / 2)
+/// ```
+///
+/// Here w is the time to walk from the cell to n, and the gate is when the hazard takes the cell, or
+/// the corner on the way if that is earlier. +∞ means no hurry, −∞ no route at any time (walls too),
+/// and D ≤ 0 too late from the start.
+///
+/// ```
+/// use sandtide::{Cell, Engine, Grid, Ground};
+///
+/// let cost = Grid::from_rows(&[[2.0, 2.0, 2.0]])?;
+/// let hazard = Grid::from_rows(&[[9.0, 5.0, 0.0]])?;
+/// let safe = [Cell::new(0, 2)];
+/// let field = sandtide::deadline(Ground::new(&cost), &safe, &hazard).field(&Engine::default())?;
+/// assert_eq!(field.times.values(), [2.0, 4.0, f64::INFINITY]);
+/// # Ok::<(), sandtide::Error>(())
+/// ```
+pub fn deadline<'a>(
+    ground: Ground<'a, f64>,
+    safe: impl Into<Places<'a>>,
+    hazard: impl Into<GridRef<'a, f64>>,
+) -> Deadline<'a> {
+    Deadline { ground, safe: safe.into(), hazard: hazard.into(), margin: 0.0 }
+}
+
+/// The question that [`deadline`] asks.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Deadline<'a> {
+    ground: Ground<'a, f64>,
+    safe: Places<'a>,
+    hazard: GridRef<'a, f64>,
+    margin: f64,
+}
+
+impl Deadline<'_> {
+    /// Makes the hazard come this much sooner everywhere.
+    pub fn margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// The deadline of each cell.
+    pub fn field(&self, engine: &Engine) -> Result<Field<f64>> {
+        Ok(self.solve(engine, |_, _| Ok(()))?.0)
+    }
+
+    /// The deadlines, and from each cell the route that stays open longest. Where several steps keep
+    /// the deadline, the route takes the one with the shortest walk. Its times count from leaving.
+    pub fn routes(&self, engine: &Engine) -> Result<(Field<f64>, Routes<f64>)> {
+        self.solve(engine, |terrain, negated| {
+            let terrain = Terrain { guide: Some(negated.values()), ..terrain };
+            let times =
+                relax::solve::<f64, Retreat>(&terrain, &mut self.seeds(&terrain, 0.0), engine)?;
+            let walks = Field { times, on_walls: Vec::new() };
+            Routes::trace::<Retreat>(
+                &terrain,
+                walks,
+                &mut self.seeds(&terrain, 0.0),
+                Heading::Inward,
+                engine,
+            )
+        })
+    }
+
+    /// Finds −D, which falls as it is relaxed like any other field, and lets `then` use it.
+    fn solve<T>(
+        &self,
+        engine: &Engine,
+        then: impl FnOnce(Terrain<'_, f64>, &Grid<f64>) -> Result<T>,
+    ) -> Result<(Field<f64>, T)> {
+        let terrain =
+            Terrain::for_walking(&self.ground, engine)?.with_hazard(self.hazard, self.margin)?;
+        let on_walls = terrain.on_walls("safe", self.safe)?;
+        let mut built = None;
+        let terrain = Terrain {
+            safe: Some(self.safe.as_mask(terrain.shape, &mut built)?),
+            backward: true,
+            ..terrain
+        };
+        let mut times = relax::solve::<f64, Retreat>(
+            &terrain,
+            &mut self.seeds(&terrain, f64::NEG_INFINITY),
+            engine,
+        )?;
+        let more = then(terrain, &times)?;
+        relax::for_each_time(&mut times, engine, |negated| 0.0 - negated);
+        Ok((Field { times, on_walls }, more))
+    }
+
+    fn seeds(&self, terrain: &Terrain<'_, f64>, time: f64) -> impl Iterator<Item = Seed<f64>> {
+        let seeds =
+            self.safe.cells().enumerate().map(move |(place, cell)| Seed { cell, time, place });
+        seeds.filter(|seed| !terrain.is_wall(seed.cell))
+    }
+}
+
+/// The negated deadline. With that field as its guide, it gives instead the time to walk to safety
+/// by steps that keep the deadline.
+#[derive(Clone, Copy)]
+struct Retreat;
+
+impl<F: Float> Rule<F> for Retreat {
+    const USUAL: Features =
+        Features { corners: Corners::OneOpen, hazard: true, backward: true, ..Features::PLAIN };
+
+    #[inline(always)]
+    fn arrive<N: Number<Scalar = F>>(known: N, step: &impl Step<Value = N>) -> N {
+        // A wall's gate is what stops the step. An infinite duration would meet −∞ and give NaN.
+        let duration = step.duration().lesser(known.splat(F::MAX));
+        let by_gate = duration * known.constant(0.5) - step.gate(Spot::New);
+        if !step.features().guide {
+            return (known + duration).greater(by_gate);
+        }
+        let by_this_step = (step.get(Layer::Guide, Spot::Known) + duration).greater(by_gate);
+        let walk = (known + duration).lesser(known.splat(F::MAX)).greater(known);
+        let walk = walk.provided(by_this_step, known.infinity());
+        step.get(Layer::Guide, Spot::New).if_below(by_this_step, known.infinity(), walk)
+    }
+}

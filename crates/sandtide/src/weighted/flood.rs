@@ -1,0 +1,121 @@
+//! When rising water reaches each cell.
+
+use super::ground::{Corners, Ground};
+use super::lengths::CellSize;
+use super::level_curve::LevelCurve;
+use super::number::{Float, Number, Real};
+use super::places::{Field, Places};
+use super::relax::{self, Seed};
+use super::step::{Features, Layer, Rule, Spot, Step};
+use super::terrain::Terrain;
+use crate::{Connectivity, Engine, Error, Grid, GridRef, Result};
+
+/// Each cell's connected flood level: over all paths from a source, the least highest elevation,
+/// both ends included. Low ground behind a dike stays dry until the dike is overtopped.
+///
+/// With a [`level`](Flood::level) curve, the result is the time at which each cell floods. Cells that
+/// never do get +∞. A cell without a finite elevation is a wall. There are 8 neighbors by default,
+/// and no corner rule.
+///
+/// ```
+/// use sandtide::{Cell, Engine, Grid, LevelCurve};
+///
+/// let elevation = Grid::from_rows(&[[0.0, 3.0, 1.0, 7.0]])?;
+/// let sea = [Cell::new(0, 0)];
+/// let flood = sandtide::flood(&elevation, &sea);
+/// assert_eq!(flood.field(&Engine::default())?.times.values(), [0.0, 3.0, 3.0, 7.0]);
+///
+/// let tide = LevelCurve::new(vec![(0.0, 0.0), (30.0, 6.0)])?;
+/// let times = flood.level(&tide).speed(0.5).field(&Engine::default())?.times;
+/// assert_eq!(times.values(), [0.0, 15.0, 17.0, f64::INFINITY]);
+/// # Ok::<(), sandtide::Error>(())
+/// ```
+pub fn flood<'a, F: Real>(
+    elevation: impl Into<GridRef<'a, F>>,
+    sources: impl Into<Places<'a>>,
+) -> Flood<'a, F> {
+    let ground = Ground::new(elevation).corners(Corners::Any);
+    Flood { ground, sources: sources.into(), level: None, speed: f64::INFINITY }
+}
+
+/// The question that [`flood`] asks.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Flood<'a, F> {
+    /// With elevation in place of cost.
+    ground: Ground<'a, F>,
+    sources: Places<'a>,
+    level: Option<&'a LevelCurve>,
+    speed: f64,
+}
+
+impl<'a, F: Real> Flood<'a, F> {
+    /// Raises the water along a curve. No cell floods before the level has reached its elevation.
+    pub fn level(self, level: impl Into<Option<&'a LevelCurve>>) -> Self {
+        Self { level: level.into(), ..self }
+    }
+
+    /// Limits how far the water's front moves in a unit of time. That needs a level curve, and a
+    /// second grid's worth of memory.
+    pub fn speed(self, speed: f64) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Sets the size of the cells, which matters only with a speed.
+    pub fn cell_size(self, cell_size: impl Into<CellSize<'a>>) -> Self {
+        Self { ground: self.ground.cell_size(cell_size), ..self }
+    }
+
+    /// Sets which cells are neighbors.
+    pub fn connectivity(self, connectivity: Connectivity) -> Self {
+        Self { ground: self.ground.connectivity(connectivity), ..self }
+    }
+
+    /// The level, or the time, at which each cell floods.
+    pub fn field(&self, engine: &Engine) -> Result<Field<F>> {
+        Error::unless(self.speed > 0.0, "speed", "above 0", self.speed)?;
+        let is_instant = self.speed == f64::INFINITY;
+        Error::unless(
+            is_instant || self.level.is_some(),
+            "speed",
+            "infinite without a level curve",
+            self.speed,
+        )?;
+        let terrain = Terrain::unchecked(&self.ground, self.speed)?;
+        let on_walls = terrain.on_walls("sources", self.sources)?;
+        let Some(curve) = self.level else {
+            return Ok(Field { times: self.rise(&terrain, engine)?, on_walls });
+        };
+
+        let time_at = |elevation: F| F::from_f64(curve.time_at(elevation.into()));
+        let times = if is_instant {
+            // A higher level is never reached sooner, so the curve can be applied afterwards.
+            let mut levels = self.rise(&terrain, engine)?;
+            relax::for_each_time(&mut levels, engine, time_at);
+            levels
+        } else {
+            let mut floors = self.ground.cost.map(|&elevation| elevation)?;
+            relax::for_each_time(&mut floors, engine, time_at);
+            self.rise(&Terrain { ground: floors.values(), ..terrain }, engine)?
+        };
+        Ok(Field { times, on_walls })
+    }
+
+    fn rise(&self, terrain: &Terrain<'_, F>, engine: &Engine) -> Result<Grid<F>> {
+        let seed = |(place, cell)| Seed { cell, time: terrain.get(Layer::Ground, cell), place };
+        relax::solve::<F, Rise>(terrain, &mut self.sources.cells().enumerate().map(seed), engine)
+    }
+}
+
+/// Water arrives once it has crossed the step, and has risen to the new cell's floor.
+#[derive(Clone, Copy)]
+struct Rise;
+
+impl<F: Float> Rule<F> for Rise {
+    const USUAL: Features = Features::PLAIN;
+
+    #[inline(always)]
+    fn arrive<N: Number<Scalar = F>>(known: N, step: &impl Step<Value = N>) -> N {
+        (known + step.span()).greater(step.get(Layer::Ground, Spot::New))
+    }
+}

@@ -1,0 +1,112 @@
+//! Cell sizes, and the distances between cell centers that follow from them.
+
+use super::number::Float;
+use super::slope::STEEPNESS;
+use crate::grid::require_length;
+use crate::{Error, Result, memory};
+
+/// A cell's height or width on the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent<'a> {
+    /// The same in every row.
+    Uniform(f64),
+    /// One for each row, as on a grid in degrees.
+    ByRow(&'a [f64]),
+}
+
+/// The size of the cells. A number converts to a square, and a pair to (height, width).
+///
+/// A step between two rows uses the mean of their heights, and a diagonal one the mean of their
+/// widths too.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellSize<'a> {
+    /// From north edge to south edge.
+    pub height: Extent<'a>,
+    /// From west edge to east edge.
+    pub width: Extent<'a>,
+}
+
+impl From<f64> for CellSize<'_> {
+    fn from(side: f64) -> Self {
+        (side, side).into()
+    }
+}
+
+impl From<(f64, f64)> for CellSize<'_> {
+    fn from((height, width): (f64, f64)) -> Self {
+        Self { height: Extent::Uniform(height), width: Extent::Uniform(width) }
+    }
+}
+
+impl Extent<'_> {
+    /// The extent in a row. Past the last row, it is the last row's.
+    pub fn at(self, row: usize) -> f64 {
+        match self {
+            Self::Uniform(extent) => extent,
+            Self::ByRow(extents) => extents[row.min(extents.len() - 1)],
+        }
+    }
+
+    fn validate(self, rows: usize) -> Result<()> {
+        let extents = match &self {
+            Self::Uniform(extent) => std::slice::from_ref(extent),
+            Self::ByRow(extents) => {
+                require_length("cell_size", rows, extents.len()).map(|()| *extents)?
+            }
+        };
+        // Within these bounds, lengths and their inverses are ordinary numbers even in `f32`.
+        let in_range = |extent: f64| (1e-30..=1e30).contains(&extent);
+        extents
+            .iter()
+            .try_for_each(|&e| Error::unless(in_range(e), "cell_size", "from 1e-30 to 1e30", e))
+    }
+}
+
+/// The direction of a step, whichever way it is walked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Axis {
+    Across,
+    Down,
+    Diagonal,
+}
+
+/// What the formulas need of one step's length.
+#[derive(Clone, Copy)]
+pub(super) struct Length<F> {
+    /// The length over the question's divisor.
+    pub span: F,
+    /// [`STEEPNESS`] over the length.
+    pub steepness: F,
+}
+
+/// For each row, the steps along it and to the row below, by [`Axis`].
+pub(super) struct Lengths<F>(Vec<[Length<F>; 3]>);
+
+impl<F: Float> Lengths<F> {
+    pub fn new(size: CellSize<'_>, rows: usize, divisor: f64) -> Result<Self> {
+        size.height.validate(rows)?;
+        size.width.validate(rows)?;
+        let is_uniform =
+            matches!((size.height, size.width), (Extent::Uniform(_), Extent::Uniform(_)));
+        let rows = if is_uniform { 1 } else { rows };
+        let mut lengths = memory::with_capacity(rows)?;
+        lengths.extend((0..rows).map(|row| {
+            let [down, wide] = [size.height, size.width].map(|e| (e.at(row) + e.at(row + 1)) / 2.0);
+            [size.width.at(row), down, (down * down + wide * wide).sqrt()].map(|length| Length {
+                span: F::from_f64(length / divisor),
+                steepness: F::from_f64(STEEPNESS / length),
+            })
+        }));
+        Ok(Self(lengths))
+    }
+
+    pub fn is_uniform(&self) -> bool {
+        self.0.len() == 1
+    }
+
+    /// A step whose upper cell is in `row`.
+    #[inline(always)]
+    pub fn at(&self, row: usize, axis: Axis) -> Length<F> {
+        self.0[row.min(self.0.len() - 1)][axis as usize]
+    }
+}

@@ -1,0 +1,27 @@
+//! Grids with real costs. One file for each question; [`relax`] solves them all.
+
+mod deadline;
+mod escape;
+mod flood;
+mod ground;
+mod lengths;
+mod level_curve;
+mod number;
+mod places;
+mod relax;
+mod routes;
+mod slope;
+mod spread;
+mod step;
+mod terrain;
+
+pub use deadline::{Deadline, deadline};
+pub use escape::{Escape, Escaped, escape};
+pub use flood::{Flood, flood};
+pub use ground::{Corners, Ground};
+pub use lengths::{CellSize, Extent};
+pub use level_curve::LevelCurve;
+pub use number::Real;
+pub use places::{Field, Places};
+pub use routes::{NO_PLACE, Route, Routes};
+pub use spread::{Spread, StartTimes, spread};

@@ -1,0 +1,194 @@
+//! The vector kernel.
+//!
+//! ```text
+//! for each line that has changed, first to last:
+//!     next line = min(next line, arrive(this line, shifted by −1, 0 and +1 lanes))
+//! then the same from last to first
+//! ```
+//!
+//! One pass carries a time along any path that keeps its general heading. The other two headings are
+//! the same code on the transposed sheet.
+
+use fearless_simd::Simd;
+
+use super::sheet::{Sheet, Strip};
+use super::tiling::WIDTH;
+use crate::weighted::number::{Float, Lanes, Number};
+use crate::weighted::slope;
+use crate::weighted::step::{Features, Layer, Rule, Spot, Step};
+
+pub(super) const EVERY_LINE: u64 = u64::MAX >> (64 - WIDTH);
+
+/// What sweeps changed, with a bit for each line and lane.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Swept {
+    pub lines: u64,
+    pub lanes: u64,
+    pub work: usize,
+}
+
+/// How to read a sheet.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<F, S> {
+    pub simd: S,
+    pub features: Features,
+    pub too_late: F,
+    /// Whether the lines are the grid's columns.
+    pub turned: bool,
+}
+
+impl<F: Float, S: Simd> Pass<F, S> {
+    /// Sweeps there and back.
+    #[inline(always)]
+    pub fn sweep<R: Rule<F>>(self, sheet: &mut Sheet<F>) -> Swept {
+        let mut swept = Swept::default();
+        for way in 0..2 {
+            let onward = way == 0;
+            let mut pending = std::mem::take(&mut sheet.pending[way]);
+            let mut lines = 0;
+            // The last line has nothing to pass on.
+            pending &= if onward { EVERY_LINE >> 1 } else { EVERY_LINE << 1 & EVERY_LINE };
+            while pending != 0 {
+                let mut known =
+                    if onward { pending.trailing_zeros() } else { pending.ilog2() } as usize;
+                // Walks on while there is news, so that the next line never waits for the bit scan.
+                loop {
+                    let new = if onward { known + 1 } else { known.wrapping_sub(1) };
+                    pending &= !(1 << known);
+                    if new >= WIDTH || known >= WIDTH {
+                        break;
+                    }
+                    let lanes = self.relax_line::<R>(sheet, known, new);
+                    swept.work += 1;
+                    swept.lanes |= lanes;
+                    lines |= u64::from(lanes != 0) << new;
+                    if lanes | pending & 1 << new == 0 {
+                        break;
+                    }
+                    known = new;
+                }
+            }
+            sheet.pending[1 - way] |= lines;
+            swept.lines |= lines;
+        }
+        swept
+    }
+
+    /// Returns the lanes that improved.
+    #[inline(always)]
+    fn relax_line<R: Rule<F>>(self, sheet: &mut Sheet<F>, known: usize, new: usize) -> u64 {
+        if self.features.slope && sheet.sloped >> known.min(new) & 1 == 0 {
+            self.find_slopes(sheet, known.min(new).min(WIDTH - 2));
+        }
+        let len = Lanes::<F, S>::LEN;
+        let never = Lanes::new(self.simd, F::INFINITY);
+        let (mut before, mut here) = (never, sheet.times.get(self.simd, known, 0, 0));
+        let mut improved = 0;
+        for vector in 0..WIDTH / len {
+            let lane = vector * len;
+            let after = if lane + len < WIDTH {
+                sheet.times.get(self.simd, known, lane + len, 0)
+            } else {
+                never
+            };
+            let steps = Steps { pass: self, sheet, known, new, lane, shift: 0 };
+            let mut best = R::arrive(here, &steps);
+            if self.features.diagonals {
+                let from_left =
+                    R::arrive(here.left_neighbors(before), &Steps { shift: -1, ..steps });
+                let from_right =
+                    R::arrive(here.right_neighbors(after), &Steps { shift: 1, ..steps });
+                best = best.lesser(from_left.lesser(from_right));
+            }
+            if self.features.limit {
+                best = best.provided(best, best.splat(self.too_late));
+            }
+            let old = sheet.times.get(self.simd, new, lane, 0);
+            improved |= best.lanes_below(old) << lane;
+            sheet.times.set(new, lane, best.lesser(old));
+            (before, here) = (here, after);
+        }
+        improved
+    }
+
+    /// Only lines that a sweep comes to pay for their exponentials.
+    #[inline(always)]
+    fn find_slopes(self, sheet: &mut Sheet<F>, line: usize) {
+        sheet.sloped |= 1 << line;
+        for (kind, (here, next)) in [(0, 0), (0, 1), (1, 0)].into_iter().enumerate() {
+            if kind > 0 && !self.features.diagonals {
+                break;
+            }
+            for vector in 0..WIDTH / Lanes::<F, S>::LEN {
+                let lane = vector * Lanes::<F, S>::LEN;
+                let height = &sheet.layers[Layer::Height as usize];
+                let rise = height.get(self.simd, line + 1, lane, next)
+                    - height.get(self.simd, line, lane, here);
+                let steepness = self.by_row(&sheet.spacing.steepness[kind.min(1)], line, lane, 0);
+                let [there, back] = slope::factors(rise, steepness);
+                sheet.slopes[0][kind].set(line, lane, there);
+                sheet.slopes[1][kind].set(line, lane, back);
+            }
+        }
+    }
+
+    /// A value that depends on the grid's row, for steps at this lower line and these lower lanes.
+    #[inline(always)]
+    fn by_row(self, values: &Strip<F>, line: usize, lane: usize, shift: isize) -> Lanes<F, S> {
+        if self.turned {
+            values.get(self.simd, lane, shift)
+        } else {
+            Lanes::new(self.simd, values.values()[line])
+        }
+    }
+}
+
+/// The steps to a vector of cells in the line `new`, each from `shift` lanes further along `known`.
+#[derive(Clone, Copy)]
+struct Steps<'a, F, S> {
+    pass: Pass<F, S>,
+    sheet: &'a Sheet<F>,
+    known: usize,
+    new: usize,
+    lane: usize,
+    shift: isize,
+}
+
+impl<F: Float, S: Simd> Step for Steps<'_, F, S> {
+    type Value = Lanes<F, S>;
+
+    #[inline(always)]
+    fn features(&self) -> Features {
+        self.pass.features
+    }
+
+    #[inline(always)]
+    fn is_diagonal(&self) -> bool {
+        self.shift != 0
+    }
+
+    #[inline(always)]
+    fn get(&self, layer: Layer, spot: Spot) -> Lanes<F, S> {
+        let (line, shift) = match spot {
+            Spot::Known => (self.known, self.shift),
+            Spot::New => (self.new, 0),
+            Spot::SideA => (self.known, 0),
+            Spot::SideB => (self.new, self.shift),
+        };
+        self.sheet.layers[layer as usize].get(self.pass.simd, line, self.lane, shift)
+    }
+
+    #[inline(always)]
+    fn span(&self) -> Lanes<F, S> {
+        let spans = &self.sheet.spacing.span[usize::from(self.is_diagonal())];
+        self.pass.by_row(spans, self.known.min(self.new), self.lane, self.shift.min(0))
+    }
+
+    #[inline(always)]
+    fn slope(&self) -> Lanes<F, S> {
+        let onward = self.known < self.new;
+        let kind = if self.shift == 0 { 0 } else { 1 + usize::from(onward == (self.shift > 0)) };
+        let factors = &self.sheet.slopes[usize::from(onward == self.pass.features.backward)][kind];
+        factors.get(self.pass.simd, self.known.min(self.new), self.lane, self.shift.min(0))
+    }
+}

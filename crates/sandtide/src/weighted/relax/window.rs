@@ -1,0 +1,285 @@
+//! One visit to a tile: copy it in with its rim, relax it, and copy it out.
+//!
+//! The rim is relaxed like any other cell, but not written back. Where it improves, the neighbor that
+//! owns it has work to do, and nowhere else.
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::schedule::{News, Visit};
+use super::sheet::Sheet;
+use super::sweep::{EVERY_LINE, Pass, Swept};
+use super::tiling::{Span, WIDTH};
+use super::workers::Lease;
+use crate::weighted::ground::Corners;
+use crate::weighted::lengths::Axis;
+use crate::weighted::number::{Float, Lanes, Number};
+use crate::weighted::step::{Features, Layer, Rule};
+use crate::weighted::terrain::{Terrain, clean_closes, clean_ground, clean_height};
+use crate::{Cell, Error, Result};
+
+const LAST: usize = WIDTH - 1;
+/// A bit for each of the tile's own lines, or lanes.
+const OWN: u64 = EVERY_LINE >> 2 << 1;
+/// The top, bottom, left and right of the rim, as (sheet, line).
+const RIM: [(usize, usize); 4] = [(0, 0), (0, LAST), (1, 0), (1, LAST)];
+/// The work of copying a tile in and out, in units of relaxing one line.
+const COPYING: usize = 5 * WIDTH;
+
+/// One thread's scratch space.
+pub(super) struct Window<F> {
+    /// By rows, and by columns.
+    sheets: Box<[Sheet<F>; 2]>,
+    has_spacing: bool,
+    /// For each line, a bit for each safe cell.
+    safe: [u64; WIDTH],
+}
+
+impl<F: Float> Window<F> {
+    pub fn new(features: Features) -> Result<Self> {
+        let failure = Error::OutOfMemory { bytes: size_of::<[Sheet<F>; 2]>() };
+        let mut sheets: Box<[Sheet<F>; 2]> = bytemuck::try_zeroed_box().map_err(|()| failure)?;
+        if features.slope {
+            // Steps from beyond a line's end read stray factors, and a wall times zero would be NaN.
+            let slopes = sheets.iter_mut().flat_map(|sheet| sheet.slopes.as_flattened_mut());
+            slopes.for_each(|plane| plane.fill(F::from_f64(1.0)));
+        }
+        Ok(Self { sheets, has_spacing: false, safe: [0; WIDTH] })
+    }
+
+    pub fn visit<R: Rule<F>>(
+        &mut self,
+        level: Level,
+        terrain: &Terrain<'_, F>,
+        lease: &mut Lease<'_, F>,
+        news: News,
+    ) -> Visit {
+        let (features, unreached, rim) =
+            dispatch!(level, simd => self.copy_in(simd, terrain, lease));
+        for (side, (sheet, line)) in News::SIDES.into_iter().zip(RIM) {
+            let pending =
+                if news.has(News::INSIDE) { EVERY_LINE } else { u64::from(news.has(side)) << line };
+            self.sheets[sheet].pending[usize::from(line == LAST)] = pending;
+        }
+        let swept = if features == R::USUAL {
+            dispatch!(level, simd => self.relax::<_, R>(simd, R::USUAL, terrain.too_late))
+        } else {
+            dispatch!(level, simd => self.relax::<_, R>(simd, features, terrain.too_late))
+        };
+
+        let offers = [[f64::INFINITY; 3]; 3];
+        let mut visit =
+            Visit { offers, safe_at: f64::INFINITY, reached: 0, work: COPYING + swept.work };
+        if swept.lines & OWN != 0 && swept.lanes & OWN != 0 || news.has(News::INSIDE) {
+            dispatch!(level, simd => {
+                visit.reached = self.copy_out(simd, lease, swept.lines, &unreached);
+                visit.offers = self.offers(simd, rim);
+            });
+            if terrain.stops_when_safe {
+                visit.safe_at = self.earliest_safe_time();
+            }
+        }
+        visit
+    }
+
+    /// Returns the features that this window needs, its unreached cells, and its rim.
+    #[inline(always)]
+    fn copy_in<S: Simd>(
+        &mut self,
+        simd: S,
+        terrain: &Terrain<'_, F>,
+        lease: &Lease<'_, F>,
+    ) -> (Features, [u64; WIDTH], [[F; WIDTH]; 4]) {
+        let window = lease.window();
+        let mut features = terrain.features();
+        let sources = [Some(terrain.ground), terrain.hazard, terrain.guide, terrain.height];
+        let upright = &mut self.sheets[0];
+        upright.times.load(
+            window,
+            #[inline(always)]
+            |row| lease.row(row),
+        );
+        for (plane, source) in upright.layers.iter_mut().zip(sources) {
+            if let Some(source) = source {
+                plane.load(
+                    window,
+                    #[inline(always)]
+                    |row| &source[row * terrain.shape.cols()..][window[1].cells.clone()],
+                );
+            }
+        }
+        self.shelter_safe_cells(terrain, window);
+        let (has_walls, unreached) = self.clean(simd, features, terrain.margin);
+        if !has_walls && !features.hazard {
+            features.corners = Corners::Any;
+        }
+        if !(self.has_spacing && terrain.lengths.is_uniform()) {
+            self.load_spacing(terrain, &window[0]);
+        }
+
+        let [upright, turned] = &mut *self.sheets;
+        upright.times.turn(simd, &mut turned.times, EVERY_LINE, EVERY_LINE);
+        for (layer, source) in sources.into_iter().enumerate() {
+            if source.is_some() {
+                upright.layers[layer].turn(simd, &mut turned.layers[layer], EVERY_LINE, EVERY_LINE);
+            }
+        }
+        (upright.sloped, turned.sloped) = (0, 0);
+        let mut rim = [[F::INFINITY; WIDTH]; 4];
+        for (saved, (sheet, line)) in rim.iter_mut().zip(RIM) {
+            saved.copy_from_slice(self.sheets[sheet].times.line(line));
+        }
+        (features, unreached, rim)
+    }
+
+    #[inline(always)]
+    fn shelter_safe_cells(&mut self, terrain: &Terrain<'_, F>, [rows, cols]: &[Span; 2]) {
+        let Some(safe) = terrain.safe else { return };
+        self.safe = [0; WIDTH];
+        for (line, row) in (rows.offset..).zip(rows.cells.clone()) {
+            self.safe[line] =
+                safe.bits_from(Cell::new(row, cols.cells.start)) << cols.offset & EVERY_LINE;
+            if self.safe[line] != 0 {
+                for (lane, closes) in self.sheets[0].layers[Layer::Closes as usize]
+                    .line_mut(line)
+                    .iter_mut()
+                    .enumerate()
+                {
+                    *closes = if self.safe[line] >> lane & 1 == 1 { F::INFINITY } else { *closes };
+                }
+            }
+        }
+    }
+
+    /// Makes the layers what the formulas expect. Returns whether there are walls, and for each line
+    /// a bit for each unreached cell.
+    #[inline(always)]
+    fn clean<S: Simd>(&mut self, simd: S, features: Features, margin: F) -> (bool, [u64; WIDTH]) {
+        let Sheet { times, layers: [ground, closes, _, height], .. } = &mut self.sheets[0];
+        let (largest, margin) = (Lanes::new(simd, F::MAX), Lanes::new(simd, margin));
+        let mut dearest = largest;
+        let mut unreached = [0; WIDTH];
+        for (line, unreached) in unreached.iter_mut().enumerate() {
+            for vector in 0..WIDTH / Lanes::<F, S>::LEN {
+                let lane = vector * Lanes::<F, S>::LEN;
+                let mut heights = None;
+                if features.slope {
+                    heights = Some(height.get(simd, line, lane, 0));
+                    height.set(line, lane, clean_height(height.get(simd, line, lane, 0)));
+                }
+                let costs = clean_ground(ground.get(simd, line, lane, 0), heights);
+                ground.set(line, lane, costs);
+                if features.hazard {
+                    closes.set(
+                        line,
+                        lane,
+                        clean_closes(closes.get(simd, line, lane, 0), margin, costs),
+                    );
+                }
+                dearest = dearest.greater(costs);
+                *unreached |= largest.lanes_below(times.get(simd, line, lane, 0)) << lane;
+            }
+        }
+        (largest.lanes_below(dearest) != 0, unreached)
+    }
+
+    fn load_spacing(&mut self, terrain: &Terrain<'_, F>, rows: &Span) {
+        self.has_spacing = true;
+        for (sheet, straight) in self.sheets.iter_mut().zip([Axis::Down, Axis::Across]) {
+            for (kind, axis) in [straight, Axis::Diagonal].into_iter().enumerate() {
+                // Even the padding needs a real length: a wall's cost times zero would be NaN.
+                sheet.spacing.span[kind].fill(terrain.lengths.at(0, axis).span);
+                for line in 0..WIDTH {
+                    let length = terrain.lengths.at(rows.cell_at(line), axis);
+                    sheet.spacing.span[kind].values_mut()[line] = length.span;
+                    sheet.spacing.steepness[kind].values_mut()[line] = length.steepness;
+                }
+            }
+        }
+    }
+
+    /// Sweeps the two sheets in turn until both are settled. Returns the changed rows and columns.
+    #[inline(always)]
+    fn relax<S: Simd, R: Rule<F>>(&mut self, simd: S, features: Features, too_late: F) -> Swept {
+        let [upright, turned] = &mut *self.sheets;
+        let mut total = Swept::default();
+        while upright.pending != [0; 2] || turned.pending != [0; 2] {
+            let by_rows = Pass { simd, features, too_late, turned: false }.sweep::<R>(upright);
+            hand_over(simd, upright, turned, by_rows);
+            let by_columns = Pass { simd, features, too_late, turned: true }.sweep::<R>(turned);
+            hand_over(simd, turned, upright, by_columns);
+            total.lines |= by_rows.lines | by_columns.lanes;
+            total.lanes |= by_rows.lanes | by_columns.lines;
+            total.work += by_rows.work + by_columns.work;
+        }
+        total
+    }
+
+    /// Writes the changed `lines`, and counts the cells that were `unreached` before.
+    #[inline(always)]
+    fn copy_out<S: Simd>(
+        &self,
+        simd: S,
+        lease: &mut Lease<'_, F>,
+        lines: u64,
+        unreached: &[u64; WIDTH],
+    ) -> usize {
+        let times = &self.sheets[0].times;
+        let mut count = 0;
+        for line in lease.window()[0].own().filter(|line| lines >> line & 1 == 1) {
+            let cells = lease.own_cells(line);
+            match cells.first_chunk_mut::<{ WIDTH - 2 }>() {
+                Some(whole) => whole.copy_from_slice(&times.line(line)[1..LAST]),
+                None => cells.copy_from_slice(&times.line(line)[1..][..cells.len()]),
+            }
+            let mut reached = 0;
+            for vector in 0..WIDTH / Lanes::<F, S>::LEN {
+                let lane = vector * Lanes::<F, S>::LEN;
+                reached |=
+                    times.get(simd, line, lane, 0).lanes_below(Lanes::new(simd, F::INFINITY))
+                        << lane;
+            }
+            count += (reached & unreached[line] & OWN).count_ones() as usize;
+        }
+        count
+    }
+
+    /// See [`Visit::offers`].
+    #[inline(always)]
+    fn offers<S: Simd>(&self, simd: S, mut rim: [[F; WIDTH]; 4]) -> [[f64; 3]; 3] {
+        let mut sides = [[f64::INFINITY; 3]; 4];
+        for ((side, offered), (sheet, line)) in sides.iter_mut().zip(&mut rim).zip(RIM) {
+            let times = &self.sheets[sheet].times;
+            for (corner, lane) in [(0, 0), (2, LAST)] {
+                side[corner] =
+                    times.line(line)[lane].provided(times.line(line)[lane], offered[lane]).into();
+                offered[lane] = -F::INFINITY;
+            }
+            let mut earliest = Lanes::new(simd, F::INFINITY);
+            for vector in 0..WIDTH / Lanes::<F, S>::LEN {
+                let lane = vector * Lanes::<F, S>::LEN;
+                let now = times.get(simd, line, lane, 0);
+                earliest = earliest.lesser(now.provided(now, Lanes::load(simd, offered, lane)));
+            }
+            side[1] = earliest.least().into();
+        }
+        [sides[0], [sides[2][1], f64::INFINITY, sides[3][1]], sides[1]]
+    }
+
+    fn earliest_safe_time(&self) -> f64 {
+        let lines = (1..LAST).filter(|&line| self.safe[line] != 0);
+        let cells = lines.flat_map(|line| (1..LAST).map(move |lane| (line, lane)));
+        let safe = cells.filter(|&(line, lane)| self.safe[line] >> lane & 1 == 1);
+        safe.map(|(line, lane)| self.sheets[0].times.line(line)[lane].into())
+            .fold(f64::INFINITY, f64::min)
+    }
+}
+
+/// Brings one sheet's changes over to the other.
+#[inline(always)]
+fn hand_over<F: Float, S: Simd>(simd: S, from: &Sheet<F>, to: &mut Sheet<F>, swept: Swept) {
+    if swept.lines != 0 {
+        from.times.turn(simd, &mut to.times, swept.lines, swept.lanes);
+        to.pending[0] |= swept.lanes;
+        to.pending[1] |= swept.lanes;
+    }
+}

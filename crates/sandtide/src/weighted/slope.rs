@@ -1,0 +1,78 @@
+//! Tobler's hiking function, scaled to 1 on the flat: exp(3.5 × (|slope + 0.05| − 0.05)).
+
+use std::f64::consts::LOG2_E;
+
+use super::number::{Float, Number};
+
+/// The factor's exponent for each unit of slope.
+pub(super) const STEEPNESS: f64 = 3.5;
+/// The exponent of the gentle descent on which one walks fastest, negated.
+const EASIEST: f64 = 0.175;
+/// exp(−2 × EASIEST): how much quicker a steep slope is downhill than uphill.
+const DESCENT_BONUS: f64 = 0.704_688_089_718_713_4;
+
+/// The factors for walking up `rise` and for coming back, where `steepness` is
+/// [`STEEPNESS`] / length. Both come from one exponential.
+#[inline(always)]
+pub(super) fn factors<N: Number>(rise: N, steepness: N) -> [N; 2] {
+    let is_double = N::Scalar::FRACTION_BITS > 23;
+    // A finite factor keeps zero cost times a cliff from being NaN.
+    let exponent =
+        (rise.abs() * steepness).lesser(rise.constant(if is_double { 700.0 } else { 80.0 }));
+    let up = exp(exponent, is_double);
+    let (gentle, steep) = (up.constant(1.0) / up, up * up.constant(DESCENT_BONUS));
+    let down = exponent.if_below(up.constant(EASIEST), gentle, steep);
+    let level = up.constant(0.0);
+    [rise.if_below(level, down, up), rise.if_below(level, up, down)]
+}
+
+/// e^x for x ≥ 0, to about one unit in the last place. The system's own differs between machines.
+#[inline(always)]
+fn exp<N: Number>(x: N, is_double: bool) -> N {
+    // Adding this leaves the nearest whole number in the lowest bits.
+    let rounder = x.constant(1.5 * (1u64 << N::Scalar::FRACTION_BITS) as f64);
+    let rounded = x * x.constant(LOG2_E) + rounder;
+    let doublings = rounded - rounder;
+    // ln 2 in two parts, the first short enough to multiply exactly.
+    let rest = x
+        - doublings * x.constant(0.693_359_375)
+        - doublings * x.constant(-2.121_944_400_546_905_8e-4);
+    let degree = if is_double { 12 } else { 7 };
+    let mut series = x.constant(TAYLOR[degree]);
+    for power in (0..degree).rev() {
+        series = series * rest + x.constant(TAYLOR[power]);
+    }
+    series.scale(rounded)
+}
+
+/// 1 / n!
+const TAYLOR: [f64; 13] = {
+    let (mut terms, mut factorial, mut n) = ([1.0; 13], 1.0, 1);
+    while n < terms.len() {
+        factorial *= n as f64;
+        terms[n] = 1.0 / factorial;
+        n += 1;
+    }
+    terms
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn factors_follow_toblers_formula() {
+        let tobler = |slope: f64| (3.5 * ((slope + 0.05).abs() - 0.05)).exp();
+        for slope in (-4000..=4000).map(|step| f64::from(step) / 1024.0) {
+            let expected = [tobler(slope), tobler(-slope)];
+            let (double, single) = (factors(slope, STEEPNESS), factors(slope as f32, 3.5));
+            for way in 0..2 {
+                assert!((double[way] / expected[way] - 1.0).abs() < 4e-15, "{slope}");
+                assert!((f64::from(single[way]) / expected[way] - 1.0).abs() < 3e-7, "{slope}");
+            }
+        }
+        assert_eq!(factors(0.0, STEEPNESS), [1.0, 1.0]);
+        assert!(factors(f64::INFINITY, STEEPNESS).iter().all(|factor| factor.is_finite()));
+        assert!(factors(f32::INFINITY, 3.5).iter().all(|factor| factor.is_finite()));
+    }
+}

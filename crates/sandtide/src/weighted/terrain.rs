@@ -1,0 +1,222 @@
+//! A question's checked inputs, and single steps across them.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::ground::{Corners, Ground};
+use super::lengths::{Axis, Length, Lengths};
+use super::number::{Float, Number, Real};
+use super::places::Places;
+use super::slope;
+use super::step::{Features, Layer, Rule, Spot, Step};
+use crate::engine::share_out;
+use crate::unit::Mask;
+use crate::{Cell, Connectivity, Engine, Error, GridRef, Result, Shape};
+
+/// Cells in one thread's share of a simple pass over a grid.
+pub(super) const CHUNK: usize = 1 << 18;
+
+pub(super) struct Terrain<'a, F> {
+    pub shape: Shape,
+    pub connectivity: Connectivity,
+    pub corners: Corners,
+    pub lengths: Lengths<F>,
+    pub ground: &'a [F],
+    pub height: Option<&'a [F]>,
+    pub hazard: Option<&'a [F]>,
+    pub guide: Option<&'a [F]>,
+    pub margin: F,
+    /// Cells that the hazard never takes.
+    pub safe: Option<&'a Mask>,
+    /// Whether reaching a safe cell settles the question.
+    pub stops_when_safe: bool,
+    /// Times from here on count as never.
+    pub too_late: F,
+    pub backward: bool,
+}
+
+impl<'a, F: Real> Terrain<'a, F> {
+    /// Takes the costs as they are. Each span is a step's length over `divisor`.
+    pub fn unchecked(ground: &Ground<'a, F>, divisor: f64) -> Result<Self> {
+        let shape = ground.shape();
+        if let Some(elevation) = ground.elevation {
+            shape.require_same("elevation", elevation.shape())?;
+        }
+        Ok(Self {
+            shape,
+            connectivity: ground.connectivity,
+            corners: ground.corners,
+            lengths: Lengths::new(ground.cell_size, shape.rows(), divisor)?,
+            ground: ground.cost.values(),
+            height: ground.elevation.map(GridRef::values),
+            hazard: None,
+            guide: None,
+            margin: F::default(),
+            safe: None,
+            stops_when_safe: false,
+            too_late: F::INFINITY,
+            backward: false,
+        })
+    }
+
+    pub fn for_walking(ground: &Ground<'a, F>, engine: &Engine) -> Result<Self> {
+        let terrain = Self::unchecked(ground, 2.0)?;
+        let first = AtomicUsize::new(usize::MAX);
+        let threads = engine.threads_for(terrain.ground.len().div_ceil(CHUNK), 2);
+        share_out(threads, terrain.ground.chunks(CHUNK).enumerate(), |(chunk, costs)| {
+            let is_negative = |cost: &F| *cost < F::default();
+            // A fold without an early exit uses vector instructions.
+            if costs.iter().fold(false, |any, cost| any | is_negative(cost)) {
+                first.fetch_min(
+                    chunk * CHUNK + costs.iter().take_while(|c| !is_negative(c)).count(),
+                    Relaxed,
+                );
+            }
+        });
+        let index = first.into_inner();
+        match terrain.ground.get(index) {
+            Some(&cost) => {
+                Err(Error::NegativeCost { cell: terrain.shape.cell_at(index), cost: cost.into() })
+            }
+            None => Ok(terrain),
+        }
+    }
+
+    pub fn with_hazard(self, hazard: GridRef<'a, F>, margin: f64) -> Result<Self> {
+        self.shape.require_same("hazard", hazard.shape())?;
+        let is_valid = margin >= 0.0 && F::from_f64(margin).is_finite();
+        Error::unless(is_valid, "margin", "finite and at least 0", margin)?;
+        Ok(Self { hazard: Some(hazard.values()), margin: F::from_f64(margin), ..self })
+    }
+
+    /// See [`Places::on_walls`].
+    pub fn on_walls(&self, name: &'static str, places: Places<'_>) -> Result<Vec<Cell>> {
+        places.on_walls(name, self.shape, |cell| self.is_wall(cell))
+    }
+}
+
+impl<F: Float> Terrain<'_, F> {
+    #[inline(always)]
+    pub fn features(&self) -> Features {
+        Features {
+            diagonals: self.connectivity == Connectivity::Eight,
+            corners: self.corners,
+            hazard: self.hazard.is_some(),
+            guide: self.guide.is_some(),
+            slope: self.height.is_some(),
+            backward: self.backward,
+            limit: self.too_late < F::INFINITY,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        self.get(Layer::Ground, cell) == F::INFINITY
+    }
+
+    #[inline(always)]
+    pub fn is_safe(&self, cell: Cell) -> bool {
+        self.safe.is_some_and(|safe| safe.contains(cell))
+    }
+
+    /// One cell of a layer, as the formulas see it.
+    #[inline(always)]
+    pub fn get(&self, layer: Layer, cell: Cell) -> F {
+        let index = cell.row * self.shape.cols() + cell.col;
+        let raw =
+            |values: Option<&[F]>, otherwise| values.map_or(otherwise, |values| values[index]);
+        let ground = || clean_ground(self.ground[index], self.height.map(|height| height[index]));
+        match layer {
+            Layer::Ground => ground(),
+            Layer::Closes => {
+                let hazard =
+                    if self.is_safe(cell) { F::INFINITY } else { raw(self.hazard, F::INFINITY) };
+                clean_closes(hazard, self.margin, ground())
+            }
+            Layer::Guide => raw(self.guide, F::INFINITY),
+            Layer::Height => clean_height(raw(self.height, F::default())),
+        }
+    }
+
+    /// The time at `new` by way of its neighbor `known`, which has the time `time`.
+    #[inline(always)]
+    pub fn arrive<R: Rule<F>>(&self, time: F, known: Cell, new: Cell) -> F {
+        let arrival = R::arrive(time, &OneStep { terrain: self, known, new });
+        arrival.provided(arrival, self.too_late)
+    }
+}
+
+/// Walls become +∞. Adding zero turns −0 into +0.
+#[inline(always)]
+pub(super) fn clean_ground<N: Number>(cost: N, height: Option<N>) -> N {
+    let cost = (cost + cost.constant(0.0)).provided(cost.abs(), cost.infinity());
+    match height {
+        Some(height) => cost.provided(height.abs(), cost.infinity()),
+        None => cost,
+    }
+}
+
+#[inline(always)]
+pub(super) fn clean_height<N: Number>(height: N) -> N {
+    height.abs().if_below(height.infinity(), height, height.constant(0.0))
+}
+
+/// NaN becomes never, and walls were always closed.
+#[inline(always)]
+pub(super) fn clean_closes<N: Number>(hazard: N, margin: N, ground: N) -> N {
+    let closes = (hazard - margin).provided(hazard, hazard.infinity());
+    ground.if_below(ground.infinity(), closes, ground.constant(f64::NEG_INFINITY))
+}
+
+struct OneStep<'t, 'a, F> {
+    terrain: &'t Terrain<'a, F>,
+    known: Cell,
+    new: Cell,
+}
+
+impl<F: Float> OneStep<'_, '_, F> {
+    #[inline(always)]
+    fn length(&self) -> Length<F> {
+        let axis = match (self.known.row == self.new.row, self.known.col == self.new.col) {
+            (true, _) => Axis::Across,
+            (_, true) => Axis::Down,
+            _ => Axis::Diagonal,
+        };
+        self.terrain.lengths.at(self.known.row.min(self.new.row), axis)
+    }
+}
+
+impl<F: Float> Step for OneStep<'_, '_, F> {
+    type Value = F;
+
+    #[inline(always)]
+    fn features(&self) -> Features {
+        self.terrain.features()
+    }
+
+    #[inline(always)]
+    fn is_diagonal(&self) -> bool {
+        self.known.row != self.new.row && self.known.col != self.new.col
+    }
+
+    #[inline(always)]
+    fn get(&self, layer: Layer, spot: Spot) -> F {
+        let cell = match spot {
+            Spot::Known => self.known,
+            Spot::New => self.new,
+            Spot::SideA => Cell::new(self.known.row, self.new.col),
+            Spot::SideB => Cell::new(self.new.row, self.known.col),
+        };
+        self.terrain.get(layer, cell)
+    }
+
+    #[inline(always)]
+    fn span(&self) -> F {
+        self.length().span
+    }
+
+    #[inline(always)]
+    fn slope(&self) -> F {
+        let rise = self.get(Layer::Height, Spot::New) - self.get(Layer::Height, Spot::Known);
+        slope::factors(rise, self.length().steepness)[usize::from(self.terrain.backward)]
+    }
+}

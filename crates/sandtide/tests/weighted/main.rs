@@ -1,0 +1,5 @@
+//! The weighted engine.
+
+mod properties;
+mod rules;
+mod scene;
