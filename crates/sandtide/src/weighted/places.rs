@@ -50,8 +50,8 @@ impl<'a> Places<'a> {
         }
     }
 
-    /// Those on walls. Fails if one is off the grid, or none is left.
-    pub(super) fn on_walls(
+    /// Those on walls. Fails if one is off the grid, or none is left; the error calls them `name`.
+    pub fn on_walls(
         self,
         name: &'static str,
         shape: Shape,

@@ -108,6 +108,12 @@ impl<F: Float> Terrain<'_, F> {
         }
     }
 
+    /// The raw values of each [`Layer`].
+    #[inline(always)]
+    pub fn layers(&self) -> [Option<&[F]>; 4] {
+        [Some(self.ground), self.hazard, self.guide, self.height]
+    }
+
     #[inline(always)]
     pub fn is_wall(&self, cell: Cell) -> bool {
         self.get(Layer::Ground, cell) == F::INFINITY

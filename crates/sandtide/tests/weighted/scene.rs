@@ -12,7 +12,7 @@ pub const INF: f64 = f64::INFINITY;
 pub static EVERY_ENGINE: LazyLock<Vec<Engine>> = LazyLock::new(Engine::every_variant);
 
 /// Around the edges of vectors, tiles and windows.
-const SIDES: [usize; 13] = [1, 2, 5, 15, 29, 30, 31, 32, 33, 46, 47, 61, 95];
+const SIDES: [usize; 13] = [1, 2, 5, 15, 16, 17, 45, 46, 47, 48, 49, 92, 95];
 
 pub fn table(rows: usize, cols: usize, mut value: impl FnMut(usize, usize) -> f64) -> Table<f64> {
     (0..rows).map(|row| (0..cols).map(|col| value(row, col)).collect()).collect()

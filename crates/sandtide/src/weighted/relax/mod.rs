@@ -9,6 +9,7 @@
 //! when they fall behind, the heap takes a turn. Its turns double in length, which bounds the total.
 
 mod heap;
+mod lookahead;
 mod schedule;
 mod sheet;
 mod sweep;

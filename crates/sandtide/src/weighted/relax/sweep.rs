@@ -11,6 +11,7 @@
 
 use fearless_simd::Simd;
 
+use super::lookahead::Lookahead;
 use super::sheet::{Sheet, Strip};
 use super::tiling::WIDTH;
 use crate::weighted::number::{Float, Lanes, Number};
@@ -40,7 +41,7 @@ pub(super) struct Pass<F, S> {
 impl<F: Float, S: Simd> Pass<F, S> {
     /// Sweeps there and back.
     #[inline(always)]
-    pub fn sweep<R: Rule<F>>(self, sheet: &mut Sheet<F>) -> Swept {
+    pub fn sweep<R: Rule<F>>(self, sheet: &mut Sheet<F>, lookahead: &mut Lookahead<F>) -> Swept {
         let mut swept = Swept::default();
         for way in 0..2 {
             let onward = way == 0;
@@ -59,6 +60,7 @@ impl<F: Float, S: Simd> Pass<F, S> {
                         break;
                     }
                     let lanes = self.relax_line::<R>(sheet, known, new);
+                    lookahead.advance();
                     swept.work += 1;
                     swept.lanes |= lanes;
                     lines |= u64::from(lanes != 0) << new;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{Cell, Shape};
 
 /// The side of a tile with its rim: the ring of its neighbors' cells around it.
-pub(super) const WIDTH: usize = 32;
+pub(super) const WIDTH: usize = 48;
 /// The side of a tile.
 pub(super) const SIDE: usize = WIDTH - 2;
 

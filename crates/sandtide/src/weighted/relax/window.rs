@@ -5,6 +5,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::lookahead::Lookahead;
 use super::schedule::{News, Visit};
 use super::sheet::Sheet;
 use super::sweep::{EVERY_LINE, Pass, Swept};
@@ -52,6 +53,7 @@ impl<F: Float> Window<F> {
         terrain: &Terrain<'_, F>,
         lease: &mut Lease<'_, F>,
         news: News,
+        lookahead: &mut Lookahead<F>,
     ) -> Visit {
         let (features, unreached, rim) =
             dispatch!(level, simd => self.copy_in(simd, terrain, lease));
@@ -61,9 +63,9 @@ impl<F: Float> Window<F> {
             self.sheets[sheet].pending[usize::from(line == LAST)] = pending;
         }
         let swept = if features == R::USUAL {
-            dispatch!(level, simd => self.relax::<_, R>(simd, R::USUAL, terrain.too_late))
+            dispatch!(level, simd => self.relax::<_, R>(simd, R::USUAL, terrain.too_late, lookahead))
         } else {
-            dispatch!(level, simd => self.relax::<_, R>(simd, features, terrain.too_late))
+            dispatch!(level, simd => self.relax::<_, R>(simd, features, terrain.too_late, lookahead))
         };
 
         let offers = [[f64::INFINITY; 3]; 3];
@@ -91,7 +93,7 @@ impl<F: Float> Window<F> {
     ) -> (Features, [u64; WIDTH], [[F; WIDTH]; 4]) {
         let window = lease.window();
         let mut features = terrain.features();
-        let sources = [Some(terrain.ground), terrain.hazard, terrain.guide, terrain.height];
+        let sources = terrain.layers();
         let upright = &mut self.sheets[0];
         upright.times.load(
             window,
@@ -199,13 +201,21 @@ impl<F: Float> Window<F> {
 
     /// Sweeps the two sheets in turn until both are settled. Returns the changed rows and columns.
     #[inline(always)]
-    fn relax<S: Simd, R: Rule<F>>(&mut self, simd: S, features: Features, too_late: F) -> Swept {
+    fn relax<S: Simd, R: Rule<F>>(
+        &mut self,
+        simd: S,
+        features: Features,
+        too_late: F,
+        lookahead: &mut Lookahead<F>,
+    ) -> Swept {
         let [upright, turned] = &mut *self.sheets;
         let mut total = Swept::default();
         while upright.pending != [0; 2] || turned.pending != [0; 2] {
-            let by_rows = Pass { simd, features, too_late, turned: false }.sweep::<R>(upright);
+            let by_rows =
+                Pass { simd, features, too_late, turned: false }.sweep::<R>(upright, lookahead);
             hand_over(simd, upright, turned, by_rows);
-            let by_columns = Pass { simd, features, too_late, turned: true }.sweep::<R>(turned);
+            let by_columns =
+                Pass { simd, features, too_late, turned: true }.sweep::<R>(turned, lookahead);
             hand_over(simd, turned, upright, by_columns);
             total.lines |= by_rows.lines | by_columns.lanes;
             total.lanes |= by_rows.lanes | by_columns.lines;

@@ -6,8 +6,9 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use super::lookahead::Lookahead;
 use super::schedule::Schedule;
-use super::tiling::{Span, Tile};
+use super::tiling::Span;
 use super::window::Window;
 use crate::engine::Pulse;
 use crate::weighted::number::Float;
@@ -17,6 +18,10 @@ use crate::{Engine, Error, Grid, Result};
 
 /// The tiles that a grid needs for each thread. Fewer leave too short a front to share.
 const TILES_PER_THREAD: usize = 128;
+/// Taking several tiles at once saves locking, and tells a thread what to fetch next. It also runs
+/// tiles before their turn, so it takes one for each this many that wait.
+const FRONT_PER_TILE: usize = 4;
+const LARGEST_BATCH: usize = 8;
 /// A sleeping thread is worth waking when this many tiles wait.
 const WORTH_WAKING: usize = 6;
 /// How long the calling thread sleeps before it reports progress again.
@@ -81,6 +86,7 @@ struct State<'a> {
 struct Crew<'a, F> {
     terrain: &'a Terrain<'a, F>,
     engine: &'a Engine,
+    threads: usize,
     field: SharedField<'a, F>,
     state: Mutex<State<'a>>,
     alarm: Condvar,
@@ -100,6 +106,7 @@ pub(super) fn run<F: Float, R: Rule<F>>(
     let crew = Crew {
         terrain,
         engine,
+        threads,
         field: SharedField { values, cols, borrowed: PhantomData },
         state: Mutex::new(State { schedule, sleepers: 0, stopped: false, failure: None }),
         alarm: Condvar::new(),
@@ -140,11 +147,14 @@ impl<'a, F: Float> Crew<'a, F> {
 
     fn take_tiles<R: Rule<F>>(&self, mut pulse: Option<&mut Pulse<'_>>) -> Result<()> {
         let mut window = Window::new(self.terrain.features())?;
+        let (mut batch, mut visits) = (Vec::new(), Vec::new());
         let mut state = self.lock();
         while !state.stopped && !state.schedule.is_finished() && !state.schedule.is_overdrawn() {
             let (progress, tiling) = (state.schedule.progress(), state.schedule.tiling);
-            let job = state.schedule.start();
-            if job.is_none() && !state.schedule.is_finished() {
+            let share = (state.schedule.waiting() / (FRONT_PER_TILE * self.threads))
+                .clamp(1, LARGEST_BATCH);
+            batch.extend(std::iter::from_fn(|| state.schedule.start()).take(share));
+            if batch.is_empty() && !state.schedule.is_finished() {
                 state.sleepers += 1;
                 state =
                     self.alarm.wait_timeout(state, NAP).unwrap_or_else(PoisonError::into_inner).0;
@@ -153,18 +163,34 @@ impl<'a, F: Float> Crew<'a, F> {
                 self.alarm.notify_one();
             }
             drop(state);
+
             if let Some(pulse) = &mut pulse {
                 pulse.beat(|| progress)?;
             }
-            let visit = job.map(|(tile, news): (Tile, _)| {
+            for (index, &(tile, news)) in batch.iter().enumerate() {
                 let mut lease = Lease { field: &self.field, window: tiling.window(tile) };
-                (tile, window.visit::<R>(self.engine.level, self.terrain, &mut lease, news))
-            });
+                let ahead =
+                    &mut self.lookahead(batch.get(index + 1).map(|&(next, _)| tiling.window(next)));
+                visits.push(window.visit::<R>(
+                    self.engine.level,
+                    self.terrain,
+                    &mut lease,
+                    news,
+                    ahead,
+                ));
+            }
+
             state = self.lock();
-            if let Some((tile, visit)) = visit {
+            for ((tile, _), visit) in batch.drain(..).zip(visits.drain(..)) {
                 state.schedule.finish(tile, &visit)?;
             }
         }
         Ok(())
+    }
+
+    fn lookahead(&self, window: Option<[Span; 2]>) -> Lookahead<F> {
+        let [a, b, c, d] =
+            self.terrain.layers().map(|layer| layer.map_or(std::ptr::null(), <[F]>::as_ptr));
+        Lookahead::new([self.field.values, a, b, c, d], self.field.cols, window)
     }
 }

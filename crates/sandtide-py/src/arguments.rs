@@ -1,0 +1,128 @@
+//! Python's arguments in the engine's terms, and grids on their way back.
+
+use numpy::{
+    Element, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods,
+};
+use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::prelude::*;
+use sandtide::unit::{Mask, Packer};
+use sandtide::{
+    Cell, CellSize, Connectivity, Corners, Engine, Extent, Grid, GridRef, Ground, Places, Real,
+    Shape,
+};
+
+use crate::run::raise;
+
+pub fn grid<'a, T: Element>(array: &'a PyReadonlyArray2<'_, T>) -> PyResult<GridRef<'a, T>> {
+    // A Fortran-ordered array would give its slice too, column by column.
+    if !array.is_c_contiguous() {
+        return Err(PyValueError::new_err("the array is not in C order"));
+    }
+    let shape = Shape::new(array.shape()[0], array.shape()[1]).map_err(raise)?;
+    GridRef::new(shape, array.as_slice()?).map_err(raise)
+}
+
+/// Hands the grid's memory over to NumPy.
+pub fn array<T: Element>(py: Python<'_>, grid: Grid<T>) -> PyResult<Bound<'_, PyAny>> {
+    let shape = [grid.shape().rows(), grid.shape().cols()];
+    Ok(PyArray1::from_vec(py, grid.into_values()).reshape(shape)?.into_any())
+}
+
+/// The mask of a boolean array's bytes.
+pub fn mask(flags: GridRef<'_, u8>, engine: &Engine) -> sandtide::Result<Mask> {
+    let mut packer = Packer::new(flags.shape(), [(0, [false]), (1, [true])], engine)?;
+    (0..flags.shape().rows()).try_for_each(|row| packer.add_row(row, flags.row(row)))?;
+    let [mask] = packer.finish();
+    Ok(mask)
+}
+
+pub fn connectivity(neighbors: u8) -> Connectivity {
+    if neighbors == 4 { Connectivity::Four } else { Connectivity::Eight }
+}
+
+#[derive(FromPyObject)]
+pub enum PlacesArgument<'py> {
+    Flags(PyReadonlyArray2<'py, u8>),
+    Pairs(PyReadonlyArray2<'py, usize>),
+}
+
+pub enum OwnedPlaces {
+    List(Vec<Cell>),
+    Mask(Mask),
+}
+
+impl PlacesArgument<'_> {
+    pub fn to_owned(&self) -> PyResult<OwnedPlaces> {
+        match self {
+            Self::Flags(flags) => {
+                mask(grid(flags)?, &Engine::default()).map(OwnedPlaces::Mask).map_err(raise)
+            }
+            Self::Pairs(pairs) => {
+                let (pairs, mut cells) = (pairs.as_array(), Vec::new());
+                cells
+                    .try_reserve_exact(pairs.nrows())
+                    .map_err(|e| PyMemoryError::new_err(e.to_string()))?;
+                cells.extend(pairs.rows().into_iter().map(|pair| Cell::new(pair[0], pair[1])));
+                Ok(OwnedPlaces::List(cells))
+            }
+        }
+    }
+}
+
+impl OwnedPlaces {
+    pub fn view(&self) -> Places<'_> {
+        match self {
+            Self::List(cells) => Places::List(cells),
+            Self::Mask(mask) => Places::Mask(mask),
+        }
+    }
+}
+
+#[derive(FromPyObject)]
+pub enum ExtentArgument<'py> {
+    ByRow(PyReadonlyArray1<'py, f64>),
+    Uniform(f64),
+}
+
+impl ExtentArgument<'_> {
+    fn view(&self) -> PyResult<Extent<'_>> {
+        Ok(match self {
+            Self::ByRow(extents) => Extent::ByRow(extents.as_slice()?),
+            Self::Uniform(extent) => Extent::Uniform(*extent),
+        })
+    }
+}
+
+#[derive(FromPyObject)]
+pub struct CellSizeArgument<'py>(ExtentArgument<'py>, ExtentArgument<'py>);
+
+impl CellSizeArgument<'_> {
+    pub fn view(&self) -> PyResult<CellSize<'_>> {
+        Ok(CellSize { height: self.0.view()?, width: self.1.view()? })
+    }
+}
+
+/// The attributes of `sandtide._arguments.Ground`.
+#[derive(FromPyObject)]
+pub struct GroundArgument<'py, F: Element> {
+    cost: PyReadonlyArray2<'py, F>,
+    elevation: Option<PyReadonlyArray2<'py, F>>,
+    cell_size: CellSizeArgument<'py>,
+    connectivity: u8,
+    corners: String,
+}
+
+impl<F: Element + Real> GroundArgument<'_, F> {
+    pub fn view(&self) -> PyResult<Ground<'_, F>> {
+        let corners = match &*self.corners {
+            "any" => Corners::Any,
+            "both-open" => Corners::BothOpen,
+            _ => Corners::OneOpen,
+        };
+        Ok(Ground::new(grid(&self.cost)?)
+            .elevation(self.elevation.as_ref().map(grid).transpose()?)
+            .cell_size(self.cell_size.view()?)
+            .connectivity(connectivity(self.connectivity))
+            .corners(corners))
+    }
+}

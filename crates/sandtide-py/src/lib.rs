@@ -1,0 +1,31 @@
+//! `sandtide._native`. The Python package has already made every array aligned, C-ordered and of the
+//! working type, so this only borrows them, and runs the engine without the interpreter's lock.
+
+mod arguments;
+mod questions;
+mod routes;
+mod run;
+
+use pyo3::prelude::*;
+
+#[pymodule(name = "_native")]
+mod native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::questions::{deadline, erode, escape, flood, solve, spread, spread_open};
+    #[pymodule_export]
+    use crate::routes::Routes;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_CELLS: usize = sandtide::MAX_CELLS;
+
+    #[pyfunction]
+    fn command_line(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| sandtide_cli::run(arguments))
+    }
+}

@@ -1,0 +1,202 @@
+//! One function for each question. Those with places also return the ones that lie on walls.
+
+use numpy::{Element, PyReadonlyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use sandtide::unit::{self, Mask, NEVER, Outside, Strength};
+use sandtide::{Cell, Field, Grid, GridRef, LevelCurve, Real, StartTimes};
+use sandtide_puzzles::{Detail, Puzzle};
+
+use crate::arguments::{self, CellSizeArgument, GroundArgument, PlacesArgument, array, grid};
+use crate::routes::{RouteArrays, Routes, route_arrays};
+use crate::run::{Threads, raise, run};
+
+/// How many places lie on walls, and the first of them.
+type OnWalls = Option<(usize, (usize, usize))>;
+type Answer<'py> = PyResult<(Bound<'py, PyAny>, OnWalls)>;
+
+#[derive(FromPyObject)]
+pub enum Precision<Double, Single> {
+    Double(Double),
+    Single(Single),
+}
+
+fn report(on_walls: &[Cell]) -> OnWalls {
+    on_walls.first().map(|first| (on_walls.len(), (first.row, first.col)))
+}
+
+fn answer<F: Element>(py: Python<'_>, field: Field<F>) -> Answer<'_> {
+    Ok((array(py, field.times)?, report(&field.on_walls)))
+}
+
+fn as_times(waves: Grid<u32>) -> sandtide::Result<Grid<f64>> {
+    waves.view().map(|&wave| if wave == NEVER { f64::INFINITY } else { wave.into() })
+}
+
+#[pyfunction]
+pub fn erode<'py>(
+    py: Python<'py>,
+    strength: PyReadonlyArray2<'py, u8>,
+    connectivity: u8,
+    outside_is_empty: bool,
+    threads: Threads,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (strength, connectivity) = (grid(&strength)?, arguments::connectivity(connectivity));
+    let outside = if outside_is_empty { Outside::Empty } else { Outside::Solid };
+    let times = run(py, threads, |engine| {
+        let strength = Strength::new(strength, engine)?;
+        as_times(unit::erode(&strength).connectivity(connectivity).outside(outside).times(engine)?)
+    });
+    array(py, times?)
+}
+
+/// Unit steps on 4 neighbors.
+#[pyfunction]
+pub fn spread_open<'py>(
+    py: Python<'py>,
+    open: PyReadonlyArray2<'py, u8>,
+    sources: PlacesArgument<'py>,
+    threads: Threads,
+) -> Answer<'py> {
+    let (open, sources) = (grid(&open)?, sources.to_owned()?);
+    let (times, on_walls) = run(py, threads, |engine| {
+        let (open, sources) = (arguments::mask(open, engine)?, sources.view());
+        let on_walls = sources.on_walls("sources", open.shape(), |cell| !open.contains(cell))?;
+        let sources =
+            Mask::from_cells(open.shape(), sources.cells().filter(|&cell| open.contains(cell)))?;
+        Ok((as_times(unit::spread(&open, &sources).times(engine)?)?, on_walls))
+    })?;
+    Ok((array(py, times)?, report(&on_walls)))
+}
+
+/// The attributes of `sandtide._arguments.Spread`.
+#[derive(FromPyObject)]
+pub struct SpreadArgument<'py, F: Element> {
+    ground: GroundArgument<'py, F>,
+    sources: PlacesArgument<'py>,
+    start_times: PyReadonlyArrayDyn<'py, F>,
+    hazard: Option<PyReadonlyArray2<'py, F>>,
+    limit: f64,
+}
+
+#[pyfunction]
+pub fn spread<'py>(
+    py: Python<'py>,
+    question: Precision<SpreadArgument<'py, f64>, SpreadArgument<'py, f32>>,
+    with_routes: bool,
+    threads: Threads,
+) -> Answer<'py> {
+    match question {
+        Precision::Double(question) => question.ask(py, with_routes, threads),
+        Precision::Single(question) => question.ask(py, with_routes, threads),
+    }
+}
+
+impl<'py, F: Element + Real> SpreadArgument<'py, F>
+where
+    Routes: From<sandtide::Routes<F>>,
+{
+    fn ask(&self, py: Python<'py>, with_routes: bool, threads: Threads) -> Answer<'py> {
+        let (ground, sources) = (self.ground.view()?, self.sources.to_owned()?);
+        let times = self.start_times.as_slice()?;
+        let start_times = match self.start_times.ndim() {
+            0 => StartTimes::Same(times[0]),
+            1 => StartTimes::Each(times),
+            _ => StartTimes::Grid(GridRef::new(ground.shape(), times).map_err(raise)?),
+        };
+        let mut spread =
+            sandtide::spread(ground, sources.view()).start_times(start_times).limit(self.limit);
+        if let Some(hazard) = &self.hazard {
+            spread = spread.hazard(grid(hazard)?);
+        }
+        if !with_routes {
+            return answer(py, run(py, threads, |engine| spread.field(engine))?);
+        }
+        let routes = run(py, threads, |engine| spread.routes(engine))?;
+        let on_walls = report(&routes.field().on_walls);
+        Ok((Bound::new(py, Routes::from(routes))?.into_any(), on_walls))
+    }
+}
+
+#[pyfunction]
+pub fn flood<'py>(
+    elevation: Precision<PyReadonlyArray2<'py, f64>, PyReadonlyArray2<'py, f32>>,
+    sources: PlacesArgument<'py>,
+    water: (Option<Vec<(f64, f64)>>, f64),
+    cell_size: CellSizeArgument<'py>,
+    connectivity: u8,
+    threads: Threads,
+) -> Answer<'py> {
+    let (level, speed) = (water.0.map(LevelCurve::new).transpose().map_err(raise)?, water.1);
+    let (sources, cell_size) = (sources.to_owned()?, cell_size.view()?);
+    let connectivity = arguments::connectivity(connectivity);
+    macro_rules! flood {
+        ($elevation:ident) => {{
+            let flood = sandtide::flood(grid(&$elevation)?, sources.view()).level(level.as_ref());
+            let flood = flood.speed(speed).cell_size(cell_size).connectivity(connectivity);
+            answer($elevation.py(), run($elevation.py(), threads, |engine| flood.field(engine))?)
+        }};
+    }
+    match elevation {
+        Precision::Double(elevation) => flood!(elevation),
+        Precision::Single(elevation) => flood!(elevation),
+    }
+}
+
+/// The attributes of `sandtide._arguments.Evacuation`.
+#[derive(FromPyObject)]
+pub struct EvacuationArgument<'py> {
+    ground: GroundArgument<'py, f64>,
+    safe: PlacesArgument<'py>,
+    hazard: PyReadonlyArray2<'py, f64>,
+    margin: f64,
+}
+
+#[pyfunction]
+pub fn deadline<'py>(
+    py: Python<'py>,
+    question: EvacuationArgument<'py>,
+    with_routes: bool,
+    threads: Threads,
+) -> PyResult<(Bound<'py, PyAny>, Option<Routes>, OnWalls)> {
+    let safe = question.safe.to_owned()?;
+    let deadline =
+        sandtide::deadline(question.ground.view()?, safe.view(), grid(&question.hazard)?);
+    let deadline = deadline.margin(question.margin);
+    let (field, routes) = run(py, threads, |engine| match with_routes {
+        true => deadline.routes(engine).map(|(field, routes)| (field, Some(routes.into()))),
+        false => Ok((deadline.field(engine)?, None)),
+    })?;
+    Ok((array(py, field.times)?, routes, report(&field.on_walls)))
+}
+
+#[pyfunction]
+pub fn escape<'py>(
+    py: Python<'py>,
+    question: EvacuationArgument<'py>,
+    start: (usize, usize),
+    depart: f64,
+    threads: Threads,
+) -> PyResult<(Option<RouteArrays<'py>>, OnWalls)> {
+    let safe = question.safe.to_owned()?;
+    let escape = sandtide::escape(
+        question.ground.view()?,
+        start.into(),
+        safe.view(),
+        grid(&question.hazard)?,
+    );
+    let escaped =
+        run(py, threads, |engine| escape.margin(question.margin).depart(depart).run(engine))?;
+    Ok((escaped.route.map(|route| route_arrays(py, route)).transpose()?, report(&escaped.on_walls)))
+}
+
+#[pyfunction]
+pub fn solve(py: Python<'_>, puzzle: &str, text: &[u8], threads: Threads) -> PyResult<String> {
+    let puzzle =
+        Puzzle::named(puzzle).map_err(|error| PyValueError::new_err(format!("puzzle: {error}")))?;
+    let solved = run(py, threads, |engine| match puzzle.solve(text, Detail::Answer, engine) {
+        Err(sandtide_puzzles::Error::Engine(error)) => Err(error),
+        solved => Ok(solved),
+    })?;
+    Ok(solved.map_err(|error| PyValueError::new_err(format!("text: {error}")))?.output())
+}

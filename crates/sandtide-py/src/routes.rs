@@ -1,0 +1,84 @@
+//! The engine's routes, kept for Python to ask about.
+
+use numpy::ndarray::ArrayView2;
+use numpy::{Element, PyArray1, PyArray2};
+use pyo3::prelude::*;
+use sandtide::{Grid, NO_PLACE, Route, Shape};
+
+use crate::arguments::array;
+use crate::run::raise;
+
+/// Cells and times.
+pub type RouteArrays<'py> = (Bound<'py, PyAny>, Bound<'py, PyArray1<f64>>);
+
+pub fn route_arrays(py: Python<'_>, route: Route) -> PyResult<RouteArrays<'_>> {
+    let coordinate =
+        |at: sandtide::Cell| [route.cells[at.row].row, route.cells[at.row].col][at.col] as isize;
+    let pairs = Shape::new(route.cells.len(), 2).and_then(|shape| Grid::from_fn(shape, coordinate));
+    Ok((array(py, pairs.map_err(raise)?)?, PyArray1::from_vec(py, route.times)))
+}
+
+enum Precision {
+    Double(sandtide::Routes<f64>),
+    Single(sandtide::Routes<f32>),
+}
+
+#[pyclass(frozen, module = "sandtide._native")]
+pub struct Routes(Precision);
+
+impl From<sandtide::Routes<f64>> for Routes {
+    fn from(routes: sandtide::Routes<f64>) -> Self {
+        Self(Precision::Double(routes))
+    }
+}
+
+impl From<sandtide::Routes<f32>> for Routes {
+    fn from(routes: sandtide::Routes<f32>) -> Self {
+        Self(Precision::Single(routes))
+    }
+}
+
+macro_rules! either {
+    ($precision:expr, $routes:ident => $body:expr) => {
+        match $precision {
+            Precision::Double($routes) => $body,
+            Precision::Single($routes) => $body,
+        }
+    };
+}
+
+#[pymethods]
+impl Routes {
+    /// A read-only view of the field.
+    fn times<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        either!(&this.get().0, routes => lend(&routes.field().times, this))
+    }
+
+    fn route<'py>(
+        &self,
+        py: Python<'py>,
+        cell: (usize, usize),
+    ) -> PyResult<Option<RouteArrays<'py>>> {
+        let route = either!(&self.0, routes => routes.route(cell.into())).map_err(raise)?;
+        route.map(|route| route_arrays(py, route)).transpose()
+    }
+
+    fn nearest<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let signed = |&place: &u32| if place == NO_PLACE { -1 } else { place as isize };
+        let nearest =
+            py.detach(|| either!(&self.0, routes => routes.nearest())?.view().map(signed));
+        array(py, nearest.map_err(raise)?)
+    }
+}
+
+fn lend<'py, F: Element>(
+    times: &Grid<F>,
+    owner: &Bound<'py, Routes>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let shape = (times.shape().rows(), times.shape().cols());
+    let view = ArrayView2::from_shape(shape, times.values()).expect("a grid fills its shape");
+    // SAFETY: the array keeps `owner` alive, and a frozen class never moves or changes its grid.
+    let lent = unsafe { PyArray2::borrow_from_array(&view, owner.clone().into_any()) };
+    lent.getattr("flags")?.setattr("writeable", false)?;
+    Ok(lent.into_any())
+}

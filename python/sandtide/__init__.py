@@ -1,0 +1,25 @@
+"""When does each cell of a grid fall to an advancing front, and can you get out ahead of it?
+
+Every function gives exact results, whatever the thread count or the processor. Cells are
+(row, column), row 0 first, and ``inf`` means never.
+"""
+
+from ._evacuation import deadline, deadline_routes, escape
+from ._fronts import erode, flood, spread, spread_routes
+from ._native import VERSION as __version__
+from ._puzzles import solve
+from ._routes import Route, Routes
+
+__all__ = [
+    "Route",
+    "Routes",
+    "__version__",
+    "deadline",
+    "deadline_routes",
+    "erode",
+    "escape",
+    "flood",
+    "solve",
+    "spread",
+    "spread_routes",
+]

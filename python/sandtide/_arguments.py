@@ -1,0 +1,195 @@
+"""Checks each argument, and gathers them into the questions that the native module takes."""
+
+import numbers
+import operator
+import warnings
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _arrays
+from ._arrays import Floats, Shape
+
+Corners = Literal["one-open", "both-open", "any"]
+CellSizeLike = float | Sequence[ArrayLike] | NDArray[Any]
+CellSize = tuple[float | Floats, float | Floats]
+Places = NDArray[np.uint8] | NDArray[np.uintp]
+"""Flags in the grid's shape, or rows of (row, column)."""
+
+_Choice = TypeVar("_Choice")
+
+
+class Ground(NamedTuple):
+    cost: Floats
+    elevation: Floats | None
+    cell_size: CellSize
+    connectivity: int
+    corners: str
+
+
+class Spread(NamedTuple):
+    ground: Ground
+    sources: Places
+    start_times: Floats
+    hazard: Floats | None
+    limit: float
+
+
+class Evacuation(NamedTuple):
+    ground: Ground
+    safe: Places
+    hazard: Floats
+    margin: float
+
+
+def choice(name: str, value: object, allowed: Sequence[_Choice]) -> _Choice:
+    for option in allowed:
+        if isinstance(value, str | numbers.Real) and value == option:
+            return option
+    raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
+
+
+def number(name: str, value: object) -> float:
+    if isinstance(value, np.ndarray) and value.ndim == 0 and not np.ma.is_masked(value):
+        value = value.item()
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    try:
+        return float(value)
+    except OverflowError:
+        raise ValueError(f"{name} is too large") from None
+
+
+def threads(value: int | None) -> int | None:
+    if value is None:
+        return None
+    if not isinstance(value, numbers.Integral):
+        raise TypeError(f"threads must be a whole number or None, not {value!r}")
+    if value < 1:
+        raise ValueError(f"threads must be at least 1, or None for every core, not {value}")
+    return min(operator.index(value), 1 << 16)
+
+
+def precision(dtype: DTypeLike) -> np.dtype[Any]:
+    try:
+        working = np.dtype(dtype)
+    except TypeError:
+        raise TypeError(f"dtype must be float64 or float32, not {dtype!r}") from None
+    if working not in (np.float64, np.float32):
+        raise ValueError(f"dtype must be float64 or float32, not {working}")
+    return working
+
+
+def cell_size(value: CellSizeLike, rows: int) -> CellSize:
+    def extent(given: ArrayLike) -> float | Floats:
+        extents = _arrays.floats("cell_size", _arrays.real("cell_size", given), np.float64)
+        if extents.shape not in ((), (rows,)):
+            raise ValueError(f"cell_size needs one value or {rows}, not shape {extents.shape}")
+        return extents if extents.ndim else float(extents)
+
+    pair: Any = value
+    if not isinstance(pair, tuple | list) and np.ndim(pair) == 0:
+        side = number("cell_size", value)
+        return side, side
+    if len(pair) != 2:
+        raise ValueError("cell_size must be a number or (height, width)")
+    return extent(pair[0]), extent(pair[1])
+
+
+def _pairs(name: str, pairs: NDArray[Any], shape: Shape) -> NDArray[np.uintp]:
+    if pairs.dtype.kind not in "iu" or np.ma.is_masked(pairs):
+        raise TypeError(f"{name} must give rows and columns as integers, not {pairs.dtype}")
+    outside = ((pairs < 0) | (pairs >= shape)).any(axis=1)
+    if outside.any():
+        first = tuple(pairs[outside.argmax()].tolist())
+        raise ValueError(f"{name}: cell {first} is outside the {shape[0]} x {shape[1]} grid")
+    return np.ascontiguousarray(pairs, np.uintp)
+
+
+def cell(name: str, value: ArrayLike, shape: Shape) -> tuple[int, int]:
+    pair = _arrays.real(name, value)
+    if pair.shape != (2,):
+        raise ValueError(f"{name} must be one (row, column), not of shape {pair.shape}")
+    row, col = _pairs(name, pair[None], shape)[0].tolist()
+    return row, col
+
+
+def places(name: str, value: ArrayLike, shape: Shape) -> Places:
+    if (
+        isinstance(value, tuple)
+        and len(value) == 2
+        and all(isinstance(v, np.ndarray) for v in value)
+    ):
+        raise TypeError(f"{name} looks like the result of np.nonzero; use np.argwhere or the mask")
+    array = _arrays.real(name, value)
+    if array.size == 0:
+        raise ValueError(f"{name}: no cell is given")
+    is_listed = isinstance(value, list | tuple) and isinstance(value[0], tuple)
+    may_be_pairs = array.shape[-1:] == (2,) and array.ndim <= 2 and array.dtype.kind != "b"
+    if array.shape == shape and not (may_be_pairs and is_listed):
+        if may_be_pairs and array.dtype.kind != "f":
+            raise ValueError(
+                f"{name} could be cells or a mask on a grid of 2 columns; "
+                "pass a list of tuples, or a boolean array"
+            )
+        return _arrays.flags(array)
+    if not may_be_pairs:
+        raise ValueError(
+            f"{name} must be a list of (row, column) or an array of shape {shape}, "
+            f"not of shape {array.shape}"
+        )
+    return _pairs(name, array.reshape(-1, 2), shape)
+
+
+def start_times(value: ArrayLike, sources: Places, shape: Shape, dtype: DTypeLike) -> Floats:
+    times = _arrays.real("start_times", value)
+    is_listed = sources.dtype == np.uintp
+    if times.shape not in ((), shape) and not (is_listed and times.shape == (len(sources),)):
+        raise ValueError(
+            f"start_times must be a number, one for each listed source, or of shape {shape}, "
+            f"not of shape {times.shape}"
+        )
+    return _arrays.floats("start_times", times, dtype, masked=np.inf)
+
+
+def hazard(value: ArrayLike, shape: Shape, dtype: DTypeLike) -> Floats:
+    times = _arrays.grid("hazard", value, shape)
+    if times.dtype.kind == "b":
+        raise TypeError("hazard must hold times, not booleans; try np.where(taken, 0, np.inf)")
+    return _arrays.floats("hazard", times, dtype)
+
+
+def ground(
+    cost: ArrayLike,
+    elevation: ArrayLike | None,
+    size: CellSizeLike,
+    connectivity: int,
+    corners: Corners,
+    dtype: DTypeLike,
+) -> Ground:
+    costs = _arrays.grid("cost", cost)
+    if costs.dtype.kind == "b":
+        costs = np.array([np.inf, 1], dtype)[_arrays.flags(costs)]
+    heights = None
+    if elevation is not None:
+        heights = _arrays.floats(
+            "elevation", _arrays.grid("elevation", elevation, costs.shape), dtype
+        )
+    return Ground(
+        _arrays.floats("cost", costs, dtype),
+        heights,
+        cell_size(size, len(costs)),
+        choice("connectivity", connectivity, (4, 8)),
+        choice("corners", corners, get_args(Corners)),
+    )
+
+
+def warn_of_walls(name: str, on_walls: tuple[int, tuple[int, int]] | None) -> None:
+    if on_walls is not None:
+        count, first = on_walls
+        cells = (
+            f"cell {first} is a wall" if count == 1 else f"{count} cells are walls, from {first}"
+        )
+        warnings.warn(f"{name}: {cells}, and left out", stacklevel=3)

@@ -1,0 +1,63 @@
+"""Whatever holds numbers, as the aligned C-ordered arrays that the engine reads."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _native
+
+Floats = NDArray[np.floating[Any]]
+Shape = tuple[int, ...]
+
+
+def real(name: str, values: ArrayLike) -> NDArray[Any]:
+    """An array of real numbers, masked if `values` is, and not copied if it already is one."""
+    try:
+        has_masked_rows = isinstance(values, list | tuple) and any(map(np.ma.isMA, values))
+        if np.ma.isMA(values) or has_masked_rows:
+            array: NDArray[Any] = np.ma.asarray(values)
+        else:
+            array = np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} is not a rectangular array: {error}") from None
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
+    return array
+
+
+def grid(name: str, values: ArrayLike, shape: Shape | None = None) -> NDArray[Any]:
+    """A two-dimensional `real`, of this shape if one is given."""
+    array = real(name, values)
+    if shape is not None and array.shape != shape:
+        raise ValueError(f"{name} has shape {array.shape}, but the grid has {shape}")
+    if array.ndim != 2 or array.size == 0:
+        raise ValueError(f"{name} must be a 2-D array with cells, not of shape {array.shape}")
+    if array.size > _native.MAX_CELLS:
+        raise ValueError(f"{name} has {array.size} cells; the limit is {_native.MAX_CELLS}")
+    return array
+
+
+def floats(name: str, array: NDArray[Any], dtype: DTypeLike, masked: float = np.nan) -> Floats:
+    """The array in the working type. It is copied only if it has to be."""
+    try:
+        with np.errstate(over="raise"):
+            if not np.ma.is_masked(array):
+                converted: Floats = np.require(np.ma.getdata(array), dtype, ["C", "A", "E"])
+                return converted
+            filled = np.full(array.shape, masked, dtype)
+            np.copyto(filled, np.ma.getdata(array), "unsafe", ~np.ma.getmaskarray(array))
+            return filled
+    except FloatingPointError:
+        raise ValueError(f"{name} has values too large for {np.dtype(dtype)}") from None
+
+
+def flags(array: NDArray[Any]) -> NDArray[np.uint8]:
+    """1 where the array is neither zero, NaN nor masked, and 0 elsewhere."""
+    data = np.asarray(np.ma.getdata(array))
+    chosen: NDArray[np.bool_] = np.not_equal(data, 0, order="C")
+    if data.dtype.kind == "f":
+        chosen &= ~np.isnan(data)
+    if np.ma.is_masked(array):
+        chosen &= ~np.ma.getmaskarray(array)
+    return chosen.view(np.uint8)
