@@ -5,7 +5,7 @@ import resource
 import statistics
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from typing import Any
@@ -99,6 +99,10 @@ def features(side: int, seed: int) -> None:
         "Slope, over none": (partial(plain, elevation=land, cell_size=10), plain),
         "`spread_routes`, over `spread`": (partial(sandtide.spread_routes, cost, [source]), plain),
         "One thread, over two": (partial(plain, threads=1), partial(plain, threads=2)),
+        "Two one-thread calls in a row, over side by side": (
+            lambda: [plain(threads=1) for _ in range(2)],
+            lambda: list(ThreadPoolExecutor(2).map(lambda _: plain(threads=1), range(2))),
+        ),
         "scikit-image's `reconstruction`, over `flood`": (
             partial(reconstruction, dry, land, "erosion"),
             partial(sandtide.flood, land, [source]),

@@ -112,16 +112,18 @@ impl World {
             })
     }
 
-    /// The model fixes one exponential: a Taylor series, after taking out powers of two.
+    /// The model fixes one exponential: the even and odd terms of a Taylor series, after taking out powers of two.
     fn exp(&self, x: f64) -> f64 {
         let r = |value| self.round(value);
         let doublings = r(x * r(std::f64::consts::LOG2_E)).round_ties_even();
         let rest =
             r(r(x - r(doublings * 0.693_359_375)) - r(doublings * r(-2.121_944_400_546_905_8e-4)));
         let term = |n: u64| r(1.0 / (1..=n).product::<u64>() as f64);
-        let powers = (0..=if self.single { 7 } else { 12 }).rev();
-        powers.fold(0.0, |sum, n| r(r(sum * rest) + term(n)))
-            * f64::from_bits((1023 + doublings as u64) << 52)
+        let series = |parity| {
+            let powers = (0..if self.single { 4 } else { 7 }).rev().map(|n| 2 * n + parity);
+            powers.fold(0.0, |sum, n| r(r(sum * r(rest * rest)) + term(n)))
+        };
+        r(series(0) + r(series(1) * rest)) * f64::from_bits((1023 + doublings as u64) << 52)
     }
 
     /// The time by which the step from `a` to `b` must be half done.

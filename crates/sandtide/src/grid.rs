@@ -47,6 +47,7 @@ pub enum Connectivity {
 
 impl Connectivity {
     /// Row and column offsets, in the order that breaks ties between routes.
+    #[inline(always)]
     pub(crate) fn offsets(self) -> &'static [(isize, isize)] {
         const SIDES_THEN_CORNERS: [(isize, isize); 8] =
             [(-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];

@@ -226,3 +226,42 @@ impl<F: Float, S: Simd> Number for Lanes<F, S> {
         Self(SimdFloat::from_bits(self.0.to_bits() + (exponent.0.to_bits() << F::FRACTION_BITS)))
     }
 }
+
+/// Three numbers in lockstep. Their operations alternate, so that a long formula on one need not
+/// wait for its own results.
+#[derive(Clone, Copy)]
+pub struct Three<N>(pub [N; 3]);
+
+macro_rules! threewise {
+    ($method:ident($($argument:ident),*)) => {
+        #[inline(always)]
+        fn $method(self, $($argument: Self),*) -> Self {
+            let Self([a, b, c]) = self;
+            Self([a.$method($($argument.0[0]),*), b.$method($($argument.0[1]),*), c.$method($($argument.0[2]),*)])
+        }
+    };
+    ($($operator:ident $method:ident),*) => {$(
+        impl<N: Number> $operator for Three<N> {
+            type Output = Self;
+
+            threewise!($method(other));
+        }
+    )*};
+}
+
+threewise!(Add add, Sub sub, Mul mul, Div div);
+
+impl<N: Number> Number for Three<N> {
+    type Scalar = N::Scalar;
+
+    #[inline(always)]
+    fn splat(self, value: N::Scalar) -> Self {
+        Self([self.0[0].splat(value); 3])
+    }
+
+    threewise!(abs());
+    threewise!(lesser(other));
+    threewise!(greater(other));
+    threewise!(if_below(other, then, otherwise));
+    threewise!(scale(exponent));
+}

@@ -133,18 +133,6 @@ impl<F: Real> Routes<F> {
             }
         }
 
-        let is_tight =
-            |known: Cell, new: Cell| terrain.arrive::<R>(times[known], known, new) == times[new];
-        let link = |cell: Cell, may_lead: &dyn Fn(Cell) -> bool| {
-            let leads = |&(down, right): &(isize, isize)| {
-                let near = Cell::new(
-                    cell.row.wrapping_add_signed(down),
-                    cell.col.wrapping_add_signed(right),
-                );
-                shape.contains(near) && may_lead(near) && is_tight(near, cell)
-            };
-            terrain.connectivity.offsets().iter().position(leads).map(|link| link as u8)
-        };
         let mut pulse = engine.pulse();
         // In batches, between which the caller can cancel.
         for (batch, cells) in links.values_mut().chunks_mut(16 * CHUNK).enumerate() {
@@ -152,13 +140,18 @@ impl<F: Real> Routes<F> {
             let threads = engine.threads_for(cells.len(), CHUNK / 8);
             share_out(threads, cells.chunks_mut(CHUNK / 8).enumerate(), |(chunk, links)| {
                 let first = batch * 16 * CHUNK + chunk * CHUNK / 8;
-                for (index, (slot, &time)) in
-                    (first..).zip(links.iter_mut().zip(&times.values()[first..]))
-                {
+                let mut cell = shape.cell_at(first);
+                for (slot, &time) in links.iter_mut().zip(&times.values()[first..]) {
                     if *slot != ORIGIN && time < F::INFINITY {
-                        *slot = link(shape.cell_at(index), &|near| times[near] < time)
-                            .unwrap_or(ON_PLATEAU);
+                        *slot = tight_link::<F, R>(terrain, times, cell, |near| {
+                            times.values()[near] < time
+                        });
                     }
+                    cell = if cell.col + 1 < shape.cols() {
+                        Cell::new(cell.row, cell.col + 1)
+                    } else {
+                        Cell::new(cell.row + 1, 0)
+                    };
                 }
             });
         }
@@ -170,8 +163,10 @@ impl<F: Real> Routes<F> {
         while !ring.is_empty() {
             pulse.beat(|| 1.0)?;
             for (index, slot) in &mut ring {
-                *slot = link(shape.cell_at(*index as usize), &|near| links[near] <= ORIGIN)
-                    .unwrap_or(ON_PLATEAU);
+                *slot =
+                    tight_link::<F, R>(terrain, times, shape.cell_at(*index as usize), |near| {
+                        links.values()[near] <= ORIGIN
+                    });
             }
             ring.retain(|&(_, link)| link != ON_PLATEAU);
             ring.iter().for_each(|&(index, link)| links.values_mut()[index as usize] = link);
@@ -188,4 +183,28 @@ impl<F: Real> Routes<F> {
         }
         Ok(Self { field, links, origins, heading })
     }
+}
+
+/// The link to the first tight neighbor whose index `may_lead` accepts, or [`ON_PLATEAU`].
+#[inline(always)]
+fn tight_link<F: Real, R: Rule<F>>(
+    terrain: &Terrain<'_, F>,
+    times: &Grid<F>,
+    cell: Cell,
+    may_lead: impl Fn(usize) -> bool,
+) -> u8 {
+    let time = times[cell];
+    // Spelled out for each direction, so that what depends on it is settled at compile time.
+    macro_rules! look {
+        ($($link:literal)*) => {$(
+            if let Some((near, index)) = terrain.neighbor(cell, $link)
+                && may_lead(index)
+                && terrain.arrive::<R>(times.values()[index], near, cell) == time
+            {
+                return $link;
+            }
+        )*};
+    }
+    look!(0 1 2 3 4 5 6 7);
+    ON_PLATEAU
 }

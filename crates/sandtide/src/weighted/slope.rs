@@ -37,17 +37,20 @@ fn exp<N: Number>(x: N, is_double: bool) -> N {
     let rest = x
         - doublings * x.constant(0.693_359_375)
         - doublings * x.constant(-2.121_944_400_546_905_8e-4);
-    let degree = if is_double { 12 } else { 7 };
-    let mut series = x.constant(TAYLOR[degree]);
-    for power in (0..degree).rev() {
-        series = series * rest + x.constant(TAYLOR[power]);
+    // Even and odd powers are summed apart, which halves the chain of operations that wait in line.
+    let (square, terms) = (rest * rest, if is_double { 7 } else { 4 });
+    let (mut even, mut odd) =
+        (x.constant(TAYLOR[2 * terms - 2]), x.constant(TAYLOR[2 * terms - 1]));
+    for term in (0..terms - 1).rev() {
+        even = even * square + x.constant(TAYLOR[2 * term]);
+        odd = odd * square + x.constant(TAYLOR[2 * term + 1]);
     }
-    series.scale(rounded)
+    (even + odd * rest).scale(rounded)
 }
 
 /// 1 / n!
-const TAYLOR: [f64; 13] = {
-    let (mut terms, mut factorial, mut n) = ([1.0; 13], 1.0, 1);
+const TAYLOR: [f64; 14] = {
+    let (mut terms, mut factorial, mut n) = ([1.0; 14], 1.0, 1);
     while n < terms.len() {
         factorial *= n as f64;
         terms[n] = 1.0 / factorial;

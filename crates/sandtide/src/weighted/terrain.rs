@@ -124,6 +124,16 @@ impl<F: Float> Terrain<'_, F> {
         self.safe.is_some_and(|safe| safe.contains(cell))
     }
 
+    /// The neighbor at this position in [`Connectivity::offsets`], and its index.
+    #[inline(always)]
+    pub fn neighbor(&self, cell: Cell, link: usize) -> Option<(Cell, usize)> {
+        let (down, right) = Connectivity::Eight.offsets()[link];
+        let near =
+            Cell::new(cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right));
+        let exists = self.shape.contains(near) && link < self.connectivity.offsets().len();
+        exists.then(|| (near, near.row * self.shape.cols() + near.col))
+    }
+
     /// One cell of a layer, as the formulas see it.
     #[inline(always)]
     pub fn get(&self, layer: Layer, cell: Cell) -> F {

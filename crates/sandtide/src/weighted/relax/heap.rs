@@ -48,6 +48,7 @@ pub(super) fn run<F: Float, R: Rule<F>>(
         }
     }
 
+    let mut arrivals = [(Cell::new(0, 0), F::INFINITY); 8];
     for settled in 0..turn.saturating_add(heap.0.len()) {
         let Some(Reverse((key, row, col))) =
             heap.0.pop().filter(|next| next.0.0 <= schedule.horizon)
@@ -66,14 +67,25 @@ pub(super) fn run<F: Float, R: Rule<F>>(
         if terrain.stops_when_safe && terrain.is_safe(cell) {
             schedule.horizon = key;
         }
-        for near in terrain.shape.neighbors(cell, terrain.connectivity) {
-            if times[near] > time && !terrain.is_wall(near) {
-                let arrival = terrain.arrive::<R>(time, cell, near);
-                if arrival < times[near] {
-                    times[near] = arrival;
-                    heap.push(near, arrival.into())?;
+        let (values, mut better) = (times.values(), 0u8);
+        // Spelled out for each direction, so that what depends on it is settled at compile time.
+        macro_rules! look {
+            ($($link:literal)*) => {$(
+                if let Some((near, index)) = terrain.neighbor(cell, $link)
+                    && values[index] > time
+                    && terrain.ground[index].is_finite()
+                {
+                    arrivals[$link] = (near, terrain.arrive::<R>(time, cell, near));
+                    better |= u8::from(arrivals[$link].1 < values[index]) << $link;
                 }
-            }
+            )*};
+        }
+        look!(0 1 2 3 4 5 6 7);
+        while better != 0 {
+            let (near, arrival) = arrivals[better.trailing_zeros() as usize];
+            better &= better - 1;
+            times[near] = arrival;
+            heap.push(near, arrival.into())?;
         }
     }
     for Reverse((key, row, col)) in heap.0 {

@@ -25,6 +25,9 @@ use crate::{Cell, Engine, Grid, Result, memory};
 use schedule::Schedule;
 use tiling::Tiling;
 
+/// For each unit of work that the tiles were allowed to lose, the heap settles this many cells.
+const HEAP_CELLS_PER_WORK: usize = 8;
+
 /// A cell whose time is given.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Seed<F> {
@@ -53,18 +56,19 @@ pub(super) fn solve<F: Float, R: Rule<F>>(
 
     let mut pulse = engine.pulse();
     pulse.beat(|| 0.0)?;
-    let mut turn = match engine.tactic {
+    let mut allowance = match engine.tactic {
         Tactic::Adaptive => terrain.shape.cell_count() / 64 + 4096,
         Tactic::Tiles | Tactic::Queue => usize::MAX,
-        Tactic::Alternate => 16,
+        Tactic::Alternate => 2,
     };
     while !schedule.is_finished() {
         if engine.tactic != Tactic::Queue {
-            schedule.open_account(turn, engine.tactic != Tactic::Alternate);
+            schedule.open_account(allowance, engine.tactic != Tactic::Alternate);
             workers::run::<F, R>(terrain, &mut times, &mut schedule, engine, &mut pulse)?;
         }
-        turn = turn.saturating_mul(2);
+        let turn = allowance.saturating_mul(HEAP_CELLS_PER_WORK);
         heap::run::<F, R>(terrain, &mut times, &mut schedule, turn, &mut pulse)?;
+        allowance = allowance.saturating_mul(2);
     }
     Ok(times)
 }

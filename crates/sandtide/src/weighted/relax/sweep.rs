@@ -14,7 +14,7 @@ use fearless_simd::Simd;
 use super::lookahead::Lookahead;
 use super::sheet::{Sheet, Strip};
 use super::tiling::WIDTH;
-use crate::weighted::number::{Float, Lanes, Number};
+use crate::weighted::number::{Float, Lanes, Number, Three};
 use crate::weighted::slope;
 use crate::weighted::step::{Features, Layer, Rule, Spot, Step};
 
@@ -80,7 +80,7 @@ impl<F: Float, S: Simd> Pass<F, S> {
     #[inline(always)]
     fn relax_line<R: Rule<F>>(self, sheet: &mut Sheet<F>, known: usize, new: usize) -> u64 {
         if self.features.slope && sheet.sloped >> known.min(new) & 1 == 0 {
-            self.find_slopes(sheet, known.min(new).min(WIDTH - 2));
+            self.find_slopes(sheet, known.min(new));
         }
         let len = Lanes::<F, S>::LEN;
         let never = Lanes::new(self.simd, F::INFINITY);
@@ -117,19 +117,23 @@ impl<F: Float, S: Simd> Pass<F, S> {
     #[inline(always)]
     fn find_slopes(self, sheet: &mut Sheet<F>, line: usize) {
         sheet.sloped |= 1 << line;
-        for (kind, (here, next)) in [(0, 0), (0, 1), (1, 0)].into_iter().enumerate() {
-            if kind > 0 && !self.features.diagonals {
-                break;
-            }
-            for vector in 0..WIDTH / Lanes::<F, S>::LEN {
-                let lane = vector * Lanes::<F, S>::LEN;
-                let height = &sheet.layers[Layer::Height as usize];
-                let rise = height.get(self.simd, line + 1, lane, next)
-                    - height.get(self.simd, line, lane, here);
-                let steepness = self.by_row(&sheet.spacing.steepness[kind.min(1)], line, lane, 0);
-                let [there, back] = slope::factors(rise, steepness);
-                sheet.slopes[0][kind].set(line, lane, there);
-                sheet.slopes[1][kind].set(line, lane, back);
+        let (simd, line) = (self.simd, line.min(WIDTH - 2));
+        for vector in 0..WIDTH / Lanes::<F, S>::LEN {
+            let lane = vector * Lanes::<F, S>::LEN;
+            let height = &sheet.layers[Layer::Height as usize];
+            let (here, next) =
+                (height.get(simd, line, lane, 0), height.get(simd, line + 1, lane, 0));
+            let (beside, past) =
+                (height.get(simd, line, lane, 1), height.get(simd, line + 1, lane, 1));
+            let straight = self.by_row(&sheet.spacing.steepness[0], line, lane, 0);
+            let diagonal = self.by_row(&sheet.spacing.steepness[1], line, lane, 0);
+            let rises = Three([next - here, past - here, next - beside]);
+            let factors = slope::factors(rises, Three([straight, diagonal, diagonal]));
+            for (planes, Three([keeping, gaining, losing])) in sheet.slopes.iter_mut().zip(factors)
+            {
+                planes[0].set(line, lane, keeping);
+                planes[1].set(line, lane, gaining);
+                planes[2].set(line, lane, losing);
             }
         }
     }
