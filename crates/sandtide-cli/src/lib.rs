@@ -2,8 +2,10 @@
 
 mod commands;
 mod input;
+mod job;
 mod options;
 mod output;
+mod progress;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

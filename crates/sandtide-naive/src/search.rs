@@ -119,8 +119,8 @@ impl World {
         let rest =
             r(r(x - r(doublings * 0.693_359_375)) - r(doublings * r(-2.121_944_400_546_905_8e-4)));
         let term = |n: u64| r(1.0 / (1..=n).product::<u64>() as f64);
-        let series = |parity| {
-            let powers = (0..if self.single { 4 } else { 7 }).rev().map(|n| 2 * n + parity);
+        let series = |parity: u64| {
+            let powers = (0..if self.single { 4u64 } else { 7 }).rev().map(|n| 2 * n + parity);
             powers.fold(0.0, |sum, n| r(r(sum * r(rest * rest)) + term(n)))
         };
         r(series(0) + r(series(1) * rest)) * f64::from_bits((1023 + doublings as u64) << 52)

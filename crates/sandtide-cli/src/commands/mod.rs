@@ -1,6 +1,12 @@
 //! One file for each command.
 
+mod arrival;
 mod demo;
+mod erode;
+mod flood;
+mod info;
+mod spread;
+
 mod puzzles;
 mod solve;
 
@@ -11,6 +17,11 @@ pub enum Command {
     Demo(demo::Demo),
     Puzzles(puzzles::Puzzles),
     Solve(solve::Solve),
+    Info(info::Info),
+    Erode(erode::Erode),
+    Spread(spread::Spread),
+    Flood(flood::Flood),
+    Arrival(arrival::Arrival),
 }
 
 impl Command {
@@ -19,6 +30,11 @@ impl Command {
             Self::Demo(command) => command.run(),
             Self::Puzzles(command) => command.run(),
             Self::Solve(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Erode(command) => command.run(),
+            Self::Spread(command) => command.run(),
+            Self::Flood(command) => command.run(),
+            Self::Arrival(command) => command.run(),
         }
     }
 }

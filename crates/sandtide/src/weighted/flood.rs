@@ -113,6 +113,7 @@ struct Rise;
 
 impl<F: Float> Rule<F> for Rise {
     const USUAL: Features = Features::PLAIN;
+    const WALKS: bool = false;
 
     #[inline(always)]
     fn arrive<N: Number<Scalar = F>>(known: N, step: &impl Step<Value = N>) -> N {

@@ -102,6 +102,8 @@ pub(super) trait Step {
 pub(super) trait Rule<F: Float>: Copy + Sync {
     /// The features that the vector kernel is compiled for on their own, being the most used.
     const USUAL: Features;
+    /// Whether slope can apply, so that it is compiled for those features with slope too.
+    const WALKS: bool = true;
 
     /// The time at the step's new cell, given the time at its known one.
     fn arrive<N: Number<Scalar = F>>(known: N, step: &impl Step<Value = N>) -> N;

@@ -62,8 +62,11 @@ impl<F: Float> Window<F> {
                 if news.has(News::INSIDE) { EVERY_LINE } else { u64::from(news.has(side)) << line };
             self.sheets[sheet].pending[usize::from(line == LAST)] = pending;
         }
+        let on_slopes = Features { slope: true, ..R::USUAL };
         let swept = if features == R::USUAL {
             dispatch!(level, simd => self.relax::<_, R>(simd, R::USUAL, terrain.too_late, lookahead))
+        } else if R::WALKS && features == on_slopes {
+            dispatch!(level, simd => self.relax::<_, R>(simd, Features { slope: true, ..R::USUAL }, terrain.too_late, lookahead))
         } else {
             dispatch!(level, simd => self.relax::<_, R>(simd, features, terrain.too_late, lookahead))
         };

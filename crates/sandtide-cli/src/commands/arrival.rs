@@ -1,0 +1,53 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sandtide_geo::{Outputs, TimeUnit, arrival};
+
+use crate::job::{self, Job, Report};
+use crate::options::MapOptions;
+use crate::output::figure;
+
+/// Turn a series of depth rasters into the minute at which water first arrives
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  sandtide arrival depth_*.tif --threshold 0.5 --time-unit s -o arrival.tif"
+)]
+pub struct Arrival {
+    /// Rasters on one grid. The one number in each name is its time
+    #[arg(required = true)]
+    depth: Vec<PathBuf>,
+    /// The depth from which a cell counts as reached
+    #[arg(long, value_name = "METERS", allow_negative_numbers = true)]
+    threshold: f64,
+    /// The unit of the numbers in the names
+    #[arg(long, value_name = "s|min|h")]
+    time_unit: TimeUnit,
+    /// The arrival times: .tif, .asc or .npy
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    options: MapOptions,
+}
+
+impl Arrival {
+    pub fn run(self) -> Result<()> {
+        job::run(&self.options, |job| self.compute(job))
+    }
+
+    fn compute(&self, job: &mut Job) -> Result<Report> {
+        Outputs::new(&job.inputs).check_raster(&self.output)?;
+        let found = arrival(&self.depth, self.threshold, self.time_unit, &mut job.inputs)?;
+        let mut report = job.finish(
+            Outputs::new(&job.inputs),
+            &self.output,
+            (&found.raster.frame, &found.raster.values),
+            " min",
+        )?;
+        let interval = figure(found.interval);
+        job.inputs.remark(format!(
+            "an arrival can be late by one interval of the series, up to {interval} min; allow for that in a study with --margin {interval}min"
+        ));
+        report.json["interval_min"] = found.interval.into();
+        Ok(report)
+    }
+}

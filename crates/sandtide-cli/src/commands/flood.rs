@@ -1,0 +1,74 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sandtide_geo::{GroundSizes, Outputs, Place, Raster, Sample, read_level_curve, require_memory};
+
+use crate::job::{self, Job, Report, blank_walls, in_terms_of};
+use crate::options::{Connectivity, MapOptions, PLACES_HELP};
+
+/// Find the water level, or the minute, at which each cell floods
+#[derive(clap::Args)]
+#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide flood elevation.tif --from edge --level 0:0,30min:6 -o arrival.tif"))]
+pub struct Flood {
+    /// Ground heights. Nodata is a wall
+    elevation: PathBuf,
+    /// Where the water comes from
+    #[arg(long, value_name = "PLACES", required = true, allow_hyphen_values = true)]
+    from: Vec<Place>,
+    /// The levels, or with --level the minutes: .tif, .asc or .npy
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The water level over time, as TIME:LEVEL,... or a CSV of time and level
+    #[arg(long, value_name = "CURVE")]
+    level: Option<String>,
+    /// How fast the water's front moves [default: at once]
+    #[arg(long, value_name = "M/S", requires = "level", value_parser = crate::options::positive)]
+    speed: Option<f64>,
+    /// The number of neighbors
+    #[arg(long, default_value = "8")]
+    connectivity: Connectivity,
+    /// Work in single precision, in half the memory
+    #[arg(long)]
+    float32: bool,
+    #[command(flatten)]
+    options: MapOptions,
+}
+
+impl Flood {
+    pub fn run(self) -> Result<()> {
+        job::run(&self.options, |job| {
+            if self.float32 { self.compute::<f32>(job) } else { self.compute::<f64>(job) }
+        })
+    }
+
+    fn compute<F: Sample>(&self, job: &mut Job) -> Result<Report> {
+        let level = self
+            .level
+            .as_ref()
+            .map(|curve| read_level_curve(curve, &mut job.inputs))
+            .transpose()?;
+        let Raster { frame, values: elevation, .. } = job.inputs.raster::<F>(&self.elevation)?;
+        frame.refuse_unlabeled_degrees()?;
+        require_memory(frame.shape, size_of::<F>() * (2 + usize::from(self.speed.is_some())))?;
+        let sizes = self.speed.map(|_| GroundSizes::of(&frame, &mut job.inputs)).transpose()?;
+        let sources = job.mask_of(&self.from, &frame)?;
+        let outputs = Outputs::new(&job.inputs);
+        outputs.check_raster(&self.output)?;
+
+        let mut flood = sandtide::flood(&elevation, &sources)
+            .level(level.as_ref())
+            .connectivity(self.connectivity.into());
+        if let (Some(speed), Some(sizes)) = (self.speed, &sizes) {
+            flood = flood.speed(speed * 60.0).cell_size(sizes.cell_size());
+        }
+        let mut field = flood.field(&job.engine).map_err(in_terms_of(&frame))?;
+        job.warn_of_walls(&field.on_walls);
+        blank_walls(&mut field.times, &elevation);
+        job.finish(
+            outputs,
+            &self.output,
+            (&frame, &field.times),
+            if level.is_some() { " min" } else { "" },
+        )
+    }
+}

@@ -1,0 +1,69 @@
+//! A progress bar that shows only on a terminal, and only once the work has taken a second.
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use sandtide::Engine;
+
+const PATIENCE: Duration = Duration::from_secs(1);
+const STEPS: u64 = 1000;
+
+pub struct Progress {
+    bar: ProgressBar,
+    /// Dropping the sender tells the thread that shows the bar that it is not needed.
+    timer: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Progress {
+    pub fn start() -> Self {
+        let bar = ProgressBar::with_draw_target(Some(STEPS), ProgressDrawTarget::hidden());
+        let (shown, (finished, is_finished)) = (bar.clone(), mpsc::channel());
+        let show_later = move || {
+            if is_finished.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                shown.set_draw_target(ProgressDrawTarget::stderr());
+                shown.enable_steady_tick(Duration::from_millis(100));
+            }
+        };
+        let timer = io::stderr()
+            .is_terminal()
+            .then(|| thread::Builder::new().spawn(show_later).ok())
+            .flatten();
+        let progress = Self { bar, timer: timer.map(|timer| (finished, timer)) };
+        progress.stage("Reading");
+        progress
+    }
+
+    /// Names work whose length is not known.
+    pub fn stage(&self, name: &'static str) {
+        set_style(&self.bar, "{spinner} {msg} {elapsed}");
+        self.bar.set_message(name);
+    }
+
+    /// Lets the engine move the bar.
+    pub fn attach(&self, engine: Engine) -> Engine {
+        let bar = self.bar.clone();
+        engine.on_progress(move |share| {
+            set_style(&bar, "{spinner} Computing {bar:40} {percent}% {elapsed}");
+            bar.set_position((share * STEPS as f64) as u64);
+            ControlFlow::Continue(())
+        })
+    }
+}
+
+fn set_style(bar: &ProgressBar, template: &str) {
+    bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((finished, timer)) = self.timer.take() {
+            drop(finished);
+            let _ = timer.join();
+        }
+        self.bar.finish_and_clear();
+    }
+}

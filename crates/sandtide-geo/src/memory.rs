@@ -1,0 +1,34 @@
+//! Refusing work that the machine cannot hold, before the system has to kill it.
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+use crate::Result;
+use crate::error::refuse;
+
+/// Not worth asking the system about.
+const SMALL: f64 = 64e6;
+
+/// The bytes that this process could have, container limits included.
+pub(crate) fn capacity() -> f64 {
+    let system = System::new_with_specifics(
+        RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()),
+    );
+    let machine = system.total_memory() + system.total_swap();
+    let limit = system
+        .cgroup_limits()
+        .map_or(machine, |limits| machine.min(limits.total_memory + limits.free_swap));
+    if limit == 0 { f64::INFINITY } else { limit as f64 }
+}
+
+/// Fails if a grid of this shape needs more memory than the machine has.
+pub fn require_memory(shape: sandtide::Shape, bytes_per_cell: usize) -> Result<()> {
+    let needed = shape.cell_count() as f64 * bytes_per_cell as f64;
+    if needed > SMALL && needed > capacity() {
+        refuse!(
+            "{shape} cells need {:.1} GB, but this machine has {:.1} GB",
+            needed / 1e9,
+            capacity() / 1e9
+        );
+    }
+    Ok(())
+}

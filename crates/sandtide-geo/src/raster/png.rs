@@ -1,0 +1,52 @@
+//! Grayscale PNG. A pixel's value is the cell's, and a fully transparent one is nodata.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use png::{ColorType, Decoder, Limits, Transformations};
+use sandtide::{Cell, Grid};
+
+use super::{Raster, Sample, claimed_shape, unsupported};
+use crate::Result;
+use crate::error::{damaged, refuse};
+
+/// Deflate never packs more bytes than this into one.
+const BEST_RATIO: u64 = 1032;
+
+pub(super) fn read<F: Sample>(path: &Path) -> Result<Raster<F>> {
+    let mut decoder =
+        Decoder::new_with_limits(BufReader::new(File::open(path)?), Limits { bytes: 1 << 30 });
+    decoder.set_transformations(Transformations::EXPAND);
+    let mut reader = decoder.read_info().map_err(damaged("PNG"))?;
+    let info = reader.info();
+    let shape = claimed_shape::<F>(info.height as usize, info.width as usize)?;
+    if (shape.cell_count() * info.bits_per_pixel() / 8) as u64 > path.metadata()?.len() * BEST_RATIO
+    {
+        refuse!("the header promises {shape} pixels, but the file is cut short");
+    }
+    // Expanding stretches gray of under 8 bits to 255.
+    let is_stretched = info.color_type == ColorType::Grayscale && (info.bit_depth as u8) < 8;
+    let stretch = if is_stretched { 255 / ((1 << info.bit_depth as u8) - 1) } else { 1 };
+
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let image = reader.next_frame(&mut bytes).map_err(damaged("PNG"))?;
+    let (width, channels) = (image.bit_depth as usize / 8, image.color_type.samples());
+    let sample = |cell: Cell, channel: usize| {
+        let bytes = &bytes[(shape.index_of(cell) * channels + channel) * width..][..width];
+        bytes.iter().fold(0u32, |value, &byte| value << 8 | u32::from(byte))
+    };
+    // Editors often save gray pictures with three equal channels.
+    if channels > 2
+        && shape
+            .cells()
+            .any(|cell| sample(cell, 0) != sample(cell, 1) || sample(cell, 0) != sample(cell, 2))
+    {
+        return Err(unsupported("a PNG in color", path));
+    }
+    let value = |cell| match channels % 2 == 0 && sample(cell, channels - 1) == 0 {
+        true => F::NODATA,
+        false => F::narrow((sample(cell, 0) / stretch).into()),
+    };
+    Ok(Raster::bare(Grid::from_fn(shape, value)?))
+}
