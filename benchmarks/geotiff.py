@@ -1,4 +1,4 @@
-"""Measures `sandtide spread` from GeoTIFF to GeoTIFF, beside GRASS, and its memory on a large file."""
+"""Measures `sandtide spread` from GeoTIFF to GeoTIFF: time beside GRASS, and memory."""
 
 import argparse
 import os

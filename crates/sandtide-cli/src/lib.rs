@@ -6,6 +6,8 @@ mod job;
 mod options;
 mod output;
 mod progress;
+mod study;
+mod town;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -85,6 +85,9 @@ fn puzzles_lists_all_ten() {
 
 #[test]
 fn demo_solves_both_core_puzzles() {
+    let folder = tempfile::tempdir().unwrap();
+    let sandtide =
+        |arguments: &[&str], input| run(command().current_dir(&folder).args(arguments), input);
     let story = sandtide(&["demo"], "").ok();
     assert!(story.contains("after 5 waves") && story.contains("in 38 minutes"), "{story}");
     assert_eq!(sandtide(&["demo", "--json"], "").json()["puzzles"][1]["cases"][0]["value"], 38);

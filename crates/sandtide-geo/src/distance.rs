@@ -109,7 +109,7 @@ impl GroundSizes {
         Ok(Self::uniform(size))
     }
 
-    fn uniform([width, height]: [f64; 2]) -> Self {
+    pub(crate) fn uniform([width, height]: [f64; 2]) -> Self {
         Self { heights: vec![height], widths: vec![width] }
     }
 
@@ -145,6 +145,10 @@ impl GroundSizes {
     /// The width and the height of the cells in a row.
     pub fn in_row(&self, row: usize) -> [f64; 2] {
         [self.cell_size().width.at(row), self.cell_size().height.at(row)]
+    }
+
+    pub(crate) fn area(&self, row: usize) -> f64 {
+        self.in_row(row).iter().product()
     }
 
     /// The length of a walk from center to center.

@@ -7,6 +7,7 @@
 //! | Measure cells in meters on the ground | [`GroundSizes`] |
 //! | Bring a raster onto another's grid | [`Raster::align`] |
 //! | Turn depth rasters into arrival times | [`arrival`] |
+//! | Plan an evacuation | [`study::Study`] |
 //! | Write results without risk to earlier ones | [`Outputs`] |
 
 mod align;
@@ -22,6 +23,7 @@ mod outputs;
 mod place;
 mod raster;
 mod route;
+pub mod study;
 mod table;
 mod time;
 mod vector;

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use sandtide::Cell;
 
 use crate::error::{invalid, refuse};
-use crate::vector::{Features, Outline};
+use crate::vector::{Features, Outline, Part};
 use crate::{Crs, Error, Frame, Inputs, Point, Raster, Resampling, Result};
 
 /// One of a command's PLACES. It parses from the forms below.
@@ -79,6 +79,17 @@ impl Layer {
     /// How many labels it takes.
     pub fn count(&self) -> usize {
         if let Self::Features(features) = self { features.items.len() } else { 1 }
+    }
+
+    /// A vector layer's shapes.
+    pub fn parts_in_pixels(&self, frame: &Frame) -> Vec<Part> {
+        let Self::Features(features) = self else { return Vec::new() };
+        features
+            .items
+            .iter()
+            .flat_map(|item| &item.parts)
+            .map(|part| part.in_pixels(frame))
+            .collect()
     }
 
     /// See [`Place::locate`]. Labels go on from `before`.

@@ -28,7 +28,7 @@ pub(crate) struct Row {
     pub fields: StringRecord,
 }
 
-/// The rows that hold something. Lines that start with `#` are comments.
+/// The rows that hold something. Lines at the top that start with `# ` are comments.
 pub(crate) struct Table {
     pub rows: Vec<Row>,
     /// A field that shows that the decimal mark is a point, and one that shows it is a comma.
@@ -39,17 +39,22 @@ pub(crate) struct Table {
 impl Table {
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let is_content = |line: &&str| {
-            !line.trim().is_empty() && !line.starts_with('#') && !line.starts_with("sep=")
+        // Further down, or before a letter as in `#N/A`, a `#` is data.
+        let is_preamble = |line: &&str| {
+            ["", "#"].contains(&line.trim()) || line.starts_with("# ") || line.starts_with("sep=")
         };
-        let delimiter = delimiter(&text.lines().filter(is_content).take(50).collect::<Vec<_>>());
+        let preamble = text.lines().take_while(is_preamble).count();
+        let lines =
+            text.lines().enumerate().map(|(index, line)| if index < preamble { "" } else { line });
+        let is_content = |line: &&str| !line.trim().is_empty();
+        let delimiter = delimiter(&lines.clone().filter(is_content).take(50).collect::<Vec<_>>());
         let tidy = |line: &str| match delimiter {
-            // Left as a comment, so that line numbers stay right.
+            // Marked rather than left blank, so that line numbers stay right.
             _ if !is_content(&line) => "#\n".to_string(),
             b' ' => line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n",
             _ => format!("{line}\n"),
         };
-        let text: String = text.lines().map(tidy).collect();
+        let text: String = lines.map(tidy).collect();
         let mut reader = ReaderBuilder::new();
         let reader = reader.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
         let mut rows = Vec::new();

@@ -120,7 +120,7 @@ impl World {
             r(r(x - r(doublings * 0.693_359_375)) - r(doublings * r(-2.121_944_400_546_905_8e-4)));
         let term = |n: u64| r(1.0 / (1..=n).product::<u64>() as f64);
         let series = |parity: u64| {
-            let powers = (0..if self.single { 4u64 } else { 7 }).rev().map(|n| 2 * n + parity);
+            let powers = (0..if self.single { 4u64 } else { 6 }).rev().map(|n| 2 * n + parity);
             powers.fold(0.0, |sum, n| r(r(sum * r(rest * rest)) + term(n)))
         };
         r(series(0) + r(series(1) * rest)) * f64::from_bits((1023 + doublings as u64) << 52)
@@ -154,14 +154,14 @@ impl World {
                 continue;
             }
             times[row][col] = time + 0.0;
-            for r in row.saturating_sub(1)..(row + 2).min(times.len()) {
-                for c in col.saturating_sub(1)..(col + 2).min(times[0].len()) {
-                    if times[r][c] == INF
-                        && self.are_neighbors((row, col), (r, c))
-                        && !self.is_wall((r, c))
-                    {
-                        heap.push(Earliest(arrive(time, (row, col), (r, c)), (r, c)));
-                    }
+            let around = |at: usize, size: usize| at.saturating_sub(1)..(at + 2).min(size);
+            let cols = around(col, times[0].len());
+            for (r, c) in around(row, times.len()).flat_map(|r| cols.clone().map(move |c| (r, c))) {
+                if times[r][c] == INF
+                    && self.are_neighbors((row, col), (r, c))
+                    && !self.is_wall((r, c))
+                {
+                    heap.push(Earliest(arrive(time, (row, col), (r, c)), (r, c)));
                 }
             }
         }

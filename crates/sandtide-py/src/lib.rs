@@ -24,6 +24,14 @@ mod native {
     #[pymodule_export]
     const MAX_CELLS: usize = sandtide::MAX_CELLS;
 
+    /// The `numpy` crate sets itself up on first use, and would panic on a Ctrl-C in the middle of it.
+    #[pymodule_init]
+    fn set_up_numpy(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        use numpy::PyArrayMethods;
+        numpy::PyArray1::from_vec(module.py(), vec![0.0]).try_readonly()?;
+        Ok(())
+    }
+
     #[pyfunction]
     fn command_line(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
         py.detach(|| sandtide_cli::run(arguments))

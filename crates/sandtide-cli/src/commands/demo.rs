@@ -1,19 +1,35 @@
-use anyhow::Result;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
 use sandtide::Engine;
 use sandtide_puzzles::{Case, Detail, Puzzle, Solution};
 use serde_json::json;
 
+use super::evacuate::Evacuate;
+use super::flood::Flood;
 use super::solve::SolutionJson;
-use crate::options::Threads;
-use crate::output;
+use crate::job::{self, Job, Report};
+use crate::options::{MapOptions, Threads};
+use crate::town;
 
 const CASTLE: &str = include_str!("../../assets/castle.txt");
 const FLOOD: &str = include_str!("../../assets/flood.txt");
 
-/// Solve a built-in sandcastle and a built-in flood
+/// The arguments of the two commands that the demo runs, from inside its folder.
+const TOWN_FLOOD: &str =
+    "elevation.tif --from cell:100,0 --level 0:0,10min:0,30min:8 --speed 4 -o arrival.tif";
+const TOWN_STUDY: &str = "--hazard arrival.tif --roads roads.geojson --off-road 0.8 \
+    --land-cover land-cover.tif --classes classes.csv --elevation elevation.tif \
+    --safe refuges.csv --people residents.csv --delay 8min -o .";
+
+/// Solve a sandcastle and a flood, then flood a made-up town and plan its evacuation
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sandtide demo")]
+#[command(after_help = "Example:\n  sandtide demo -o town")]
 pub struct Demo {
+    /// The folder for the town's inputs and results
+    #[arg(short, long, value_name = "DIR", default_value = "sandtide-demo")]
+    output: PathBuf,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -23,20 +39,59 @@ pub struct Demo {
 
 impl Demo {
     pub fn run(self) -> Result<()> {
-        let engine = self.threads.engine();
-        let (sandcastle, castle) = solve("sandcastle", CASTLE, &engine)?;
-        let (hedgehog, flood) = solve("hedgehog", FLOOD, &engine)?;
-        if self.json {
-            let puzzles =
-                [SolutionJson::new(sandcastle, &castle), SolutionJson::new(hedgehog, &flood)];
-            return output::print_json(&json!({ "puzzles": puzzles }));
-        }
-        output::print(&format!(
-            "{}\n{}\nSolve your own with `sandtide solve PUZZLE FILE`. `sandtide puzzles` lists all ten.\n",
-            tell_castle(&castle.cases[0]),
-            tell_flood(&flood.cases[0]),
-        ))
+        let options = MapOptions { band: None, crs: None, json: self.json, threads: self.threads };
+        job::run(&options, |job| show(&self.output, job))
     }
+}
+
+fn show(folder: &Path, job: &mut Job) -> Result<Report> {
+    let (sandcastle, castle) = solve("sandcastle", CASTLE, &job.engine)?;
+    let (hedgehog, flood) = solve("hedgehog", FLOOD, &job.engine)?;
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    town::write(folder)?;
+    parse::<Flood>(TOWN_FLOOD, folder)?.compute::<f64>(job)?;
+    let study = parse::<Evacuate>(TOWN_STUDY, folder)?.compute(job)?;
+
+    let quoted = format!("'{}'", folder.display().to_string().replace('\'', r"'\''"));
+    let commands = [
+        format!("cd {quoted}"),
+        format!("sandtide flood {TOWN_FLOOD}"),
+        format!("sandtide evacuate {TOWN_STUDY}"),
+    ];
+    let text = format!(
+        "{}\n{}\nTown: the sea rises 8 m over a made-up town with a river, a hill and a tower.\n\n{}\nThese commands redo that study:\n\n    {}\n",
+        tell_castle(&castle.cases[0]),
+        tell_flood(&flood.cases[0]),
+        study.text,
+        commands.join("\n    "),
+    );
+    let puzzles = [SolutionJson::new(sandcastle, &castle), SolutionJson::new(hedgehog, &flood)];
+    Ok(Report {
+        text,
+        json: json!({ "puzzles": puzzles, "study": study.json, "commands": commands }),
+    })
+}
+
+/// A command's arguments, with its files looked for in `folder`.
+fn parse<Command: clap::Args>(arguments: &str, folder: &Path) -> Result<Command> {
+    // Otherwise a folder's name could be taken for a flag.
+    let folder = if folder.to_string_lossy().starts_with('-') {
+        &Path::new(".").join(folder)
+    } else {
+        folder
+    };
+    let placed = |word: &str| -> OsString {
+        match word.rsplit_once('.') {
+            Some((_, "tif" | "csv" | "geojson")) => folder.join(word).into(),
+            Some(("", "")) => folder.into(),
+            _ => word.into(),
+        }
+    };
+    let parser = Command::augment_args(clap::Command::new("demo").no_binary_name(true));
+    Ok(Command::from_arg_matches(
+        &parser.try_get_matches_from(arguments.split_whitespace().map(placed))?,
+    )?)
 }
 
 fn solve(name: &str, input: &str, engine: &Engine) -> Result<(&'static Puzzle, Solution)> {

@@ -41,7 +41,7 @@ impl Flood {
         })
     }
 
-    fn compute<F: Sample>(&self, job: &mut Job) -> Result<Report> {
+    pub fn compute<F: Sample>(&self, job: &mut Job) -> Result<Report> {
         let level = self
             .level
             .as_ref()

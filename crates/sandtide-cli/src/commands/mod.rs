@@ -3,6 +3,8 @@
 mod arrival;
 mod demo;
 mod erode;
+mod escape;
+mod evacuate;
 mod flood;
 mod info;
 mod spread;
@@ -22,6 +24,8 @@ pub enum Command {
     Spread(spread::Spread),
     Flood(flood::Flood),
     Arrival(arrival::Arrival),
+    Escape(escape::Escape),
+    Evacuate(evacuate::Evacuate),
 }
 
 impl Command {
@@ -35,6 +39,8 @@ impl Command {
             Self::Spread(command) => command.run(),
             Self::Flood(command) => command.run(),
             Self::Arrival(command) => command.run(),
+            Self::Escape(command) => command.run(),
+            Self::Evacuate(command) => command.run(),
         }
     }
 }

@@ -3,12 +3,12 @@
 use sandtide::{Grid, Shape};
 
 use super::{Raster, Sample, narrow};
-use crate::Result;
 use crate::error::{invalid, refuse};
 use crate::table::Table;
+use crate::{Inputs, Result};
 
 /// Numbers between commas, semicolons, tabs or spaces. An empty field is nodata.
-pub(super) fn read<F: Sample>(text: &str) -> Result<Raster<F>> {
+pub(super) fn read<F: Sample>(text: &str, inputs: &mut Inputs) -> Result<Raster<F>> {
     let table = Table::parse(text)?;
     let first = table.rows.first().ok_or_else(|| invalid!("the file holds no numbers"))?;
     let cols = first.fields.len();
@@ -20,9 +20,22 @@ pub(super) fn read<F: Sample>(text: &str) -> Result<Raster<F>> {
             "its first row and column are labels; save it without them, as pandas does with header=False, index=False"
         );
     }
+    let trailing = cols > 1 && table.rows.iter().all(|row| row.fields.get(cols - 1) == Some(""));
+    if trailing {
+        inputs.remark(
+            "a matrix's lines all end in a separator, which is not taken for a column of nodata"
+                .into(),
+        );
+    }
     let mut values = Vec::new();
     for row in &table.rows {
-        for column in 0..row.fields.len() {
+        if row.fields.as_slice().is_empty() {
+            refuse!(
+                "line {} has only separators; remove it, or write nan in it for a row of nodata",
+                row.line
+            );
+        }
+        for column in 0..row.fields.len() - usize::from(trailing) {
             let number = table.number(row, column).map_err(|cause| {
                 invalid!("{cause}; a matrix holds only numbers, with no header")
             })?;
@@ -37,7 +50,10 @@ pub(super) fn read<F: Sample>(text: &str) -> Result<Raster<F>> {
             );
         }
     }
-    Ok(Raster::bare(Grid::new(Shape::new(table.rows.len(), cols)?, values)?))
+    Ok(Raster::bare(Grid::new(
+        Shape::new(table.rows.len(), cols - usize::from(trailing))?,
+        values,
+    )?))
 }
 
 /// A map of the Moving AI benchmarks. Open ground costs 1, and the rest is nodata.

@@ -173,7 +173,7 @@ impl Inputs {
             Format::Png => png::read(path)?,
             Format::Ascii => ascii::read(&decode(&fs::read(path)?))?,
             Format::MovingAi => matrix::read_moving_ai(&decode(&fs::read(path)?))?,
-            Format::Matrix => matrix::read(&decode(&fs::read(path)?))?,
+            Format::Matrix => matrix::read(&decode(&fs::read(path)?), self)?,
             Format::Unsupported(name) => return Err(unsupported(name, path)),
         };
         let frame = &mut raster.frame;
@@ -212,6 +212,17 @@ impl Outputs {
     /// Fails unless a raster can be written to `path`.
     pub fn check_raster(&self, path: &Path) -> Result<()> {
         output_format(path).and(self.check(path)).map(drop)
+    }
+
+    /// Stages a GeoTIFF with a color table.
+    pub(crate) fn stage_classes(
+        &mut self,
+        path: &Path,
+        frame: &Frame,
+        classes: &Grid<u8>,
+        colors: &[[u8; 3]],
+    ) -> Result<()> {
+        self.stage(path, |file| tiff_write::write_classes(file, frame, classes, colors))
     }
 
     /// Stages a raster in the format that the extension names: `.tif`, `.asc` or `.npy`.

@@ -4,7 +4,9 @@ use std::io::{Seek, Write};
 
 use rayon::prelude::*;
 use sandtide::Grid;
-use tiff_core::{ByteOrder, Compression, Predictor, Tag, TagValue};
+use tiff_core::{
+    ByteOrder, ColorMap, Compression, PhotometricInterpretation, Predictor, Tag, TagValue,
+};
 use tiff_writer::compress::{BlockEncodingOptions, compress_block};
 use tiff_writer::{ImageBuilder, TiffVariant, TiffWriteSample, TiffWriter, WriteOptions};
 
@@ -41,6 +43,30 @@ pub(super) fn write_values<F: Sample>(
         ));
     }
     write(file, image, Predictor::FloatingPoint, values)
+}
+
+/// 0 is nodata, and class n has the color at n − 1.
+pub(super) fn write_classes(
+    file: &mut (impl Write + Seek),
+    frame: &Frame,
+    classes: &Grid<u8>,
+    colors: &[[u8; 3]],
+) -> Result<()> {
+    let [red, green, blue] = [0, 1, 2].map(|channel| {
+        let level = |class: usize| {
+            colors.get(class.wrapping_sub(1)).map_or(0, |color| u16::from(color[channel]) * 257)
+        };
+        (0..256).map(level).collect()
+    });
+    let palette = ColorMap::new(red, green, blue).map_err(|cause| invalid!("{cause}"))?;
+    let image =
+        image::<u8>(frame).photometric(PhotometricInterpretation::Palette).color_map(palette);
+    write(
+        file,
+        image.tag(Tag::new(GDAL_NODATA, TagValue::Ascii("0".into()))),
+        Predictor::None,
+        classes,
+    )
 }
 
 fn image<T: TiffWriteSample>(frame: &Frame) -> ImageBuilder {

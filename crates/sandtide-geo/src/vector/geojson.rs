@@ -27,9 +27,9 @@ pub(super) fn read(
             GeoJson::Feature(feature) => vec![feature],
             GeoJson::Geometry(geometry) => vec![geometry.into()],
         };
-    let mut items = features.into_iter().map(convert).collect::<Result<Vec<_>>>()?;
+    let items = features.into_iter().map(convert).collect::<Result<Vec<_>>>()?;
     if named.is_none()
-        && items.iter_mut().flat_map(Feature::points_mut).flatten().any(|at| at.abs() > 360.0)
+        && items.iter().flat_map(Feature::points).flatten().any(|at| at.abs() > 360.0)
     {
         inputs.warn(format!("{} is not in longitude and latitude, as GeoJSON should be; it is taken to have no coordinate system", path.display()));
         return Ok((items, None));

@@ -54,14 +54,14 @@ pub(crate) enum Outline {
 impl Inputs {
     /// Reads a vector file, whatever it is called. `None` means that the file is not one.
     pub(crate) fn features(&mut self, path: &Path) -> Result<Option<Features>> {
-        let Some((mut items, crs)) = self.read_features(path).in_file(path)? else {
+        let Some((items, crs)) = self.read_features(path).in_file(path)? else {
             return Ok(None);
         };
         let name = path.display().to_string();
         if items.iter().all(|item| item.parts.is_empty()) {
             refuse!("{name} has no points, lines or polygons");
         }
-        if items.iter_mut().flat_map(Feature::points_mut).flatten().any(|at| !at.is_finite()) {
+        if items.iter().flat_map(Feature::points).flatten().any(|at| !at.is_finite()) {
             refuse!("{name} has a coordinate that is not a finite number");
         }
         self.files.push(path.into());
@@ -92,15 +92,38 @@ impl Inputs {
     }
 }
 
+impl Part {
+    /// Its points, a path or ring at a time.
+    fn paths(&self) -> impl Iterator<Item = &[Point]> {
+        let (single, rings): (&[Point], &[Vec<Point>]) = match self {
+            Self::Point(point) => (std::slice::from_ref(point), &[]),
+            Self::Line(points) => (points, &[]),
+            Self::Polygon(rings) => (&[], rings),
+        };
+        std::iter::once(single).chain(rings.iter().map(Vec::as_slice))
+    }
+
+    pub fn in_pixels(&self, frame: &Frame) -> Self {
+        let path =
+            |points: &Vec<Point>| points.iter().map(|&point| frame.to_pixel(point)).collect();
+        match self {
+            Self::Point(point) => Self::Point(frame.to_pixel(*point)),
+            Self::Line(points) => Self::Line(path(points)),
+            Self::Polygon(rings) => Self::Polygon(rings.iter().map(path).collect()),
+        }
+    }
+}
+
 impl Feature {
-    pub fn points_mut(&mut self) -> impl Iterator<Item = &mut Point> {
-        self.parts.iter_mut().flat_map(|part| -> Box<dyn Iterator<Item = &mut Point>> {
-            match part {
-                Part::Point(point) => Box::new(std::iter::once(point)),
-                Part::Line(points) => Box::new(points.iter_mut()),
-                Part::Polygon(rings) => Box::new(rings.iter_mut().flatten()),
-            }
-        })
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.parts.iter().flat_map(Part::paths).flatten().copied()
+    }
+
+    /// The value of the first of these attributes that it has, in any letter case.
+    pub fn attribute(&self, names: &[&str]) -> Option<&str> {
+        let named =
+            |name: &&str| self.attributes.iter().find(|(own, _)| crate::table::key(own) == *name);
+        names.iter().find_map(named).map(|(_, value)| value.trim())
     }
 }
 
@@ -125,14 +148,12 @@ impl Features {
         };
         let is_lonlat = self.crs.as_ref().is_some_and(|crs| crs.full_turn() == Some(360.0));
         for item in &mut self.items {
-            if is_lonlat
-                && let Some(&mut [x, y]) = item.points_mut().find(|point| point[1].abs() > 90.0)
-            {
+            if is_lonlat && let Some([x, y]) = item.points().find(|point| point[1].abs() > 90.0) {
                 refuse!(
                     "{name}: {y} in ({x}, {y}) is not a latitude; the longitude comes first, so are they swapped?"
                 );
             }
-            let first = item.points_mut().next().copied();
+            let first = item.points().next();
             item.if_swapped = first.and_then(|[x, y]| reprojection.apply([y, x]).ok());
             let moved = item.parts.iter().map(|part| reproject(part, &reprojection, frame));
             item.parts =
@@ -150,9 +171,6 @@ impl Features {
         inputs: &mut Inputs,
         mark: &mut impl FnMut(Cell, usize),
     ) -> Result<()> {
-        let pixels = |points: &Vec<Point>| {
-            points.iter().map(|&point| frame.to_pixel(point)).collect::<Vec<_>>()
-        };
         let mut missed = Vec::new();
         for (index, item) in self.items.iter().enumerate() {
             let marked = std::cell::Cell::new(0usize);
@@ -161,14 +179,15 @@ impl Features {
                 mark(cell, index);
             };
             for part in &item.parts {
-                match part {
-                    Part::Point(point) => {
-                        mark(frame.cell_at(*point).ok_or_else(|| self.off_the_grid(index, frame))?)
-                    }
-                    Part::Line(points) => burn::line(frame, &pixels(points), &mut mark),
+                match part.in_pixels(frame) {
+                    Part::Point(point) => mark(
+                        frame
+                            .cell_at_pixel(point)
+                            .ok_or_else(|| self.off_the_grid(index, frame))?,
+                    ),
+                    Part::Line(points) => burn::line(frame, &points, &mut mark),
                     Part::Polygon(rings) => {
-                        let (rings, before) =
-                            (rings.iter().map(pixels).collect::<Vec<_>>(), marked.get());
+                        let before = marked.get();
                         burn::polygon(frame, &rings, &mut mark);
                         if outline == Outline::Always || marked.get() == before {
                             rings.iter().for_each(|ring| burn::line(frame, ring, &mut mark));
@@ -191,16 +210,16 @@ impl Features {
     }
 
     pub fn off_the_grid(&self, index: usize, frame: &Frame) -> crate::Error {
-        let mut item = self.items[index].clone();
+        let item = &self.items[index];
         let which = if self.items.len() > 1 {
             format!("{}: feature {}", self.name, index + 1)
         } else {
             self.name.clone()
         };
         let at = item
-            .points_mut()
+            .points()
             .next()
-            .map_or(String::new(), |[x, y]| format!(" at ({}, {})", tidy(*x), tidy(*y)));
+            .map_or(String::new(), |[x, y]| format!(" at ({}, {})", tidy(x), tidy(y)));
         let is_swapped = item.if_swapped.is_some_and(|point| frame.cell_at(point).is_some());
         let hint = if is_swapped {
             "; it fits with its coordinates swapped: X or longitude comes first"

@@ -2,7 +2,7 @@
 
 use super::{Feature, Part};
 use crate::error::{invalid, refuse};
-use crate::table::Table;
+use crate::table::{Table, parse_number};
 use crate::{Crs, Result};
 
 const LON_LAT: [&[&str]; 2] = [&["lon", "long", "lng", "longitude"], &["lat", "latitude"]];
@@ -41,6 +41,9 @@ pub(super) fn read(text: &str) -> Result<Option<(Vec<Feature>, Option<Crs>)>> {
             row.fields.get(column).unwrap_or_default(),
         ) {
             (Ok(Some(number)), field) if field.contains(',') => number.to_string(),
+            (Err(_), field) if parse_number(field).is_some() => {
+                format!("{field} (decimal or thousands?)")
+            }
             (_, field) => field.into(),
         };
         let attributes =

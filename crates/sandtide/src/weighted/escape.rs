@@ -57,6 +57,9 @@ pub struct Escaped {
     /// A quickest route, or `None` if there is no way out. Of the safe cells that are reached at the
     /// same time, it leads to the one listed first, unless another lies on the way.
     pub route: Option<Route>,
+    /// Where the route is least ahead of the hazard: a position in its cells, and the time to spare on
+    /// the step out of that cell. `None` if the hazard never comes to the route.
+    pub tightest: Option<(usize, f64)>,
     /// The safe cells that were left out because they are walls. Tell the user.
     pub on_walls: Vec<Cell>,
 }
@@ -90,7 +93,7 @@ impl Escape<'_> {
         let mut times = relax::solve::<f64, Travel>(&terrain, &mut seeds(), engine)?;
         let first = self.safe.cells().min_by(|&a, &b| times[a].total_cmp(&times[b]));
         let Some(end) = first.filter(|&end| times[end].is_finite()) else {
-            return Ok(Escaped { route: None, on_walls });
+            return Ok(Escaped { route: None, tightest: None, on_walls });
         };
 
         // Later times were left unfinished.
@@ -109,6 +112,14 @@ impl Escape<'_> {
             route.cells.truncate(length);
             route.times.truncate(length);
         }
-        Ok(Escaped { route, on_walls })
+        let tightest = route.as_ref().and_then(|route| tightest(&terrain, route));
+        Ok(Escaped { route, tightest, on_walls })
     }
+}
+
+fn tightest(terrain: &Terrain<'_, f64>, route: &Route) -> Option<(usize, f64)> {
+    let steps = route.cells.array_windows().zip(route.times.array_windows());
+    let spare =
+        steps.map(|(&[from, to], [start, end])| terrain.gate(from, to) - (start + end) / 2.0);
+    spare.enumerate().filter(|(_, spare)| spare.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1))
 }

@@ -38,6 +38,7 @@ pub trait Number:
     /// A constant of this type. `self` only vouches for the vector instructions.
     fn splat(self, value: Self::Scalar) -> Self;
     fn abs(self) -> Self;
+    fn is_all_below(self, bound: Self) -> bool;
     fn lesser(self, other: Self) -> Self;
     fn greater(self, other: Self) -> Self;
     /// `then` where `self < other`, and `otherwise` elsewhere, NaN included.
@@ -91,6 +92,11 @@ macro_rules! scalar {
             #[inline(always)]
             fn abs(self) -> Self {
                 <$float>::abs(self)
+            }
+
+            #[inline(always)]
+            fn is_all_below(self, bound: Self) -> bool {
+                self < bound
             }
 
             #[inline(always)]
@@ -207,6 +213,11 @@ impl<F: Float, S: Simd> Number for Lanes<F, S> {
     }
 
     #[inline(always)]
+    fn is_all_below(self, bound: Self) -> bool {
+        self.0.simd_lt(bound.0).all_true()
+    }
+
+    #[inline(always)]
     fn lesser(self, other: Self) -> Self {
         Self(self.0.min(other.0))
     }
@@ -257,6 +268,12 @@ impl<N: Number> Number for Three<N> {
     #[inline(always)]
     fn splat(self, value: N::Scalar) -> Self {
         Self([self.0[0].splat(value); 3])
+    }
+
+    #[inline(always)]
+    fn is_all_below(self, bound: Self) -> bool {
+        let Self([a, b, c]) = self;
+        a.greater(b).greater(c).is_all_below(bound.0[0].lesser(bound.0[1]).lesser(bound.0[2]))
     }
 
     threewise!(abs());

@@ -153,6 +153,11 @@ impl<F: Float> Terrain<'_, F> {
         }
     }
 
+    /// The time by which the step from one cell to its neighbor must be half done.
+    pub fn gate(&self, from: Cell, to: Cell) -> F {
+        OneStep { terrain: self, known: from, new: to }.gate(Spot::Known)
+    }
+
     /// The time at `new` by way of its neighbor `known`, which has the time `time`.
     #[inline(always)]
     pub fn arrive<R: Rule<F>>(&self, time: F, known: Cell, new: Cell) -> F {

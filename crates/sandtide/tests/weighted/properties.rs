@@ -44,7 +44,7 @@ fn sample_routes<F: Precision>(rng: &mut Rng, routes: &Routes<F>) -> Vec<(Cell, 
 fn check_spread<F: Precision>(seed: u64) {
     let rng = &mut Rng::with_seed(seed);
     let mut world = random_world(rng, F::IS_SINGLE);
-    let inward = seed % 5 == 0;
+    let inward = seed.is_multiple_of(5);
     if seed % 5 > 2 {
         add_hazard(rng, &mut world);
     }
@@ -54,7 +54,7 @@ fn check_spread<F: Precision>(seed: u64) {
         places.iter().map(|_| [0.0, 0.0, -3.0, 7.5, 1e8][rng.usize(..5)]).collect();
     let mut expected =
         world.spread(&places.iter().copied().zip(starts.clone()).collect::<Vec<_>>(), inward);
-    let limit = if seed % 3 == 0 { expected[0][0] } else { INF };
+    let limit = if seed.is_multiple_of(3) { expected[0][0] } else { INF };
     expected = map(&expected, |&time| if time > limit { INF } else { time });
 
     let (layers, sources) = (Layers::<F>::of(&world), cells(&places));

@@ -26,7 +26,7 @@ use schedule::Schedule;
 use tiling::Tiling;
 
 /// For each unit of work that the tiles were allowed to lose, the heap settles this many cells.
-const HEAP_CELLS_PER_WORK: usize = 8;
+const HEAP_CELLS_PER_WORK: usize = 16;
 
 /// A cell whose time is given.
 #[derive(Clone, Copy, Debug)]

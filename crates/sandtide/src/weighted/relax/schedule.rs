@@ -185,7 +185,7 @@ impl Schedule {
         self.running.retain(|&running| running != tile);
         self.horizon = self.horizon.min(Key::new(visit.safe_at));
         // A heap's work for each cell grows with the logarithm of the front's length.
-        let heap_work = 2 + (self.waiting + 1).ilog2() as usize;
+        let heap_work = 1 + (self.waiting + 1).ilog2() as usize;
         self.balance +=
             (usize::from(self.earns) * visit.reached * heap_work) as isize - visit.work as isize;
         for (down, offers) in (-1..).zip(visit.offers) {

@@ -1,0 +1,121 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sandtide_geo::study::{SPEEDS, Status, Study, Summary};
+
+use crate::job::{self, Job, Report};
+use crate::options::{MapOptions, PLACES_HELP};
+use crate::study::{StudyOptions, hazard_line, minutes, printable};
+
+/// More would not be read aloud. The summary file has them all.
+const REFUGES_SHOWN: usize = 12;
+
+/// Find who gets out ahead of a hazard, where they go, and how late they can leave
+#[derive(clap::Args)]
+#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide evacuate --hazard arrival.tif --roads roads.shp --safe shelters.shp \\\n      --people homes.csv --delay 20min -o study"))]
+pub struct Evacuate {
+    #[command(flatten)]
+    study: StudyOptions,
+    /// Points, each one person or with a count column, or a raster of counts
+    #[arg(long, value_name = "FILE")]
+    people: Option<PathBuf>,
+    /// The folder for the results
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    #[command(flatten)]
+    options: MapOptions,
+}
+
+impl Evacuate {
+    pub fn run(self) -> Result<()> {
+        job::run(&self.options, |job| self.compute(job))
+    }
+
+    pub fn compute(&self, job: &mut Job) -> Result<Report> {
+        let study = self.study.study();
+        let evacuation = study.evacuate(self.people.as_deref(), &mut job.inputs, &job.engine)?;
+        job.progress.stage("Writing");
+        evacuation.write(&self.output, &mut job.inputs)?;
+        let summary = &evacuation.summary;
+        let finding = summary.people.map_or_else(
+            || tell_areas(summary, &study),
+            |people| tell_people(people, summary, &study),
+        );
+        let text = format!(
+            "{finding}{}The results are in {}.\n",
+            hazard_line(summary.hazard_range, &study),
+            self.output.display()
+        );
+        Ok(Report { text, json: summary.json() })
+    }
+}
+
+/// Whole people, with commas between thousands. A fraction of one is never rounded away.
+fn count(people: f64) -> String {
+    let digits = format!("{:.0}", if people > 0.0 { people.max(1.0) } else { 0.0 });
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+fn premise(study: &Study) -> String {
+    let leaving = if study.delay > 0.0 {
+        format!("after {} minutes", minutes(study.delay))
+    } else {
+        "at once".into()
+    };
+    format!("Leaving {leaving} at {} m/s", study.speed)
+}
+
+fn tell_people(people: f64, summary: &Summary, study: &Study) -> String {
+    let mut text = format!(
+        "{}, {} of {} people are trapped. At a slow walk of {} m/s, {} are.\n",
+        premise(study),
+        count(summary.trapped()),
+        count(people),
+        SPEEDS[0],
+        count(summary.trapped_if_slow()),
+    );
+    let no_route = summary.people_by_status[Status::NoRoute as usize - 1];
+    if no_route > 0.0 {
+        text += &format!("Of the trapped, {} have no route at any time.\n", count(no_route));
+    }
+    let mut refuges: Vec<_> =
+        summary.people_by_refuge.iter().filter(|(_, people)| *people > 0.0).collect();
+    refuges.sort_by(|a, b| b.1.total_cmp(&a.1));
+    if !refuges.is_empty() {
+        text += "Taking the route that stays open longest, the others go to these refuges:\n";
+        for (name, people) in refuges.iter().take(REFUGES_SHOWN) {
+            let noun = if name.parse::<u32>().is_ok() { "refuge " } else { "" };
+            text += &format!("{:>9} to {noun}{}\n", count(*people), printable(name));
+        }
+    }
+    if let Some(rest @ [_, ..]) = refuges.get(REFUGES_SHOWN..) {
+        text += &format!(
+            "{:>9} to {} more\n",
+            count(rest.iter().map(|refuge| refuge.1).sum()),
+            rest.len()
+        );
+    }
+    let moved = summary.moved_people;
+    if moved.count > 0.0 {
+        text += &format!(
+            "{} first walk straight to walkable ground: {:.0} m on average, {:.0} m at most.\n",
+            count(moved.count),
+            moved.mean,
+            moved.max
+        );
+    }
+    text
+}
+
+fn tell_areas(summary: &Summary, study: &Study) -> String {
+    let areas = Status::ALL
+        .iter()
+        .zip(summary.area_by_status)
+        .map(|(status, area)| format!("{:>12.2} ha {}\n", area / 1e4, status.name()));
+    format!(
+        "{}, the ground divides like this (--people would count people):\n{}",
+        premise(study),
+        areas.collect::<String>()
+    )
+}

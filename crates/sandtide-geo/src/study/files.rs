@@ -1,0 +1,70 @@
+//! A study's results on disk.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::{Evacuation, Status};
+use crate::error::InFile;
+use crate::frame::tidy;
+use crate::{Inputs, Outputs, Result};
+
+/// By [`Status`], from Okabe and Ito's palette for color-blind readers.
+const COLORS: [[u8; 3]; 5] =
+    [[0, 114, 178], [86, 180, 233], [240, 228, 66], [213, 94, 0], [0, 0, 0]];
+const PEOPLE_HEADER: &str = "x,y,count,deadline,status,refuge,moved_m\n";
+
+impl Evacuation {
+    /// Writes every result into `folder`, which is made if need be. They appear together or not at all.
+    pub fn write(&self, folder: &Path, inputs: &mut Inputs) -> Result<()> {
+        std::fs::create_dir_all(folder).in_file(folder)?;
+        let mut outputs = Outputs::new(inputs);
+        for (name, values) in [
+            ("deadline.tif", &self.deadline),
+            ("walk.tif", &self.walk),
+            ("needed-speed.tif", &self.needed_speed),
+        ] {
+            outputs.stage_raster(&folder.join(name), &self.frame, values, inputs)?;
+        }
+        const { assert!(COLORS.len() == Status::ALL.len()) };
+        outputs.stage_classes(&folder.join("status.tif"), &self.frame, &self.status, &COLORS)?;
+        outputs
+            .stage_text(&folder.join("summary.json"), &format!("{:#}\n", self.summary.json()))?;
+        let people = folder.join("people.csv");
+        if self.people_are_points {
+            outputs.stage(&people, |file| self.write_people(file))?;
+        } else if std::fs::read(&people).is_ok_and(|old| old.starts_with(PEOPLE_HEADER.as_bytes()))
+        {
+            outputs.stage_sidecar(&people, None)?;
+        }
+        outputs.commit()
+    }
+
+    fn write_people(&self, file: &mut impl Write) -> Result<()> {
+        file.write_all(PEOPLE_HEADER.as_bytes())?;
+        let mut table = csv::Writer::from_writer(file);
+        for group in &self.people {
+            let refuge = group.refuge.map_or("", |refuge| &self.summary.people_by_refuge[refuge].0);
+            // A spreadsheet would run a name that starts like a formula.
+            let refuge = if refuge.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+                format!("'{refuge}")
+            } else {
+                refuge.into()
+            };
+            let [x, y, count, deadline] =
+                [tidy(group.position[0]), tidy(group.position[1]), group.count, group.deadline]
+                    .map(|number| number.to_string());
+            table
+                .write_record([
+                    x,
+                    y,
+                    count,
+                    deadline,
+                    group.status.name().into(),
+                    refuge,
+                    format!("{:.1}", group.moved),
+                ])
+                .map_err(std::io::Error::from)?;
+        }
+        Ok(table.flush()?)
+    }
+}
