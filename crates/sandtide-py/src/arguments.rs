@@ -1,7 +1,11 @@
 //! Python's arguments in the engine's terms, and grids on their way back.
+//!
+//! An argument with two forms is told apart by looking. A derived enum would try one form and drop
+//! the error, and a pending Ctrl-C with it.
 
 use numpy::{
-    Element, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods,
+    Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
+    PyUntypedArrayMethods,
 };
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
@@ -40,10 +44,18 @@ pub fn connectivity(neighbors: u8) -> Connectivity {
     if neighbors == 4 { Connectivity::Four } else { Connectivity::Eight }
 }
 
-#[derive(FromPyObject)]
 pub enum PlacesArgument<'py> {
     Flags(PyReadonlyArray2<'py, u8>),
     Pairs(PyReadonlyArray2<'py, usize>),
+}
+
+impl<'py> FromPyObject<'_, 'py> for PlacesArgument<'py> {
+    type Error = PyErr;
+
+    fn extract(places: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let is_flags = places.is_instance_of::<PyArray2<u8>>();
+        Ok(if is_flags { Self::Flags(places.extract()?) } else { Self::Pairs(places.extract()?) })
+    }
 }
 
 pub enum OwnedPlaces {
@@ -78,10 +90,18 @@ impl OwnedPlaces {
     }
 }
 
-#[derive(FromPyObject)]
 pub enum ExtentArgument<'py> {
     ByRow(PyReadonlyArray1<'py, f64>),
     Uniform(f64),
+}
+
+impl<'py> FromPyObject<'_, 'py> for ExtentArgument<'py> {
+    type Error = PyErr;
+
+    fn extract(extent: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let is_array = extent.is_instance_of::<PyArray1<f64>>();
+        Ok(if is_array { Self::ByRow(extent.extract()?) } else { Self::Uniform(extent.extract()?) })
+    }
 }
 
 impl ExtentArgument<'_> {

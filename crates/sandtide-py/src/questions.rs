@@ -1,6 +1,6 @@
 //! One function for each question. Those with places also return the ones that lie on walls.
 
-use numpy::{Element, PyReadonlyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use numpy::{Element, PyArray2, PyReadonlyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sandtide::unit::{self, Mask, NEVER, Outside, Strength};
@@ -15,10 +15,8 @@ use crate::run::{Threads, raise, run};
 type OnWalls = Option<(usize, (usize, usize))>;
 type Answer<'py> = PyResult<(Bound<'py, PyAny>, OnWalls)>;
 
-#[derive(FromPyObject)]
-pub enum Precision<Double, Single> {
-    Double(Double),
-    Single(Single),
+fn is_single(array: &Bound<'_, PyAny>) -> bool {
+    array.is_instance_of::<PyArray2<f32>>()
 }
 
 fn report(on_walls: &[Cell]) -> OnWalls {
@@ -82,13 +80,14 @@ pub struct SpreadArgument<'py, F: Element> {
 #[pyfunction]
 pub fn spread<'py>(
     py: Python<'py>,
-    question: Precision<SpreadArgument<'py, f64>, SpreadArgument<'py, f32>>,
+    question: Bound<'py, PyAny>,
     with_routes: bool,
     threads: Threads,
 ) -> Answer<'py> {
-    match question {
-        Precision::Double(question) => question.ask(py, with_routes, threads),
-        Precision::Single(question) => question.ask(py, with_routes, threads),
+    if is_single(&question.getattr("ground")?.getattr("cost")?) {
+        question.extract::<SpreadArgument<'py, f32>>()?.ask(py, with_routes, threads)
+    } else {
+        question.extract::<SpreadArgument<'py, f64>>()?.ask(py, with_routes, threads)
     }
 }
 
@@ -120,7 +119,7 @@ where
 
 #[pyfunction]
 pub fn flood<'py>(
-    elevation: Precision<PyReadonlyArray2<'py, f64>, PyReadonlyArray2<'py, f32>>,
+    elevation: Bound<'py, PyAny>,
     sources: PlacesArgument<'py>,
     water: (Option<Vec<(f64, f64)>>, f64),
     cell_size: CellSizeArgument<'py>,
@@ -131,16 +130,14 @@ pub fn flood<'py>(
     let (sources, cell_size) = (sources.to_owned()?, cell_size.view()?);
     let connectivity = arguments::connectivity(connectivity);
     macro_rules! flood {
-        ($elevation:ident) => {{
-            let flood = sandtide::flood(grid(&$elevation)?, sources.view()).level(level.as_ref());
+        ($float:ty) => {{
+            let heights = elevation.extract::<PyReadonlyArray2<'py, $float>>()?;
+            let flood = sandtide::flood(grid(&heights)?, sources.view()).level(level.as_ref());
             let flood = flood.speed(speed).cell_size(cell_size).connectivity(connectivity);
-            answer($elevation.py(), run($elevation.py(), threads, |engine| flood.field(engine))?)
+            answer(elevation.py(), run(elevation.py(), threads, |engine| flood.field(engine))?)
         }};
     }
-    match elevation {
-        Precision::Double(elevation) => flood!(elevation),
-        Precision::Single(elevation) => flood!(elevation),
-    }
+    if is_single(&elevation) { flood!(f32) } else { flood!(f64) }
 }
 
 /// The attributes of `sandtide._arguments.Evacuation`.

@@ -1,11 +1,13 @@
 """Reading and writing rasters, against rasterio."""
 
 import struct
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 import rasterio
+import shapefile
 from affine import Affine
 from numpy import inf, nan
 from numpy.testing import assert_allclose, assert_array_equal
@@ -222,3 +224,45 @@ def test_outside_files_read_as_rasterio_reads_them(shop, data):
             assert_allclose(shop.as_read(path), expected, rtol=tolerance, err_msg=str(path))
             if path.suffix != ".asc":
                 assert_same_place("out.tif", path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits file sizes with RLIMIT_FSIZE")
+@pytest.mark.parametrize("name", ["out.tif", "out.asc", "out.npy"])
+def test_a_write_that_runs_out_of_room_leaves_the_earlier_result(shop, rng, name):
+    import resource
+
+    shop.write("in.tif", rng.random((500, 500)))
+    Path(name).write_text("earlier")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
+    try:
+        shop.refuses("spread in.tif --from edge -o", name, saying=f"error: {name}: ")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert Path(name).read_text() == "earlier"
+    assert sorted(path.name for path in Path().iterdir()) == ["in.tif", name]
+
+
+def test_damaged_files_are_read_or_refused_but_never_crash(shop, rng):
+    values = rng.integers(1, 200, (20, 20), "u1")
+    shop.write("base.tif", values)
+    shop.write("a.tif", values.astype("f4"), crs=ALBERS_FEET, compress="deflate", nodata=3, **TILED)
+    shop.write("b.tif", values, crs="EPSG:4326", compress="lzw", predictor=2)
+    np.save("c.npy", values)
+    imsave("d.png", values)
+    Path("e.asc").write_text(ASC)
+    with shapefile.Writer("f") as file:
+        file.field("people", "N")
+        file.poly([[shop.utm * at for at in [(1, 1), (9, 1), (9, 9), (1, 1)]]])
+        file.record(3)
+    for name in ["a.tif", "b.tif", "c.npy", "d.png", "e.asc", "f.shp", "f.dbf"]:
+        whole = Path(name).read_bytes()
+        for _ in range(150):
+            damaged = np.frombuffer(whole, "u1").copy()
+            damaged[rng.integers(min(len(whole), 700), size=2)] = rng.choice(
+                [0, 1, 57, 127, 255], 2
+            )
+            Path(name).write_bytes(damaged)
+            inputs = "base.tif --from f.shp" if name[0] == "f" else f"{name} --from cell:0,0"
+            assert shop.status("spread", inputs, "-o out.tif") in (0, 2)
+        Path(name).write_bytes(whole)
