@@ -80,7 +80,7 @@ def peers(side: int, seed: int) -> None:
         error = np.abs(single()[reached] / exact[reached] - 1).max()
         ratios.append(min(theirs) / ours[0])
         ns = [f"{s * 1e9 / cost.size:.{int(s in ours)}f}" for s in theirs + ours]
-        row(terrain.__name__, *ns[:-1], f"{ratios[-1]:.0f}", ns[-1], f"{error:.0e}")
+        row(terrain.__name__, *ns[:-1], f"{ratios[-1]:.2g}", ns[-1], f"{error:.0e}")
     print(f"\nGeometric mean of the ratios: {statistics.geometric_mean(ratios):.0f}")
 
 
