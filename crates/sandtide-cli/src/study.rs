@@ -98,7 +98,8 @@ pub fn hazard_line(range: Option<[f64; 2]>, study: &Study) -> String {
     }
 }
 
-/// A name from a file, without anything that would steer the terminal.
-pub fn printable(name: &str) -> String {
-    name.replace(char::is_control, " ")
+/// A refuge's name for a sentence, without anything that would steer the terminal.
+pub fn refuge_words(name: &str) -> String {
+    let noun = if name.parse::<u32>().is_ok() { "refuge " } else { "" };
+    format!("{noun}{}", name.replace(char::is_control, " "))
 }

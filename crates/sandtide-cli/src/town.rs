@@ -5,7 +5,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use sandtide::{Cell, Grid, Shape};
 use sandtide_geo::{Frame, Inputs, Outputs, Point, RouteFile, Transform};
 use serde_json::json;
@@ -18,6 +18,16 @@ const HILL: Point = [2150.0, 450.0];
 const TOWER: Point = [1100.0, 1750.0];
 /// How far east each bridge is, and the height of its deck.
 const BRIDGES: [(f64, f64); 2] = [(700.0, 2.5), (1500.0, 5.0)];
+/// What the demo writes, besides a study's results.
+const FILES: [&str; 7] = [
+    "elevation.tif",
+    "land-cover.tif",
+    "classes.csv",
+    "roads.geojson",
+    "refuges.csv",
+    "residents.csv",
+    "arrival.tif",
+];
 const CLASSES: &str = "class,factor\n1,water\n2,sand\n3,developed\n4,heavy brush\n";
 
 fn shore(south: f64) -> f64 {
@@ -77,9 +87,18 @@ fn people() -> impl Iterator<Item = (Point, u32)> {
     homes.chain(bathers).filter(|&([east, south], _)| (south - river(east)).abs() > 90.0)
 }
 
-/// Writes `elevation.tif`, `land-cover.tif`, `classes.csv`, `roads.geojson`, `refuges.csv` and
-/// `residents.csv`.
+/// Writes the town's layers.
 pub fn write(folder: &Path) -> Result<()> {
+    let xy = |[east, south]: Point| format!("{:.0},{:.0}", CORNER[0] + east, CORNER[1] - south);
+    let refuges = format!("name,x,y\nHill,{}\nTower,{}\n", xy(HILL), xy(TOWER));
+    // The files have such ordinary names that they could be the user's own.
+    let is_ours =
+        std::fs::read(folder.join("refuges.csv")).is_ok_and(|old| old == refuges.as_bytes());
+    if let Some(taken) =
+        FILES.iter().map(|name| folder.join(name)).find(|path| !is_ours && path.exists())
+    {
+        bail!("the demo would replace {}; choose another folder with -o", taken.display());
+    }
     let frame = Frame {
         transform: Some(Transform::north_up(CORNER, CELL, CELL)),
         crs: Some("EPSG:32610".parse()?),
@@ -107,10 +126,8 @@ pub fn write(folder: &Path) -> Result<()> {
             .collect();
         lines.add(&cells, json!({ "name": name }))?;
     }
-    let xy = |[east, south]: Point| format!("{:.0},{:.0}", CORNER[0] + east, CORNER[1] - south);
     let mut residents = String::from("x,y,people\n");
     people().try_for_each(|(point, count)| writeln!(residents, "{},{count}", xy(point)))?;
-    let refuges = format!("name,x,y\nHill,{}\nTower,{}\n", xy(HILL), xy(TOWER));
     for (name, text) in [
         ("classes.csv", CLASSES),
         ("roads.geojson", &lines.finish()),

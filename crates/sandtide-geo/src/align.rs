@@ -43,7 +43,7 @@ impl Frame {
                 )
             }
             (None, Some(crs)) if self.transform.is_some() => inputs.remark(format!(
-                "{name} has no coordinate system, so it is taken to be in {crs}, like {base}"
+                "{name} has no coordinate system, so it is taken to be in {crs}, like the other layers"
             )),
             _ => {}
         }

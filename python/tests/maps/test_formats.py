@@ -266,3 +266,14 @@ def test_damaged_files_are_read_or_refused_but_never_crash(shop, rng):
             inputs = "base.tif --from f.shp" if name[0] == "f" else f"{name} --from cell:0,0"
             assert shop.status("spread", inputs, "-o out.tif") in (0, 2)
         Path(name).write_bytes(whole)
+
+
+def test_only_an_outputs_own_outdated_prj_is_removed(shop):
+    shop.write("placed.tif", [[1.0]])
+    shop.write("bare.tif", [[1.0]], crs=None)
+    for name in ["placed.tif", "bare.tif"]:
+        shop.run("flood", name, "--from edge -o out.asc")
+        assert Path("out.prj").exists() == (name == "placed.tif")
+    Path("roads.prj").write_text("a shapefile's")
+    shop.run("flood bare.tif --from edge -o roads.asc")
+    assert Path("roads.prj").read_text() == "a shapefile's" and "roads.prj" in shop.err

@@ -243,3 +243,10 @@ def test_no_row_of_people_is_dropped_or_misread(shop):
     assert shop.json(evacuate)["people"] == 1202.5
     Path("p.csv").write_text(rows + "1.200\n")
     shop.refuses(evacuate, saying="1.200 (decimal or thousands?)")
+
+
+def test_the_demo_replaces_only_its_own_files(shop):
+    assert shop.run("demo -o town") == shop.run("demo -o town")
+    Path("elevation.tif").write_text("mine")
+    shop.refuses("demo -o .", saying="would replace ./elevation.tif")
+    assert Path("elevation.tif").read_text() == "mine"

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::job::{self, Job, Report};
 use crate::options::{MapOptions, PLACES_HELP};
-use crate::study::{StudyOptions, hazard_line, minutes, printable};
+use crate::study::{StudyOptions, hazard_line, minutes, refuge_words};
 
 /// Find one person's quickest way out, and how late they can leave
 #[derive(clap::Args)]
@@ -83,13 +83,13 @@ fn tell(escape: &study::Escape, study: &Study) -> String {
             ),
         };
     };
-    let refuge = printable(&way.refuge);
+    let refuge = refuge_words(&way.refuge);
     if escape.status == Status::Safe {
-        return format!("The start is safe already, in refuge {refuge}.\n");
+        return format!("The start is safe already, in {refuge}.\n");
     }
     let arrival = minutes(way.times[way.times.len() - 1]);
     let mut text = format!(
-        "Leaving at minute {depart}, one arrives at minute {arrival}, after {:.0} m, at refuge {refuge}.\n",
+        "Leaving at minute {depart}, one arrives at minute {arrival}, after {:.0} m, at {refuge}.\n",
         way.length
     );
     text += &match escape.status {

@@ -5,7 +5,7 @@ use sandtide_geo::study::{SPEEDS, Status, Study, Summary};
 
 use crate::job::{self, Job, Report};
 use crate::options::{MapOptions, PLACES_HELP};
-use crate::study::{StudyOptions, hazard_line, minutes, printable};
+use crate::study::{StudyOptions, hazard_line, minutes, refuge_words};
 
 /// More would not be read aloud. The summary file has them all.
 const REFUGES_SHOWN: usize = 12;
@@ -85,8 +85,7 @@ fn tell_people(people: f64, summary: &Summary, study: &Study) -> String {
     if !refuges.is_empty() {
         text += "Taking the route that stays open longest, the others go to these refuges:\n";
         for (name, people) in refuges.iter().take(REFUGES_SHOWN) {
-            let noun = if name.parse::<u32>().is_ok() { "refuge " } else { "" };
-            text += &format!("{:>9} to {noun}{}\n", count(*people), printable(name));
+            text += &format!("{:>9} to {}\n", count(*people), refuge_words(name));
         }
     }
     if let Some(rest @ [_, ..]) = refuges.get(REFUGES_SHOWN..) {

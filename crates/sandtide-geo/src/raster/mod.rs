@@ -260,6 +260,15 @@ impl Outputs {
                 path.display()
             ));
         }
+        if wkt.is_none() && prj.exists() && !path.exists() {
+            // It belongs to some other file of the same name, such as a shapefile.
+            inputs.warn(format!(
+                "{} has no coordinate system, but programs will take {} for it",
+                path.display(),
+                prj.display()
+            ));
+            return Ok(());
+        }
         self.stage_sidecar(&prj, wkt)
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Evacuation, Status};
-use crate::error::InFile;
+use crate::error::{InFile, invalid};
 use crate::frame::tidy;
 use crate::{Inputs, Outputs, Result};
 
@@ -16,6 +16,9 @@ const PEOPLE_HEADER: &str = "x,y,count,deadline,status,refuge,moved_m\n";
 impl Evacuation {
     /// Writes every result into `folder`, which is made if need be. They appear together or not at all.
     pub fn write(&self, folder: &Path, inputs: &mut Inputs) -> Result<()> {
+        if folder.is_file() {
+            return Err(invalid!("it is a file, but the results need a folder")).in_file(folder);
+        }
         std::fs::create_dir_all(folder).in_file(folder)?;
         let mut outputs = Outputs::new(inputs);
         for (name, values) in [

@@ -6,6 +6,7 @@ mod flood;
 mod ground;
 mod lengths;
 mod level_curve;
+mod links;
 mod number;
 mod places;
 mod relax;

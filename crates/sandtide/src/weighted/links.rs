@@ -1,0 +1,126 @@
+//! Links between cells, derived from a finished field so that they do not depend on how it was relaxed.
+//!
+//! A step is **tight** if it gives exactly the time that its new cell has. Each cell links to its
+//! first tight neighbor with an earlier time, in the order up, left, right, down, then the corners.
+//! A cell whose tight steps all take no time is linked afterwards, breadth first from the linked
+//! ones. So links never form a loop.
+
+use super::number::Real;
+use super::relax::Seed;
+use super::step::Rule;
+use super::terrain::{CHUNK, Terrain};
+use crate::engine::share_out;
+use crate::{Cell, Engine, Grid, Result, memory};
+
+/// Links below these are positions in [`Connectivity::offsets`](crate::Connectivity::offsets).
+const ORIGIN: u8 = 8;
+pub(super) const UNREACHED: u8 = 9;
+const ON_PLATEAU: u8 = 10;
+
+/// Cells in one thread's share, and between two chances to cancel.
+const SHARE: usize = CHUNK / 8;
+const BATCH: usize = 128 * SHARE;
+
+/// The places at which routes begin or end, as (cell index, number).
+pub(super) type Origins = Vec<(u32, u32)>;
+
+pub(super) fn derive<F: Real, R: Rule<F>>(
+    terrain: &Terrain<'_, F>,
+    times: &Grid<F>,
+    seeds: &mut dyn Iterator<Item = Seed<F>>,
+    engine: &Engine,
+) -> Result<(Grid<u8>, Origins)> {
+    let mut links = Grid::filled(terrain.shape, UNREACHED)?;
+    let mut origins = Vec::new();
+    for Seed { cell, time, place } in seeds {
+        if times[cell] == time && links[cell] != ORIGIN {
+            links[cell] = ORIGIN;
+            memory::push(&mut origins, (terrain.shape.index_of(cell) as u32, place as u32))?;
+        }
+    }
+    let mut pulse = engine.pulse();
+    for (batch, cells) in links.values_mut().chunks_mut(BATCH).enumerate() {
+        pulse.beat(|| 1.0)?;
+        let threads = engine.threads_for(cells.len().div_ceil(SHARE), 1);
+        share_out(threads, cells.chunks_mut(SHARE).enumerate(), |(share, links)| {
+            link_to_earlier::<F, R>(terrain, times, batch * BATCH + share * SHARE, links);
+        });
+    }
+    link_plateaus::<F, R>(terrain, times, &mut links, engine)?;
+    Ok((links, origins))
+}
+
+/// Fills in the `links` of the cells from index `first` on.
+fn link_to_earlier<F: Real, R: Rule<F>>(
+    terrain: &Terrain<'_, F>,
+    times: &Grid<F>,
+    first: usize,
+    links: &mut [u8],
+) {
+    let mut cell = terrain.shape.cell_at(first);
+    for (link, &time) in links.iter_mut().zip(&times.values()[first..]) {
+        if *link != ORIGIN && time < F::INFINITY {
+            *link = tight_link::<F, R>(terrain, times, cell, |near| times.values()[near] < time);
+        }
+        let is_last = cell.col + 1 == terrain.shape.cols();
+        cell = if is_last { Cell::new(cell.row + 1, 0) } else { Cell::new(cell.row, cell.col + 1) };
+    }
+}
+
+/// Links one ring at a time, each to cells that were linked before it.
+fn link_plateaus<F: Real, R: Rule<F>>(
+    terrain: &Terrain<'_, F>,
+    times: &Grid<F>,
+    links: &mut Grid<u8>,
+    engine: &Engine,
+) -> Result<()> {
+    let (shape, mut pulse) = (terrain.shape, engine.pulse());
+    let mut ring = Vec::new();
+    for index in (0..shape.cell_count()).filter(|&index| links.values()[index] == ON_PLATEAU) {
+        memory::push(&mut ring, (index as u32, ON_PLATEAU))?;
+    }
+    while !ring.is_empty() {
+        pulse.beat(|| 1.0)?;
+        let is_linked = |near: usize| links.values()[near] <= ORIGIN;
+        for (index, link) in &mut ring {
+            *link = tight_link::<F, R>(terrain, times, shape.cell_at(*index as usize), is_linked);
+        }
+        ring.retain(|&(_, link)| link != ON_PLATEAU);
+        ring.iter().for_each(|&(index, link)| links.values_mut()[index as usize] = link);
+        let mut next = Vec::new();
+        for &(index, _) in &ring {
+            let around = shape.neighbors(shape.cell_at(index as usize), terrain.connectivity);
+            for near in around.filter(|&near| links[near] == ON_PLATEAU) {
+                memory::push(&mut next, (shape.index_of(near) as u32, ON_PLATEAU))?;
+            }
+        }
+        next.sort_unstable();
+        next.dedup();
+        ring = next;
+    }
+    Ok(())
+}
+
+/// The link to the first tight neighbor whose index `may_lead` accepts, or [`ON_PLATEAU`].
+#[inline(always)]
+fn tight_link<F: Real, R: Rule<F>>(
+    terrain: &Terrain<'_, F>,
+    times: &Grid<F>,
+    cell: Cell,
+    may_lead: impl Fn(usize) -> bool,
+) -> u8 {
+    let time = times[cell];
+    // Spelled out for each direction, so that what depends on it is settled at compile time.
+    macro_rules! look {
+        ($($link:literal)*) => {$(
+            if let Some((near, index)) = terrain.neighbor(cell, $link)
+                && may_lead(index)
+                && terrain.arrive::<R>(times.values()[index], near, cell) == time
+            {
+                return $link;
+            }
+        )*};
+    }
+    look!(0 1 2 3 4 5 6 7);
+    ON_PLATEAU
+}
