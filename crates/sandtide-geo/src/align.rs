@@ -14,8 +14,8 @@ pub enum Resampling {
     Nearest,
     /// From the four centers around its own, leaving out nodata: for elevation.
     Bilinear,
-    /// The least of the cells that it covers, if it is larger than they are, and otherwise the
-    /// nearest: for a hazard, which must not come later on a coarser grid.
+    /// The least of the cells that it covers, if it is larger than they are or hangs over the edge,
+    /// and otherwise the nearest: for a hazard, which must not come later on another grid.
     Earliest,
 }
 
@@ -87,7 +87,8 @@ impl<F: Sample> Raster<F> {
                 let center = to_source([col as f64 + 0.5, row as f64 + 0.5]);
                 let under = self.frame.cell_at_pixel(center);
                 *value = match (resampling, under) {
-                    (Resampling::Earliest, _) if is_coarsened => {
+                    // A cell that only partly overlaps must not become a lane around the hazard.
+                    (Resampling::Earliest, _) if is_coarsened || under.is_none() => {
                         self.least_within(footprint(col as f64, row as f64))
                     }
                     (Resampling::Bilinear, Some(cell)) if !self.values[cell].is_nodata() => {

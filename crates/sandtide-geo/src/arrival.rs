@@ -28,8 +28,9 @@ pub fn arrival(
     if !(threshold > 0.0 && threshold.is_finite()) {
         refuse!("the threshold must be a depth above 0, not {threshold}");
     }
-    let timed =
-        depths.iter().map(|path| Ok((unit.to_minutes(time_in_name(path).in_file(path)?), path)));
+    let timed = depths
+        .iter()
+        .map(|path| Ok((unit.to_minutes(time_in_name(path, unit).in_file(path)?), path)));
     let mut series = timed.collect::<Result<Vec<_>>>()?;
     series.sort_by(|a, b| a.0.total_cmp(&b.0));
     if let Some([(_, first), (_, second)]) = series.array_windows().find(|[a, b]| a.0 == b.0) {
@@ -68,8 +69,20 @@ pub fn arrival(
     Ok(Arrival { raster, interval: gaps.reduce(f64::max).unwrap_or(series[0].0) })
 }
 
-fn time_in_name(path: &Path) -> Result<f64> {
+fn time_in_name(path: &Path, unit: TimeUnit) -> Result<f64> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let after_number = name.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+    let stated =
+        after_number.trim_start_matches(['_', '-', ' ']).split(|c: char| !c.is_alphabetic()).next();
+    if let Some(stated) =
+        stated.and_then(|word| word.parse::<TimeUnit>().ok()).filter(|&stated| stated != unit)
+    {
+        refuse!(
+            "its name gives a time in {}, but --time-unit is {}",
+            stated.symbol(),
+            unit.symbol()
+        );
+    }
     let runs =
         name.split(|c: char| !c.is_ascii_digit() && c != '.').map(|run| run.trim_matches('.'));
     let numbers: Vec<&str> = runs.filter(|run| !run.is_empty()).collect();

@@ -76,6 +76,15 @@ impl GroundSizes {
                 "{name}: its cells are not rectangles in level rows on the ground; `gdalwarp {name} upright.tif` makes them so"
             );
         }
+        let [[west, _], [east, _]] = frame.bounds();
+        if frame
+            .crs
+            .as_ref()
+            .and_then(Crs::full_turn)
+            .is_some_and(|turn| east - west > turn - size[0] / 2.0)
+        {
+            inputs.warn(format!("{name} goes round the globe, but no route crosses from its last column to its first"));
+        }
         if let Some(surveyor) = by_row.and_then(|crs| Surveyor::new(frame, crs)) {
             return Self::by_row(&surveyor);
         }

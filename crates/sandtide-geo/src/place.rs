@@ -88,7 +88,7 @@ impl Layer {
             .items
             .iter()
             .flat_map(|item| &item.parts)
-            .map(|part| part.in_pixels(frame))
+            .flat_map(|part| part.in_pixels(frame))
             .collect()
     }
 

@@ -103,6 +103,15 @@ fn read_curve_file(path: &Path) -> Result<LevelCurve> {
     let words =
         header.get(time).into_iter().flat_map(|name| name.split(|c: char| !c.is_alphabetic()));
     let unit: TimeUnit = words.filter_map(|word| word.parse().ok()).next().unwrap_or_default();
+    let mut level_words =
+        header.get(level).into_iter().flat_map(|name| name.split(|c: char| !c.is_alphabetic()));
+    if let Some(unit) =
+        level_words.find(|word| ["ft", "feet", "foot", "cm", "mm"].contains(&&*word.to_lowercase()))
+    {
+        refuse!(
+            "its levels are in {unit}, but they are compared with the elevations as they stand; convert them, or drop the unit from the heading if the elevations have it too"
+        );
+    }
     let mut points = Vec::new();
     for row in table.body(first, header.len().max(2)) {
         let (row, missing) = (row?, |line| invalid!("line {line} lacks a time or a level"));

@@ -216,3 +216,25 @@ def test_seaside_arrival(shop, data):
     minutes = shop.result("arrival", *depths, "--threshold 0.5 --time-unit s")
     reached = minutes[np.isfinite(minutes)]
     assert (len(reached), reached.sum(), reached.max()) == (5802, 224_816, 59.5)
+
+
+@pytest.mark.parametrize(
+    ("first", "west", "columns"),
+    [(0, -20, [0, 1, 34, 35]), (0, 160, [16, 17, 18, 19]), (-180, 160, [0, 1, 34, 35])],
+)
+@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:4269"])
+def test_a_polygon_across_a_global_grids_seam(shop, crs, first, west, columns):
+    shop.write("in.tif", np.ones((18, 36)), Affine(10, 0, first, 0, -10, 90), crs)
+    ring = [(west, 1), (west + 40, 1), (west + 40, 9), (west, 9), (west, 1)]
+    Path("box.json").write_text(json.dumps({"type": "Polygon", "coordinates": [ring]}))
+    assert marked(shop, "box.json") == [[8, col] for col in columns]
+    assert "no route crosses" in shop.err
+
+
+def test_a_stated_unit_is_never_ignored(flat):
+    Path("feet.csv").write_text("hours,level (ft)\n0,0\n1,4\n")
+    flat.refuses("flood in.tif --from edge --level feet.csv -o out.tif", saying="levels are in ft")
+    flat.write("depth_90s.tif", [[1.0]])
+    arrival = "arrival depth_90s.tif --threshold 1 --time-unit"
+    flat.refuses(arrival, "h -o out.tif", saying="a time in s, but --time-unit is h")
+    assert flat.result(arrival, "s")[0, 0] == 1.5

@@ -250,3 +250,13 @@ def test_the_demo_replaces_only_its_own_files(shop):
     Path("elevation.tif").write_text("mine")
     shop.refuses("demo -o .", saying="would replace ./elevation.tif")
     assert Path("elevation.tif").read_text() == "mine"
+
+
+@pytest.mark.parametrize("flags", ["--cell-size 6", "--cell-size 9", "--safe flush.json"])
+def test_rounding_the_grid_opens_no_lane_around_the_hazard(shop, flags):
+    hazard = np.full((20, 40), 100.0)
+    hazard[:, 20] = 1
+    shop.write("hazard.tif", hazard)
+    shop.features("flush.json", ("Polygon", [[(38, 0), (40, 0), (40, 20), (38, 20), (38, 0)]]))
+    people = points(shop, "p.csv", (0.5, 10.5))
+    assert Study(shop, "--safe cell:10,39 --people", people, flags).summary["trapped"] == 1

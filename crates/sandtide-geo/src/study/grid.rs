@@ -97,7 +97,9 @@ pub(super) fn plan(
 /// Points whose bounds hold everything that a layer marks.
 fn extremes(layer: &Layer) -> Vec<Point> {
     match layer {
-        Layer::Features(features) => features.items.iter().flat_map(|item| item.points()).collect(),
+        Layer::Features(features) => {
+            features.items.iter().flat_map(|item| &item.parts).flat_map(part_extremes).collect()
+        }
         Layer::Raster(raster) if raster.frame.transform.is_some() => {
             let marked = raster.frame.shape.cells().filter(|&cell| raster.values[cell].abs() > 0.0);
             let [low, high] = bounds(marked.map(|cell| [cell.col as f64, cell.row as f64]));
@@ -113,6 +115,18 @@ fn extremes(layer: &Layer) -> Vec<Point> {
         }
         Layer::Raster(_) | Layer::Edge => Vec::new(),
     }
+}
+
+/// A polygon that is flush with a cell's edge does not need the cell beyond.
+fn part_extremes(part: &Part) -> Vec<Point> {
+    let points = part.paths().flatten().copied();
+    let [low, high] = bounds(points.clone());
+    let inset = if matches!(part, Part::Polygon(_)) { 1e-6 } else { 0.0 };
+    points
+        .map(|point| {
+            [0, 1].map(|axis| point[axis] + inset * ((low[axis] + high[axis]) / 2.0 - point[axis]))
+        })
+        .collect()
 }
 
 fn refuse_strays(layer: &Layer, hazard: &Frame, cell: [f64; 2]) -> Result<()> {

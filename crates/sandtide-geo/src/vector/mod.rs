@@ -94,7 +94,7 @@ impl Inputs {
 
 impl Part {
     /// Its points, a path or ring at a time.
-    fn paths(&self) -> impl Iterator<Item = &[Point]> {
+    pub fn paths(&self) -> impl Iterator<Item = &[Point]> + Clone {
         let (single, rings): (&[Point], &[Vec<Point>]) = match self {
             Self::Point(point) => (std::slice::from_ref(point), &[]),
             Self::Line(points) => (points, &[]),
@@ -103,13 +103,20 @@ impl Part {
         std::iter::once(single).chain(rings.iter().map(Vec::as_slice))
     }
 
-    pub fn in_pixels(&self, frame: &Frame) -> Self {
-        let path =
-            |points: &Vec<Point>| points.iter().map(|&point| frame.to_pixel(point)).collect();
+    /// On a grid in degrees, a line or polygon is placed on three turns of the globe. Moving its points
+    /// one by one would turn it inside out where it crosses the grid's first longitude.
+    pub fn in_pixels(&self, frame: &Frame) -> Vec<Self> {
+        let turn = frame.crs.as_ref().and_then(Crs::full_turn);
+        let shifts = turn.map_or(vec![0.0], |turn| vec![-turn, 0.0, turn]).into_iter();
+        let path = |points: &Vec<Point>, shift: f64| {
+            points.iter().map(|[x, y]| frame.placement().invert([x + shift, *y])).collect()
+        };
         match self {
-            Self::Point(point) => Self::Point(frame.to_pixel(*point)),
-            Self::Line(points) => Self::Line(path(points)),
-            Self::Polygon(rings) => Self::Polygon(rings.iter().map(path).collect()),
+            Self::Point(point) => vec![Self::Point(frame.to_pixel(*point))],
+            Self::Line(points) => shifts.map(|shift| Self::Line(path(points, shift))).collect(),
+            Self::Polygon(rings) => shifts
+                .map(|shift| Self::Polygon(rings.iter().map(|ring| path(ring, shift)).collect()))
+                .collect(),
         }
     }
 }
@@ -178,8 +185,8 @@ impl Features {
                 marked.update(|count| count + 1);
                 mark(cell, index);
             };
-            for part in &item.parts {
-                match part.in_pixels(frame) {
+            for part in item.parts.iter().flat_map(|part| part.in_pixels(frame)) {
+                match part {
                     Part::Point(point) => mark(
                         frame
                             .cell_at_pixel(point)
@@ -246,6 +253,16 @@ fn reproject(part: &Part, reprojection: &Reprojection, frame: &Frame) -> Result<
                 )?);
             }
             moved.push(reprojection.apply(to)?);
+        }
+        if let (Some(turn), Some(&first)) =
+            (frame.crs.as_ref().and_then(Crs::full_turn), part.paths().flatten().next())
+        {
+            // Longitudes come out between ±180, which tears a shape that crosses that meridian.
+            let mut previous = reprojection.apply(first)?[0];
+            for [longitude, _] in &mut moved {
+                *longitude -= ((*longitude - previous) / turn).round() * turn;
+                previous = *longitude;
+            }
         }
         Ok(moved)
     };
