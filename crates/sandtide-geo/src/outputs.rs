@@ -67,13 +67,10 @@ impl Outputs {
 
     /// Stages a file that describes another. Without `text`, an earlier one would mislead, and goes.
     pub(crate) fn stage_sidecar(&mut self, path: &Path, text: Option<&str>) -> Result<()> {
-        let is_staged = |target: PathBuf| self.staged.iter().any(|(_, staged)| *staged == target);
         match text {
             Some(text) if fs::read(path).is_ok_and(|old| old == text.as_bytes()) => Ok(()),
             Some(text) => self.stage_text(path, text),
-            None if path.is_file() && !path.canonicalize().is_ok_and(is_staged) => {
-                self.check(path).map(|old| self.outdated.push(old))
-            }
+            None if path.is_file() => self.check(path).map(|old| self.outdated.push(old)),
             None => Ok(()),
         }
     }

@@ -3,7 +3,7 @@ use rayon::prelude::*;
 use super::Sample;
 
 /// A summary of a raster's finite cells.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Statistics {
     /// How many there are.
@@ -17,7 +17,6 @@ pub struct Statistics {
     /// The arithmetic mean.
     pub mean: f64,
     /// The standard deviation.
-    #[serde(skip)]
     pub deviation: f64,
 }
 

@@ -242,8 +242,8 @@ fn reproject(part: &Part, reprojection: &Reprojection, frame: &Frame) -> Result<
         let mut moved =
             Vec::from_iter(points.first().map(|&first| reprojection.apply(first)).transpose()?);
         for &[from, to] in points.array_windows() {
-            let (start, end) =
-                (frame.to_pixel(moved[moved.len() - 1]), frame.to_pixel(reprojection.apply(to)?));
+            let last = reprojection.apply(to)?;
+            let (start, end) = (frame.to_pixel(moved[moved.len() - 1]), frame.to_pixel(last));
             let pieces = ((end[0] - start[0]).hypot(end[1] - start[1]) / LONGEST_EDGE)
                 .ceil()
                 .clamp(1.0, 1000.0);
@@ -252,7 +252,7 @@ fn reproject(part: &Part, reprojection: &Reprojection, frame: &Frame) -> Result<
                     [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * piece as f64 / pieces),
                 )?);
             }
-            moved.push(reprojection.apply(to)?);
+            moved.push(last);
         }
         if let (Some(turn), Some(&first)) =
             (frame.crs.as_ref().and_then(Crs::full_turn), part.paths().flatten().next())
