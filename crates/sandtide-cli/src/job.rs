@@ -6,12 +6,14 @@ use std::path::Path;
 use anyhow::Result;
 use sandtide::unit::Mask;
 use sandtide::{Cell, Engine, Grid};
-use sandtide_geo::{Frame, Inputs, Outputs, Place, Sample, Statistics};
+use sandtide_draw::words::figure;
+use sandtide_draw::{Map, WALL};
+use sandtide_geo::{Frame, GroundSizes, Inputs, Outputs, Place, Sample, Statistics};
 use serde_json::{Value, json};
 
 use crate::options::MapOptions;
-use crate::output::{self, figure};
 use crate::progress::Progress;
+use crate::{output, picture};
 
 pub struct Job {
     pub inputs: Inputs,
@@ -23,6 +25,27 @@ pub struct Job {
 pub struct Report {
     pub text: String,
     pub json: Value,
+}
+
+/// A time field, with what it takes to word it and to draw it.
+pub struct Times<'a, F> {
+    pub frame: &'a Frame,
+    pub times: &'a Grid<F>,
+    /// A picture's title, and its legend's.
+    pub title: &'a str,
+    pub label: &'a str,
+    /// What follows a value in a sentence.
+    pub unit: &'a str,
+    /// An input whose infinite cells are walls.
+    pub layer: Option<&'a Grid<F>>,
+    pub elevation: Option<&'a Grid<F>>,
+    pub routes: &'a [Vec<Cell>],
+}
+
+impl<'a, F> Times<'a, F> {
+    pub fn new(frame: &'a Frame, times: &'a Grid<F>, [title, label, unit]: [&'a str; 3]) -> Self {
+        Self { frame, times, title, label, unit, layer: None, elevation: None, routes: &[] }
+    }
 }
 
 /// Runs `work`, then prints its notes to standard error, and its report.
@@ -65,16 +88,43 @@ impl Job {
         }
     }
 
-    /// Stages the command's main result and commits everything. `unit` words its finite values.
+    /// Stages a result, as a raster or as a picture.
+    pub fn stage<F: Sample>(
+        &mut self,
+        outputs: &mut Outputs,
+        path: &Path,
+        result: &Times<'_, F>,
+    ) -> Result<()> {
+        let Times { frame, times, layer, .. } = *result;
+        if !picture::is_picture(path) {
+            return Ok(outputs.stage_raster(path, frame, times, &mut self.inputs)?);
+        }
+        let is_wall = |cell| layer.is_some_and(|layer| layer[cell].into().is_infinite());
+        let time = |cell| if is_wall(cell) { WALL } else { times[cell].into() };
+        let height = |cell| result.elevation.map_or(0.0, |heights| heights[cell].into());
+        // Without a known size on the ground there is still a picture, only no scale bar.
+        let sizes = GroundSizes::of(frame, &mut Inputs::default()).ok();
+        let map = Map {
+            title: &format!("{}: {}", result.title, picture::file_name(frame)),
+            label: result.label,
+            sizes: sizes.as_ref(),
+            elevation: result.elevation.map(|_| &height as _),
+            routes: result.routes,
+            ..Map::new(frame, &time)
+        };
+        picture::stage(outputs, path, &map)
+    }
+
+    /// Stages the command's main result and commits everything.
     pub fn finish<F: Sample>(
         &mut self,
         mut outputs: Outputs,
         path: &Path,
-        (frame, times): (&Frame, &Grid<F>),
-        unit: &str,
+        result: &Times<'_, F>,
     ) -> Result<Report> {
+        let Times { frame, times, unit, .. } = *result;
         self.progress.stage("Writing");
-        outputs.stage_raster(path, frame, times, &mut self.inputs)?;
+        self.stage(&mut outputs, path, result)?;
         outputs.commit()?;
         let Statistics { valid, infinite, min, max, .. } = Statistics::of(times.values());
         let nodata = frame.shape.cell_count() - valid - infinite;

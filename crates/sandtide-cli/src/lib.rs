@@ -5,7 +5,9 @@ mod input;
 mod job;
 mod options;
 mod output;
+mod picture;
 mod progress;
+mod signals;
 mod study;
 mod town;
 

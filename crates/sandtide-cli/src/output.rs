@@ -16,7 +16,7 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     })
 }
 
-fn write(
+pub fn write(
     contents: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Result<()>,
 ) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
@@ -26,14 +26,4 @@ fn write(
 /// Whether the reader has gone, as `head` does once it has enough. That is no failure.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// A number to six significant digits, for people.
-pub fn figure(value: f64) -> String {
-    let rounded = format!("{value:.5e}").parse().unwrap_or(value);
-    if rounded == 0.0 || (1e-6..1e15).contains(&rounded.abs()) {
-        rounded.to_string()
-    } else {
-        format!("{rounded:e}")
-    }
 }

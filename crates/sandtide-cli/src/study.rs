@@ -75,31 +75,3 @@ impl StudyOptions {
         study
     }
 }
-
-/// To a tenth of a minute.
-pub fn minutes(time: f64) -> f64 {
-    (time * 10.0).round() / 10.0 + 0.0
-}
-
-/// Says how the hazard was read, so that a wrong unit shows.
-pub fn hazard_line(range: Option<[f64; 2]>, study: &Study) -> String {
-    let margin = if study.margin > 0.0 {
-        format!(", and is taken to come {} min sooner", minutes(study.margin))
-    } else {
-        String::new()
-    };
-    match range {
-        Some([first, last]) => format!(
-            "The hazard arrives between minute {} and minute {}{margin}.\n",
-            minutes(first),
-            minutes(last)
-        ),
-        None => "The hazard never arrives anywhere.\n".into(),
-    }
-}
-
-/// A refuge's name for a sentence, without anything that would steer the terminal.
-pub fn refuge_words(name: &str) -> String {
-    let noun = if name.parse::<u32>().is_ok() { "refuge " } else { "" };
-    format!("{noun}{}", name.replace(char::is_control, " "))
-}

@@ -24,6 +24,11 @@ impl Outputs {
         Self { inputs, staged: Vec::new(), outdated: Vec::new() }
     }
 
+    /// Keeps the outputs off one more input.
+    pub fn protect(&mut self, input: &Path) {
+        self.inputs.extend(input.canonicalize());
+    }
+
     /// Fails if `path` cannot be an output. Gives the real file that it stands for.
     pub fn check(&self, path: &Path) -> Result<PathBuf> {
         self.resolve(path).in_file(path)

@@ -3,7 +3,7 @@
 use sandtide::unit::Outside;
 
 use crate::puzzle::Role::{Den, Floor, Hazard, Sand, Start, Wall};
-use crate::puzzle::{Cases, Exit, Frame, Puzzle, Question, Symbol};
+use crate::puzzle::{Cases, Exit, Frame, Puzzle, Question, Story, Symbol};
 
 pub(crate) fn names() -> String {
     PUZZLES.each_ref().map(Puzzle::name).join(", ")
@@ -29,6 +29,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("9", Sand(9), "sand"),
         ],
         question: Question::Waves,
+        story: Story::front("wave"),
     },
     Puzzle {
         name: "hedgehog",
@@ -44,6 +45,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("D", Den, "den"),
         ],
         question: Question::Arrival { exit: Exit::Den, trapped: "KAKTUS" },
+        story: Story::chase("hedgehog", "water"),
     },
     Puzzle {
         name: "tomatoes",
@@ -57,6 +59,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("-1", Wall, "wall"),
         ],
         question: Question::Coverage { never: "-1" },
+        story: Story::front("day"),
     },
     Puzzle {
         name: "oranges",
@@ -70,6 +73,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("0", Wall, "wall"),
         ],
         question: Question::Coverage { never: "-1" },
+        story: Story::front("minute"),
     },
     Puzzle {
         name: "paper-rolls",
@@ -79,6 +83,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         frame: Frame::Bare,
         symbols: &[Symbol("@", Sand(5), "roll"), Symbol(".", Sand(0), "empty")],
         question: Question::Fallen(Outside::Empty),
+        story: Story::front("wave"),
     },
     Puzzle {
         name: "maze-fire",
@@ -93,6 +98,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("J", Start, "start"),
         ],
         question: Question::Arrival { exit: Exit::OffGrid, trapped: "IMPOSSIBLE" },
+        story: Story::chase("runner", "fire"),
     },
     Puzzle {
         name: "building-fire",
@@ -107,6 +113,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("@", Start, "start"),
         ],
         question: Question::Arrival { exit: Exit::OffGrid, trapped: "IMPOSSIBLE" },
+        story: Story::chase("runner", "fire"),
     },
     Puzzle {
         name: "monsters",
@@ -121,6 +128,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("A", Start, "start"),
         ],
         question: Question::Moves { exit: Exit::Border },
+        story: Story::chase("runner", "monsters"),
     },
     Puzzle {
         name: "mecho",
@@ -136,6 +144,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("D", Den, "home"),
         ],
         question: Question::Wait { exit: Exit::Den, trapped: "-1", unlimited: "inf" },
+        story: Story::chase("bear", "bees"),
     },
     Puzzle {
         name: "spreading-fire",
@@ -149,5 +158,6 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("2", Wall, "wall"),
         ],
         question: Question::Wait { exit: Exit::FarCorner, trapped: "-1", unlimited: "1000000000" },
+        story: Story::chase("runner", "fire"),
     },
 ];

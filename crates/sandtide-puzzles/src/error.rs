@@ -20,6 +20,15 @@ pub enum Error {
         cause: String,
     },
 
+    /// The input has fewer cases than the one asked for.
+    #[error("there is no case {wanted}: the input has {count}")]
+    NoSuchCase {
+        /// Counted from 1.
+        wanted: usize,
+        /// How many there are.
+        count: usize,
+    },
+
     /// The engine could not go on, as when memory runs out.
     #[error(transparent)]
     Engine(#[from] sandtide::Error),

@@ -15,9 +15,12 @@ mod board;
 mod catalog;
 mod error;
 mod puzzle;
+mod replay;
 mod solve;
 mod text;
+mod walk;
 
 pub use error::{Error, Result};
 pub use puzzle::Puzzle;
+pub use replay::{Look, Replay};
 pub use solve::{Case, Detail, Outcome, Solution};

@@ -14,6 +14,26 @@ pub struct Puzzle {
     pub(crate) frame: Frame,
     pub(crate) symbols: &'static [Symbol],
     pub(crate) question: Question,
+    pub(crate) story: Story,
+}
+
+/// The words in which a replay is told.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Story {
+    /// The unit of time.
+    pub tick: &'static str,
+    pub walker: &'static str,
+    pub hazard: &'static str,
+}
+
+impl Story {
+    pub const fn front(tick: &'static str) -> Self {
+        Self { tick, walker: "", hazard: "" }
+    }
+
+    pub const fn chase(walker: &'static str, hazard: &'static str) -> Self {
+        Self { tick: "minute", walker, hazard }
+    }
 }
 
 /// How many grids an input holds.

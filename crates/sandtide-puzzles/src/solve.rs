@@ -1,10 +1,11 @@
 //! Puts a puzzle's question to the engine, and words the answer.
 
-use sandtide::unit::{self, ExitRule, Hazard, Mask, Outside, Strength, Wait};
+use sandtide::unit::{self, Outside, Strength, Wait};
 use sandtide::{Cell, Engine, Shape};
 
 use crate::board::{Board, Maze};
 use crate::puzzle::{Exit, Puzzle, Question};
+use crate::walk::Walk;
 use crate::{Result, text};
 
 /// How much to work out.
@@ -66,13 +67,21 @@ impl Puzzle {
     /// Line ends, blank lines and blanks around or between the cells make no difference. Anything
     /// else that is out of place is an [`Error::Input`](crate::Error::Input).
     pub fn solve(&self, input: &[u8], detail: Detail, engine: &Engine) -> Result<Solution> {
-        let solver = Solver { explain: detail == Detail::Explained, engine };
         let mut cases = Vec::new();
         text::read_boards(self, input, engine, |board| {
-            cases.push(solver.solve(self.question, &board)?);
+            cases.push(self.solve_board(&board, detail, engine)?);
             Ok(())
         })?;
         Ok(Solution { cases })
+    }
+
+    pub(crate) fn solve_board(
+        &self,
+        board: &Board,
+        detail: Detail,
+        engine: &Engine,
+    ) -> Result<Case> {
+        Solver { explain: detail == Detail::Explained, engine }.solve(self.question, board)
     }
 }
 
@@ -180,50 +189,6 @@ impl Solver<'_> {
         let escape = walk.escape().depart(minutes * u64::from(walk.maze.marks.speed));
         let route = if self.explain { escape.route(self.engine)? } else { None };
         Ok(Case { route: route.map(|route| route.cells), ..case })
-    }
-}
-
-/// A maze with its start and exits spelled out.
-struct Walk<'a> {
-    maze: &'a Maze,
-    exit: Exit,
-    start: Cell,
-    exits: Mask,
-    exit_rule: ExitRule,
-}
-
-impl<'a> Walk<'a> {
-    fn new(maze: &'a Maze, exit: Exit) -> Result<Self> {
-        let shape = maze.open.shape();
-        let (exits, exit_rule) = match exit {
-            Exit::Den => (Mask::from_cells(shape, maze.marks.den)?, ExitRule::Safe),
-            Exit::Border | Exit::OffGrid => {
-                let gaps = shape.border().filter(|&cell| maze.open.contains(cell));
-                (Mask::from_cells(shape, gaps)?, ExitRule::Exposed)
-            }
-            Exit::FarCorner => {
-                let corner = Cell::new(shape.rows() - 1, shape.cols() - 1);
-                (Mask::from_cells(shape, [corner])?, ExitRule::TieWins)
-            }
-        };
-        let start = maze.marks.start.unwrap_or(Cell::new(0, 0));
-        Ok(Self { maze, exit, start, exits, exit_rule })
-    }
-
-    fn shape(&self) -> Shape {
-        self.maze.open.shape()
-    }
-
-    fn escape(&self) -> unit::Escape<'_> {
-        let Maze { open, hazard, marks } = self.maze;
-        let escape = unit::escape(open, self.start, &self.exits, Hazard::Spreading(hazard));
-        escape.exit_rule(self.exit_rule).speed(marks.speed)
-    }
-
-    fn deadline(&self) -> unit::Deadline<'_> {
-        let Maze { open, hazard, marks } = self.maze;
-        let deadline = unit::deadline(open, &self.exits, Hazard::Spreading(hazard));
-        deadline.exit_rule(self.exit_rule).speed(marks.speed)
     }
 }
 

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sandtide_geo::{Outputs, TimeUnit, arrival};
 
-use crate::job::{self, Job, Report};
+use crate::job::{self, Job, Report, Times};
 use crate::options::MapOptions;
-use crate::output::figure;
+use crate::picture;
+use sandtide_draw::words::figure;
 
 /// Turn a series of depth rasters into the minute at which water first arrives
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ pub struct Arrival {
     /// The unit of the numbers in the names
     #[arg(long, value_name = "s|min|h")]
     time_unit: TimeUnit,
-    /// The arrival times: .tif, .asc or .npy
+    /// The arrival times: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
@@ -35,14 +36,11 @@ impl Arrival {
     }
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
-        Outputs::new(&job.inputs).check_raster(&self.output)?;
+        picture::check(&Outputs::new(&job.inputs), &self.output)?;
         let found = arrival(&self.depth, self.threshold, self.time_unit, &mut job.inputs)?;
-        let mut report = job.finish(
-            Outputs::new(&job.inputs),
-            &self.output,
-            (&found.raster.frame, &found.raster.values),
-            " min",
-        )?;
+        let words = ["Arrival", "Minute at which the water arrives", " min"];
+        let result = Times::new(&found.raster.frame, &found.raster.values, words);
+        let mut report = job.finish(Outputs::new(&job.inputs), &self.output, &result)?;
         let interval = figure(found.interval);
         job.inputs.remark(format!(
             "an arrival can be late by one interval of the series, up to {interval} min; allow for that in a study with --margin {interval}min"

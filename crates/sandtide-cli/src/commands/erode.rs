@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 use sandtide::unit::{self, NEVER, Strength};
 use sandtide_geo::{Outputs, Raster};
 
-use crate::job::{self, Job, Report};
+use crate::job::{self, Job, Report, Times};
 use crate::options::{Connectivity, MapOptions};
+use crate::picture;
 
 /// Find the wave in which each cell falls
 #[derive(clap::Args)]
@@ -13,7 +14,7 @@ use crate::options::{Connectivity, MapOptions};
 pub struct Erode {
     /// How many empty neighbors make each cell fall. 0 is empty, and nodata never falls
     strength: PathBuf,
-    /// The waves: .tif, .asc or .npy
+    /// The waves: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The number of neighbors
@@ -40,7 +41,7 @@ impl Erode {
     fn compute(&self, job: &mut Job) -> Result<Report> {
         let Raster { frame, mut values, .. } = job.inputs.raster::<f64>(&self.strength)?;
         let outputs = Outputs::new(&job.inputs);
-        outputs.check_raster(&self.output)?;
+        picture::check(&outputs, &self.output)?;
         if let Some(cell) = frame.shape.cells().find(|&cell| values[cell] < 0.0) {
             bail!(
                 "{}: the strength at row {}, column {} is negative ({})",
@@ -68,6 +69,10 @@ impl Erode {
         {
             *value = if wave == NEVER { f64::INFINITY } else { wave.into() };
         }
-        job.finish(outputs, &self.output, (&frame, &values), " waves")
+        job.finish(
+            outputs,
+            &self.output,
+            &Times::new(&frame, &values, ["Erosion", "Wave in which each cell falls", " waves"]),
+        )
     }
 }

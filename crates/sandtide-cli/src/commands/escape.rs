@@ -1,13 +1,16 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use sandtide_draw::words::{self, minutes};
+use sandtide_draw::{Map, WALL};
 use sandtide_geo::study::{self, Status, Study};
 use sandtide_geo::{Outputs, Place, RouteFile};
 use serde_json::{Value, json};
 
 use crate::job::{self, Job, Report};
 use crate::options::{MapOptions, PLACES_HELP};
-use crate::study::{StudyOptions, hazard_line, minutes, refuge_words};
+use crate::picture;
+use crate::study::StudyOptions;
 
 /// Find one person's quickest way out, and how late they can leave
 #[derive(clap::Args)]
@@ -18,8 +21,8 @@ pub struct Escape {
     start: Place,
     #[command(flatten)]
     study: StudyOptions,
-    /// The route, with the time at each point
-    #[arg(short, long, value_name = "OUT.geojson")]
+    /// The route: GeoJSON with the time at each point, or a picture as .png or .gif
+    #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
     options: MapOptions,
@@ -33,19 +36,48 @@ impl Escape {
     fn compute(&self, job: &mut Job) -> Result<Report> {
         let study = self.study.study();
         let escape = study.escape(&self.start, &mut job.inputs, &job.engine)?;
-        let json = facts(&escape, &study);
+        let (json, text) = (facts(&escape, &study), tell(&escape, &study));
         if let Some(path) = &self.output {
-            // Without a route the file has no line, so that an earlier one cannot pass for this one.
-            let (mut file, mut properties) =
-                (RouteFile::new(&escape.frame, &mut job.inputs), json.clone());
-            properties["times_min"] = json!(escape.way.as_ref().map(|way| &way.times));
-            file.add(escape.way.as_ref().map_or(&[], |way| &way.cells), properties)?;
             let mut outputs = Outputs::new(&job.inputs);
-            outputs.stage_text(path, &file.finish())?;
+            if picture::is_picture(path) {
+                draw(&escape, &study, path, &mut outputs)?;
+            } else {
+                // Without a route the file has no line, so that an earlier one cannot pass for this one.
+                let (mut file, mut properties) =
+                    (RouteFile::new(&escape.layers.frame, &mut job.inputs), json.clone());
+                properties["times_min"] = json!(escape.way.as_ref().map(|way| &way.times));
+                file.add(escape.way.as_ref().map_or(&[], |way| &way.cells), properties)?;
+                outputs.stage_text(path, &file.finish())?;
+            }
             outputs.commit()?;
         }
-        Ok(Report { text: tell(&escape, &study) + &hazard_line(escape.hazard_range, &study), json })
+        Ok(Report {
+            text: format!("{text}{}\n", words::hazard_range(escape.hazard_range, &study)),
+            json,
+        })
     }
+}
+
+fn draw(escape: &study::Escape, study: &Study, path: &Path, outputs: &mut Outputs) -> Result<()> {
+    let layers = &escape.layers;
+    // Where people keep to roads nearly all is wall, which would hide the hazard.
+    let shows_walls = layers.roads.is_none() || study.off_road.is_some();
+    let time = |cell| {
+        if shows_walls && layers.speed_factors[cell] == 0.0 { WALL } else { layers.hazard[cell] }
+    };
+    let height = |cell| layers.elevation.as_ref().map_or(0.0, |heights| heights[cell]);
+    let map = Map {
+        title: "Escape",
+        caption: &tell(escape, study).replace('\n', " "),
+        label: "Minute at which the hazard arrives",
+        sizes: Some(&layers.sizes),
+        elevation: layers.elevation.as_ref().map(|_| &height as _),
+        roads: layers.roads.as_ref(),
+        routes: &Vec::from_iter(escape.way.as_ref().map(|way| way.cells.clone())),
+        ends: [Some(escape.start), None],
+        ..Map::new(&layers.frame, &time)
+    };
+    picture::stage(outputs, path, &map)
 }
 
 fn facts(escape: &study::Escape, study: &Study) -> Value {
@@ -83,7 +115,7 @@ fn tell(escape: &study::Escape, study: &Study) -> String {
             ),
         };
     };
-    let refuge = refuge_words(&way.refuge);
+    let refuge = words::refuge(&way.refuge);
     if escape.status == Status::Safe {
         return format!("The start is safe already, in {refuge}.\n");
     }

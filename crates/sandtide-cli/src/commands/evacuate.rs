@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sandtide_geo::study::{SPEEDS, Status, Study, Summary};
+use sandtide_draw::words::{self, count, premise};
+use sandtide_geo::study::{Status, Study, Summary};
 
 use crate::job::{self, Job, Report};
 use crate::options::{MapOptions, PLACES_HELP};
-use crate::study::{StudyOptions, hazard_line, minutes, refuge_words};
+use crate::study::StudyOptions;
 
 /// More would not be read aloud. The summary file has them all.
 const REFUGES_SHOWN: usize = 12;
@@ -35,57 +36,34 @@ impl Evacuate {
         let study = self.study.study();
         let evacuation = study.evacuate(self.people.as_deref(), &mut job.inputs, &job.engine)?;
         job.progress.stage("Writing");
-        evacuation.write(&self.output, &mut job.inputs)?;
+        let mut outputs = evacuation.stage(&self.output, &mut job.inputs)?;
+        let report = self.output.join("report.html");
+        outputs.stage_text(&report, &sandtide_draw::report(&study, &evacuation)?)?;
+        outputs.commit()?;
         let summary = &evacuation.summary;
-        let finding = summary.people.map_or_else(
-            || tell_areas(summary, &study),
-            |people| tell_people(people, summary, &study),
-        );
+        let finding = words::finding(&study, summary)
+            .map_or_else(|| tell_areas(summary, &study), |finding| tell_people(finding, summary));
         let text = format!(
-            "{finding}{}The results are in {}.\n",
-            hazard_line(summary.hazard_range, &study),
-            self.output.display()
+            "{finding}{}\nThe results are in {}. Open {} to see them.\n",
+            words::hazard_range(summary.hazard_range, &study),
+            self.output.display(),
+            report.display(),
         );
         Ok(Report { text, json: summary.json() })
     }
 }
 
-/// Whole people, with commas between thousands. A fraction of one is never rounded away.
-fn count(people: f64) -> String {
-    let digits = format!("{:.0}", if people > 0.0 { people.max(1.0) } else { 0.0 });
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
-}
-
-fn premise(study: &Study) -> String {
-    let leaving = if study.delay > 0.0 {
-        format!("after {} minutes", minutes(study.delay))
-    } else {
-        "at once".into()
-    };
-    format!("Leaving {leaving} at {} m/s", study.speed)
-}
-
-fn tell_people(people: f64, summary: &Summary, study: &Study) -> String {
-    let mut text = format!(
-        "{}, {} of {} people are trapped. At a slow walk of {} m/s, {} are.\n",
-        premise(study),
-        count(summary.trapped()),
-        count(people),
-        SPEEDS[0],
-        count(summary.trapped_if_slow()),
-    );
+fn tell_people(finding: [String; 2], summary: &Summary) -> String {
+    let mut text = finding.join(" ") + "\n";
     let no_route = summary.people_by_status[Status::NoRoute as usize - 1];
     if no_route > 0.0 {
         text += &format!("Of the trapped, {} have no route at any time.\n", count(no_route));
     }
-    let mut refuges: Vec<_> =
-        summary.people_by_refuge.iter().filter(|(_, people)| *people > 0.0).collect();
-    refuges.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let refuges = summary.busiest_refuges();
     if !refuges.is_empty() {
         text += "Taking the route that stays open longest, the others go to these refuges:\n";
         for (name, people) in refuges.iter().take(REFUGES_SHOWN) {
-            text += &format!("{:>9} to {}\n", count(*people), refuge_words(name));
+            text += &format!("{:>9} to {}\n", count(*people), words::refuge(name));
         }
     }
     if let Some(rest @ [_, ..]) = refuges.get(REFUGES_SHOWN..) {

@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sandtide_geo::{GroundSizes, Outputs, Place, Raster, Sample, read_level_curve, require_memory};
 
-use crate::job::{self, Job, Report, blank_walls, in_terms_of};
+use crate::job::{self, Job, Report, Times, blank_walls, in_terms_of};
 use crate::options::{Connectivity, MapOptions, PLACES_HELP};
+use crate::picture;
 
 /// Find the water level, or the minute, at which each cell floods
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ pub struct Flood {
     /// Where the water comes from
     #[arg(long, value_name = "PLACES", required = true, allow_hyphen_values = true)]
     from: Vec<Place>,
-    /// The levels, or with --level the minutes: .tif, .asc or .npy
+    /// The levels, or with --level the minutes: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The water level over time, as TIME:LEVEL,... or a CSV of time and level
@@ -53,7 +54,7 @@ impl Flood {
         let sizes = self.speed.map(|_| GroundSizes::of(&frame, &mut job.inputs)).transpose()?;
         let sources = job.mask_of(&self.from, &frame)?;
         let outputs = Outputs::new(&job.inputs);
-        outputs.check_raster(&self.output)?;
+        picture::check(&outputs, &self.output)?;
 
         let mut flood = sandtide::flood(&elevation, &sources)
             .level(level.as_ref())
@@ -64,11 +65,15 @@ impl Flood {
         let mut field = flood.field(&job.engine).map_err(in_terms_of(&frame))?;
         job.warn_of_walls(&field.on_walls);
         blank_walls(&mut field.times, &elevation);
-        job.finish(
-            outputs,
-            &self.output,
-            (&frame, &field.times),
-            if level.is_some() { " min" } else { "" },
-        )
+        let words = match level {
+            Some(_) => ["Flood", "Minute at which each cell floods", " min"],
+            None => ["Flood", "Water level at which each cell floods, in meters", ""],
+        };
+        let result = Times {
+            layer: Some(&elevation),
+            elevation: Some(&elevation),
+            ..Times::new(&frame, &field.times, words)
+        };
+        job.finish(outputs, &self.output, &result)
     }
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::job::{self, Report};
 use crate::options::MapOptions;
-use crate::output::figure;
+use sandtide_draw::words::figure;
 
 /// Show how a raster is read: its size, system, cell size and values
 #[derive(clap::Args)]

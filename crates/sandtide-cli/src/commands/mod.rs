@@ -7,10 +7,10 @@ mod escape;
 mod evacuate;
 mod flood;
 mod info;
-mod spread;
-
+mod play;
 mod puzzles;
 mod solve;
+mod spread;
 
 use anyhow::Result;
 
@@ -19,6 +19,7 @@ pub enum Command {
     Demo(demo::Demo),
     Puzzles(puzzles::Puzzles),
     Solve(solve::Solve),
+    Play(play::Play),
     Info(info::Info),
     Erode(erode::Erode),
     Spread(spread::Spread),
@@ -34,6 +35,7 @@ impl Command {
             Self::Demo(command) => command.run(),
             Self::Puzzles(command) => command.run(),
             Self::Solve(command) => command.run(),
+            Self::Play(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Erode(command) => command.run(),
             Self::Spread(command) => command.run(),

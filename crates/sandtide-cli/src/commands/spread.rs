@@ -7,9 +7,10 @@ use sandtide_geo::{
 };
 use serde_json::json;
 
-use crate::job::{self, Job, Report, blank_walls, in_terms_of};
+use crate::job::{self, Job, Report, Times, blank_walls, in_terms_of};
 use crate::options::{Connectivity, Corners, MapOptions, PLACES_HELP};
-use crate::output::figure;
+use crate::picture;
+use sandtide_draw::words::figure;
 
 /// Find the least cost from the sources to each cell: cost × meters on the ground
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub struct Spread {
     /// The sources
     #[arg(long, value_name = "PLACES", required = true, allow_hyphen_values = true)]
     from: Vec<Place>,
-    /// The times: .tif, .asc or .npy
+    /// The times: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Heights in meters, to make slopes cost more
@@ -42,7 +43,7 @@ pub struct Spread {
     #[arg(long, value_name = "OUT")]
     nearest: Option<PathBuf>,
     /// Where routes should lead. Each place or feature gets its own
-    #[arg(long, value_name = "PLACES", requires = "route", allow_hyphen_values = true)]
+    #[arg(long, value_name = "PLACES", allow_hyphen_values = true)]
     to: Vec<Place>,
     /// The routes, with their lengths and times
     #[arg(long, value_name = "OUT.geojson", requires = "to")]
@@ -83,7 +84,7 @@ impl Spread {
         self.nearest
             .iter()
             .chain([&self.output])
-            .try_for_each(|path| outputs.check_raster(path))?;
+            .try_for_each(|path| picture::check(&outputs, path))?;
         self.route.iter().try_for_each(|path| outputs.check(path).map(drop))?;
 
         let ground = Ground::new(&cost)
@@ -93,33 +94,51 @@ impl Spread {
         let places =
             mask.as_ref().map_or(sandtide::Places::List(&sources.0), sandtide::Places::Mask);
         let spread = sandtide::spread(ground, places).limit(self.limit.unwrap_or(f64::INFINITY));
-        let mut routed = None;
-        let mut field = if self.nearest.is_some() || self.route.is_some() {
+        let (mut routed, mut lines) = (None, Vec::new());
+        let mut field = if self.nearest.is_some() || !self.to.is_empty() {
             let routes = spread.routes(&job.engine).map_err(in_terms_of(&frame))?;
             if let Some(path) = &self.nearest {
                 let label = |&place: &u32| {
                     if place == NO_PLACE { f64::NAN } else { sources.1[place as usize] }
                 };
-                outputs.stage_raster(
+                let words = ["Nearest source", "Number of the nearest source", ""];
+                job.stage(
+                    &mut outputs,
                     path,
-                    &frame,
-                    &routes.nearest()?.view().map(label)?,
-                    &mut job.inputs,
+                    &Times::new(&frame, &routes.nearest()?.view().map(label)?, words),
                 )?;
             }
-            if let Some(path) = &self.route {
-                let mut file = RouteFile::new(&frame, &mut job.inputs);
-                routed = Some(trace(&routes, &targets, &sizes, &mut file)?);
-                outputs.stage_text(path, &file.finish())?;
+            if !self.to.is_empty() {
+                let report;
+                (lines, report) = trace(&routes, &targets, &sizes)?;
+                if let Some(path) = &self.route {
+                    let mut file = RouteFile::new(&frame, &mut job.inputs);
+                    for (index, cells) in lines.iter().enumerate() {
+                        file.add(cells, report.json[index].clone())?;
+                    }
+                    outputs.stage_text(path, &file.finish())?;
+                }
+                routed = Some(report);
             }
             routes.into_field()
         } else {
             spread.field(&job.engine).map_err(in_terms_of(&frame))?
         };
         job.warn_of_walls(&field.on_walls);
-        [cost].into_iter().chain(elevation).for_each(|layer| blank_walls(&mut field.times, &layer));
+        elevation.iter().chain([&cost]).for_each(|layer| blank_walls(&mut field.times, layer));
 
-        let mut report = job.finish(outputs, &self.output, (&frame, &field.times), "")?;
+        let label = if frame.transform.is_some() {
+            "Cost × meters from the sources"
+        } else {
+            "Cost × cells from the sources"
+        };
+        let result = Times {
+            layer: Some(&cost),
+            elevation: elevation.as_ref(),
+            routes: &lines,
+            ..Times::new(&frame, &field.times, ["Spread", label, ""])
+        };
+        let mut report = job.finish(outputs, &self.output, &result)?;
         if let Some(Report { text, json }) = routed {
             report.text += &text;
             report.json["routes"] = json;
@@ -141,13 +160,12 @@ fn labeled(places: &[Place], frame: &Frame, job: &mut Job) -> Result<Labeled> {
     Ok(found)
 }
 
-/// Adds a route to the earliest cell of each target.
+/// Finds a route to the earliest cell of each target.
 fn trace<F: Sample>(
     routes: &Routes<F>,
     (cells, labels): &Labeled,
     sizes: &GroundSizes,
-    file: &mut RouteFile<'_>,
-) -> Result<Report> {
+) -> Result<(Vec<Vec<Cell>>, Report)> {
     let mut targets: Vec<_> = cells
         .iter()
         .zip(labels)
@@ -155,7 +173,7 @@ fn trace<F: Sample>(
         .collect();
     targets.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     targets.dedup_by_key(|target| target.0);
-    let (mut text, mut all) = (String::new(), Vec::new());
+    let (mut text, mut all, mut lines) = (String::new(), Vec::new(), Vec::new());
     for (label, time, cell) in targets {
         let cells = routes.route(cell)?.map_or(Vec::new(), |route| route.cells);
         let length = (!cells.is_empty()).then(|| sizes.length(&cells));
@@ -169,7 +187,7 @@ fn trace<F: Sample>(
         };
         let status = if length.is_some() { "reached" } else { "no route" };
         all.push(json!({ "place": label, "status": status, "length": length, "time": time }));
-        file.add(&cells, all[all.len() - 1].clone())?;
+        lines.push(cells);
     }
-    Ok(Report { text, json: all.into() })
+    Ok((lines, Report { text, json: all.into() }))
 }

@@ -3,16 +3,18 @@
 use sandtide::{Cell, Engine};
 
 use super::scene::Scene;
-use super::{Status, Study, people};
+use super::{Layers, Status, Study, people};
 use crate::error::refuse;
-use crate::{Frame, Inputs, Place, Point, Result};
+use crate::{Inputs, Place, Point, Result};
 
 /// What becomes of one person who leaves at the study's delay.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Escape {
-    /// The study's grid.
-    pub frame: Frame,
+    /// The study's grid, and what lies on it.
+    pub layers: Layers,
+    /// The cell where they stand.
+    pub start: Cell,
     /// [`Status::NoRoute`] means walled in, and [`Status::Trapped`] cut off.
     pub status: Status,
     /// They must leave before this minute.
@@ -107,12 +109,13 @@ impl Study {
             Way { cells, times, length, refuge, tightest }
         });
         Ok(Escape {
+            start: person.own,
             status,
             deadline,
             moved: person.start.map(|_| person.moved),
             way,
             hazard_range: scene.hazard_range,
-            frame: scene.frame,
+            layers: scene.into_layers(),
         })
     }
 }

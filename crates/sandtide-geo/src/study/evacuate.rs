@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use sandtide::unit::Mask;
-use sandtide::{Engine, Grid, NO_PLACE};
+use sandtide::{Cell, Engine, Grid, NO_PLACE, Routes};
 
 use super::people::{self, Group};
 use super::scene::Scene;
-use super::{Study, Summary};
+use super::{Layers, Study, Summary};
 use crate::place::Layer;
-use crate::{Frame, Inputs, Place, Result};
+use crate::{Inputs, Place, Result};
 
 /// Three walks and three runs in meters a second, from the USGS Pedestrian Evacuation Analyst. Here
 /// they are true speeds on the flat.
@@ -41,6 +41,12 @@ impl Status {
         ["safe", "no hurry", "gets out", "trapped", "no route"][self as usize - 1]
     }
 
+    /// Red, green and blue, after Okabe and Ito's palette for color-blind readers.
+    pub fn color(self) -> [u8; 3] {
+        [[0, 158, 115], [190, 228, 210], [245, 226, 122], [213, 94, 0], [30, 30, 30]]
+            [self as usize - 1]
+    }
+
     /// Whether they end up safe.
     pub fn survives(self) -> bool {
         !matches!(self, Self::Trapped | Self::NoRoute)
@@ -58,11 +64,11 @@ impl Status {
 }
 
 /// A study's results. In the grids, ground that is not walkable is nodata.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Evacuation {
-    /// The study's grid.
-    pub frame: Frame,
+    /// The study's grid, and what lies on it.
+    pub layers: Layers,
     /// Leave before this minute. +∞ is no hurry, and −∞ no route.
     pub deadline: Grid<f64>,
     /// Minutes to safety, ignoring the hazard.
@@ -77,6 +83,18 @@ pub struct Evacuation {
     pub people_are_points: bool,
     /// The totals.
     pub summary: Summary,
+    /// Each cell's next step, as a position in the three by three cells around it.
+    steps: Grid<u8>,
+}
+
+impl Evacuation {
+    /// The next cell on the route that stays open longest. A refuge has none, and nor does a cell
+    /// without a route.
+    pub fn next(&self, cell: Cell) -> Option<Cell> {
+        let step = usize::from(self.steps[cell]);
+        Some(Cell::new(cell.row + step / 3 - 1, cell.col + step % 3 - 1))
+            .filter(|&next| next != cell)
+    }
 }
 
 impl Study {
@@ -96,8 +114,21 @@ impl Study {
             .transpose()?
             .unwrap_or_default();
         let costs = scene.costs(self.speed)?;
-        let mut deadline =
-            settle(&scene, &costs, layer.is_some().then_some(&mut groups), inputs, engine)?;
+        let (deadline, routes) = scene.deadline(&costs).routes(engine)?;
+        let mut deadline = deadline.times;
+        if layer.is_some() {
+            settle(&scene, &deadline, &routes, &mut groups, inputs)?;
+        } else {
+            scene.warn_if_unmodeled(
+                scene.frame.shape.cells().filter(|&cell| deadline[cell] > f64::NEG_INFINITY),
+                inputs,
+            );
+        }
+        let steps = Grid::from_fn(scene.frame.shape, |cell| {
+            let next = routes.next(cell).unwrap_or(cell);
+            (3 * (next.row + 1 - cell.row) + next.col + 1 - cell.col) as u8
+        })?;
+        drop(routes);
         let mut walk =
             sandtide::spread(scene.ground(&costs), &scene.safe).inward().field(engine)?.times;
         drop(costs);
@@ -118,10 +149,16 @@ impl Study {
         if stranded > 0.0 {
             inputs.warn(format!("{stranded:.0} people have no route, because they can reach no walkable ground within {} m; see --snap", self.snap));
         }
-        let summary = Summary::new(&scene, people.map(|path| (path, &groups[..])), &status, inputs);
+        let summary = Summary::new(
+            &scene,
+            people.map(|path| (path, &groups[..])),
+            (&status, &deadline),
+            inputs,
+        );
         let people_are_points = matches!(layer, Some(Layer::Features(_)));
         Ok(Evacuation {
-            frame: scene.frame,
+            layers: scene.into_layers(),
+            steps,
             deadline,
             walk,
             status,
@@ -133,23 +170,14 @@ impl Study {
     }
 }
 
-/// Finds the deadlines, and gives each group its own, with its status and its refuge.
+/// Gives each group its deadline, its status and its refuge.
 fn settle(
     scene: &Scene<'_>,
-    costs: &Grid<f64>,
-    groups: Option<&mut Vec<Group>>,
+    deadlines: &Grid<f64>,
+    routes: &Routes<f64>,
+    groups: &mut [Group],
     inputs: &mut Inputs,
-    engine: &Engine,
-) -> Result<Grid<f64>> {
-    let Some(groups) = groups else {
-        let deadlines = scene.deadline(costs).field(engine)?.times;
-        scene.warn_if_unmodeled(
-            scene.frame.shape.cells().filter(|&cell| deadlines[cell] > f64::NEG_INFINITY),
-            inputs,
-        );
-        return Ok(deadlines);
-    };
-    let (deadlines, routes) = scene.deadline(costs).routes(engine)?;
+) -> Result<()> {
     let (nearest, refuges) = (
         routes.nearest()?,
         scene.safe.cells().map(|cell| scene.safety.refuge[cell]).collect::<Vec<_>>(),
@@ -157,7 +185,7 @@ fn settle(
     let mut walked = Mask::new(scene.frame.shape)?;
     for group in groups {
         let is_safe = scene.is_safe(group.own);
-        group.deadline = group.deadline_by(&deadlines.times, scene.study.speed, scene);
+        group.deadline = group.deadline_by(deadlines, scene.study.speed, scene);
         group.status = Status::of(is_safe, group.deadline, scene.study.delay);
         let reached = group
             .start
@@ -173,7 +201,7 @@ fn settle(
         }
     }
     scene.warn_if_unmodeled(walked.cells(), inputs);
-    Ok(deadlines.times)
+    Ok(())
 }
 
 fn needed_speeds(scene: &Scene<'_>, groups: &mut [Group], engine: &Engine) -> Result<Grid<f64>> {

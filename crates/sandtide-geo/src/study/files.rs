@@ -8,14 +8,12 @@ use crate::error::{InFile, invalid};
 use crate::frame::tidy;
 use crate::{Inputs, Outputs, Result};
 
-/// By [`Status`], from Okabe and Ito's palette for color-blind readers.
-const COLORS: [[u8; 3]; 5] =
-    [[0, 114, 178], [86, 180, 233], [240, 228, 66], [213, 94, 0], [0, 0, 0]];
 const PEOPLE_HEADER: &str = "x,y,count,deadline,status,refuge,moved_m\n";
 
 impl Evacuation {
-    /// Writes every result into `folder`, which is made if need be. They appear together or not at all.
-    pub fn write(&self, folder: &Path, inputs: &mut Inputs) -> Result<()> {
+    /// Stages every result in `folder`, which is made if need be. They appear together, once the
+    /// outputs are [committed](Outputs::commit).
+    pub fn stage(&self, folder: &Path, inputs: &mut Inputs) -> Result<Outputs> {
         if folder.is_file() {
             return Err(invalid!("it is a file, but the results need a folder")).in_file(folder);
         }
@@ -26,10 +24,14 @@ impl Evacuation {
             ("walk.tif", &self.walk),
             ("needed-speed.tif", &self.needed_speed),
         ] {
-            outputs.stage_raster(&folder.join(name), &self.frame, values, inputs)?;
+            outputs.stage_raster(&folder.join(name), &self.layers.frame, values, inputs)?;
         }
-        const { assert!(COLORS.len() == Status::ALL.len()) };
-        outputs.stage_classes(&folder.join("status.tif"), &self.frame, &self.status, &COLORS)?;
+        outputs.stage_classes(
+            &folder.join("status.tif"),
+            &self.layers.frame,
+            &self.status,
+            &Status::ALL.map(Status::color),
+        )?;
         outputs
             .stage_text(&folder.join("summary.json"), &format!("{:#}\n", self.summary.json()))?;
         let people = folder.join("people.csv");
@@ -39,7 +41,7 @@ impl Evacuation {
         {
             outputs.stage_sidecar(&people, None)?;
         }
-        outputs.commit()
+        Ok(outputs)
     }
 
     fn write_people(&self, file: &mut impl Write) -> Result<()> {
@@ -48,7 +50,7 @@ impl Evacuation {
         for group in &self.people {
             let refuge = group.refuge.map_or("", |refuge| &self.summary.people_by_refuge[refuge].0);
             // A spreadsheet would run a name that starts like a formula.
-            let refuge = if refuge.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+            let refuge = if refuge.trim_start().starts_with(['=', '+', '-', '@']) {
                 format!("'{refuge}")
             } else {
                 refuge.into()

@@ -8,6 +8,7 @@ mod evacuate;
 mod files;
 mod grid;
 mod ground;
+mod layers;
 mod people;
 mod safety;
 mod scene;
@@ -20,6 +21,7 @@ use sandtide::Corners;
 
 pub use escape::{Escape, Tightest, Way};
 pub use evacuate::{Evacuation, SPEEDS, Status};
+pub use layers::Layers;
 pub use people::Group;
 pub use summary::{Moves, Summary};
 

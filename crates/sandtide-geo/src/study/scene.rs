@@ -6,7 +6,7 @@ use sandtide::{Cell, Grid, Ground};
 use super::grid::{self, Needs};
 use super::safety::{Safety, UNSAFE};
 use super::snap::{Barriers, Snapper};
-use super::{Study, ground};
+use super::{Layers, Study, ground};
 use crate::place::Layer;
 use crate::vector::Outline;
 use crate::{Frame, GroundSizes, Inputs, Place, Raster, Resampling, Result, Statistics};
@@ -23,6 +23,7 @@ pub(super) struct Scene<'a> {
     /// See [`ground::speed_factors`].
     pub factors: Grid<f64>,
     elevation: Option<Grid<f64>>,
+    roads: Option<Mask>,
     barriers: Barriers,
     pub safety: Safety,
     /// The walkable cells of the refuges.
@@ -136,12 +137,26 @@ impl<'a> Scene<'a> {
                 hazard_frame,
                 factors,
                 elevation,
+                roads,
                 barriers,
                 safety,
                 safe,
             },
             people.pop(),
         ))
+    }
+
+    pub fn into_layers(self) -> Layers {
+        let Self { frame, sizes, hazard, factors, elevation, roads, safety, .. } = self;
+        Layers {
+            frame,
+            sizes,
+            hazard,
+            speed_factors: factors,
+            elevation,
+            roads,
+            refuges: safety.refuge,
+        }
     }
 
     /// Minutes for each meter, at a speed in meters a second.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use sandtide::Grid;
 use serde_json::{Map, Value, json};
 
 use super::scene::Scene;
@@ -37,6 +38,8 @@ pub struct Summary {
     pub area_by_status: [f64; 5],
     /// Delays, each with the people who would be trapped.
     pub trapped_by_delay: Vec<(f64, f64)>,
+    /// The same delays, each with the square meters of walkable ground on which one would be.
+    pub trapped_area_by_delay: Vec<(f64, f64)>,
     /// In the order of [`SPEEDS`], and last those whom no speed saves.
     pub people_by_needed_speed: [f64; 7],
     /// Each refuge's name, and the people who end up there.
@@ -72,15 +75,22 @@ impl Summary {
     pub(super) fn new(
         scene: &Scene<'_>,
         people: Option<(&Path, &[Group])>,
-        status: &sandtide::Grid<u8>,
+        (status, deadline): (&Grid<u8>, &Grid<f64>),
         inputs: &Inputs,
     ) -> Self {
         let groups = people.map_or(&[][..], |(_, groups)| groups);
+        let walkable = deadline.shape().cells().filter(|&cell| !deadline[cell].is_nan());
         let mut summary = Self {
             people: people.map(|_| groups.iter().fold(0.0, |total, group| total + group.count)),
             people_by_status: [0.0; 5],
             area_by_status: [0.0; 5],
-            trapped_by_delay: people.map_or(Vec::new(), |_| trapped_by_delay(groups, scene)),
+            trapped_by_delay: people.map_or(Vec::new(), |_| {
+                trapped_by_delay(groups.iter().map(|group| (group.deadline, group.count)), scene)
+            }),
+            trapped_area_by_delay: trapped_by_delay(
+                walkable.map(|cell| (deadline[cell], scene.sizes.area(cell.row))),
+                scene,
+            ),
             people_by_needed_speed: [0.0; 7],
             people_by_refuge: scene.safety.names.iter().map(|name| (name.clone(), 0.0)).collect(),
             moved_people: Moves::of(groups.iter().map(|group| (group.count, group.moved))),
@@ -116,6 +126,18 @@ impl Summary {
     /// The same at the slowest of the [`SPEEDS`].
     pub fn trapped_if_slow(&self) -> f64 {
         self.people_by_needed_speed[1..].iter().sum()
+    }
+
+    /// The refuges that anyone reaches, each with its people, the most first.
+    pub fn busiest_refuges(&self) -> Vec<(&str, f64)> {
+        let mut refuges: Vec<_> = self
+            .people_by_refuge
+            .iter()
+            .map(|(name, people)| (&**name, *people))
+            .filter(|refuge| refuge.1 > 0.0)
+            .collect();
+        refuges.sort_by(|a, b| b.1.total_cmp(&a.1));
+        refuges
     }
 
     /// The contents of `summary.json`.
@@ -163,7 +185,11 @@ fn number(value: f64) -> Value {
     if rounded.fract() == 0.0 { (rounded as i64).into() } else { rounded.into() }
 }
 
-fn trapped_by_delay(groups: &[Group], scene: &Scene<'_>) -> Vec<(f64, f64)> {
+/// Sums amounts by their deadlines.
+fn trapped_by_delay(
+    amounts: impl Iterator<Item = (f64, f64)>,
+    scene: &Scene<'_>,
+) -> Vec<(f64, f64)> {
     let last = scene.hazard_range.map_or(0.0, |[_, last]| last).max(scene.study.delay);
     let step = if last <= MOST_DELAYS { 1.0 } else { (last / MOST_DELAYS / 10.0).ceil() * 10.0 };
     let mut delays: Vec<f64> = (0..=(last / step).ceil() as u32)
@@ -173,8 +199,8 @@ fn trapped_by_delay(groups: &[Group], scene: &Scene<'_>) -> Vec<(f64, f64)> {
     delays.sort_by(f64::total_cmp);
     delays.dedup();
     let mut newly_trapped = vec![0.0; delays.len() + 1];
-    groups.iter().for_each(|group| {
-        newly_trapped[delays.partition_point(|&delay| delay < group.deadline)] += group.count
+    amounts.for_each(|(deadline, amount)| {
+        newly_trapped[delays.partition_point(|&delay| delay < deadline)] += amount
     });
     let totals = newly_trapped
         .into_iter()

@@ -1,8 +1,8 @@
 //! The earliest arrival at an exit, ahead of a hazard.
 
-use super::Mask;
 use super::chase::{Chase, Closing, ExitRule, Hazard};
 use super::waves::{self, Bits, Recorder, Rows, Rule, Times, Unrecorded};
+use super::{Mask, NEVER};
 use crate::{Cell, Connectivity, Engine, Error, Grid, Result, memory};
 
 /// Walks from `start` over the `open` cells to the nearest of the `exits` that can be reached ahead
@@ -90,6 +90,21 @@ impl Escape<'_> {
         let Some(steps) = self.search(&mut times, engine)? else { return Ok(None) };
         let cells = self.trace(&times.finish(), steps)?;
         Ok(Some(Route { cells, depart: self.depart }))
+    }
+
+    /// For each cell, the fewest steps in which the walker can be there, or [`NEVER`]. The walk ends
+    /// at the first exit, so no cell has more steps than the quickest route.
+    pub fn steps(&self, engine: &Engine) -> Result<Grid<u32>> {
+        self.validate()?;
+        let mut times = Times::starting_from(&self.start_mask()?)?;
+        let last = self.search(&mut times, engine)?.unwrap_or(NEVER);
+        let mut steps = times.finish();
+        steps
+            .values_mut()
+            .iter_mut()
+            .filter(|steps| **steps > last)
+            .for_each(|steps| *steps = NEVER);
+        Ok(steps)
     }
 
     fn validate(&self) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Strengths as four masks.
 
 use super::{Mask, Packer};
-use crate::{Engine, GridRef, Result, Shape, memory};
+use crate::{Cell, Engine, GridRef, Result, Shape, memory};
 
 /// Any strength from here up is more than a cell has neighbors.
 const UNBREAKABLE: u8 = 9;
@@ -32,6 +32,15 @@ impl Strength {
     /// The size of the grid.
     pub fn shape(&self) -> Shape {
         self.masks[0].shape()
+    }
+
+    /// One cell's strength. Any that is more than 8 reads as 9.
+    pub fn at(&self, cell: Cell) -> u8 {
+        match self.masks.each_ref().map(|mask| u8::from(mask.contains(cell))) {
+            [1, ones, twos, fours] => 8 - (ones + 2 * twos + 4 * fours),
+            [_, 1, ..] => 0,
+            _ => UNBREAKABLE,
+        }
     }
 
     /// The cells of strength 0.

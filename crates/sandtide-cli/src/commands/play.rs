@@ -1,0 +1,72 @@
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use sandtide_draw::replay;
+use sandtide_geo::{Inputs, Outputs};
+use sandtide_puzzles::{Puzzle, Replay};
+
+use crate::input::Input;
+use crate::options::Threads;
+use crate::signals::Signals;
+use crate::{output, picture};
+
+/// Watch a puzzle being solved, wave by wave
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  printf '2 4\\nS..D\\n*.X.\\n' | sandtide play hedgehog")]
+pub struct Play {
+    /// A name or an alias from `sandtide puzzles`
+    puzzle: String,
+    /// The puzzle's input [default: standard input]
+    file: Option<PathBuf>,
+    /// Write a .png, a .gif or an .html page instead
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// The case to show, of an input that has several [default: 1]
+    #[arg(long, value_name = "N")]
+    case: Option<NonZeroUsize>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Play {
+    pub fn run(self) -> Result<()> {
+        let puzzle = Puzzle::named(&self.puzzle)?;
+        let input = Input::read(self.file.as_deref())?;
+        let replay = puzzle
+            .replay(input.bytes(), self.case.map_or(1, usize::from), &self.threads.engine())
+            .context(input.name)?;
+        if self.case.is_none() && replay.case_count() > 1 {
+            let _ = writeln!(
+                io::stderr(),
+                "note: this is case 1 of {}; --case picks another",
+                replay.case_count()
+            );
+        }
+        if let Some(path) = &self.output {
+            self.save(&replay, path)?;
+        } else if io::stdout().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+        {
+            let signals = Signals::hold()?;
+            replay::play(&replay, || signals.has_come()).context("cannot use the terminal")?;
+        } else {
+            return output::write(|out| replay::write_frames(&replay, out));
+        }
+        output::print(&format!("{}\n", replay.verdict()))
+    }
+
+    fn save(&self, replay: &Replay, path: &Path) -> Result<()> {
+        let write = match &*picture::extension(path) {
+            "png" => |replay, file: &mut dyn Write| replay::write_png(replay, file),
+            "gif" => |replay, file: &mut dyn Write| replay::write_gif(replay, file),
+            "html" | "htm" => |replay, file: &mut dyn Write| replay::write_html(replay, file),
+            _ => bail!("{}: the output's name must end in .png, .gif or .html", path.display()),
+        };
+        let mut outputs = Outputs::new(&Inputs::default());
+        self.file.iter().for_each(|input| outputs.protect(input));
+        outputs.stage(path, |file| Ok(write(replay, file)?))?;
+        Ok(outputs.commit()?)
+    }
+}

@@ -1,0 +1,42 @@
+// The data that the page carries, and what every page does with it.
+/* exported data, element, unpackBytes, unpackFloats, player */
+
+const element = (id) => document.getElementById(id);
+const data = JSON.parse(element("data").textContent);
+
+async function unpackBytes(text) {
+  const characters = atob(text);
+  const packed = new Uint8Array(characters.length).map((_, at) => characters.charCodeAt(at));
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+async function unpackFloats(text) {
+  const planes = await unpackBytes(text);
+  const count = planes.length / 4;
+  const bytes = planes.map((_, at) => planes[(at % 4) * count + (at >> 2)]);
+  return new Float32Array(bytes.buffer);
+}
+
+/** Lets a button run a slider to its end. Moving the slider by hand pauses it. */
+function player(button, slider, milliseconds) {
+  let timer = null;
+  const isAtEnd = () => slider.valueAsNumber >= Number(slider.max);
+  const pause = () => {
+    clearInterval(timer);
+    timer = null;
+    button.textContent = "Play";
+  };
+  const moveTo = (value) => {
+    slider.value = value;
+    slider.dispatchEvent(new Event("input"));
+    if (isAtEnd()) pause();
+  };
+  slider.addEventListener("input", (event) => event.isTrusted && pause());
+  button.addEventListener("click", () => {
+    if (timer !== null) return pause();
+    button.textContent = "Pause";
+    timer = setInterval(() => moveTo(slider.valueAsNumber + 1), milliseconds);
+    if (isAtEnd()) moveTo(0);
+  });
+}

@@ -1,0 +1,51 @@
+//! HTML pages that hold everything they need.
+
+use std::io::{self, Read};
+
+use base64::Engine;
+use flate2::Compression;
+use flate2::read::ZlibEncoder;
+use serde_json::Value;
+
+macro_rules! assets {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../assets/", $name)))),*] };
+}
+
+const ASSETS: [(&str, &str); 10] = assets![
+    "page.html",
+    "page.css",
+    "unpack.js",
+    "replay.html",
+    "replay.js",
+    "report.html",
+    "report.css",
+    "viewport.js",
+    "layers.js",
+    "report.js"
+];
+
+/// Every value is escaped, so names from the user's files stay text.
+pub fn render(template: &str, context: &Value) -> io::Result<String> {
+    let mut templates = minijinja::Environment::new();
+    templates.set_undefined_behavior(minijinja::UndefinedBehavior::Strict);
+    templates.set_trim_blocks(true);
+    templates.set_lstrip_blocks(true);
+    let added =
+        ASSETS.into_iter().try_for_each(|(name, source)| templates.add_template(name, source));
+    added.and_then(|()| templates.get_template(template)?.render(context)).map_err(io::Error::other)
+}
+
+/// For `unpackBytes` in `unpack.js`.
+pub fn pack_bytes(bytes: &[u8]) -> String {
+    let mut packed = Vec::new();
+    ZlibEncoder::new(bytes, Compression::default())
+        .read_to_end(&mut packed)
+        .expect("reading from memory cannot fail");
+    base64::engine::general_purpose::STANDARD.encode(packed)
+}
+
+/// For `unpackFloats`. Each byte of the numbers is stored with its like, which compresses better.
+pub fn pack_floats(numbers: &[f32]) -> String {
+    let plane = |byte: usize| numbers.iter().map(move |number| number.to_le_bytes()[byte]);
+    pack_bytes(&(0..4).flat_map(plane).collect::<Vec<_>>())
+}

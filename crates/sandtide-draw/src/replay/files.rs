@@ -1,0 +1,93 @@
+//! A replay as a picture or a page.
+
+use std::io::{self, Write};
+
+use sandtide::unit::NEVER;
+use sandtide_geo::Frame;
+use sandtide_puzzles::{Look, Replay};
+use serde_json::{Value, json};
+
+use super::{badge, looks, story, title};
+use crate::animation::{self, milliseconds_per_frame, sample};
+use crate::blocks::Blocks;
+use crate::sheet::{self, Fill, Key, Plan, Sheet};
+use crate::{Map, WALL, color, page};
+
+/// The most blocks across and down in a page, which holds every frame.
+const PAGE_ROOM: [usize; 2] = [400, 300];
+
+/// Draws when each cell falls or is taken, with the route.
+pub fn write_png(replay: &Replay, out: impl Write) -> io::Result<()> {
+    let times = |cell| match replay.times()[cell] {
+        NEVER if replay.is_wall(cell) => WALL,
+        NEVER => f64::INFINITY,
+        step => step.into(),
+    };
+    let frame = Frame::bare(replay.shape());
+    let map = Map {
+        title: &title(replay),
+        caption: &replay.verdict(),
+        label: &replay.times_label(),
+        routes: &[replay.route().to_vec()],
+        ends: replay.ends(),
+        ..Map::new(&frame, &times)
+    };
+    map.write_png(out)
+}
+
+/// Draws a frame for the start and for each step, up to [`MOST_FRAMES`](crate::MOST_FRAMES).
+pub fn write_gif(replay: &Replay, out: impl Write) -> io::Result<()> {
+    let (blocks, fill) =
+        (sheet::blocks_for(replay.shape(), 1.0), |look| Fill::Solid(color::of_look(look)));
+    let sheet = Sheet::new(&Plan {
+        title: &title(replay),
+        longest_caption: &story(replay, replay.last_step()),
+        blocks,
+        meters: None,
+        ramp: None,
+        keys: replay
+            .legend()
+            .into_iter()
+            .map(|(look, meaning)| (Key::Cell(fill(look)), meaning))
+            .collect(),
+    });
+    let frame = |step| {
+        let fills: Vec<_> = looks(replay, blocks, step).into_iter().map(fill).collect();
+        let mut canvas = sheet.paint(&story(replay, step), &fills);
+        sheet.label(&mut canvas, &fills, 1, |cell| {
+            badge(replay, replay.look(cell, step)).map(String::from)
+        });
+        canvas
+    };
+    animation::write_gif(out, sample(replay.last_step()).into_iter().map(frame))
+}
+
+/// Writes a page that plays the same frames, and needs nothing else.
+pub fn write_html(replay: &Replay, mut out: impl Write) -> io::Result<()> {
+    let (blocks, steps) = (Blocks::within(replay.shape(), PAGE_ROOM), sample(replay.last_step()));
+    let mut palette: Vec<Look> = Vec::new();
+    let mut code = |look| {
+        let known = palette.iter().position(|&known| known == look);
+        palette.extend(known.is_none().then_some(look));
+        known.unwrap_or(palette.len() - 1) as u8
+    };
+    let cells: Vec<u8> =
+        steps.iter().flat_map(|&step| looks(replay, blocks, step)).map(&mut code).collect();
+    let style = |&look: &Look| {
+        let ground = color::of_look(look);
+        json!({ "color": ground, "ink": color::css(color::ink_on(ground)), "badge": badge(replay, look) })
+    };
+    let key =
+        |(look, meaning)| json!({ "color": color::css(color::of_look(look)), "meaning": meaning });
+    let data = json!({
+        "rows": blocks.rows, "cols": blocks.cols, "cells": page::pack_bytes(&cells),
+        "palette": Value::from_iter(palette.iter().map(style)),
+        "captions": Value::from_iter(steps.iter().map(|&step| story(replay, step))),
+        "milliseconds": milliseconds_per_frame(steps.len()),
+    });
+    let context = json!({
+        "title": title(replay), "block": blocks.size, "frames": steps.len(), "steps": u64::from(replay.last_step()) + 1,
+        "legend": Value::from_iter(replay.legend().into_iter().map(key)), "data": data,
+    });
+    out.write_all(page::render("replay.html", &context)?.as_bytes())
+}

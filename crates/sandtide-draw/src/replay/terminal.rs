@@ -1,0 +1,294 @@
+//! A replay in color, under the keys.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::style::{Color, Colors, Print, ResetColor, SetColors};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{cursor, execute, queue};
+use sandtide::Cell;
+use sandtide_puzzles::{Look, Replay};
+
+use super::{badge, looks, story};
+use crate::animation::{MOST_FRAMES, milliseconds_per_frame};
+use crate::blocks::Blocks;
+use crate::color::{self, Rgb};
+use crate::words::wrap;
+
+const KEYS: &str = "space pause   ←→ step   +- speed   q quit";
+const ZOOM_KEYS: &str = "   z zoom   wasd scroll";
+const SHORTEST_FRAME: Duration = Duration::from_millis(40);
+
+/// Plays on standard output, which must be a terminal, until the user quits or `is_stopped`.
+pub fn play(replay: &Replay, is_stopped: impl Fn() -> bool) -> io::Result<()> {
+    let frames = replay.last_step() as usize + 1;
+    let pace = 1000.0 / f64::from(milliseconds_per_frame(frames))
+        * (frames as f64 / MOST_FRAMES as f64).max(1.0);
+    let mut player =
+        Player { replay, step: 0, pace, is_paused: false, corner: None, paint: Paint::detect() };
+    let _screen = Screen::take()?;
+    let (mut shown_at, mut is_stale) = (Instant::now(), true);
+    while !is_stopped() {
+        if std::mem::take(&mut is_stale) {
+            player.draw()?;
+        }
+        if event::poll(SHORTEST_FRAME)? {
+            match event::read()? {
+                Event::Key(key) if !key.is_release() && is_quit(key) => break,
+                Event::Key(key) if !key.is_release() => player.press(key.code),
+                _ => {}
+            }
+            is_stale = true;
+        }
+        let due = (shown_at.elapsed().as_secs_f64() * player.pace) as u32;
+        if player.is_paused || player.step == replay.last_step() {
+            shown_at = Instant::now();
+        } else if due > 0 {
+            player.step = player.step.saturating_add(due).min(replay.last_step());
+            (shown_at, is_stale) = (Instant::now(), true);
+        }
+    }
+    Ok(())
+}
+
+fn is_quit(key: KeyEvent) -> bool {
+    matches!(key.code, KeyCode::Char('q') | KeyCode::Esc)
+        || key.modifiers.contains(KeyModifiers::CONTROL)
+            && matches!(key.code, KeyCode::Char('c' | 'd'))
+}
+
+/// The terminal, borrowed. It is given back on any way out, and before a panic's message.
+struct Screen;
+
+impl Screen {
+    fn take() -> io::Result<Self> {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            Self::restore();
+            report(panic);
+        }));
+        terminal::enable_raw_mode()?;
+        let screen = Self;
+        execute!(
+            io::stdout(),
+            terminal::EnterAlternateScreen,
+            terminal::DisableLineWrap,
+            cursor::Hide
+        )?;
+        Ok(screen)
+    }
+
+    fn restore() {
+        if terminal::is_raw_mode_enabled().unwrap_or(true) {
+            let _ = execute!(
+                io::stdout(),
+                ResetColor,
+                cursor::Show,
+                terminal::EnableLineWrap,
+                terminal::LeaveAlternateScreen
+            );
+            let _ = terminal::disable_raw_mode();
+        }
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        Self::restore();
+    }
+}
+
+struct Player<'a> {
+    replay: &'a Replay,
+    step: u32,
+    /// Steps a second.
+    pace: f64,
+    is_paused: bool,
+    /// When zoomed in on a large grid: the cell at the top left.
+    corner: Option<Cell>,
+    paint: Paint,
+}
+
+impl Player<'_> {
+    fn press(&mut self, key: KeyCode) {
+        const SCROLL: usize = 8;
+        let last = self.replay.last_step();
+        let mut go_to = |step: u32| (self.step, self.is_paused) = (step.min(last), true);
+        match (key, &mut self.corner) {
+            (KeyCode::Home, _) => go_to(0),
+            (KeyCode::End, _) => go_to(last),
+            (KeyCode::Left, _) => (self.step, self.is_paused) = (self.step.saturating_sub(1), true),
+            (KeyCode::Right, _) => (self.step, self.is_paused) = ((self.step + 1).min(last), true),
+            (KeyCode::Char(' '), _) if self.step == last => {
+                (self.step, self.is_paused) = (0, false)
+            }
+            (KeyCode::Char(' '), _) => self.is_paused ^= true,
+            (KeyCode::Char('+' | '=') | KeyCode::Up, _) => self.pace = (self.pace * 2.0).min(1e8),
+            (KeyCode::Char('-') | KeyCode::Down, _) => self.pace = (self.pace / 2.0).max(0.1),
+            (KeyCode::Char('z'), corner) => *corner = corner.xor(Some(Cell::new(0, 0))),
+            (KeyCode::Char('w'), Some(corner)) => corner.row = corner.row.saturating_sub(SCROLL),
+            (KeyCode::Char('a'), Some(corner)) => corner.col = corner.col.saturating_sub(SCROLL),
+            (KeyCode::Char('s'), Some(corner)) => corner.row += SCROLL,
+            (KeyCode::Char('d'), Some(corner)) => corner.col += SCROLL,
+            _ => {}
+        }
+    }
+
+    fn draw(&mut self) -> io::Result<()> {
+        let (replay, shape) = (self.replay, self.replay.shape());
+        let size = terminal::size()
+            .ok()
+            .filter(|&(width, height)| width > 1 && height > 0)
+            .unwrap_or((80, 24));
+        let (width, height) = (usize::from(size.0), usize::from(size.1));
+        let lines_of = |step| wrap(&story(replay, step), |line| line.chars().count() < width);
+        let legend = self.legend(width)?;
+        let room = [
+            width / 2,
+            height.saturating_sub(lines_of(replay.last_step()).len() + legend.len() + 3).max(1),
+        ];
+        let fits = shape.cols() <= room[0] && shape.rows() <= room[1];
+
+        let (grid, view) = match &mut self.corner {
+            Some(corner) if !fits => {
+                *corner = Cell::new(
+                    corner.row.min(shape.rows().saturating_sub(room[1])),
+                    corner.col.min(shape.cols().saturating_sub(room[0])),
+                );
+                let corner = *corner;
+                (
+                    self.cells(corner, room)?,
+                    format!("   from row {}, column {}", corner.row + 1, corner.col + 1),
+                )
+            }
+            _ if fits => (self.cells(Cell::new(0, 0), room)?, String::new()),
+            _ => self.overview([width, room[1]])?,
+        };
+        let state =
+            if self.is_paused { "paused".into() } else { format!("{:.1} a second", self.pace) };
+        let status = format!(
+            "{}   step {} of {}   {state}{view}",
+            replay.puzzle().name(),
+            self.step,
+            replay.last_step()
+        );
+        let keys = format!("{KEYS}{}", if fits { "" } else { ZOOM_KEYS });
+        let lines =
+            [vec![status], grid, legend, vec![keys, String::new()], lines_of(self.step)].concat();
+
+        let mut out = Vec::new();
+        for (row, line) in (0..size.1).zip(lines) {
+            queue!(out, cursor::MoveTo(0, row), Clear(ClearType::CurrentLine), Print(line))?;
+        }
+        queue!(out, Clear(ClearType::FromCursorDown))?;
+        io::stdout().write_all(&out)?;
+        io::stdout().flush()
+    }
+
+    /// Two characters a cell, which makes it about square.
+    fn cells(&self, corner: Cell, [cols, rows]: [usize; 2]) -> io::Result<Vec<String>> {
+        let shape = self.replay.shape();
+        let line = |row| {
+            let cols = corner.col..shape.cols().min(corner.col + cols);
+            self.paint
+                .line(cols.map(|col| self.swatch(self.replay.look(Cell::new(row, col), self.step))))
+        };
+        (corner.row..shape.rows().min(corner.row + rows)).map(line).collect()
+    }
+
+    /// The whole grid, with two blocks in each character where there is color.
+    fn overview(&self, [width, height]: [usize; 2]) -> io::Result<(Vec<String>, String)> {
+        let stacked = if self.paint == Paint::None { 1 } else { 2 };
+        let blocks = Blocks::within(self.replay.shape(), [width, height * stacked]);
+        let line = |rows: &[Look]| {
+            let (upper, lower) = (&rows[..blocks.cols], &rows[rows.len() - blocks.cols..]);
+            self.paint.line(upper.iter().zip(lower).map(|(&upper, &lower)| {
+                let text = if stacked == 2 { '▀' } else { self.replay.symbol(upper) };
+                (text.into(), color::of_look(upper), color::of_look(lower))
+            }))
+        };
+        let lines = looks(self.replay, blocks, self.step)
+            .chunks(stacked * blocks.cols)
+            .map(line)
+            .collect::<io::Result<_>>()?;
+        Ok((lines, format!("   scale 1:{}", blocks.size)))
+    }
+
+    fn legend(&self, width: usize) -> io::Result<Vec<String>> {
+        let (mut lines, mut used) = (Vec::<String>::new(), width);
+        for (look, meaning) in self.replay.legend() {
+            let entry = format!("{} {meaning}  ", self.paint.line([self.swatch(look)])?);
+            used += meaning.len() + 5;
+            match lines.last_mut() {
+                Some(line) if used <= width => *line += &entry,
+                _ => {
+                    used = meaning.len() + 5;
+                    lines.push(entry);
+                }
+            }
+        }
+        Ok(lines)
+    }
+
+    fn swatch(&self, look: Look) -> (String, Rgb, Rgb) {
+        let symbol = if self.paint == Paint::None {
+            Some(self.replay.symbol(look))
+        } else {
+            badge(self.replay, look)
+        };
+        let ground = color::of_look(look);
+        (format!("{} ", symbol.unwrap_or(' ')), color::ink_on(ground), ground)
+    }
+}
+
+/// The colors that the terminal has.
+#[derive(Clone, Copy, PartialEq)]
+enum Paint {
+    None,
+    Cube,
+    Full,
+}
+
+impl Paint {
+    fn detect() -> Self {
+        let variable = |name| std::env::var(name).unwrap_or_default();
+        match &*variable("COLORTERM") {
+            _ if !variable("NO_COLOR").is_empty() => Self::None,
+            "truecolor" | "24bit" => Self::Full,
+            _ => Self::Cube,
+        }
+    }
+
+    /// Texts, each with its ink and its ground.
+    fn line(self, parts: impl IntoIterator<Item = (String, Rgb, Rgb)>) -> io::Result<String> {
+        let (mut out, mut current) = (Vec::new(), None);
+        for (text, ink, ground) in parts {
+            if self != Self::None && current.replace([ink, ground]) != Some([ink, ground]) {
+                queue!(out, SetColors(Colors::new(self.color(ink), self.color(ground))))?;
+            }
+            out.extend(text.bytes());
+        }
+        current.map_or(Ok(()), |_| queue!(out, ResetColor))?;
+        Ok(String::from_utf8_lossy(&out).into())
+    }
+
+    fn color(self, rgb: Rgb) -> Color {
+        if self == Self::Full {
+            Color::from((rgb[0], rgb[1], rgb[2]))
+        } else {
+            Color::AnsiValue(nearest_of_256(rgb))
+        }
+    }
+}
+
+/// The nearest in the 6 × 6 × 6 cube of a 256-color terminal, or among its grays.
+fn nearest_of_256(rgb: Rgb) -> u8 {
+    let [red, green, blue] =
+        rgb.map(|level| if level < 115 { u8::from(level >= 48) } else { (level - 35) / 40 });
+    if rgb[0] == rgb[1] && rgb[1] == rgb[2] && rgb[0] < 238 {
+        232 + rgb[0].saturating_sub(3) / 10
+    } else {
+        16 + 36 * red + 6 * green + blue
+    }
+}

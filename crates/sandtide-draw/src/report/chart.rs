@@ -1,0 +1,82 @@
+//! How many are trapped at each delay.
+
+use sandtide_geo::study::{Evacuation, Study};
+use serde_json::{Value, json};
+
+use super::hectares;
+use crate::words::{count, figure, minutes, round_step, ticks};
+
+pub(super) struct Chart {
+    pub delays: Vec<f64>,
+    /// The position among them of the study's own.
+    pub chosen: usize,
+    /// People, or square meters if the study has none.
+    trapped: Vec<f64>,
+    counts_people: bool,
+}
+
+impl Chart {
+    pub fn new(study: &Study, evacuation: &Evacuation) -> Self {
+        let counts_people = evacuation.summary.people.is_some();
+        let curve = if counts_people {
+            &evacuation.summary.trapped_by_delay
+        } else {
+            &evacuation.summary.trapped_area_by_delay
+        };
+        let (delays, trapped): (Vec<_>, _) = curve.iter().copied().unzip();
+        Self {
+            chosen: delays.partition_point(|&delay| delay < study.delay),
+            delays,
+            trapped,
+            counts_people,
+        }
+    }
+
+    /// For each delay, what the slider says and where the chart's marker goes.
+    pub fn stops(&self) -> Value {
+        let stop = |(&delay, &trapped): (&f64, &f64)| {
+            let amount = if self.counts_people { count(trapped) } else { hectares(trapped) };
+            json!({ "delay": delay, "minutes": minutes(delay), "amount": amount, "x": self.x(delay), "y": self.y(trapped) })
+        };
+        self.delays.iter().zip(&self.trapped).map(stop).collect()
+    }
+
+    /// The line and the axes, in hundredths of the plot.
+    pub fn layout(&self) -> Value {
+        let points = self
+            .delays
+            .iter()
+            .zip(&self.trapped)
+            .map(|(&delay, &trapped)| format!("{:.2},{:.2}", self.x(delay), self.y(trapped)));
+        let across = ticks([0.0, self.last_delay()], 7, 0.0)
+            .into_iter()
+            .map(|delay| (self.x(delay), figure(delay)));
+        let label =
+            |amount: f64| if self.counts_people { count(amount) } else { figure(amount / 1e4) };
+        let up = ticks([0.0, self.top()], 5, 1.0)
+            .into_iter()
+            .map(|amount| (self.y(amount), label(amount)));
+        json!({
+            "points": points.collect::<Vec<_>>().join(" "), "across": across.collect::<Vec<_>>(), "up": up.collect::<Vec<_>>(),
+            "unit": if self.counts_people { "people" } else { "hectares" },
+        })
+    }
+
+    fn last_delay(&self) -> f64 {
+        self.delays.last().map_or(1.0, |last| last.max(1.0))
+    }
+
+    fn top(&self) -> f64 {
+        let most = self.trapped.last().map_or(1.0, |most| most.max(1.0));
+        let step = round_step(most / 5.0).max(1.0);
+        (most / step).ceil() * step
+    }
+
+    fn x(&self, delay: f64) -> f64 {
+        100.0 * delay / self.last_delay()
+    }
+
+    fn y(&self, trapped: f64) -> f64 {
+        100.0 - 100.0 * trapped / self.top()
+    }
+}

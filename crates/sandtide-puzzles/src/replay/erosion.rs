@@ -1,0 +1,90 @@
+//! Sand that falls wave by wave.
+
+use sandtide::unit::{self, Outside, Strength};
+use sandtide::{Cell, Connectivity, Engine, Grid};
+
+use super::{Look, Tale, Tally, taken};
+use crate::Result;
+use crate::puzzle::{Puzzle, Question};
+use crate::text::counted;
+
+pub(super) struct Erosion {
+    question: Question,
+    outside: Outside,
+    strength: Grid<u8>,
+    times: Grid<u32>,
+    fallen: Tally,
+}
+
+impl Erosion {
+    pub fn new(puzzle: &Puzzle, strength: &Strength, engine: &Engine) -> Result<Self> {
+        let outside =
+            if let Question::Fallen(outside) = puzzle.question { outside } else { Outside::Solid };
+        let times = unit::erode(strength).outside(outside).times(engine)?;
+        let strength = Grid::from_fn(times.shape(), |cell| strength.at(cell))?;
+        let fallen = Tally::of(times.values().iter().copied());
+        Ok(Self { question: puzzle.question, outside, strength, times, fallen })
+    }
+}
+
+impl Tale for Erosion {
+    fn times(&self) -> &Grid<u32> {
+        &self.times
+    }
+
+    fn last_step(&self) -> u32 {
+        self.fallen.last()
+    }
+
+    fn look(&self, cell: Cell, step: u32) -> Look {
+        taken(self.times[cell], step).unwrap_or_else(|| {
+            let neighbors = || self.times.shape().neighbors(cell, Connectivity::Eight);
+            let beyond = if self.outside == Outside::Empty { 8 - neighbors().count() } else { 0 };
+            let empty =
+                beyond + neighbors().filter(|&neighbor| self.times[neighbor] <= step).count();
+            match self.strength[cell].saturating_sub(empty as u8) {
+                0 => Look::Falling,
+                left => Look::Sand(left),
+            }
+        })
+    }
+
+    fn legend(&self) -> Vec<(Look, String)> {
+        let meanings = [
+            (Look::Sand(3), "strength left"),
+            (Look::Falling, "falls next"),
+            (Look::Front, "just fell"),
+            (Look::Taken, "empty"),
+        ];
+        meanings.map(|(look, meaning)| (look, meaning.into())).into()
+    }
+
+    fn event(&self, step: u32) -> String {
+        let next = match self.fallen.at(step + 1) {
+            0 => "nothing more will fall".into(),
+            count => format!("{} will fall next", counted(count, "cell")),
+        };
+        if step == 0 {
+            next
+        } else {
+            format!("{} fell, and {next}", counted(self.fallen.at(step), "cell"))
+        }
+    }
+
+    fn reason(&self) -> String {
+        let standing = self.times.shape().cell_count() - self.fallen.total();
+        let then = match standing {
+            0 => "nothing is left".into(),
+            _ => format!("what stands ({}) has too few empty neighbors", counted(standing, "cell")),
+        };
+        match (self.question, self.fallen.last()) {
+            (_, 0) => format!("no cell falls, since {then}"),
+            (Question::Waves, last) => {
+                format!("wave {last} is the last to take a cell, and then {then}")
+            }
+            (_, last) => {
+                format!("that many go in the first wave and in all, and after wave {last} {then}")
+            }
+        }
+    }
+}

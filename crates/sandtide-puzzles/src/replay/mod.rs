@@ -1,0 +1,231 @@
+//! One case, step by step: how each cell looks, and what there is to say.
+
+mod chase;
+mod erosion;
+mod ripening;
+
+use sandtide::unit::NEVER;
+use sandtide::{Cell, Engine, Grid, Shape};
+
+use crate::board::Board;
+use crate::puzzle::{Puzzle, Question, Role};
+use crate::walk::Walk;
+use crate::{Detail, Error, Result, text};
+
+/// What a cell is, at one step of a [`Replay`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Look {
+    /// Open ground that the hazard has not taken.
+    Floor,
+    /// No one enters it.
+    Wall,
+    /// Taken before this step, or empty.
+    Taken,
+    /// Taken in this step.
+    Front,
+    /// The walker could be here.
+    Reach,
+    /// The route has passed here.
+    Trail,
+    /// Where the route is now.
+    Walker,
+    /// The den, or the far corner.
+    Exit,
+    /// It falls once this many more of its neighbors are empty.
+    Sand(u8),
+    /// It falls in the next wave.
+    Falling,
+}
+
+/// One case of a puzzle, from step 0 to [`last_step`](Self::last_step).
+pub struct Replay {
+    puzzle: &'static Puzzle,
+    case_count: usize,
+    answer: String,
+    tale: Box<dyn Tale>,
+}
+
+/// What differs between the kinds of puzzle.
+trait Tale: Send + Sync {
+    /// The step in which each cell is taken.
+    fn times(&self) -> &Grid<u32>;
+    fn last_step(&self) -> u32;
+    fn look(&self, cell: Cell, step: u32) -> Look;
+    fn legend(&self) -> Vec<(Look, String)>;
+    fn event(&self, step: u32) -> String;
+    fn reason(&self) -> String;
+
+    fn route(&self) -> &[Cell] {
+        &[]
+    }
+
+    fn ends(&self) -> [Option<Cell>; 2] {
+        [None; 2]
+    }
+}
+
+impl Puzzle {
+    /// Replays a case of `input`, counted from 1.
+    pub fn replay(&'static self, input: &[u8], case: usize, engine: &Engine) -> Result<Replay> {
+        let (mut count, mut wanted) = (0, None);
+        text::read_boards(self, input, engine, |board| {
+            count += 1;
+            wanted = if count == case { Some(board) } else { wanted.take() };
+            Ok(())
+        })?;
+        let board = wanted.ok_or(Error::NoSuchCase { wanted: case, count })?;
+        let answer = self.solve_board(&board, Detail::Answer, engine)?.answer;
+        let tale: Box<dyn Tale> = match (board, self.question.exit()) {
+            (Board::Sand(strength), _) => Box::new(erosion::Erosion::new(self, &strength, engine)?),
+            (Board::Maze(maze), None) => Box::new(ripening::Ripening::new(self, maze, engine)?),
+            (Board::Maze(maze), Some(exit)) => {
+                Box::new(chase::Chase::new(self, &Walk::new(&maze, exit)?, engine)?)
+            }
+        };
+        // A line of moves can be a million letters long, and the picture shows it anyway.
+        let answer = match self.question {
+            Question::Moves { .. } => answer.lines().take(1).collect(),
+            _ => answer.replace('\n', " and "),
+        };
+        Ok(Replay { puzzle: self, case_count: count, answer, tale })
+    }
+
+    fn noun(&self, role: Role) -> String {
+        self.symbol_for(role).map_or("", |symbol| symbol.2).into()
+    }
+}
+
+impl Replay {
+    /// The puzzle that it is a case of.
+    pub fn puzzle(&self) -> &'static Puzzle {
+        self.puzzle
+    }
+
+    /// How many cases the input had.
+    pub fn case_count(&self) -> usize {
+        self.case_count
+    }
+
+    /// The grid's size.
+    pub fn shape(&self) -> Shape {
+        self.times().shape()
+    }
+
+    /// The step in which each cell falls or is taken, or [`NEVER`].
+    pub fn times(&self) -> &Grid<u32> {
+        self.tale.times()
+    }
+
+    /// What [`times`](Self::times) holds, in a few words.
+    pub fn times_label(&self) -> String {
+        let story = self.puzzle.story;
+        let event = match self.puzzle.question {
+            Question::Waves | Question::Fallen(_) => "in which it falls".into(),
+            Question::Coverage { .. } => {
+                format!("from which it is {}", self.puzzle.noun(Role::Hazard))
+            }
+            _ => format!("in which it is lost to the {}", story.hazard),
+        };
+        format!("{} {event}", capitalized(story.tick))
+    }
+
+    /// The step at which the answer is settled.
+    pub fn last_step(&self) -> u32 {
+        self.tale.last_step()
+    }
+
+    /// The walker's way out, or no cells if there is none.
+    pub fn route(&self) -> &[Cell] {
+        self.tale.route()
+    }
+
+    /// The walker's start, and its exit if the puzzle has only one.
+    pub fn ends(&self) -> [Option<Cell>; 2] {
+        self.tale.ends()
+    }
+
+    /// How a cell looks once `step` is over.
+    pub fn look(&self, cell: Cell, step: u32) -> Look {
+        self.tale.look(cell, step)
+    }
+
+    /// Whether nothing ever enters a cell.
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        self.look(cell, 0) == Look::Wall
+    }
+
+    /// The looks of this puzzle, with their meanings.
+    pub fn legend(&self) -> Vec<(Look, String)> {
+        self.tale.legend()
+    }
+
+    /// A character for a look: the puzzle's own, where it has one.
+    pub fn symbol(&self, look: Look) -> char {
+        let own = |role, otherwise| {
+            let symbol = self.puzzle.symbol_for(role).and_then(|symbol| symbol.0.parse().ok());
+            symbol.filter(|symbol: &char| !symbol.is_ascii_digit()).unwrap_or(otherwise)
+        };
+        match look {
+            Look::Floor => '.',
+            Look::Wall => own(Role::Wall, '#'),
+            Look::Taken => own(Role::Sand(0), own(Role::Hazard, '*')),
+            Look::Front => '~',
+            Look::Reach => 'o',
+            Look::Trail => '+',
+            Look::Walker => own(Role::Start, 'S'),
+            Look::Exit => 'D',
+            Look::Sand(left) => char::from(b'0' + left),
+            Look::Falling => '!',
+        }
+    }
+
+    /// What happened in a step, as a sentence.
+    pub fn caption(&self, step: u32) -> String {
+        let when = if step == 0 {
+            "Start".into()
+        } else {
+            format!("{} {step}", capitalized(self.puzzle.story.tick))
+        };
+        format!("{when}: {}.", self.tale.event(step))
+    }
+
+    /// The answer and why it is so, as a sentence.
+    pub fn verdict(&self) -> String {
+        format!("The answer is {}: {}.", self.answer, self.tale.reason())
+    }
+}
+
+fn capitalized(word: &str) -> String {
+    word[..1].to_uppercase() + &word[1..]
+}
+
+/// How many cells have each time, from 0 to the last.
+struct Tally(Vec<u32>);
+
+impl Tally {
+    fn of(times: impl Iterator<Item = u32>) -> Self {
+        let mut counts = vec![0];
+        for time in times.filter(|&time| time != NEVER).map(|time| time as usize) {
+            counts.resize(counts.len().max(time + 1), 0);
+            counts[time] += 1;
+        }
+        Self(counts)
+    }
+
+    fn at(&self, time: u32) -> u32 {
+        self.0.get(time as usize).copied().unwrap_or(0)
+    }
+
+    fn last(&self) -> u32 {
+        self.0.len() as u32 - 1
+    }
+
+    fn total(&self) -> usize {
+        self.0.iter().map(|&count| count as usize).sum()
+    }
+}
+
+/// The look of a cell that is taken at `time`, if it has been by `step`.
+fn taken(time: u32, step: u32) -> Option<Look> {
+    (time <= step).then_some(if time == step && step > 0 { Look::Front } else { Look::Taken })
+}
