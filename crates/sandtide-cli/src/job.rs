@@ -31,7 +31,7 @@ pub struct Report {
 pub struct Times<'a, F> {
     pub frame: &'a Frame,
     pub times: &'a Grid<F>,
-    /// A picture's title, and its legend's.
+    /// A picture's title, which the grid's name completes, and its legend's.
     pub title: &'a str,
     pub label: &'a str,
     /// What follows a value in a sentence.
@@ -105,7 +105,7 @@ impl Job {
         // Without a known size on the ground there is still a picture, only no scale bar.
         let sizes = GroundSizes::of(frame, &mut Inputs::default()).ok();
         let map = Map {
-            title: &format!("{}: {}", result.title, picture::file_name(frame)),
+            title: &format!("{} {}", result.title, picture::file_name(frame)),
             label: result.label,
             sizes: sizes.as_ref(),
             elevation: result.elevation.map(|_| &height as _),

@@ -1,8 +1,7 @@
 // The study's grids, and how each layer colors them.
 /* global data, unpackBytes, unpackFloats */
-/* exported grids, layers, roundStep, statusAt, paintGround, COLORS */
 
-const grids = {
+export const grids = {
   hazard: await unpackFloats(data.hazard),
   deadline: await unpackFloats(data.deadline),
   walk: (await unpackFloats(data.walk)).map((hundredths) => hundredths / 100),
@@ -13,7 +12,7 @@ const grids = {
 };
 
 const [SAFE, NO_HURRY, GETS_OUT, TRAPPED, NO_ROUTE] = data.statuses;
-const COLORS = {
+export const COLORS = {
   ground: [255, 255, 255],
   threatened: [221, 235, 246],
   never: [222, 222, 218],
@@ -26,7 +25,7 @@ const COLORS = {
 };
 
 /** At any delay, from the deadline. Ground that is not walkable has none. */
-function statusAt(at, delay) {
+export function statusAt(at, delay) {
   const deadline = grids.deadline[at];
   if (grids.status[at] === 0) return null;
   if (grids.status[at] === 1) return SAFE;
@@ -36,7 +35,7 @@ function statusAt(at, delay) {
 }
 
 /** The least of 1, 2 or 5 times a power of ten that is at least `least`. */
-function roundStep(least) {
+export function roundStep(least) {
   const power = 10 ** Math.floor(Math.log10(least));
   return [1, 2, 5, 10].map((digit) => digit * power).find((step) => step >= least);
 }
@@ -70,7 +69,7 @@ const speedKeys = [
   { name: "none is enough", color: TRAPPED.color },
 ];
 
-const layers = {
+export const layers = {
   outcome: {
     title: "Who gets out",
     color: (at, delay) => statusAt(at, delay)?.color,
@@ -101,7 +100,7 @@ function worstAround(layer, top, left, size) {
 }
 
 /** An image with a pixel for each square of `size` cells. */
-function paintGround({ layer: name, delay, time, showRoads, size }) {
+export function paintGround({ layer: name, delay, time, showRoads, size }) {
   const [layer, image] = [layers[name], new ImageData(Math.ceil(data.cols / size), Math.ceil(data.rows / size))];
   for (let pixel = 0; pixel < image.width * image.height; pixel++) {
     const at = size === 1 ? pixel : worstAround(layer, Math.floor(pixel / image.width) * size, (pixel % image.width) * size, size);

@@ -1,5 +1,5 @@
 // Joins the report's controls to its map. Routes and counts are read from the data, never searched for.
-/* global data, element, unpackBytes, unpackFloats, player, Viewport, grids, layers, roundStep, statusAt, paintGround, COLORS */
+/* global data, element, unpackBytes, unpackFloats, player, MapView, grids, layers, roundStep, statusAt, paintGround, COLORS */
 
 const people = await unpackFloats(data.people);
 const routes = data.routes && {
@@ -11,7 +11,7 @@ const canvas = element("map");
 const pen = canvas.getContext("2d");
 const ground = { canvas: document.createElement("canvas"), settings: "" };
 const grid = { cols: data.cols, rows: data.rows, aspect: data.meters[1] / data.meters[0] };
-const viewport = new Viewport(canvas, grid, drawSoon, pick);
+const viewport = new MapView(canvas, grid, drawSoon, pick);
 let [picked, isDrawDue] = [null, false];
 
 const css = (color) => `rgb(${color})`;
@@ -161,7 +161,7 @@ function drawPeople(project) {
   const crowding = Math.sqrt((viewport.size[0] * viewport.size[1]) / people.length);
   const radius = Math.min(3.5, Math.max(0.7, crowding * 0.2 * Math.sqrt(viewport.zoom)));
   for (const isTrapped of [false, true]) {
-    Object.assign(pen, { fillStyle: css(isTrapped ? COLORS.trapped : COLORS.person), strokeStyle: "white", lineWidth: 0.8 });
+    Object.assign(pen, { fillStyle: css(isTrapped ? COLORS.trapped : COLORS.person), strokeStyle: "#4a1c00", lineWidth: radius / 3 });
     for (let dot = 0; dot < people.length; dot += 4) {
       if (stop >= people[dot + 3] !== isTrapped) continue;
       pen.beginPath();

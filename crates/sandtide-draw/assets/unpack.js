@@ -1,17 +1,16 @@
 // The data that the page carries, and what every page does with it.
-/* exported data, element, unpackBytes, unpackFloats, player */
 
-const element = (id) => document.getElementById(id);
-const data = JSON.parse(element("data").textContent);
+export const element = (id) => document.getElementById(id);
+export const data = JSON.parse(element("data").textContent);
 
-async function unpackBytes(text) {
+export async function unpackBytes(text) {
   const characters = atob(text);
   const packed = new Uint8Array(characters.length).map((_, at) => characters.charCodeAt(at));
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-async function unpackFloats(text) {
+export async function unpackFloats(text) {
   const planes = await unpackBytes(text);
   const count = planes.length / 4;
   const bytes = planes.map((_, at) => planes[(at % 4) * count + (at >> 2)]);
@@ -19,7 +18,7 @@ async function unpackFloats(text) {
 }
 
 /** Lets a button run a slider to its end. Moving the slider by hand pauses it. */
-function player(button, slider, milliseconds) {
+export function player(button, slider, milliseconds) {
   let timer = null;
   const isAtEnd = () => slider.valueAsNumber >= Number(slider.max);
   const pause = () => {

@@ -1,7 +1,6 @@
 // Pans and zooms a grid on a canvas, by mouse, touch and keys.
-/* exported Viewport */
 
-class Viewport {
+export class MapView {
   /** `aspect` is a cell's height over its width. `onPick` gets a position in cells. */
   constructor(canvas, { cols, rows, aspect }, onChange, onPick) {
     Object.assign(this, { canvas, cols, rows, aspect, onChange, onPick });

@@ -11,7 +11,7 @@ use crate::blocks::Blocks;
 use crate::canvas::Canvas;
 use crate::color;
 use crate::sheet::{self, Fill, Key, Plan, Ramp, Sheet};
-use crate::words::figure;
+use crate::words::{figure, ticks};
 
 /// The time that marks a wall in a [`Map`].
 pub const WALL: f64 = f64::NEG_INFINITY;
@@ -69,22 +69,22 @@ impl<'a> Map<'a> {
 
     /// Draws the whole field.
     pub fn write_png(&self, out: impl Write) -> io::Result<()> {
-        Drawing::new(self, self.caption).paint(self.caption, f64::INFINITY).write_png(out)
+        Drawing::new(self, self.caption, "never").paint(self.caption, f64::INFINITY).write_png(out)
     }
 
     /// Draws the front as it advances: a frame for each wave, or evenly spaced times.
     pub fn write_gif(&self, out: impl Write) -> io::Result<()> {
         let caption = |time: &str| format!("{}, up to {time}. {}", self.label, self.caption);
-        let drawing = Drawing::new(self, &caption("-0000000000.0000"));
+        let drawing = Drawing::new(self, &caption("-0000000000.0000"), "not yet, or never");
         let frames =
             drawing.moments().into_iter().map(|time| drawing.paint(&caption(&figure(time)), time));
         animation::write_gif(out, frames)
     }
 
-    fn keys(&self, shown: &[f64]) -> Vec<(Key, String)> {
+    fn keys(&self, shown: &[f64], unreached: &str) -> Vec<(Key, String)> {
         let has_route = self.routes.iter().any(|route| route.len() > 1);
         let keys = [
-            (shown.contains(&f64::INFINITY), Key::Cell(Fill::Solid(color::NEVER)), "never"),
+            (shown.contains(&f64::INFINITY), Key::Cell(Fill::Solid(color::NEVER)), unreached),
             (shown.contains(&WALL), Key::Cell(Fill::Solid(color::WALL)), "wall"),
             (shown.iter().any(|time| time.is_nan()), Key::Cell(Fill::Hatched), "no data"),
             (self.roads.is_some(), Key::Cell(Fill::Solid(color::shaded(color::NEVER, 0))), "road"),
@@ -118,7 +118,7 @@ impl<'a> Map<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    fn new(map: &'a Map<'a>, longest_caption: &str) -> Self {
+    fn new(map: &'a Map<'a>, longest_caption: &str, unreached: &str) -> Self {
         let cell = map.sizes.map_or([1.0; 2], |sizes| sizes.in_row(map.frame.shape.rows() / 2));
         let blocks = sheet::blocks_for(map.frame.shape, cell[1] / cell[0]).north_up(map.frame);
         let meters = cell.map(|side| side * blocks.size as f64);
@@ -129,7 +129,7 @@ impl<'a> Drawing<'a> {
             blocks,
             meters: map.sizes.and(map.frame.transform).map(|_| meters),
             ramp: times.iter().any(|time| time.is_finite()).then_some(&ramp),
-            keys: map.keys(&times),
+            keys: map.keys(&times, unreached),
         });
         let mut light = map
             .elevation
@@ -151,9 +151,11 @@ impl<'a> Drawing<'a> {
                 .map(|step| start + f64::from(step))
                 .collect();
         }
-        let gaps = MOST_FRAMES / 2;
-        let shares = (0..gaps).map(|frame| frame as f64 / gaps as f64);
-        shares.map(|share| low * (1.0 - share) + high * share).chain([high]).collect()
+        // Round times read best in a caption.
+        let between = ticks([low, high], MOST_FRAMES as u32 * 2 / 3, 0.0)
+            .into_iter()
+            .filter(|&time| low < time && time < high);
+        [low].into_iter().chain(between).chain([high]).collect()
     }
 
     fn paint(&self, caption: &str, now: f64) -> Canvas {

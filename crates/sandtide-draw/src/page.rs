@@ -28,6 +28,7 @@ const ASSETS: [(&str, &str); 10] = assets![
 pub fn render(template: &str, context: &Value) -> io::Result<String> {
     let mut templates = minijinja::Environment::new();
     templates.set_undefined_behavior(minijinja::UndefinedBehavior::Strict);
+    templates.add_filter("figure", crate::words::figure);
     templates.set_trim_blocks(true);
     templates.set_lstrip_blocks(true);
     let added =

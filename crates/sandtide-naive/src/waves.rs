@@ -111,28 +111,39 @@ impl Chase {
         self.open[row][col] && self.hazard[row][col].is_none_or(in_time)
     }
 
-    /// The earliest tick at an exit. Tracks every cell where the walker could be, waiting included.
+    /// The earliest tick at an exit.
     pub fn arrival(&self, start: At, depart: u64) -> Option<u64> {
+        let steps = self.steps(start, depart);
+        let exits = positions(&steps).filter(|&(row, col)| self.exits[row][col]);
+        exits.filter_map(|(row, col)| steps[row][col]).min().map(|steps| depart + u64::from(steps))
+    }
+
+    /// The fewest steps to each cell, until an exit is reached. Tracks every cell where the walker
+    /// could be, waiting included.
+    pub fn steps(&self, start: At, depart: u64) -> Table<Time> {
         let mut here = map(&self.open, |_| false);
         here[start.0][start.1] = self.allows(start, depart);
-        let mut tick = depart;
-        loop {
+        let mut steps = map(&here, |is_here| is_here.then_some(0));
+        for step in 1.. {
             if positions(&here).any(|(row, col)| here[row][col] && self.exits[row][col]) {
-                return Some(tick);
+                break;
             }
-            tick += 1;
-            let mut next = here.clone();
+            let (mut next, mut has_grown) = (here.clone(), false);
             for (row, col) in positions(&here) {
                 let near =
                     here[row][col] || around(&here, (row, col), false).any(|b| b == Some(true));
-                next[row][col] = near && self.allows((row, col), tick);
+                next[row][col] = near && self.allows((row, col), depart + u64::from(step));
+                if next[row][col] && !here[row][col] {
+                    (steps[row][col], has_grown) = (Some(step), true);
+                }
             }
             // Cells only ever close, so if no new one was entered now, none will be.
-            if !positions(&here).any(|(row, col)| next[row][col] && !here[row][col]) {
-                return None;
+            if !has_grown {
+                break;
             }
             here = next;
         }
+        steps
     }
 
     /// The longest wait in minutes, by trying each. `u64::MAX` stands for no limit.

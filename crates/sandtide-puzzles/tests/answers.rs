@@ -10,7 +10,7 @@ use common::{Cells, cells, input, solve};
 use fastrand::Rng;
 use sandtide::Engine;
 use sandtide_naive::waves::{self as naive, At, Chase, Exit, Table, Time, map, positions};
-use sandtide_puzzles::{Case, Detail, Puzzle};
+use sandtide_puzzles::{Case, Detail, Look, Puzzle};
 
 /// Each puzzle's common symbols (floor, wall and hazard, in a maze), and those that occur once.
 const ALPHABETS: [(&str, &[u8], &[u8]); 10] = [
@@ -115,6 +115,41 @@ fn check_escape(puzzle: &str, grid: &Cells, speed: u64, case: &Case) {
     }
 }
 
+/// The replay shows the simulator's hazard, a walker that is never in it, and the same answer.
+fn check_replay(puzzle: &str, grid: &Cells, speed: u64, case: &Case) {
+    let text = input(puzzle, grid, speed);
+    let replay =
+        Puzzle::named(puzzle).unwrap().replay(text.as_bytes(), 1, &Engine::default()).unwrap();
+    let times = erosion_times(puzzle, grid).unwrap_or_else(|| chase(puzzle, grid, speed).0.hazard);
+    let last = replay.last_step();
+    for step in [0, last / 2, last] {
+        assert!(replay.caption(step).contains(&if step == 0 {
+            "Start:".into()
+        } else {
+            format!(" {step}:")
+        }));
+        for (row, col) in positions(grid) {
+            let (time, look) = (times[row][col], replay.look((row, col).into(), step));
+            let is_right = match look {
+                Look::Taken => time.is_some_and(|time| time == 0 || time < step),
+                Look::Front => time == Some(step),
+                Look::Falling => time == Some(step + 1),
+                Look::Sand(_) => time.is_none_or(|time| time > step + 1),
+                Look::Walker if puzzle == "spreading-fire" => time.is_none_or(|time| time >= step),
+                Look::Trail => replay.route().contains(&(row, col).into()),
+                _ => time.is_none_or(|time| time > step),
+            };
+            assert!(is_right, "{look:?} at {row},{col} in step {step} of {puzzle}\n{text}");
+        }
+    }
+    assert_eq!(replay.route().len(), case.route.as_ref().map_or(0, Vec::len), "{text}");
+    assert!(
+        replay
+            .verdict()
+            .starts_with(&format!("The answer is {}", case.answer.lines().next().unwrap()))
+    );
+}
+
 /// Compares with the simulator, and returns the answer.
 fn check(puzzle: &str, grid: &Cells, speed: u64, engines: &[Engine]) -> String {
     let text = input(puzzle, grid, speed);
@@ -125,6 +160,7 @@ fn check(puzzle: &str, grid: &Cells, speed: u64, engines: &[Engine]) -> String {
         Some(times) => check_erosion(puzzle, grid, &times, &solution.cases[0]),
         None => check_escape(puzzle, grid, speed, &solution.cases[0]),
     }
+    check_replay(puzzle, grid, speed, &solution.cases[0]);
     for engine in engines {
         assert_eq!(
             solve(Detail::Answer, engine).unwrap().output(),

@@ -98,6 +98,10 @@ fn check_erode<'a>(
     let expected = naive::erode(strength, diagonal, outside_empty);
     for engine in engines {
         let packed = Strength::new(&Grid::from_rows(strength).unwrap(), engine).unwrap();
+        assert!(
+            positions(strength)
+                .all(|(row, col)| packed.at(Cell::new(row, col)) == strength[row][col].min(9))
+        );
         let outside = if outside_empty { Outside::Empty } else { Outside::Solid };
         let erode = unit::erode(&packed).connectivity(connectivity(diagonal)).outside(outside);
         let (times, sizes) = (erode.times(engine).unwrap(), erode.wave_sizes(engine).unwrap());
@@ -173,7 +177,9 @@ impl Scene {
             let cells: Vec<_> = route.cells.iter().map(|cell| (cell.row, cell.col)).collect();
             assert!(cells[0] == start && self.chase.is_legal(&cells, depart), "case {case}");
         }
+        let steps = field(&self.chase.steps(start, depart));
         for engine in engines {
+            assert!(escape.steps(engine).unwrap() == steps, "case {case}, {engine:?}");
             assert_eq!(escape.arrival(engine).unwrap(), expected, "case {case}, {engine:?}");
             assert_eq!(escape.route(engine).unwrap(), route, "case {case}, {engine:?}");
         }

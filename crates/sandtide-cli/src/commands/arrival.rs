@@ -38,7 +38,7 @@ impl Arrival {
     fn compute(&self, job: &mut Job) -> Result<Report> {
         picture::check(&Outputs::new(&job.inputs), &self.output)?;
         let found = arrival(&self.depth, self.threshold, self.time_unit, &mut job.inputs)?;
-        let words = ["Arrival", "Minute at which the water arrives", " min"];
+        let words = ["Arrival, on the grid of", "Minute at which the water arrives", " min"];
         let result = Times::new(&found.raster.frame, &found.raster.values, words);
         let mut report = job.finish(Outputs::new(&job.inputs), &self.output, &result)?;
         let interval = figure(found.interval);

@@ -72,7 +72,7 @@ impl Erode {
         job.finish(
             outputs,
             &self.output,
-            &Times::new(&frame, &values, ["Erosion", "Wave in which each cell falls", " waves"]),
+            &Times::new(&frame, &values, ["Erosion of", "Wave in which each cell falls", " waves"]),
         )
     }
 }

@@ -66,8 +66,8 @@ impl Flood {
         job.warn_of_walls(&field.on_walls);
         blank_walls(&mut field.times, &elevation);
         let words = match level {
-            Some(_) => ["Flood", "Minute at which each cell floods", " min"],
-            None => ["Flood", "Water level at which each cell floods, in meters", ""],
+            Some(_) => ["Flood over", "Minute at which each cell floods", " min"],
+            None => ["Flood over", "Water level at which each cell floods, in meters", ""],
         };
         let result = Times {
             layer: Some(&elevation),

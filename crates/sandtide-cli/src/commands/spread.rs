@@ -101,7 +101,7 @@ impl Spread {
                 let label = |&place: &u32| {
                     if place == NO_PLACE { f64::NAN } else { sources.1[place as usize] }
                 };
-                let words = ["Nearest source", "Number of the nearest source", ""];
+                let words = ["Nearest source over", "Number of the nearest source", ""];
                 job.stage(
                     &mut outputs,
                     path,
@@ -136,7 +136,7 @@ impl Spread {
             layer: Some(&cost),
             elevation: elevation.as_ref(),
             routes: &lines,
-            ..Times::new(&frame, &field.times, ["Spread", label, ""])
+            ..Times::new(&frame, &field.times, ["Spread over", label, ""])
         };
         let mut report = job.finish(outputs, &self.output, &result)?;
         if let Some(Report { text, json }) = routed {

@@ -104,6 +104,10 @@ impl Escape<'_> {
             .iter_mut()
             .filter(|steps| **steps > last)
             .for_each(|steps| *steps = NEVER);
+        let is_lost = |closing: Closing<'_>| Ok(self.depart as i64 >= closing.tick(self.start));
+        if last == NEVER && self.chase.with_closing(engine, is_lost)? {
+            steps[self.start] = NEVER;
+        }
         Ok(steps)
     }
 
