@@ -39,7 +39,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     match result {
-        Ok(()) => 0,
+        Ok(status) => status,
         Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {error:#}");

@@ -43,6 +43,13 @@ impl Progress {
         self.bar.set_message(name);
     }
 
+    /// Names work of which `done` parts out of `all` are done.
+    pub fn count(&self, name: &str, done: usize, all: usize) {
+        set_style(&self.bar, "{spinner} {msg} {bar:40} {elapsed}");
+        self.bar.set_message(format!("{name} {} of {all}", done + 1));
+        self.bar.set_position(STEPS * done as u64 / all as u64);
+    }
+
     /// Lets the engine move the bar.
     pub fn attach(&self, engine: Engine) -> Engine {
         let bar = self.bar.clone();

@@ -2,6 +2,7 @@
 
 use sandtide::unit::Outside;
 
+use crate::judge::{Limits, Promise};
 use crate::puzzle::Role::{Den, Floor, Hazard, Sand, Start, Wall};
 use crate::puzzle::{Cases, Exit, Frame, Puzzle, Question, Story, Symbol};
 
@@ -30,6 +31,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         ],
         question: Question::Waves,
         story: Story::front("wave"),
+        limits: Limits { promise: Promise::EmptyBorder, ..Limits::sides(2, 1000) },
     },
     Puzzle {
         name: "hedgehog",
@@ -46,6 +48,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         ],
         question: Question::Arrival { exit: Exit::Den, trapped: "KAKTUS" },
         story: Story::chase("hedgehog", "water"),
+        limits: Limits::sides(1, 50),
     },
     Puzzle {
         name: "tomatoes",
@@ -60,6 +63,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         ],
         question: Question::Coverage { never: "-1" },
         story: Story::front("day"),
+        limits: Limits { promise: Promise::NotAllWalls, ..Limits::sides(2, 1000) },
     },
     Puzzle {
         name: "oranges",
@@ -74,6 +78,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         ],
         question: Question::Coverage { never: "-1" },
         story: Story::front("minute"),
+        limits: Limits::sides(1, 10),
     },
     Puzzle {
         name: "paper-rolls",
@@ -84,6 +89,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         symbols: &[Symbol("@", Sand(5), "roll"), Symbol(".", Sand(0), "empty")],
         question: Question::Fallen(Outside::Empty),
         story: Story::front("wave"),
+        limits: Limits { seconds: 2, is_timed: false, ..Limits::sides(1, 140) },
     },
     Puzzle {
         name: "maze-fire",
@@ -99,6 +105,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         ],
         question: Question::Arrival { exit: Exit::OffGrid, trapped: "IMPOSSIBLE" },
         story: Story::chase("runner", "fire"),
+        limits: Limits { counted_as: Some("uva-11624"), ..Limits::sides(1, 1000) },
     },
     Puzzle {
         name: "building-fire",
@@ -114,6 +121,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         ],
         question: Question::Arrival { exit: Exit::OffGrid, trapped: "IMPOSSIBLE" },
         story: Story::chase("runner", "fire"),
+        limits: Limits { seconds: 2, ..Limits::sides(1, 1000) },
     },
     Puzzle {
         name: "monsters",
@@ -129,6 +137,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         ],
         question: Question::Moves { exit: Exit::Border },
         story: Story::chase("runner", "monsters"),
+        limits: Limits::sides(1, 1000),
     },
     Puzzle {
         name: "mecho",
@@ -145,6 +154,12 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         ],
         question: Question::Wait { exit: Exit::Den, trapped: "-1", unlimited: "inf" },
         story: Story::chase("bear", "bees"),
+        limits: Limits {
+            seconds: 2,
+            speed: 1000,
+            promise: Promise::Connected,
+            ..Limits::sides(2, 800)
+        },
     },
     Puzzle {
         name: "spreading-fire",
@@ -159,5 +174,6 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         ],
         question: Question::Wait { exit: Exit::FarCorner, trapped: "-1", unlimited: "1000000000" },
         story: Story::chase("runner", "fire"),
+        limits: Limits { cells: 20_000, promise: Promise::OpenCorners, ..Limits::sides(2, 300) },
     },
 ];

@@ -29,6 +29,10 @@ pub enum Error {
         count: usize,
     },
 
+    /// No input can be made as asked, within the judge's limits.
+    #[error("{0}")]
+    Recipe(String),
+
     /// The engine could not go on, as when memory runs out.
     #[error(transparent)]
     Engine(#[from] sandtide::Error),

@@ -14,6 +14,7 @@
 mod board;
 mod catalog;
 mod error;
+pub mod judge;
 mod puzzle;
 mod replay;
 mod solve;

@@ -2,6 +2,7 @@
 
 use sandtide::unit::Outside;
 
+use crate::judge::Limits;
 use crate::{Error, Result, catalog};
 
 /// One contest problem: how its input is written, what it asks, and how it words the answer.
@@ -15,6 +16,7 @@ pub struct Puzzle {
     pub(crate) symbols: &'static [Symbol],
     pub(crate) question: Question,
     pub(crate) story: Story,
+    pub(crate) limits: Limits,
 }
 
 /// The words in which a replay is told.

@@ -1,11 +1,13 @@
 //! One file for each command.
 
 mod arrival;
+mod check;
 mod demo;
 mod erode;
 mod escape;
 mod evacuate;
 mod flood;
+mod generate;
 mod info;
 mod play;
 mod puzzles;
@@ -20,6 +22,8 @@ pub enum Command {
     Puzzles(puzzles::Puzzles),
     Solve(solve::Solve),
     Play(play::Play),
+    Generate(generate::Generate),
+    Check(check::Check),
     Info(info::Info),
     Erode(erode::Erode),
     Spread(spread::Spread),
@@ -30,8 +34,11 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<()> {
-        match self {
+    /// Gives the exit status.
+    pub fn run(self) -> Result<u8> {
+        let result = match self {
+            Self::Check(command) => return command.run(),
+            Self::Generate(command) => command.run(),
             Self::Demo(command) => command.run(),
             Self::Puzzles(command) => command.run(),
             Self::Solve(command) => command.run(),
@@ -43,6 +50,7 @@ impl Command {
             Self::Arrival(command) => command.run(),
             Self::Escape(command) => command.run(),
             Self::Evacuate(command) => command.run(),
-        }
+        };
+        result.map(|()| 0)
     }
 }

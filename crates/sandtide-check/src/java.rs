@@ -1,0 +1,85 @@
+//! Java, whose compiler minds a file's name and whose runtime must be told a class.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use memchr::memmem;
+
+use crate::language::{compile, words};
+use crate::{Error, Result, Runner};
+
+/// The name `main`, as a class file's constant pool holds it.
+const MAIN_CONSTANT: &[u8] = b"\x01\x00\x04main";
+
+/// Compiles the source, and gives the command that runs it.
+pub(crate) fn build(
+    file: &Path,
+    source: &[u8],
+    heap_mib: u64,
+    runner: &Runner<'_>,
+) -> Result<Vec<OsString>> {
+    let classes = runner.folder().join("classes");
+    // Comments in an old code page are common, and javac refuses them.
+    let source = String::from_utf8_lossy(source);
+    let compile_as = |name: &str| {
+        let copy = runner.folder().join(name).with_extension("java");
+        fs::write(&copy, source.trim_start_matches('\u{feff}'))?;
+        let command =
+            words!["javac", "-J-Duser.language=en", "-encoding", "UTF-8", "-d", classes, copy];
+        compile(file, &command, runner).map_err(|error| match error {
+            Error::Compile(_, message) => {
+                let message = message.replace(&*copy.to_string_lossy(), &file.to_string_lossy());
+                Error::Compile(file.into(), message)
+            }
+            other => other,
+        })
+    };
+    fs::create_dir(&classes)?;
+    let mut name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    match compile_as(&name) {
+        Err(Error::Compile(_, ref message)) if let Some(wanted) = name_asked_for(message) => {
+            name = wanted.into();
+            compile_as(&name)?
+        }
+        other => other?,
+    };
+    let Some(class) = main_class(&classes, &name)? else {
+        return Err(Error::Compile(file.into(), "no class has a `main` method".into()));
+    };
+    let heap = format!("-Xmx{heap_mib}m");
+    Ok(words![
+        "java",
+        heap,
+        "-Xss256m",
+        "-XX:+UseSerialGC",
+        "-XX:-UsePerfData",
+        "-cp",
+        classes,
+        class
+    ])
+}
+
+fn name_asked_for(message: &str) -> Option<&str> {
+    Some(message.split_once("should be declared in a file named ")?.1.split_once(".java")?.0)
+}
+
+/// The full name of a class with a `main`: the `public` one if it has one, and otherwise `Main`.
+fn main_class(root: &Path, public: &str) -> io::Result<Option<String>> {
+    let (mut unvisited, mut names) = (vec![PathBuf::new()], Vec::new());
+    while let Some(relative) = unvisited.pop() {
+        let path = root.join(&relative);
+        if path.is_dir() {
+            for entry in fs::read_dir(path)? {
+                unvisited.push(relative.join(entry?.file_name()));
+            }
+        } else if memmem::find(&fs::read(path)?, MAIN_CONSTANT).is_some() {
+            names.push(relative.with_extension("").to_string_lossy().replace('/', "."));
+        }
+    }
+    let rank = |name: &String| {
+        let class = name.rsplit('.').next();
+        (class != Some(public), class != Some("Main"), name.contains('$'), name.clone())
+    };
+    Ok(names.into_iter().min_by_key(rank))
+}

@@ -1,0 +1,28 @@
+//! Without Linux's `/proc`, a child's memory is known only when it ends, and only its process group
+//! can be found.
+
+use std::io;
+
+pub struct Family;
+
+impl Family {
+    pub fn adopt_orphans() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn die_with_parent() {}
+
+    pub fn own_peak_memory() -> u64 {
+        0
+    }
+
+    pub fn peak_memory_of(_: u32) -> u64 {
+        0
+    }
+
+    pub fn memory(&self) -> u64 {
+        0
+    }
+
+    pub fn kill(&self) {}
+}

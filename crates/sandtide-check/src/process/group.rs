@@ -1,0 +1,110 @@
+//! A child in a process group of its own.
+
+use std::io;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rustix::process::{self as system, Pid, Resource, Rlimit, Signal};
+use signal_hook::{consts, low_level};
+use wait4::Wait4;
+
+use super::Exit;
+use super::family::Family;
+
+/// Judges allow deep recursion.
+const STACK_BYTES: u64 = 256 << 20;
+/// Adding up a family's memory reads a file for every process on the machine.
+const CENSUS_INTERVAL: Duration = Duration::from_millis(50);
+
+pub struct Launcher {
+    family: Rc<Family>,
+}
+
+/// Dropping this ends the child and all that it started.
+pub struct Group {
+    leader: Child,
+    has_ended: bool,
+    family: Rc<Family>,
+    last_census: Instant,
+}
+
+impl Launcher {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self { family: Rc::new(Family::adopt_orphans()?) })
+    }
+
+    pub fn start(&self, command: &mut Command) -> io::Result<Group> {
+        let prepare = || {
+            Family::die_with_parent();
+            set_limit(Resource::Core, 0);
+            set_limit(Resource::Stack, STACK_BYTES);
+            Ok(())
+        };
+        // SAFETY: `prepare` makes only system calls: it allocates nothing and takes no lock.
+        let leader = unsafe { command.process_group(0).pre_exec(prepare) }.spawn()?;
+        Ok(Group {
+            leader,
+            has_ended: false,
+            family: self.family.clone(),
+            last_census: Instant::now(),
+        })
+    }
+}
+
+fn set_limit(resource: Resource, wanted: u64) {
+    let maximum = system::getrlimit(resource).maximum;
+    let current = Some(maximum.map_or(wanted, |maximum| maximum.min(wanted)));
+    let _ = system::setrlimit(resource, Rlimit { current, maximum });
+}
+
+impl Group {
+    pub fn try_wait(&mut self) -> io::Result<Option<Exit>> {
+        let Some(end) = self.leader.try_wait4()? else { return Ok(None) };
+        self.has_ended = true;
+        // A child's figure starts at its parent's, so only one above that is the child's own.
+        let is_own = end.rusage.maxrss > Family::own_peak_memory() + (1 << 20);
+        Ok(Some(Exit {
+            status: end.status,
+            peak_memory: if is_own { end.rusage.maxrss } else { 0 },
+        }))
+    }
+
+    /// Bytes that the group has held at some time. The most that this ever gives is its peak.
+    pub fn memory(&mut self) -> u64 {
+        let leader = Family::peak_memory_of(self.leader.id());
+        if self.last_census.elapsed() < CENSUS_INTERVAL {
+            return leader;
+        }
+        let family = self.family.memory();
+        self.last_census = Instant::now();
+        leader.max(family)
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        let _ = system::kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
+        if !self.has_ended {
+            let _ = self.leader.kill();
+            let _ = self.leader.wait();
+        }
+        self.family.kill();
+    }
+}
+
+/// How a process ended, with the usual reason.
+pub fn describe(status: ExitStatus) -> String {
+    let Some(signal) = status.signal() else {
+        return format!("exit status {}", status.code().unwrap_or_default());
+    };
+    let reason = match signal {
+        consts::SIGSEGV | consts::SIGBUS => " (a bad index or pointer, or a stack overflow)",
+        consts::SIGABRT => " (a failed assertion or an uncaught exception)",
+        consts::SIGFPE => " (a division by zero)",
+        _ => "",
+    };
+    let name = low_level::signal_name(signal).map_or_else(|| signal.to_string(), Into::into);
+    format!("signal {name}{reason}")
+}

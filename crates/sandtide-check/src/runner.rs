@@ -1,0 +1,151 @@
+//! One run of one command, within limits.
+//!
+//! Its three streams are files. With no pipe to fill, a program that never reads, or never stops
+//! writing, cannot block anything.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::Command;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use crate::process::{self, Group, Launcher};
+use crate::{Error, Result};
+
+/// The longest right answer has about a million characters.
+const MOST_OUTPUT: u64 = 16 << 20;
+/// Judges ignore standard error, so a solution may well log to it.
+const MOST_ERRORS: u64 = 256 << 20;
+const ERRORS_KEPT: u64 = 64 << 10;
+/// What runtimes say when they refuse more memory.
+const OUT_OF_MEMORY: [&str; 4] =
+    ["MemoryError", "out of memory", "bad_alloc", "memory allocation of"];
+
+/// What one run may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// By the clock on the wall.
+    pub time: Duration,
+    /// Resident bytes, over all its processes.
+    pub memory: u64,
+}
+
+/// What came of a run.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// How it ended.
+    pub ending: Ending,
+    /// Its standard output.
+    pub output: String,
+    /// The start of its standard error.
+    pub errors: String,
+    /// How long it took.
+    pub time: Duration,
+    /// The most bytes that it was seen to hold.
+    pub peak_memory: u64,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// With status 0.
+    Finished,
+    /// With this status or signal.
+    Crashed(String),
+    /// Over the time limit.
+    OutOfTime,
+    /// Over the memory limit.
+    OutOfMemory,
+    /// Over the limit on output.
+    TooMuchOutput,
+}
+
+/// Runs commands one at a time. It owns a temporary folder, and while it lives, this process must
+/// start no other children.
+pub struct Runner<'a> {
+    folder: TempDir,
+    launcher: Launcher,
+    is_interrupted: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Runner<'a> {
+    /// Once `is_interrupted` says so, a run is ended and gives [`Error::Interrupted`].
+    pub fn new(is_interrupted: &'a dyn Fn() -> bool) -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("sandtide-check-").tempdir()?;
+        Ok(Self { folder, launcher: Launcher::new()?, is_interrupted })
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub(crate) fn run(&self, command: &[OsString], input: &str, limits: Limits) -> Result<Run> {
+        let [input_path, output_path, errors_path] =
+            ["input", "output", "errors"].map(|name| self.folder().join(name));
+        fs::write(&input_path, input)?;
+        let (output, errors) = (File::create(&output_path)?, File::create(&errors_path)?);
+        let mut child = Command::new(&command[0]);
+        child.args(&command[1..]).stdin(File::open(&input_path)?);
+        child.stdout(output.try_clone()?).stderr(errors.try_clone()?);
+        let not_started = |error| Error::NotStarted(command[0].to_string_lossy().into(), error);
+        let group = self.launcher.start(&mut child).map_err(not_started)?;
+
+        let is_flooding =
+            || Ok(output.metadata()?.len() > MOST_OUTPUT || errors.metadata()?.len() > MOST_ERRORS);
+        let mut run = self.watch(group, limits, is_flooding)?;
+        run.output = read_start(&output_path, MOST_OUTPUT)?;
+        run.errors = read_start(&errors_path, ERRORS_KEPT)?;
+        let was_refused_memory = OUT_OF_MEMORY.iter().any(|sign| run.errors.contains(sign));
+        if matches!(run.ending, Ending::Crashed(_)) && was_refused_memory {
+            run.ending = Ending::OutOfMemory;
+        }
+        Ok(run)
+    }
+
+    fn watch(
+        &self,
+        mut group: Group,
+        limits: Limits,
+        is_flooding: impl Fn() -> io::Result<bool>,
+    ) -> Result<Run> {
+        let (started, mut peak_memory) = (Instant::now(), 0);
+        loop {
+            let exit = group.try_wait()?;
+            let time = started.elapsed();
+            let memory = exit.as_ref().map_or_else(|| group.memory(), |exit| exit.peak_memory);
+            peak_memory = peak_memory.max(memory);
+            let ending = match exit {
+                _ if (self.is_interrupted)() => return Err(Error::Interrupted),
+                _ if peak_memory > limits.memory => Ending::OutOfMemory,
+                _ if is_flooding()? => Ending::TooMuchOutput,
+                _ if time > limits.time => Ending::OutOfTime,
+                Some(exit) if exit.status.success() => Ending::Finished,
+                Some(exit) => Ending::Crashed(process::describe(exit.status)),
+                None => {
+                    // Short naps at first keep a quick run's time true to a twentieth.
+                    thread::sleep(
+                        (time / 20).clamp(Duration::from_micros(200), Duration::from_millis(5)),
+                    );
+                    continue;
+                }
+            };
+            return Ok(Run {
+                ending,
+                output: String::new(),
+                errors: String::new(),
+                time,
+                peak_memory,
+            });
+        }
+    }
+}
+
+fn read_start(path: &Path, most_bytes: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most_bytes).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into())
+}

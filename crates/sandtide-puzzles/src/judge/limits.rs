@@ -1,0 +1,139 @@
+//! What a judge guarantees about its inputs.
+
+use sandtide::unit::{self, Mask};
+use sandtide::{Cell, Connectivity, Grid, Shape};
+
+use super::Judge;
+use super::sample::Sketch;
+use crate::Result;
+use crate::puzzle::{Frame, Role};
+
+/// The most cells in one input, over all its cases.
+pub(super) const MOST_CELLS: usize = 2_000_000;
+pub(super) const MOST_CASES: usize = 100;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub least_side: usize,
+    pub most_side: usize,
+    pub cells: usize,
+    /// The walker's most steps a minute.
+    pub speed: u32,
+    pub promise: Promise,
+    pub seconds: u32,
+    pub is_timed: bool,
+    /// The alias of the judge whose inputs have a case count, if only one of them has.
+    pub counted_as: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Promise {
+    Nothing,
+    EmptyBorder,
+    NotAllWalls,
+    /// Floor joins the start to the den, and to a source of the hazard.
+    Connected,
+    /// The first and the last cell are floor.
+    OpenCorners,
+}
+
+impl Limits {
+    pub const fn sides(least_side: usize, most_side: usize) -> Self {
+        Self {
+            least_side,
+            most_side,
+            cells: most_side * most_side,
+            speed: 1,
+            promise: Promise::Nothing,
+            seconds: 1,
+            is_timed: true,
+            counted_as: None,
+        }
+    }
+}
+
+impl Judge {
+    /// The longest side that a grid may have.
+    pub fn longest_side(&self) -> usize {
+        self.puzzle.limits.most_side
+    }
+
+    /// The side of the largest square grid.
+    pub fn largest_square(&self) -> usize {
+        self.longest_side().min(self.puzzle.limits.cells.isqrt())
+    }
+
+    /// The rows, and the columns, that a grid spends on a border that must be empty.
+    pub fn margin(&self) -> usize {
+        if self.puzzle.limits.promise == Promise::EmptyBorder { 2 } else { 0 }
+    }
+
+    pub(super) fn is_square(&self) -> bool {
+        self.puzzle.frame == Frame::SideSpeed
+    }
+
+    /// The roles of which a grid has exactly one cell.
+    pub(super) fn markers(&self) -> impl Iterator<Item = Role> {
+        [Role::Start, Role::Den].into_iter().filter(|&role| self.puzzle.symbol_for(role).is_some())
+    }
+
+    /// The rule that a size breaks, if any.
+    pub(super) fn size_fault(&self, rows: usize, cols: usize) -> Option<String> {
+        let Limits { least_side, most_side, cells, .. } = self.puzzle.limits;
+        if rows.min(cols) < least_side || rows.max(cols) > most_side {
+            Some(format!("sides from {least_side} to {most_side}"))
+        } else if rows * cols > cells {
+            Some(format!("at most {cells} cells"))
+        } else if self.is_square() && rows != cols {
+            Some("a square grid".into())
+        } else if rows * cols < self.markers().count() {
+            Some("a cell each for the start and the den".into())
+        } else {
+            None
+        }
+    }
+
+    /// Whether a grid keeps every guarantee.
+    pub(super) fn admits(&self, sketch: &Sketch) -> Result<bool> {
+        let (cells, shape) = (&sketch.cells, sketch.shape());
+        if self.size_fault(shape.rows(), shape.cols()).is_some()
+            || self.markers().any(|role| sketch.count(role) != 1)
+        {
+            return Ok(false);
+        }
+        Ok(match self.puzzle.limits.promise {
+            Promise::Nothing => true,
+            Promise::EmptyBorder => shape.border().all(|cell| cells[cell] == Role::Sand(0)),
+            Promise::NotAllWalls => sketch.count(Role::Wall) < shape.cell_count(),
+            Promise::OpenCorners => corners(shape).iter().all(|&cell| cells[cell] == Role::Floor),
+            Promise::Connected => self.is_connected(sketch)?,
+        })
+    }
+
+    /// Keeps the promises that only name the roles of certain cells.
+    pub(super) fn mend(&self, cells: &mut Grid<Role>) {
+        let shape = cells.shape();
+        match self.puzzle.limits.promise {
+            Promise::EmptyBorder => shape.border().for_each(|cell| cells[cell] = Role::Sand(0)),
+            Promise::OpenCorners => {
+                corners(shape).into_iter().for_each(|at| cells[at] = Role::Floor)
+            }
+            Promise::Nothing | Promise::NotAllWalls | Promise::Connected => {}
+        }
+    }
+
+    fn is_connected(&self, sketch: &Sketch) -> Result<bool> {
+        let shape = sketch.shape();
+        let floor = sketch.mask(|role| matches!(role, Role::Floor | Role::Start))?;
+        let start = Mask::from_cells(shape, sketch.find(Role::Start))?;
+        let steps = unit::spread(&floor, &start).times(&self.engine)?;
+        let is_reached = |cell| {
+            shape.neighbors(cell, Connectivity::Four).any(|beside| steps[beside] != unit::NEVER)
+        };
+        Ok([Role::Den, Role::Hazard].into_iter().all(|role| sketch.all(role).any(is_reached)))
+    }
+}
+
+pub(super) fn corners(shape: Shape) -> [Cell; 2] {
+    [Cell::new(0, 0), Cell::new(shape.rows() - 1, shape.cols() - 1)]
+}

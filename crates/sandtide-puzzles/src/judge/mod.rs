@@ -1,0 +1,75 @@
+//! What an online judge does, short of running programs: it makes inputs within its limits, and
+//! grades answers. This one also shrinks an input on which a program fails.
+//!
+//! ```
+//! use sandtide::Engine;
+//! use sandtide_puzzles::judge::{Judge, Kind};
+//!
+//! let judge = Judge::named("hedgehog", Engine::default())?;
+//! let sample = judge.generate(judge.recipe(Kind::Tie, 7))?;
+//! assert_eq!(judge.grade(&sample, &judge.answer(&sample)?)?, None);
+//! assert!(judge.grade(&sample, "0")?.is_some());
+//! # Ok::<(), sandtide_puzzles::Error>(())
+//! ```
+
+mod generate;
+mod grade;
+mod limits;
+mod recipe;
+mod sample;
+mod shrink;
+
+use sandtide::Engine;
+
+pub use grade::Mistake;
+pub(crate) use limits::{Limits, Promise};
+pub use recipe::{Kind, Recipe};
+pub use sample::Sample;
+pub use shrink::Trial;
+
+use crate::puzzle::Cases;
+use crate::{Puzzle, Result};
+
+/// A puzzle as one of its judges sets it.
+#[derive(Debug)]
+pub struct Judge {
+    puzzle: &'static Puzzle,
+    /// Whether inputs begin with a case count.
+    is_counted: bool,
+    engine: Engine,
+}
+
+impl Judge {
+    /// The judge of a puzzle. Where a puzzle's judges differ in format, the alias picks one.
+    pub fn named(name: &str, engine: Engine) -> Result<Self> {
+        let puzzle = Puzzle::named(name)?;
+        let is_counted = puzzle.cases == Cases::Counted
+            || puzzle.limits.counted_as.is_some_and(|alias| alias.eq_ignore_ascii_case(name));
+        Ok(Self { puzzle, is_counted, engine })
+    }
+
+    /// The puzzle that it sets.
+    pub fn puzzle(&self) -> &'static Puzzle {
+        self.puzzle
+    }
+
+    /// A name that gives this judge.
+    pub fn name(&self) -> &'static str {
+        self.puzzle.limits.counted_as.filter(|_| self.is_counted).unwrap_or(self.puzzle.name)
+    }
+
+    /// The name of the puzzle's other judge, if that one has a case count and this one has none.
+    pub fn counted_twin(&self) -> Option<&'static str> {
+        self.puzzle.limits.counted_as.filter(|_| !self.is_counted)
+    }
+
+    /// The seconds that a compiled solution gets for an input.
+    pub fn seconds(&self) -> u32 {
+        self.puzzle.limits.seconds
+    }
+
+    /// Whether the original has a time limit. If not, a solution need not survive the slowest input.
+    pub fn is_timed(&self) -> bool {
+        self.puzzle.limits.is_timed
+    }
+}

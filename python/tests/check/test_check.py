@@ -1,0 +1,166 @@
+"""What `check` prints, and how it copes with programs that misbehave."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+TIE = (">= flooded", "> flooded")
+# Starts a child in its group and one outside, and notes all three process numbers.
+BREEDER = """
+import os, subprocess
+children = [subprocess.Popen(["sleep", "600"], start_new_session=new) for new in (False, True)]
+with open("pids.tmp", "w") as file:
+    print(os.getpid(), *(child.pid for child in children), file=file)
+os.rename("pids.tmp", "pids")
+"""
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+
+
+def shell(desk, line):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    options = {"cwd": desk.folder, "env": os.environ | {"PATH": path}, "text": True}
+    return subprocess.check_output(line, shell=True, **options)
+
+
+def survivors(desk):
+    pids = (desk.folder / "pids").read_text().split()
+    assert len(pids) == 3
+    return [pid for pid in pids if Path("/proc", pid).exists()]
+
+
+def test_a_wrong_answer_is_explained_by_commands_that_work(desk):
+    done = desk.run("check", "hedgehog", desk.solution("hedgehog.cpp", TIE))
+    assert (done.returncode, done.stderr) == (1, "")
+    assert re.match(r"Wrong answer on input \d+ \(seed 0\)", done.stdout)
+    assert re.search(r"Expected: KAKTUS\nYours:    \d\n", done.stdout)
+    assert re.search(r"^  start +1", done.stdout, re.MULTILINE)
+    play, generate = re.findall(
+        r"^(?:Replay|Shrunk from|Made by): +(.*)", done.stdout, re.MULTILINE
+    )
+    assert shell(desk, play).splitlines()[-1] in done.stdout
+    assert "KAKTUS" in shell(desk, f"{generate} | sandtide solve hedgehog")
+
+
+def test_the_manual_shows_what_is_printed(desk):
+    manual = (Path(__file__).parents[3] / "docs/puzzles.md").read_text()
+    shown = manual.split("$ sandtide check hedgehog hedgehog.cpp\n")[1].split("\n$ ")[0]
+    assert desk.run("check", "hedgehog", desk.solution("hedgehog.cpp", TIE)).stdout == shown
+
+
+def test_save_writes_the_failing_input_and_never_the_solution(desk):
+    name = desk.solution("hedgehog.py", ("minute + 1\n", "minute\n"))
+    failure = desk.check("hedgehog", name, "--save", "my case.txt")["failure"]
+    assert (desk.folder / "my case.txt").read_text() == failure["input"]
+    assert failure["explanation"] in shell(desk, failure["play"])
+    assert "input" in desk.refuses("check", "hedgehog", name, "--save", name)
+    assert "input" in desk.refuses("check", "hedgehog", "--save", name, "--", "python3", name)
+
+
+def test_a_command_is_checked_and_its_blanks_do_not_matter(desk):
+    solve = f"'{sys.executable}' -m sandtide solve uva-11624 | tr '\\n' '\\t'"
+    report = desk.check("uva-11624", "--cases", 3, "--", "sh", "-c", solve)
+    assert (report["verdict"], report["passed"], report["time_limit_s"]) == ("passed", 3, 7)
+
+
+def test_a_crash_is_shrunk_and_shows_the_traceback(desk):
+    name = desk.solution("hedgehog.py", ("0 <= y < rows and", "0 <= y and"))
+    report = desk.check("hedgehog", name)
+    assert (report["verdict"], report["failure"]["cause"]) == ("crash", "exit status 1")
+    assert report["failure"]["cells"] <= 3
+    assert "IndexError" in desk.run("check", "hedgehog", name).stdout
+
+
+def test_a_failure_on_only_a_large_input_is_shrunk_too(desk):
+    name = desk.solution(
+        "hedgehog.cpp", ("cin >> rows >> cols;", "cin >> rows >> cols; if (rows > 40) return 3;")
+    )
+    assert desk.check("hedgehog", name)["failure"]["cells"] == 41
+
+
+@pytest.mark.parametrize(
+    ("script", "verdict"),
+    [
+        ("while :; do :; done", "time_limit"),
+        ("trap '' TERM INT; sleep 600", "time_limit"),
+        ("kill -STOP $$", "time_limit"),
+        ("yes", "too_much_output"),
+        ("kill -SEGV $$", "crash"),
+        ("true", "wrong_answer"),
+        (r"printf '\377\033[2J'", "wrong_answer"),
+    ],
+)
+def test_a_program_that_never_reads_cannot_hang_it(desk, script, verdict):
+    arguments = "sandcastle", "--time-limit", "500ms", "--", "sh", "-c", script
+    assert desk.check(*arguments)["verdict"] == verdict
+    text = desk.run("check", *arguments).stdout
+    assert "\x1b" not in text
+    assert len(text) < 2000
+
+
+@linux_only
+def test_memory_is_the_solutions_own_and_includes_its_children(desk):
+    small = desk.check("hedgehog", desk.solution("hedgehog.cpp"), "--memory-limit", "16M")
+    assert small["verdict"] == "passed"
+    hog = desk.write("hog.py", "import time\nheld = b'x' * (60 << 20)\ntime.sleep(600)")
+    assert desk.check("hedgehog", hog, "--memory-limit", "50M")["verdict"] == "memory_limit"
+    pair = f"'{sys.executable}' hog.py | '{sys.executable}' hog.py"
+    report = desk.check("hedgehog", "--memory-limit", "100M", "--", "sh", "-c", pair)
+    assert report["verdict"] == "memory_limit"
+
+
+@linux_only
+def test_children_do_not_outlive_a_run(desk):
+    assert desk.check("hedgehog", desk.write("breeder.py", BREEDER))["verdict"] == "wrong_answer"
+    assert survivors(desk) == []
+
+
+@linux_only
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_the_solution_and_leaves_no_files(desk, stop):
+    temporary = desk.folder / "temporary"
+    temporary.mkdir()
+    name = desk.write("breeder.py", BREEDER + "while True: pass")
+    environment = os.environ | {"TMPDIR": str(temporary)}
+    check = desk.start("check", "hedgehog", name, "--time-limit", "10min", env=environment)
+    while not (desk.folder / "pids").exists():
+        assert check.poll() is None
+        time.sleep(0.01)
+    assert list(temporary.iterdir())
+    check.send_signal(stop)
+    assert check.communicate() == ("", "")
+    assert (check.returncode, survivors(desk), list(temporary.iterdir())) == (-stop, [], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "message"),
+    [
+        ("a.c", "int main() { return missing; }", "missing"),
+        ("a.cpp", "int main() { return missing; }", "missing"),
+        ("my first.rs", "fn main() { missing }", "missing"),
+        ("a.java", "public class B { int b = missing; }", "a.java:1: error: cannot find symbol"),
+        ("a.java", "class B {}", "no class has a `main`"),
+        ("a.py", "print(", "SyntaxError"),
+        ("a.js", "let let let", "SyntaxError"),
+    ],
+)
+def test_a_compile_error_is_bad_input(desk, name, source, message):
+    error = desk.refuses("check", "hedgehog", desk.write(name, source))
+    assert f"{name} does not compile" in error
+    assert message in error
+
+
+def test_what_is_missing_is_named(desk):
+    name, no_tools = desk.write("a.cpp", ""), {"PATH": str(desk.folder)}
+    assert "`c++`: it is not installed" in desk.refuses("check", "hedgehog", name, env=no_tools)
+    assert "`./absent`" in desk.refuses("check", "hedgehog", "--", "./absent")
+    assert "cannot read b.py" in desk.refuses("check", "hedgehog", "b.py")
+    assert "put `--` before" in desk.refuses("check", "hedgehog", "a.out")
+    assert "required" in desk.refuses("check", "hedgehog")
+    for flag in "--time-limit", "--memory-limit":
+        assert "with its unit" in desk.refuses("check", "hedgehog", name, flag, "256")
