@@ -55,7 +55,7 @@ impl Language {
             Self::C | Self::Cpp | Self::Rust => (1, 256 << 20),
             Self::Java => (3, 1 << 30),
             Self::JavaScript => (4, 1 << 30),
-            Self::Python | Self::Unknown => (7, 1 << 30),
+            Self::Python | Self::Unknown => (10, 1 << 30),
         };
         Limits { time: Duration::from_secs((slowness * judge.seconds()).into()), memory }
     }

@@ -65,7 +65,7 @@ def test_save_writes_the_failing_input_and_never_the_solution(desk):
 def test_a_command_is_checked_and_its_blanks_do_not_matter(desk):
     solve = f"'{sys.executable}' -m sandtide solve uva-11624 | tr '\\n' '\\t'"
     report = desk.check("uva-11624", "--cases", 3, "--", "sh", "-c", solve)
-    assert (report["verdict"], report["passed"], report["time_limit_s"]) == ("passed", 3, 7)
+    assert (report["verdict"], report["passed"], report["time_limit_s"]) == ("passed", 3, 10)
 
 
 def test_a_crash_is_shrunk_and_shows_the_traceback(desk):

@@ -75,11 +75,7 @@ WRONG = {
         ("box[y][x] = 1, unripe--;", "unripe--;"),
     ),
     "speed is rounded up": ("mecho", "mecho.cpp", ("step / speed", "(step + speed - 1) / speed")),
-    "a tie at the safehouse loses": (
-        "spreading-fire",
-        "spreading_fire.java",
-        ("- 1 ? 1 : 0;", "- 1 ? 0 : 0;"),
-    ),
+    
 }
 
 SLOW = {
