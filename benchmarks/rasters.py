@@ -3,12 +3,9 @@
 import argparse
 import resource
 import statistics
-import time
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from multiprocessing import get_context
-from typing import Any
 
 import dijkstra3d
 import numpy as np
@@ -20,25 +17,8 @@ from xrspatial import cost_distance
 
 import sandtide
 import terrains
+from tables import Call, heading, row, seconds
 from terrains import Raster
-
-Call = Callable[[], Any]
-
-
-def seconds(call: Call) -> float:
-    start = time.perf_counter()
-    call()
-    return time.perf_counter() - start
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def heading(*cells: str) -> None:
-    print()
-    row(*cells)
-    row("---", *["---:"] * (len(cells) - 1))
 
 
 def peer_calls(cost: Raster, source: tuple[int, int]) -> dict[str, Call]:

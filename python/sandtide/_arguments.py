@@ -1,5 +1,6 @@
 """Checks each argument, and gathers them into the questions that the native module takes."""
 
+import inspect
 import numbers
 import operator
 import warnings
@@ -13,10 +14,12 @@ from . import _arrays
 from ._arrays import Floats, Shape
 
 Corners = Literal["one-open", "both-open", "any"]
-CellSizeLike = float | Sequence[ArrayLike] | NDArray[Any]
+CellSizeLike = float | Sequence[ArrayLike] | NDArray[Any] | None
 CellSize = tuple[float | Floats, float | Floats]
 Places = NDArray[np.uint8] | NDArray[np.uintp]
 """Flags in the grid's shape, or rows of (row, column)."""
+Known = tuple[NDArray[np.uintp], Floats]
+"""Cells and their times from outside, when the grid is a window on a larger one."""
 
 _Choice = TypeVar("_Choice")
 
@@ -35,6 +38,17 @@ class Spread(NamedTuple):
     start_times: Floats
     hazard: Floats | None
     limit: float
+    known: Known | None = None
+
+
+class Flood(NamedTuple):
+    elevation: Floats
+    sources: Places
+    level: list[tuple[float, float]] | None
+    speed: float
+    cell_size: CellSize
+    connectivity: int
+    known: Known | None = None
 
 
 class Evacuation(NamedTuple):
@@ -42,6 +56,7 @@ class Evacuation(NamedTuple):
     safe: Places
     hazard: Floats
     margin: float
+    known: Known | None = None
 
 
 def choice(name: str, value: object, allowed: Sequence[_Choice]) -> _Choice:
@@ -89,9 +104,9 @@ def cell_size(value: CellSizeLike, rows: int) -> CellSize:
             raise ValueError(f"cell_size needs one value or {rows}, not shape {extents.shape}")
         return extents if extents.ndim else float(extents)
 
-    pair: Any = value
+    pair: Any = 1 if value is None else value
     if not isinstance(pair, tuple | list) and np.ndim(pair) == 0:
-        side = number("cell_size", value)
+        side = number("cell_size", pair)
         return side, side
     if len(pair) != 2:
         raise ValueError("cell_size must be a number or (height, width)")
@@ -161,6 +176,21 @@ def hazard(value: ArrayLike, shape: Shape, dtype: DTypeLike) -> Floats:
     return _arrays.floats("hazard", times, dtype)
 
 
+def level(value: ArrayLike | None) -> list[tuple[float, float]] | None:
+    if value is None:
+        return None
+    curve = _arrays.floats("level", _arrays.real("level", value), np.float64)
+    if curve.ndim != 2 or curve.shape[1] != 2:
+        raise ValueError(f"level must be a list of (time, level), not of shape {curve.shape}")
+    return [(time, height) for time, height in curve.tolist()]
+
+
+def costs(value: NDArray[Any], dtype: DTypeLike) -> Floats:
+    if value.dtype.kind == "b":
+        value = np.array([np.inf, 1], dtype)[_arrays.flags(value)]
+    return _arrays.floats("cost", value, dtype)
+
+
 def ground(
     cost: ArrayLike,
     elevation: ArrayLike | None,
@@ -169,18 +199,16 @@ def ground(
     corners: Corners,
     dtype: DTypeLike,
 ) -> Ground:
-    costs = _arrays.grid("cost", cost)
-    if costs.dtype.kind == "b":
-        costs = np.array([np.inf, 1], dtype)[_arrays.flags(costs)]
+    grid = costs(_arrays.grid("cost", cost), dtype)
     heights = None
     if elevation is not None:
         heights = _arrays.floats(
-            "elevation", _arrays.grid("elevation", elevation, costs.shape), dtype
+            "elevation", _arrays.grid("elevation", elevation, grid.shape), dtype
         )
     return Ground(
-        _arrays.floats("cost", costs, dtype),
+        grid,
         heights,
-        cell_size(size, len(costs)),
+        cell_size(size, len(grid)),
         choice("connectivity", connectivity, (4, 8)),
         choice("corners", corners, get_args(Corners)),
     )
@@ -192,4 +220,12 @@ def warn_of_walls(name: str, on_walls: tuple[int, tuple[int, int]] | None) -> No
         cells = (
             f"cell {first} is a wall" if count == 1 else f"{count} cells are walls, from {first}"
         )
-        warnings.warn(f"{name}: {cells}, and left out", stacklevel=3)
+        warn(f"{name}: {cells}, and left out")
+
+
+def warn(message: str) -> None:
+    """Blames the first caller outside this package."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__name__", "").startswith("sandtide."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

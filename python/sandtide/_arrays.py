@@ -1,5 +1,6 @@
 """Whatever holds numbers, as the aligned C-ordered arrays that the engine reads."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,22 @@ from . import _native
 
 Floats = NDArray[np.floating[Any]]
 Shape = tuple[int, ...]
+Field = Any
+"""An ndarray, a DataArray or a Dask array, as the inputs were."""
+
+
+def is_dask(value: object) -> bool:
+    # Nobody has a Dask array without having imported Dask.
+    return "dask" in sys.modules and bool(sys.modules["dask"].is_dask_collection(value))
 
 
 def real(name: str, values: ArrayLike) -> NDArray[Any]:
     """An array of real numbers, masked if `values` is, and not copied if it already is one."""
+    if is_dask(values):
+        raise TypeError(
+            f"{name} is a Dask array, which would be loaded whole here; if it fits in memory, call "
+            ".compute() on it. Only the grids of spread, flood and deadline can stay in chunks"
+        )
     try:
         has_masked_rows = isinstance(values, list | tuple) and any(map(np.ma.isMA, values))
         if np.ma.isMA(values) or has_masked_rows:
@@ -29,13 +42,17 @@ def real(name: str, values: ArrayLike) -> NDArray[Any]:
 def grid(name: str, values: ArrayLike, shape: Shape | None = None) -> NDArray[Any]:
     """A two-dimensional `real`, of this shape if one is given."""
     array = real(name, values)
-    if shape is not None and array.shape != shape:
-        raise ValueError(f"{name} has shape {array.shape}, but the grid has {shape}")
-    if array.ndim != 2 or array.size == 0:
-        raise ValueError(f"{name} must be a 2-D array with cells, not of shape {array.shape}")
+    require_grid(name, array.shape, shape)
     if array.size > _native.MAX_CELLS:
         raise ValueError(f"{name} has {array.size} cells; the limit is {_native.MAX_CELLS}")
     return array
+
+
+def require_grid(name: str, shape: Shape, expected: Shape | None) -> None:
+    if expected is not None and shape != expected:
+        raise ValueError(f"{name} has shape {shape}, but the grid has {expected}")
+    if len(shape) != 2 or 0 in shape:
+        raise ValueError(f"{name} must be a 2-D array with cells, not of shape {shape}")
 
 
 def floats(name: str, array: NDArray[Any], dtype: DTypeLike, masked: float = np.nan) -> Floats:

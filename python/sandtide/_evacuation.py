@@ -1,13 +1,16 @@
 """Staying ahead of a hazard."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from . import _arguments, _native
+from . import _arguments, _arrays, _native
 from ._arguments import CellSizeLike, Corners
+from ._arrays import Field
+from ._labels import takes_labels
 from ._routes import Route, Routes, as_route
 
 
+@takes_labels
 def escape(
     cost: ArrayLike,
     start: ArrayLike,
@@ -17,7 +20,7 @@ def escape(
     depart: float = 0,
     margin: float = 0,
     elevation: ArrayLike | None = None,
-    cell_size: CellSizeLike = 1,
+    cell_size: CellSizeLike = None,
     connectivity: int = 8,
     corners: Corners = "one-open",
     threads: int | None = None,
@@ -68,6 +71,7 @@ def escape(
     return as_route(arrays)
 
 
+@takes_labels
 def deadline(
     cost: ArrayLike,
     safe: ArrayLike,
@@ -75,11 +79,11 @@ def deadline(
     *,
     margin: float = 0,
     elevation: ArrayLike | None = None,
-    cell_size: CellSizeLike = 1,
+    cell_size: CellSizeLike = None,
     connectivity: int = 8,
     corners: Corners = "one-open",
     threads: int | None = None,
-) -> NDArray[np.float64]:
+) -> Field:
     """Find how late one can leave each cell.
 
     `escape` succeeds when it departs before the cell's deadline, and only then. Unlike "the
@@ -106,6 +110,12 @@ def deadline(
     >>> sandtide.deadline([[2, 2, 2]], [(0, 2)], [[9, 5, 0]])
     array([[ 2.,  4., inf]])
     """
+    if any(map(_arrays.is_dask, (cost, safe, hazard, elevation))):
+        from . import _chunked
+
+        grids = {"cost": cost, "elevation": elevation, "hazard": hazard}
+        rules = _chunked.Rules(np.dtype(np.float64), connectivity, corners, threads)
+        return _chunked.deadline(grids, safe, margin, cell_size, rules)
     ground = _arguments.ground(cost, elevation, cell_size, connectivity, corners, np.float64)
     question = _evacuation(ground, safe, hazard, margin)
     times, _, on_walls = _native.deadline(question, False, _arguments.threads(threads))
@@ -113,6 +123,7 @@ def deadline(
     return times
 
 
+@takes_labels
 def deadline_routes(
     cost: ArrayLike,
     safe: ArrayLike,
@@ -120,7 +131,7 @@ def deadline_routes(
     *,
     margin: float = 0,
     elevation: ArrayLike | None = None,
-    cell_size: CellSizeLike = 1,
+    cell_size: CellSizeLike = None,
     connectivity: int = 8,
     corners: Corners = "one-open",
     threads: int | None = None,

@@ -4,24 +4,26 @@ from math import inf
 from typing import Literal, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike
 
 from . import _arguments, _arrays, _native
 from ._arguments import CellSizeLike, Corners
-from ._arrays import Floats
+from ._arrays import Field, Floats
+from ._labels import takes_labels
 from ._routes import Routes
 
 _UNBREAKABLE = 9
 _FLOAT32_COUNTS_TO = 2**24
 
 
+@takes_labels
 def erode(
     strength: ArrayLike,
     *,
     connectivity: int = 8,
     outside: Literal["solid", "empty"] = "solid",
     threads: int | None = None,
-) -> NDArray[np.float64]:
+) -> Field:
     """Find the wave in which each cell falls.
 
     A cell of strength k falls in the wave after at least k of its neighbors are empty.
@@ -61,6 +63,7 @@ def erode(
     )
 
 
+@takes_labels
 def spread(
     cost: ArrayLike,
     sources: ArrayLike,
@@ -70,11 +73,11 @@ def spread(
     limit: float = inf,
     dtype: DTypeLike = np.float64,
     elevation: ArrayLike | None = None,
-    cell_size: CellSizeLike = 1,
+    cell_size: CellSizeLike = None,
     connectivity: int = 8,
     corners: Corners = "one-open",
     threads: int | None = None,
-) -> Floats:
+) -> Field:
     """Find the least travel time from any source to each cell: cost distance.
 
     A step from a to b takes ``length × (cost[a] + cost[b]) / 2 × slope factor``.
@@ -98,8 +101,9 @@ def spread(
     elevation : array_like, optional
         Adds Tobler's slope factor, which is 1 on the flat. In the unit of `cell_size`. A cell
         without a finite elevation is a wall.
-    cell_size : float or (height, width)
-        Height and width are each a number, or one for each row.
+    cell_size : float or (height, width), optional
+        Height and width are each a number, or one for each row. By default, meters on the ground
+        for a DataArray with coordinates, and otherwise 1.
     connectivity : {8, 4}
     corners : {"one-open", "both-open", "any"}
         How many of the two cells that a diagonal step passes between must be open.
@@ -110,7 +114,8 @@ def spread(
     Returns
     -------
     ndarray of `dtype`
-        The time at each cell. Walls and cells that are never reached hold ``inf``.
+        The time at each cell. Walls and cells that are never reached hold ``inf``. If a grid is a
+        DataArray or a Dask array, so is the result.
 
     See Also
     --------
@@ -121,8 +126,20 @@ def spread(
     >>> sandtide.spread([[1, 3, np.inf, 1]], [(0, 0)], cell_size=10)
     array([[ 0., 20., inf, inf]])
     """
-    working, cost = _arguments.precision(dtype), _arrays.grid("cost", cost)
-    plain = ((start_times, 0), (limit, inf), (cell_size, 1), (connectivity, 4))
+    working = _arguments.precision(dtype)
+    if any(map(_arrays.is_dask, (cost, sources, start_times, hazard, elevation))):
+        from . import _chunked
+
+        grids = {"cost": cost, "elevation": elevation, "hazard": hazard}
+        rules = _chunked.Rules(working, connectivity, corners, threads)
+        return _chunked.spread(grids, sources, start_times, limit, cell_size, rules)
+    cost = _arrays.grid("cost", cost)
+    plain = (
+        (start_times, 0),
+        (limit, inf),
+        (1 if cell_size is None else cell_size, 1),
+        (connectivity, 4),
+    )
     counts_steps = (
         cost.dtype.kind == "b"
         and hazard is None
@@ -146,6 +163,7 @@ def spread(
     return times
 
 
+@takes_labels
 def spread_routes(
     cost: ArrayLike,
     sources: ArrayLike,
@@ -155,7 +173,7 @@ def spread_routes(
     limit: float = inf,
     dtype: DTypeLike = np.float64,
     elevation: ArrayLike | None = None,
-    cell_size: CellSizeLike = 1,
+    cell_size: CellSizeLike = None,
     connectivity: int = 8,
     corners: Corners = "one-open",
     threads: int | None = None,
@@ -200,17 +218,18 @@ def _spread(
     )
 
 
+@takes_labels
 def flood(
     elevation: ArrayLike,
     sources: ArrayLike,
     *,
     level: ArrayLike | None = None,
     speed: float = inf,
-    cell_size: CellSizeLike = 1,
+    cell_size: CellSizeLike = None,
     connectivity: int = 8,
     dtype: DTypeLike = np.float64,
     threads: int | None = None,
-) -> Floats:
+) -> Field:
     """Find the water level, or the time, at which each cell floods.
 
     Low ground behind a dike stays dry until the dike is overtopped.
@@ -241,20 +260,22 @@ def flood(
     >>> sandtide.flood([[0, 3, 1, 7]], [(0, 0)], level=[(0, 0), (30, 6)], speed=0.5)
     array([[ 0., 15., 17., inf]])
     """
+    working = _arguments.precision(dtype)
+    points, speed = _arguments.level(level), _arguments.number("speed", speed)
+    if _arrays.is_dask(elevation) or _arrays.is_dask(sources):
+        from . import _chunked
+
+        rules = _chunked.Rules(working, connectivity, "any", threads)
+        return _chunked.flood(elevation, sources, points, speed, cell_size, rules)
     heights = _arrays.grid("elevation", elevation)
-    points = None
-    if level is not None:
-        curve = _arrays.floats("level", _arrays.real("level", level), np.float64)
-        if curve.ndim != 2 or curve.shape[1] != 2:
-            raise ValueError(f"level must be a list of (time, level), not of shape {curve.shape}")
-        points = list(map(tuple, curve.tolist()))
-    times, on_walls = _native.flood(
-        _arrays.floats("elevation", heights, _arguments.precision(dtype)),
+    question = _arguments.Flood(
+        _arrays.floats("elevation", heights, working),
         _arguments.places("sources", sources, heights.shape),
-        (points, _arguments.number("speed", speed)),
+        points,
+        speed,
         _arguments.cell_size(cell_size, len(heights)),
         _arguments.choice("connectivity", connectivity, (4, 8)),
-        _arguments.threads(threads),
     )
+    times, on_walls = _native.flood(question, _arguments.threads(threads))
     _arguments.warn_of_walls("sources", on_walls)
     return times

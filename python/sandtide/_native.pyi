@@ -1,9 +1,9 @@
-from typing import Any, Literal, overload
+from typing import Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import CellSize, Evacuation, Places, Spread
+from ._arguments import Evacuation, Flood, Places, Spread
 from ._arrays import Floats
 
 _OnWalls = tuple[int, tuple[int, int]] | None
@@ -32,14 +32,7 @@ def spread(
 def spread(
     question: Spread, with_routes: Literal[True], threads: int | None
 ) -> tuple[Routes, _OnWalls]: ...
-def flood(
-    elevation: Floats,
-    sources: Places,
-    water: tuple[list[tuple[Any, ...]] | None, float],
-    cell_size: CellSize,
-    connectivity: int,
-    threads: int | None,
-) -> tuple[Floats, _OnWalls]: ...
+def flood(question: Flood, threads: int | None) -> tuple[Floats, _OnWalls]: ...
 @overload
 def deadline(
     question: Evacuation, with_routes: Literal[False], threads: int | None
@@ -52,3 +45,7 @@ def escape(
     question: Evacuation, start: tuple[int, int], depart: float, threads: int | None
 ) -> tuple[_RouteArrays | None, _OnWalls]: ...
 def solve(puzzle: str, text: bytes, threads: int | None) -> str: ...
+def ground_sizes(
+    name: str, shape: tuple[int, ...], placement: list[list[float]], system: str | None
+) -> tuple[list[float], list[float], list[str]]: ...
+def is_same_system(first: str, second: str, near: list[float]) -> bool: ...

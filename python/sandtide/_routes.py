@@ -1,12 +1,13 @@
 """Routes through a finished field."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _native
-from ._arrays import Floats
+from ._arrays import Field, Floats
 
 
 class Route(NamedTuple):
@@ -43,7 +44,14 @@ class Routes:
 
     def __init__(self, routes: _native.Routes, times: Floats) -> None:
         self._routes = routes
-        self.times = times
+        self._shape = times.shape
+        self._label: Callable[[NDArray[Any]], Field] = np.asarray
+        self.times: Field = times
+
+    def _labeled(self, label: Callable[[NDArray[Any]], Field]) -> "Routes":
+        """Makes its grids DataArrays."""
+        self._label, self.times = label, label(self.times)
+        return self
 
     def route(self, cell: ArrayLike) -> Route | None:
         """Trace one cell's route.
@@ -59,9 +67,9 @@ class Routes:
             times. From `deadline_routes`, the way from the cell to safety, with times counted
             from leaving. None if the cell has no route.
         """
-        return as_route(self._routes.route(_arguments.cell("cell", cell, self.times.shape)))
+        return as_route(self._routes.route(_arguments.cell("cell", cell, self._shape)))
 
-    def nearest(self) -> NDArray[np.intp]:
+    def nearest(self) -> Field:
         """Find the source, or the safe cell, at the other end of each cell's route.
 
         Returns
@@ -70,4 +78,4 @@ class Routes:
             Its position in the list that was given, or in ``np.argwhere`` of the mask.
             −1 where there is no route.
         """
-        return self._routes.nearest()
+        return self._label(self._routes.nearest())

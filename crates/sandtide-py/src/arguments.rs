@@ -146,3 +146,15 @@ impl<F: Element + Real> GroundArgument<'_, F> {
             .corners(corners))
     }
 }
+
+/// Rows of (row, column), and the time known at each. Given only for a window on a larger grid.
+#[derive(FromPyObject)]
+pub struct KnownArgument<'py, F: Element>(PyReadonlyArray2<'py, usize>, PyReadonlyArray1<'py, F>);
+
+impl<F: Element + Real> KnownArgument<'_, F> {
+    pub fn to_vec(&self) -> Vec<(Cell, F)> {
+        let (pairs, times) = (self.0.as_array(), self.1.as_array());
+        let known = pairs.rows().into_iter().zip(times);
+        known.map(|(pair, &time)| (Cell::new(pair[0], pair[1]), time)).collect()
+    }
+}

@@ -2,6 +2,7 @@
 //! working type, so this only borrows them, and runs the engine without the interpreter's lock.
 
 mod arguments;
+mod ground;
 mod questions;
 mod routes;
 mod run;
@@ -14,6 +15,8 @@ mod native {
 
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::ground::{ground_sizes, is_same_system};
     #[pymodule_export]
     use crate::questions::{deadline, erode, escape, flood, solve, spread, spread_open};
     #[pymodule_export]

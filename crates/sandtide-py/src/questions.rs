@@ -7,7 +7,9 @@ use sandtide::unit::{self, Mask, NEVER, Outside, Strength};
 use sandtide::{Cell, Field, Grid, GridRef, LevelCurve, Real, StartTimes};
 use sandtide_puzzles::{Detail, Puzzle};
 
-use crate::arguments::{self, CellSizeArgument, GroundArgument, PlacesArgument, array, grid};
+use crate::arguments::{
+    self, CellSizeArgument, GroundArgument, KnownArgument, PlacesArgument, array, grid,
+};
 use crate::routes::{RouteArrays, Routes, route_arrays};
 use crate::run::{Threads, raise, run};
 
@@ -25,6 +27,10 @@ fn report(on_walls: &[Cell]) -> OnWalls {
 
 fn answer<F: Element>(py: Python<'_>, field: Field<F>) -> Answer<'_> {
     Ok((array(py, field.times)?, report(&field.on_walls)))
+}
+
+fn window_answer<F: Element>(py: Python<'_>, times: Grid<F>) -> Answer<'_> {
+    Ok((array(py, times)?, None))
 }
 
 fn as_times(waves: Grid<u32>) -> sandtide::Result<Grid<f64>> {
@@ -75,6 +81,7 @@ pub struct SpreadArgument<'py, F: Element> {
     start_times: PyReadonlyArrayDyn<'py, F>,
     hazard: Option<PyReadonlyArray2<'py, F>>,
     limit: f64,
+    known: Option<KnownArgument<'py, F>>,
 }
 
 #[pyfunction]
@@ -108,6 +115,9 @@ where
         if let Some(hazard) = &self.hazard {
             spread = spread.hazard(grid(hazard)?);
         }
+        if let Some(known) = self.known.as_ref().map(KnownArgument::to_vec) {
+            return window_answer(py, run(py, threads, |engine| spread.window(&known, engine))?);
+        }
         if !with_routes {
             return answer(py, run(py, threads, |engine| spread.field(engine))?);
         }
@@ -117,27 +127,43 @@ where
     }
 }
 
-#[pyfunction]
-pub fn flood<'py>(
-    elevation: Bound<'py, PyAny>,
+/// The attributes of `sandtide._arguments.Flood`.
+#[derive(FromPyObject)]
+pub struct FloodArgument<'py, F: Element> {
+    elevation: PyReadonlyArray2<'py, F>,
     sources: PlacesArgument<'py>,
-    water: (Option<Vec<(f64, f64)>>, f64),
+    level: Option<Vec<(f64, f64)>>,
+    speed: f64,
     cell_size: CellSizeArgument<'py>,
     connectivity: u8,
-    threads: Threads,
-) -> Answer<'py> {
-    let (level, speed) = (water.0.map(LevelCurve::new).transpose().map_err(raise)?, water.1);
-    let (sources, cell_size) = (sources.to_owned()?, cell_size.view()?);
-    let connectivity = arguments::connectivity(connectivity);
-    macro_rules! flood {
-        ($float:ty) => {{
-            let heights = elevation.extract::<PyReadonlyArray2<'py, $float>>()?;
-            let flood = sandtide::flood(grid(&heights)?, sources.view()).level(level.as_ref());
-            let flood = flood.speed(speed).cell_size(cell_size).connectivity(connectivity);
-            answer(elevation.py(), run(elevation.py(), threads, |engine| flood.field(engine))?)
-        }};
+    known: Option<KnownArgument<'py, F>>,
+}
+
+#[pyfunction]
+pub fn flood<'py>(py: Python<'py>, question: Bound<'py, PyAny>, threads: Threads) -> Answer<'py> {
+    if is_single(&question.getattr("elevation")?) {
+        question.extract::<FloodArgument<'py, f32>>()?.ask(py, threads)
+    } else {
+        question.extract::<FloodArgument<'py, f64>>()?.ask(py, threads)
     }
-    if is_single(&elevation) { flood!(f32) } else { flood!(f64) }
+}
+
+impl<'py, F: Element + Real> FloodArgument<'py, F> {
+    fn ask(self, py: Python<'py>, threads: Threads) -> Answer<'py> {
+        let level = self.level.map(LevelCurve::new).transpose().map_err(raise)?;
+        let sources = self.sources.to_owned()?;
+        let flood = sandtide::flood(grid(&self.elevation)?, sources.view())
+            .level(level.as_ref())
+            .speed(self.speed)
+            .cell_size(self.cell_size.view()?)
+            .connectivity(arguments::connectivity(self.connectivity));
+        match self.known.as_ref().map(KnownArgument::to_vec) {
+            Some(known) => {
+                window_answer(py, run(py, threads, |engine| flood.window(&known, engine))?)
+            }
+            None => answer(py, run(py, threads, |engine| flood.field(engine))?),
+        }
+    }
 }
 
 /// The attributes of `sandtide._arguments.Evacuation`.
@@ -147,6 +173,7 @@ pub struct EvacuationArgument<'py> {
     safe: PlacesArgument<'py>,
     hazard: PyReadonlyArray2<'py, f64>,
     margin: f64,
+    known: Option<KnownArgument<'py, f64>>,
 }
 
 #[pyfunction]
@@ -160,6 +187,10 @@ pub fn deadline<'py>(
     let deadline =
         sandtide::deadline(question.ground.view()?, safe.view(), grid(&question.hazard)?);
     let deadline = deadline.margin(question.margin);
+    if let Some(known) = question.known.as_ref().map(KnownArgument::to_vec) {
+        let times = run(py, threads, |engine| deadline.window(&known, engine))?;
+        return Ok((array(py, times)?, None, None));
+    }
     let (field, routes) = run(py, threads, |engine| match with_routes {
         true => deadline.routes(engine).map(|(field, routes)| (field, Some(routes.into()))),
         false => Ok((deadline.field(engine)?, None)),

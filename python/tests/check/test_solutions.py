@@ -75,7 +75,6 @@ WRONG = {
         ("box[y][x] = 1, unripe--;", "unripe--;"),
     ),
     "speed is rounded up": ("mecho", "mecho.cpp", ("step / speed", "(step + speed - 1) / speed")),
-    
 }
 
 SLOW = {

@@ -65,7 +65,7 @@ impl Crs {
         }
         let crs =
             Self(Arc::new(Parts::new(wkt, &proj4wkt::wkt_to_projstring(wkt).unwrap_or_default())));
-        Ok(crs.usual_code().and_then(Self::from_epsg).unwrap_or(crs))
+        Ok(own_code(wkt).or_else(|| crs.usual_code()).and_then(Self::from_epsg).unwrap_or(crs))
     }
 
     /// Its EPSG code, if it is known.
@@ -109,7 +109,7 @@ impl Crs {
     }
 
     /// Whether the two put these points in the same place, however they are spelled.
-    pub(crate) fn agrees_with(&self, other: &Self, points: &[Point]) -> bool {
+    pub fn agrees_with(&self, other: &Self, points: &[Point]) -> bool {
         let tolerance = if self.full_turn().is_some() { 2e-7 } else { 0.02 };
         let Ok(reprojection) = Reprojection::new(self, other) else { return false };
         let stays = |&[x, y]: &Point| {
@@ -152,6 +152,12 @@ impl Crs {
             zone.or((self.name() == "GCS_WGS_1984").then_some((4326, [10.0, 50.0])))?;
         self.agrees_with(&Self::from_epsg(code)?, &[point]).then_some(code)
     }
+}
+
+/// The EPSG code with which well-known text may end. Those of its parts lie in more brackets.
+fn own_code(wkt: &str) -> Option<u16> {
+    let (_, code) = wkt.strip_suffix("]]")?.rsplit_once("[\"EPSG\",")?;
+    code.trim_matches(['"', ' ']).parse().ok()
 }
 
 impl Parts {

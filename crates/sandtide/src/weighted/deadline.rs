@@ -1,13 +1,14 @@
 //! How late one can leave each cell.
 
 use super::ground::{Corners, Ground};
+use super::known::Known;
 use super::number::{Float, Number};
 use super::places::{Field, Places};
 use super::relax::{self, Seed};
 use super::routes::{Heading, Routes};
 use super::step::{Features, Layer, Rule, Spot, Step};
 use super::terrain::Terrain;
-use crate::{Engine, Grid, GridRef, Result};
+use crate::{Cell, Engine, Grid, GridRef, Result};
 
 /// For every cell, the time D such that [`escape`](crate::escape) succeeds when it departs before D,
 /// and only then. The two agree up to rounding.
@@ -57,13 +58,19 @@ impl Deadline<'_> {
 
     /// The deadline of each cell.
     pub fn field(&self, engine: &Engine) -> Result<Field<f64>> {
-        Ok(self.solve(engine, |_, _| Ok(()))?.0)
+        Ok(self.solve(Known(None), engine, |_, _| Ok(()))?.0)
+    }
+
+    /// The deadlines in a window on a larger grid, where those of some cells are `known` to be at
+    /// least as given. See [`Spread::window`](crate::Spread::window).
+    pub fn window(&self, known: &[(Cell, f64)], engine: &Engine) -> Result<Grid<f64>> {
+        Ok(self.solve(Known(Some(known)), engine, |_, _| Ok(()))?.0.times)
     }
 
     /// The deadlines, and from each cell the route that stays open longest. Where several steps keep
     /// the deadline, the route takes the one with the shortest walk. Its times count from leaving.
     pub fn routes(&self, engine: &Engine) -> Result<(Field<f64>, Routes<f64>)> {
-        self.solve(engine, |terrain, negated| {
+        self.solve(Known(None), engine, |terrain, negated| {
             let terrain = Terrain { guide: Some(negated.values()), ..terrain };
             let times =
                 relax::solve::<f64, Retreat>(&terrain, &mut self.seeds(&terrain, 0.0), engine)?;
@@ -81,21 +88,24 @@ impl Deadline<'_> {
     /// Finds −D, which falls as it is relaxed like any other field, and lets `then` use it.
     fn solve<T>(
         &self,
+        known: Known<'_, f64>,
         engine: &Engine,
         then: impl FnOnce(Terrain<'_, f64>, &Grid<f64>) -> Result<T>,
     ) -> Result<(Field<f64>, T)> {
         let terrain =
             Terrain::for_walking(&self.ground, engine)?.with_hazard(self.hazard, self.margin)?;
-        let on_walls = terrain.on_walls("safe", self.safe)?;
+        let on_walls = known.on_walls("safe", self.safe, &terrain)?;
         let mut built = None;
         let terrain = Terrain {
             safe: Some(self.safe.as_mask(terrain.shape, &mut built)?),
             backward: true,
             ..terrain
         };
+        let known = known.seeds().filter(|seed| !terrain.is_wall(seed.cell));
+        let known = known.map(|seed| Seed { time: 0.0 - seed.time, ..seed });
         let mut times = relax::solve::<f64, Retreat>(
             &terrain,
-            &mut self.seeds(&terrain, f64::NEG_INFINITY),
+            &mut self.seeds(&terrain, f64::NEG_INFINITY).chain(known),
             engine,
         )?;
         let more = then(terrain, &times)?;

@@ -1,6 +1,7 @@
 //! When rising water reaches each cell.
 
 use super::ground::{Corners, Ground};
+use super::known::Known;
 use super::lengths::CellSize;
 use super::level_curve::LevelCurve;
 use super::number::{Float, Number, Real};
@@ -8,7 +9,7 @@ use super::places::{Field, Places};
 use super::relax::{self, Seed};
 use super::step::{Features, Layer, Rule, Spot, Step};
 use super::terrain::Terrain;
-use crate::{Connectivity, Engine, Error, Grid, GridRef, Result};
+use crate::{Cell, Connectivity, Engine, Error, Grid, GridRef, Result};
 
 /// Each cell's connected flood level: over all paths from a source, the least highest elevation,
 /// both ends included. Low ground behind a dike stays dry until the dike is overtopped.
@@ -73,6 +74,16 @@ impl<'a, F: Real> Flood<'a, F> {
 
     /// The level, or the time, at which each cell floods.
     pub fn field(&self, engine: &Engine) -> Result<Field<F>> {
+        self.solve(Known(None), engine)
+    }
+
+    /// The same in a window on a larger grid, where some cells are `known` to flood by the given level
+    /// or time. See [`Spread::window`](crate::Spread::window).
+    pub fn window(&self, known: &[(Cell, F)], engine: &Engine) -> Result<Grid<F>> {
+        Ok(self.solve(Known(Some(known)), engine)?.times)
+    }
+
+    fn solve(&self, known: Known<'_, F>, engine: &Engine) -> Result<Field<F>> {
         Error::unless(self.speed > 0.0, "speed", "above 0", self.speed)?;
         let is_instant = self.speed == f64::INFINITY;
         Error::unless(
@@ -82,28 +93,38 @@ impl<'a, F: Real> Flood<'a, F> {
             self.speed,
         )?;
         let terrain = Terrain::unchecked(&self.ground, self.speed)?;
-        let on_walls = terrain.on_walls("sources", self.sources)?;
+        let on_walls = known.on_walls("sources", self.sources, &terrain)?;
         let Some(curve) = self.level else {
-            return Ok(Field { times: self.rise(&terrain, engine)?, on_walls });
+            return Ok(Field { times: self.rise(&terrain, known, engine)?, on_walls });
         };
 
         let time_at = |elevation: F| F::from_f64(curve.time_at(elevation.into()));
-        let times = if is_instant {
+        let times = if is_instant && known.0.is_none() {
             // A higher level is never reached sooner, so the curve can be applied afterwards.
-            let mut levels = self.rise(&terrain, engine)?;
+            let mut levels = self.rise(&terrain, known, engine)?;
             relax::for_each_time(&mut levels, engine, time_at);
             levels
         } else {
             let mut floors = self.ground.cost.map(|&elevation| elevation)?;
             relax::for_each_time(&mut floors, engine, time_at);
-            self.rise(&Terrain { ground: floors.values(), ..terrain }, engine)?
+            self.rise(&Terrain { ground: floors.values(), ..terrain }, known, engine)?
         };
         Ok(Field { times, on_walls })
     }
 
-    fn rise(&self, terrain: &Terrain<'_, F>, engine: &Engine) -> Result<Grid<F>> {
+    fn rise(
+        &self,
+        terrain: &Terrain<'_, F>,
+        known: Known<'_, F>,
+        engine: &Engine,
+    ) -> Result<Grid<F>> {
         let seed = |(place, cell)| Seed { cell, time: terrain.get(Layer::Ground, cell), place };
-        relax::solve::<F, Rise>(terrain, &mut self.sources.cells().enumerate().map(seed), engine)
+        let known = known.seeds().filter(|seed| !terrain.is_wall(seed.cell));
+        relax::solve::<F, Rise>(
+            terrain,
+            &mut self.sources.cells().enumerate().map(seed).chain(known),
+            engine,
+        )
     }
 }
 

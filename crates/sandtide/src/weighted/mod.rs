@@ -4,6 +4,7 @@ mod deadline;
 mod escape;
 mod flood;
 mod ground;
+mod known;
 mod lengths;
 mod level_curve;
 mod links;

@@ -1,6 +1,7 @@
 //! When a front reaches each cell.
 
 use super::ground::Ground;
+use super::known::Known;
 use super::number::{Float, Number, Real};
 use super::places::{Field, Places};
 use super::relax::{self, Seed};
@@ -8,7 +9,7 @@ use super::routes::{Heading, Routes};
 use super::step::{Features, Layer, Rule, Spot, Step};
 use super::terrain::Terrain;
 use crate::grid::require_length;
-use crate::{Cell, Engine, Error, GridRef, Result};
+use crate::{Cell, Engine, Error, Grid, GridRef, Result};
 
 /// The least travel time from any of the `sources` to each cell: cost distance.
 ///
@@ -84,16 +85,29 @@ impl<'a, F: Real> Spread<'a, F> {
 
     /// The time at each cell. Beyond the result, this needs almost no memory.
     pub fn field(&self, engine: &Engine) -> Result<Field<F>> {
-        let (terrain, on_walls) = self.prepare(engine)?;
-        Ok(Field {
-            times: relax::solve::<F, Travel>(&terrain, &mut self.seeds(&terrain), engine)?,
-            on_walls,
-        })
+        self.solve(Known(None), engine)
+    }
+
+    /// The times in a window on a larger grid, where those of some cells are `known` to be at most
+    /// as given. The window need not hold a source.
+    ///
+    /// To solve a grid in parts, give each part a frame one cell wide, and solve it again whenever a
+    /// neighbor finds a better time for a cell of that frame. That ends at [`field`](Self::field)'s
+    /// result, to the bit.
+    pub fn window(&self, known: &[(Cell, F)], engine: &Engine) -> Result<Grid<F>> {
+        Ok(self.solve(Known(Some(known)), engine)?.times)
+    }
+
+    fn solve(&self, known: Known<'_, F>, engine: &Engine) -> Result<Field<F>> {
+        let (terrain, on_walls) = self.prepare(known, engine)?;
+        let known = known.seeds().filter(|seed| is_in_time(seed, &terrain));
+        let seeds = &mut self.seeds(&terrain).chain(known);
+        Ok(Field { times: relax::solve::<F, Travel>(&terrain, seeds, engine)?, on_walls })
     }
 
     /// The times, with a quickest route to each cell and so its nearest source.
     pub fn routes(&self, engine: &Engine) -> Result<Routes<F>> {
-        let (terrain, on_walls) = self.prepare(engine)?;
+        let (terrain, on_walls) = self.prepare(Known(None), engine)?;
         let times = relax::solve::<F, Travel>(&terrain, &mut self.seeds(&terrain), engine)?;
         let heading = if terrain.backward { Heading::Inward } else { Heading::Outward };
         Routes::trace::<Travel>(
@@ -105,7 +119,7 @@ impl<'a, F: Real> Spread<'a, F> {
         )
     }
 
-    fn prepare(&self, engine: &Engine) -> Result<(Terrain<'a, F>, Vec<Cell>)> {
+    fn prepare(&self, known: Known<'_, F>, engine: &Engine) -> Result<(Terrain<'a, F>, Vec<Cell>)> {
         let mut terrain = Terrain::for_walking(&self.ground, engine)?;
         match self.course {
             Course::Outward => {}
@@ -114,7 +128,7 @@ impl<'a, F: Real> Spread<'a, F> {
         }
         Error::unless(!self.limit.is_nan(), "limit", "a number", self.limit)?;
         terrain.too_late = F::first_above(self.limit);
-        let on_walls = terrain.on_walls("sources", self.sources)?;
+        let on_walls = known.on_walls("sources", self.sources, &terrain)?;
         match self.start_times {
             StartTimes::Same(_) => {}
             StartTimes::Each(times) => {
@@ -145,10 +159,12 @@ impl<'a, F: Real> Spread<'a, F> {
     }
 
     fn seeds(&self, terrain: &Terrain<'_, F>) -> impl Iterator<Item = Seed<F>> {
-        self.all_seeds().filter(|seed| {
-            seed.time < terrain.get(Layer::Closes, seed.cell).lesser(terrain.too_late)
-        })
+        self.all_seeds().filter(|seed| is_in_time(seed, terrain))
     }
+}
+
+fn is_in_time<F: Float>(seed: &Seed<F>, terrain: &Terrain<'_, F>) -> bool {
+    seed.time < terrain.get(Layer::Closes, seed.cell).lesser(terrain.too_late)
 }
 
 /// A step counts if it is half done before its gate, and ends before the new cell closes.

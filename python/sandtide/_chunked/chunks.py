@@ -1,0 +1,110 @@
+"""The geometry of chunks, and the cells along their seams."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Index = tuple[int, int]
+Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
+"""Rows and columns, as NumPy indexes by them."""
+
+
+class Box(NamedTuple):
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.bottom - self.top, self.right - self.left
+
+    def around(self, inner: "Box") -> Cells:
+        """Its cells that are outside `inner`."""
+        strips = [
+            (self.top, inner.top, self.left, self.right),
+            (inner.bottom, self.bottom, self.left, self.right),
+            (inner.top, inner.bottom, self.left, inner.left),
+            (inner.top, inner.bottom, inner.right, self.right),
+        ]
+        grids = [
+            np.mgrid[top:bottom, left:right].reshape(2, -1) for top, bottom, left, right in strips
+        ]
+        rows, cols = np.concatenate(grids, axis=1)
+        return rows, cols
+
+    def local(self, cells: Cells) -> Cells:
+        return cells[0] - self.top, cells[1] - self.left
+
+    def holds(self, pairs: NDArray[np.uintp]) -> NDArray[np.bool_]:
+        rows, cols = pairs.T
+        inside: NDArray[np.bool_] = (rows >= self.top) & (rows < self.bottom)
+        inside &= (cols >= self.left) & (cols < self.right)
+        return inside
+
+    def within(self, outer: "Box") -> tuple[slice, slice]:
+        top, left = self.top - outer.top, self.left - outer.left
+        return slice(top, top + self.shape[0]), slice(left, left + self.shape[1])
+
+
+class Chunk(NamedTuple):
+    box: Box
+    window: Box
+    """The box and its frame."""
+
+    def frame(self) -> Cells:
+        return self.window.around(self.box)
+
+    def rim(self) -> Cells:
+        """Its own outermost cells, which are in its neighbors' frames."""
+        top, left, bottom, right = self.box
+        inner = Box(top + 1, left + 1, max(bottom - 1, top + 1), max(right - 1, left + 1))
+        return self.box.around(inner)
+
+
+class Layout:
+    """The chunks of a grid. It numbers the cells of all rims, so that one array can hold them."""
+
+    def __init__(self, sizes: tuple[tuple[int, ...], ...]) -> None:
+        self._edges = [np.cumsum([0, *axis]).tolist() for axis in sizes]
+        self._counts = [len(axis) for axis in sizes]
+        self.shape = rows, cols = self._edges[0][-1], self._edges[1][-1]
+        self._row_slots, self._col_slots = (_number_seams(edges) for edges in self._edges)
+        self._row_slot_count = (int(self._row_slots.max()) + 1) * cols
+        self.slot_count = self._row_slot_count + (int(self._col_slots.max()) + 1) * rows
+
+    def __iter__(self) -> Iterator[Index]:
+        return product(range(self._counts[0]), range(self._counts[1]))
+
+    def __getitem__(self, index: Index) -> Chunk:
+        (top, bottom), (left, right) = (
+            e[i : i + 2] for e, i in zip(self._edges, index, strict=True)
+        )
+        rows, cols = self.shape
+        window = Box(max(top - 1, 0), max(left - 1, 0), min(bottom + 1, rows), min(right + 1, cols))
+        return Chunk(Box(top, left, bottom, right), window)
+
+    def neighbors(self, index: Index) -> list[Index]:
+        near = [
+            range(max(i - 1, 0), min(i + 2, n)) for i, n in zip(index, self._counts, strict=True)
+        ]
+        return [other for other in product(near[0], near[1]) if other != index]
+
+    def slots(self, cells: Cells) -> NDArray[np.intp]:
+        """The numbers of cells of rims or frames."""
+        rows, cols = cells
+        by_row = self._row_slots[rows] * self.shape[1] + cols
+        by_col = self._row_slot_count + self._col_slots[cols] * self.shape[0] + rows
+        slots: NDArray[np.intp] = np.where(by_row >= 0, by_row, by_col)
+        return slots
+
+
+def _number_seams(edges: list[int]) -> NDArray[np.intp]:
+    """Numbers the first and last line of each chunk from 0. The other lines get -1."""
+    lines = np.union1d(edges[:-1], np.subtract(edges[1:], 1))
+    numbers = np.full(edges[-1], -1, np.intp)
+    numbers[lines] = np.arange(len(lines))
+    return numbers
