@@ -75,30 +75,34 @@ def zarr_to_zarr(client: Client, folder: Path, side: int, seed: int) -> None:
     row("Peak memory of the client, and of a worker", *(f"{peak} MB" for peak in peaks), "")
 
 
-def beside_xarray_spatial(folder: Path, side: int, seed: int) -> None:
+def beside_xarray_spatial(setting: str, cost: Any) -> None:
     def labeled(values: Any) -> Any:
         axis = np.arange(len(values), dtype=float)
         return xarray.DataArray(values, coords={"y": axis, "x": axis}, dims=("y", "x"))
 
     def calls(cost: Any) -> list[Any]:
-        rows, cols = (dask.array.arange(len(cost), chunks=sizes) for sizes in cost.chunks)
-        middle_row, middle_col = terrains.middle(len(cost))
-        source = labeled(((rows[:, None] == middle_row) & (cols == middle_col)).astype("f4"))
+        def marks(block: Any, block_info: Any) -> Any:
+            (top, _), (left, _) = block_info[0]["array-location"]
+            marked, (row, col) = np.zeros_like(block), terrains.middle(side)
+            if 0 <= row - top < len(block) and 0 <= col - left < block.shape[1]:
+                marked[row - top, col - left] = 1
+            return marked
+
+        side = len(cost)
+        source = labeled(cost.map_blocks(marks, dtype=cost.dtype))
         return [
             lambda: cost_distance(source, labeled(cost)).values,
-            lambda: sandtide.spread(labeled(cost), source, corners="any").values,
+            lambda: sandtide.spread(labeled(cost), source, corners="any", dtype="f4").values,
         ]
 
     for warm_up in calls(dask.array.ones((64, 64), chunks=16, dtype="f4")):
         warm_up()  # xarray-spatial compiles on first use.
-    store_hills(folder / "small.zarr", side, side // 4, seed)
-    theirs, ours = calls(dask.array.from_zarr(folder / "small.zarr"))
-    results = []
-    slow = seconds(lambda: results.append(theirs()))
-    quick = statistics.median(seconds(ours) for _ in range(3))
-    np.testing.assert_allclose(ours(), results[0], rtol=1e-4)
-    job = f"xarray-spatial over sandtide, on {side} x {side} in 16 chunks"
-    row(job, f"{slow:.1f} s", f"{quick:.2f} s", f"{slow / quick:.0f}")
+    theirs, ours = calls(cost)
+    np.testing.assert_allclose(ours(), theirs(), rtol=1e-4)
+    runs = [(seconds(theirs), seconds(ours)) for _ in range(3)]
+    slow, quick = map(statistics.median, zip(*runs, strict=True))
+    job = f"xarray-spatial over sandtide, {setting}"
+    row(job, f"{slow:.1f} s", f"{quick:.2f} s", f"{slow / quick:.1f}")
 
 
 def main() -> None:
@@ -115,7 +119,14 @@ def main() -> None:
     ):
         heading("Job", "First", "Second", "Ratio")
         zarr_to_zarr(client, Path(folder), arguments.side, arguments.seed)
-        beside_xarray_spatial(Path(folder), arguments.peer_side, arguments.seed)
+        small = Path(folder, "small.zarr")
+        store_hills(small, arguments.peer_side, arguments.peer_side // 4, arguments.seed)
+        cost = dask.array.from_zarr(small)
+        with dask.config.set(scheduler="threads"):
+            beside_xarray_spatial("on Dask's threads, with the chunks in memory", cost.persist())
+            beside_xarray_spatial("on Dask's threads, from Zarr", cost)
+        beside_xarray_spatial("on the workers, from Zarr", cost)
+        beside_xarray_spatial("on the workers, with the chunks in memory", cost.persist())
 
 
 if __name__ == "__main__":

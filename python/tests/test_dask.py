@@ -1,5 +1,6 @@
 """Chunked results equal those in memory, to the bit."""
 
+import gc
 import logging
 import os
 import signal
@@ -61,7 +62,7 @@ def random_question(rng):
     cost = rng.choice([0, 1, 2.7, np.inf], shape, p=[0.05, 0.4, 0.35, 0.2]) * rng.uniform(
         1, 2, shape
     )
-    places = rng.random(shape) < 0.02
+    places = rng.random(shape) < rng.choice([0.02, 0.02, 0.02, 0.95])
     places[1, 1], cost[1, 1] = True, 1
     listed = [tuple(cell) for cell in np.argwhere(places)]
     land = rng.uniform(0, 1, shape)
@@ -148,6 +149,16 @@ def test_no_chunk_passes_between_workers(client):
     cost, hazard = (da.random.default_rng(n).uniform(1, 9, (900, 900), chunks=300) for n in (1, 2))
     assert sandtide.deadline(cost, [(0, 0)], 1000 * hazard).max().compute() == np.inf
     assert sum(client.run(received).values()) - before < 300 * 300
+
+
+def test_the_result_keeps_its_inputs_alive_and_shared_steps_shared(client, rng):
+    cost = rng.uniform(1, 2, (8, 8))
+    held = da.from_array(cost, 4).map_blocks(np.copy).persist()
+    times = sandtide.spread(held / held.max(), [(0, 0)])
+    del held
+    gc.collect()
+    client.submit(abs, 0).result()
+    np.testing.assert_array_equal(times, sandtide.spread(cost / cost.max(), [(0, 0)]))
 
 
 def test_only_chunks_with_news_are_read_again(in_process):

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import rioxarray  # noqa: F401 - adds `.rio`
+import xarray as xr
 
 import sandtide
 
@@ -32,7 +34,10 @@ def test_docstring_examples(name):
     assert attempted > 0 and failed == 0
 
 
-def test_manual_examples():
+def test_manual_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cost = xr.DataArray(np.ones((3, 4)), {"y": [46.2, 46.1, 46], "x": [7, 7.1, 7.2, 7.3]})
+    cost.rio.write_crs(4326).rio.to_raster("cost.tif")
     page = (Path(__file__).parents[2] / "docs" / "python.md").read_text().replace("```", "\n")
     examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)

@@ -24,17 +24,12 @@ class Box(NamedTuple):
 
     def around(self, inner: "Box") -> Cells:
         """Its cells that are outside `inner`."""
-        strips = [
-            (self.top, inner.top, self.left, self.right),
-            (inner.bottom, self.bottom, self.left, self.right),
-            (inner.top, inner.bottom, self.left, inner.left),
-            (inner.top, inner.bottom, inner.right, self.right),
-        ]
-        grids = [
-            np.mgrid[top:bottom, left:right].reshape(2, -1) for top, bottom, left, right in strips
-        ]
-        rows, cols = np.concatenate(grids, axis=1)
-        return rows, cols
+        across, beside = np.arange(self.left, self.right), np.arange(inner.top, inner.bottom)
+        full_rows = np.array([*range(self.top, inner.top), *range(inner.bottom, self.bottom)], int)
+        side_cols = np.array([*range(self.left, inner.left), *range(inner.right, self.right)], int)
+        rows = [full_rows.repeat(len(across)), np.tile(beside, len(side_cols))]
+        cols = [np.tile(across, len(full_rows)), side_cols.repeat(len(beside))]
+        return np.concatenate(rows), np.concatenate(cols)
 
     def local(self, cells: Cells) -> Cells:
         return cells[0] - self.top, cells[1] - self.left

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import _arguments
 from .._arguments import CellSize
@@ -75,7 +76,17 @@ class Rounds:
                     self._seams[name] = np.zeros(layout.slot_count, rim.dtype)
                 self._seams[name][slots] = rim
         _report_walls(self._problem.places_name, list(surveys.values()))
+        places = [survey.few_places for survey in surveys.values() if survey.few_places is not None]
+        if self._problem.listed is None and len(places) == len(surveys):
+            self._list_places(np.concatenate(places).astype(np.uintp))
         return [index for index, survey in surveys.items() if survey.has_open_place]
+
+    def _list_places(self, pairs: NDArray[np.uintp]) -> None:
+        """Swaps a sparse mask for a list, so that no visit has to read it."""
+        grids = {name: grid for name, grid in self._problem.grids.items() if name != "places"}
+        self._problem = self._problem._replace(grids=grids, listed=Listed(pairs, None))
+        self._tasks = Tasks(grids)
+        del self._seams["places"]
 
     def _due(self, waiting: dict[Index, float]) -> list[Index]:
         """A chunk lets a neighbor with better news go first, which spares it a second visit."""

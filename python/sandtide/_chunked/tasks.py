@@ -1,14 +1,15 @@
 """Functions of single chunks, as Dask tasks."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
+from graphlib import TopologicalSorter
 from typing import Any, TypeVar
 from uuid import uuid4
 
 import dask.array
 import numpy as np
 from dask.base import get_scheduler
-from dask.optimization import cull
 from dask.task_spec import Task, TaskRef
 from numpy.typing import NDArray
 
@@ -21,41 +22,66 @@ _Result = TypeVar("_Result")
 
 
 class Tasks:
-    """Each task is fused with the reading of its blocks, so that they never leave their worker."""
+    """Each task is fused with the making of its blocks, so that they never leave their worker."""
 
     def __init__(self, grids: Mapping[str, Any]) -> None:
         empty = np.empty((0, 0), object)
         bundles = dask.array.map_blocks(partial(_bundle, list(grids)), *grids.values(), meta=empty)
         self._graph = dict(dask.array.optimize(bundles.dask, bundles.__dask_keys__()))
+        # What is left out is data that a cluster holds, for as long as a graph has its future.
+        held = {key for step in self._graph.values() for key in step.dependencies} - set(
+            self._graph
+        )
+        self._futures = {key: bundles.dask[key] for key in held}
         self._name, self._chunks = bundles.name, bundles.chunks
+        self._own_steps = _own_steps(self._graph, self._name)
         self._compute = get_scheduler(collections=[bundles])
 
     def run(
         self, name: str, work: Mapping[Index, Callable[[Blocks], _Result]]
     ) -> dict[Index, _Result]:
-        tasks = self._tasks(f"{name}-{uuid4().hex}", work)
-        results = self._compute(self._fused(tasks), list(tasks))
+        name = f"{name}-{uuid4().hex}"
+        results = self._compute(self._graph_of(name, work), [(name, *index) for index in work])
         return dict(zip(work, results, strict=True))
 
     def array(
         self, name: str, work: Mapping[Index, Callable[[Blocks], Any]], dtype: np.dtype[Any]
     ) -> Any:
         """The lazy array whose blocks are the results."""
-        name = f"{name}-{uuid4().hex}"
-        graph = self._fused(self._tasks(name, work))
-        return dask.array.Array(graph, name, self._chunks, meta=np.empty((0, 0), dtype))
+        name, meta = f"{name}-{uuid4().hex}", np.empty((0, 0), dtype)
+        return dask.array.Array(self._graph_of(name, work), name, self._chunks, meta=meta)
 
-    def _tasks(self, name: str, work: Mapping[Index, Callable[[Blocks], Any]]) -> dict[Any, Any]:
-        return {
-            (name, *index): Task((name, *index), function, TaskRef((self._name, *index)))
-            for index, function in work.items()
-        }
-
-    def _fused(self, tasks: dict[Any, Any]) -> dict[Any, Any]:
-        # Culled here, or every round would send the whole graph, and any data in it.
-        needed = [(self._name, *key[1:]) for key in tasks]
-        return dict(dask.array.optimize(cull(self._graph, needed)[0] | tasks, list(tasks)))
+    def _graph_of(self, name: str, work: Mapping[Index, Callable[[Blocks], Any]]) -> dict[Any, Any]:
+        graph = {}
+        for index, function in work.items():
+            last = Task((name, *index), function, TaskRef((self._name, *index)))
+            graph[last.key] = Task.fuse(*self._own_steps[index], last, key=last.key)
+        # Only what is needed, or every round would send the whole graph, and any data in it.
+        unvisited = list(graph.values())
+        while unvisited:
+            for key in [key for key in unvisited.pop().dependencies if key not in graph]:
+                graph[key] = self._futures[key] if key in self._futures else self._graph[key]
+                unvisited += [graph[key]] if key in self._graph else []
+        return graph
 
 
 def _bundle(names: list[str], *blocks: NDArray[Any]) -> Blocks:
     return dict(zip(names, blocks, strict=True))
+
+
+def _own_steps(graph: dict[Any, Any], name: str) -> dict[Index, list[Any]]:
+    """For each block of the array `name`, the tasks that no other block needs."""
+    users: dict[Any, set[Index | None]] = defaultdict(set)
+    steps = defaultdict(list)
+    order = TopologicalSorter(
+        {key: step.dependencies for key, step in graph.items()}
+    ).static_order()
+    for key in reversed([key for key in order if key in graph]):
+        if isinstance(key, tuple) and key[0] == name:
+            users[key].add(key[1:])
+        owner = users[key].pop() if len(users[key]) == 1 else None
+        if owner is not None:
+            steps[owner].append(graph[key])
+        for needed in graph[key].dependencies:
+            users[needed].add(owner)
+    return steps

@@ -37,6 +37,8 @@ class Window(NamedTuple):
 
 class Survey(NamedTuple):
     rims: Blocks
+    few_places: NDArray[np.intp] | None
+    """Its places, unless they outnumber its rim."""
     has_open_place: bool
     places_on_walls: int
     first_on_wall: tuple[int, int] | None
@@ -84,7 +86,8 @@ def survey(chunk: Chunk, listed: Listed | None, dtype: np.dtype[Any], blocks: Bl
     if "cost" in grids and (is_negative := grids["cost"] < 0).any():
         first = np.unravel_index(is_negative.argmax(), box.shape)
         cell = tuple((corner + first).tolist())
-        raise ValueError(f"cost: cell {cell} is negative ({grids['cost'][first]})")
+        cost = np.format_float_positional(float(grids["cost"][first]), trim="-")
+        raise ValueError(f"cost: cell {cell} is negative ({cost})")
     pairs = (
         np.argwhere(grids["places"]) if listed is None else listed.pairs.astype(np.intp) - corner
     )
@@ -94,6 +97,7 @@ def survey(chunk: Chunk, listed: Listed | None, dtype: np.dtype[Any], blocks: Bl
     on_walls, rim = pairs[~is_open] + corner, box.local(chunk.rim())
     return Survey(
         {name: grid[rim] for name, grid in grids.items()},
+        pairs + corner if len(pairs) <= len(rim[0]) else None,
         bool(is_open.any()),
         len(on_walls),
         tuple(on_walls[0].tolist()) if len(on_walls) else None,
