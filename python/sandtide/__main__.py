@@ -8,7 +8,8 @@ from . import _native
 
 def main() -> int:
     # Python's own handler would only take note of Ctrl-C, and the command would run on.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     return _native.command_line(sys.argv)
 
 

@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import signal
+from pathlib import Path
 
 import dask
 import dask.array as da
@@ -184,6 +185,14 @@ def test_results_feed_further_questions_and_keep_their_labels(client, rng):
     chunked = study(land.chunk(x=15, y=12), da.full((30, 40), 0.01, chunks=25))
     assert isinstance(chunked.data, da.Array)
     xr.testing.assert_identical(chunked.compute(), study(land, np.full((30, 40), 0.01)))
+
+
+def test_the_manuals_way_to_a_cluster(cluster, tmp_path):
+    da.ones((40, 40), chunks=16).to_zarr(tmp_path / "cost.zarr")
+    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+    names = {"sandtide": sandtide, "address": cluster.scheduler_address, "folder": tmp_path}
+    exec(page.split("```python\n")[1].split("```")[0], names)
+    assert da.from_zarr(tmp_path / "times.zarr")[20, 0].compute() == 30
 
 
 def test_masked_boolean_and_in_memory_grids_mix(in_process, rng):

@@ -11,8 +11,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import rioxarray  # noqa: F401 - adds `.rio`
-import xarray as xr
 
 import sandtide
 
@@ -30,16 +28,6 @@ def run_python(code):
 def test_docstring_examples(name):
     names = {"np": np, "sandtide": sandtide}
     (examples,) = doctest.DocTestFinder().find(getattr(sandtide, name), globs=names)
-    failed, attempted = doctest.DocTestRunner().run(examples)
-    assert attempted > 0 and failed == 0
-
-
-def test_manual_examples(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    cost = xr.DataArray(np.ones((3, 4)), {"y": [46.2, 46.1, 46], "x": [7, 7.1, 7.2, 7.3]})
-    cost.rio.write_crs(4326).rio.to_raster("cost.tif")
-    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text().replace("```", "\n")
-    examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted > 0 and failed == 0
 

@@ -1,5 +1,7 @@
 //! Runs a solution to a puzzle as a judge would, and finds a small input on which it fails.
 //!
+//! This library serves the `sandtide` command, and its interface may change in any release.
+//!
 //! The solution runs with the caller's rights. The limits here stop accidents, and are no sandbox.
 
 mod campaign;

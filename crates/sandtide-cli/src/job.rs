@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::options::MapOptions;
 use crate::progress::Progress;
-use crate::{output, picture};
+use crate::{output, picture, signals};
 
 pub struct Job {
     pub inputs: Inputs,
@@ -53,6 +53,7 @@ pub fn run(
     options: &MapOptions,
     work: impl FnOnce(&mut Job) -> Result<Report> + Send,
 ) -> Result<()> {
+    signals::tidy_outputs_on_stop();
     let progress = Progress::start();
     let mut job = Job {
         inputs: Inputs::default(),

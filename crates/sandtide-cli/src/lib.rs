@@ -1,4 +1,6 @@
 //! The `sandtide` command, as a function. Arguments come in, and calls to the other crates go out.
+//!
+//! This library serves the `sandtide` command, and its interface may change in any release.
 
 mod commands;
 mod input;

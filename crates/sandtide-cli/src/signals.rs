@@ -11,6 +11,41 @@ const STOPS: [i32; 4] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP, consts
 #[cfg(not(unix))]
 const STOPS: [i32; 2] = [consts::SIGINT, consts::SIGTERM];
 
+/// A signal that is ignored, as under `nohup`, stays so.
+fn stops() -> impl Iterator<Item = i32> {
+    STOPS.into_iter().filter(|&signal| !is_ignored(signal))
+}
+
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+fn is_ignored(_: i32) -> bool {
+    false
+}
+
+/// From now on, such a signal deletes half-written outputs before it ends the program.
+pub fn tidy_outputs_on_stop() {
+    #[cfg(unix)]
+    {
+        static WATCHER: std::sync::Once = std::sync::Once::new();
+        let watch = || {
+            let signal = signal_hook::iterator::Signals::new(stops()).ok()?.forever().next()?;
+            sandtide_geo::Outputs::abandon_all(|| _ = low_level::emulate_default_handler(signal));
+            Some(())
+        };
+        // Without the thread, the signals keep their usual effect.
+        WATCHER.call_once(|| _ = std::thread::Builder::new().spawn(watch));
+    }
+}
+
 /// Holds back such a signal. When this is dropped, one that has come ends the program as it would have.
 pub struct Signals {
     caught: Arc<AtomicUsize>,
@@ -20,8 +55,8 @@ pub struct Signals {
 impl Signals {
     pub fn hold() -> io::Result<Self> {
         let caught = Arc::new(AtomicUsize::new(0));
-        let hook = |&signal: &i32| flag::register_usize(signal, caught.clone(), signal as usize);
-        Ok(Self { hooks: STOPS.iter().map(hook).collect::<io::Result<_>>()?, caught })
+        let hook = |signal: i32| flag::register_usize(signal, caught.clone(), signal as usize);
+        Ok(Self { hooks: stops().map(hook).collect::<io::Result<_>>()?, caught })
     }
 
     pub fn has_come(&self) -> bool {

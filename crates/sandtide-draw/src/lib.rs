@@ -1,5 +1,7 @@
 //! Time fields and routes, for the eye.
 //!
+//! This library serves the `sandtide` command, and its interface may change in any release.
+//!
 //! | To draw | Start at |
 //! | --- | --- |
 //! | Any time field, with routes, as PNG or GIF | [`Map`] |

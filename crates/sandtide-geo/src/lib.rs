@@ -1,5 +1,7 @@
 //! Files and coordinates for the [`sandtide`] engine. Data flows one way: read, align, compute, write.
 //!
+//! This library serves the `sandtide` command, and its interface may change in any release.
+//!
 //! | Task | Start at |
 //! | --- | --- |
 //! | Read a raster or vector file | [`Inputs`] |

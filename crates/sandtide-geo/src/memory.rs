@@ -8,7 +8,7 @@ use crate::error::refuse;
 /// Not worth asking the system about.
 const SMALL: f64 = 64e6;
 
-/// The bytes that this process could have, container limits included.
+/// The bytes that this process could have, with the limits of its container and of `ulimit -v`.
 pub(crate) fn capacity() -> f64 {
     let system = System::new_with_specifics(
         RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()),
@@ -17,7 +17,11 @@ pub(crate) fn capacity() -> f64 {
     let limit = system
         .cgroup_limits()
         .map_or(machine, |limits| machine.min(limits.total_memory + limits.free_swap));
-    if limit == 0 { f64::INFINITY } else { limit as f64 }
+    let limit = if limit == 0 { u64::MAX } else { limit };
+    #[cfg(unix)]
+    let limit = limit
+        .min(rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(limit));
+    limit as f64
 }
 
 /// Fails if a grid of this shape needs more memory than the machine has.
@@ -25,7 +29,7 @@ pub fn require_memory(shape: sandtide::Shape, bytes_per_cell: usize) -> Result<(
     let needed = shape.cell_count() as f64 * bytes_per_cell as f64;
     if needed > SMALL && needed > capacity() {
         refuse!(
-            "{shape} cells need {:.1} GB, but this machine has {:.1} GB",
+            "{shape} cells need {:.1} GB, but this process can have {:.1} GB",
             needed / 1e9,
             capacity() / 1e9
         );

@@ -3,11 +3,19 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
 use crate::error::{InFile, refuse};
 use crate::{Inputs, Result};
+
+/// Every temporary name that this process has used. It is locked while one is made or renamed.
+static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn temporary_names() -> MutexGuard<'static, Vec<PathBuf>> {
+    TEMPORARY.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Results under temporary names. Unless they are [committed](Self::commit), nothing changes.
 #[derive(Debug)]
@@ -82,10 +90,18 @@ impl Outputs {
 
     /// Gives every file its real name.
     pub fn commit(self) -> Result<()> {
+        let _all_or_none = temporary_names();
         for (temporary, target) in self.staged {
             temporary.persist(&target).map_err(|failure| failure.error).in_file(&target)?;
         }
         self.outdated.iter().try_for_each(|path| fs::remove_file(path).in_file(path))
+    }
+
+    /// Deletes whatever any thread has staged, and lets `end` stop the process before more can be.
+    pub fn abandon_all(end: impl FnOnce()) {
+        let names = temporary_names();
+        names.iter().for_each(|name| _ = fs::remove_file(name));
+        end();
     }
 }
 
@@ -97,8 +113,11 @@ fn write_beside(
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let folder = target.parent().unwrap_or(Path::new("."));
+    let mut names = temporary_names();
     let (file, temporary) =
         builder.prefix(".sandtide-").suffix(".partial").tempfile_in(folder)?.into_parts();
+    names.push(temporary.to_path_buf());
+    drop(names);
     let mut file = BufWriter::with_capacity(1 << 20, file);
     write(&mut file)?;
     // A full disk may only show here, and a crash must not leave the real name on an empty file.

@@ -14,6 +14,7 @@
 mod board;
 mod catalog;
 mod error;
+#[doc(hidden)]
 pub mod judge;
 mod puzzle;
 mod replay;
@@ -23,5 +24,6 @@ mod walk;
 
 pub use error::{Error, Result};
 pub use puzzle::Puzzle;
+#[doc(hidden)]
 pub use replay::{Look, Replay};
 pub use solve::{Case, Detail, Outcome, Solution};

@@ -190,7 +190,7 @@ impl Scene {
     fn check_deadline(&self, start: (usize, usize), engine: &Engine, case: usize) {
         let works = |tick: i64| self.chase.arrival(start, tick as u64).is_some();
         let wait = self.deadline().longest_wait(start.into(), engine).unwrap();
-        match self.deadline().field(engine).unwrap()[start] {
+        match self.deadline().times(engine).unwrap()[start] {
             NO_HURRY => assert!(works(1 << 40) && wait == Wait::Unlimited, "case {case}"),
             tick @ 1.. => {
                 assert!(works(tick - 1) && !works(tick), "case {case}");

@@ -47,12 +47,6 @@ def test_a_wrong_answer_is_explained_by_commands_that_work(desk):
     assert "KAKTUS" in shell(desk, f"{generate} | sandtide solve hedgehog")
 
 
-def test_the_manual_shows_what_is_printed(desk):
-    manual = (Path(__file__).parents[3] / "docs/puzzles.md").read_text()
-    shown = manual.split("$ sandtide check hedgehog hedgehog.cpp\n")[1].split("\n$ ")[0]
-    assert desk.run("check", "hedgehog", desk.solution("hedgehog.cpp", TIE)).stdout == shown
-
-
 def test_save_writes_the_failing_input_and_never_the_solution(desk):
     name = desk.solution("hedgehog.py", ("minute + 1\n", "minute\n"))
     failure = desk.check("hedgehog", name, "--save", "my case.txt")["failure"]

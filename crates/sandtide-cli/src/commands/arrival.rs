@@ -11,7 +11,7 @@ use sandtide_draw::words::figure;
 /// Turn a series of depth rasters into the minute at which water first arrives
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  sandtide arrival depth_*.tif --threshold 0.5 --time-unit s -o arrival.tif"
+    after_help = "Example:\n  echo 1,0,0 > depth_60.csv; echo 2,1,0 > depth_120.csv\n  sandtide arrival depth_*.csv --threshold 0.5 --time-unit s -o arrival.tif"
 )]
 pub struct Arrival {
     /// Rasters on one grid. The one number in each name is its time

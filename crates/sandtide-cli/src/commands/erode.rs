@@ -10,7 +10,9 @@ use crate::picture;
 
 /// Find the wave in which each cell falls
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sandtide erode strength.tif -o waves.tif")]
+#[command(
+    after_help = "Example:\n  echo 0,1,1,2 > strength.csv\n  sandtide erode strength.csv -o waves.npy"
+)]
 pub struct Erode {
     /// How many empty neighbors make each cell fall. 0 is empty, and nodata never falls
     strength: PathBuf,
@@ -18,7 +20,7 @@ pub struct Erode {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The number of neighbors
-    #[arg(long, default_value = "8")]
+    #[arg(long, value_name = "4|8", hide_possible_values = true, default_value = "8")]
     connectivity: Connectivity,
     /// What lies beyond the edge
     #[arg(long, default_value = "solid")]

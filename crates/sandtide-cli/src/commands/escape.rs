@@ -14,7 +14,7 @@ use crate::study::StudyOptions;
 
 /// Find one person's quickest way out, and how late they can leave
 #[derive(clap::Args)]
-#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide escape --hazard arrival.tif --roads roads.shp --start lonlat:-123.93,45.99 -o route.geojson"))]
+#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide demo -o town\n  sandtide escape --hazard town/arrival.tif --roads town/roads.geojson --safe town/refuges.csv \\\n      --start cell:60,60 -o route.geojson"))]
 pub struct Escape {
     /// Where the person stands
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]

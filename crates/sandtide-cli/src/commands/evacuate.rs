@@ -13,7 +13,7 @@ const REFUGES_SHOWN: usize = 12;
 
 /// Find who gets out ahead of a hazard, where they go, and how late they can leave
 #[derive(clap::Args)]
-#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide evacuate --hazard arrival.tif --roads roads.shp --safe shelters.shp \\\n      --people homes.csv --delay 20min -o study"))]
+#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide demo -o town\n  sandtide evacuate --hazard town/arrival.tif --roads town/roads.geojson \\\n      --safe town/refuges.csv --people town/residents.csv --delay 8min -o study"))]
 pub struct Evacuate {
     #[command(flatten)]
     study: StudyOptions,

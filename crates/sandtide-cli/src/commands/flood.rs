@@ -9,7 +9,7 @@ use crate::picture;
 
 /// Find the water level, or the minute, at which each cell floods
 #[derive(clap::Args)]
-#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide flood elevation.tif --from edge --level 0:0,30min:6 -o arrival.tif"))]
+#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide demo -o town\n  sandtide flood town/elevation.tif --from cell:100,0 --level 0:0,30min:6 -o arrival.tif"))]
 pub struct Flood {
     /// Ground heights. Nodata is a wall
     elevation: PathBuf,
@@ -26,7 +26,7 @@ pub struct Flood {
     #[arg(long, value_name = "M/S", requires = "level", value_parser = crate::options::positive)]
     speed: Option<f64>,
     /// The number of neighbors
-    #[arg(long, default_value = "8")]
+    #[arg(long, value_name = "4|8", hide_possible_values = true, default_value = "8")]
     connectivity: Connectivity,
     /// Work in single precision, in half the memory
     #[arg(long)]

@@ -10,7 +10,7 @@ use sandtide_draw::words::figure;
 
 /// Show how a raster is read: its size, system, cell size and values
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sandtide info elevation.tif")]
+#[command(after_help = "Example:\n  sandtide demo -o town\n  sandtide info town/elevation.tif")]
 pub struct Info {
     /// GeoTIFF, ESRI ASCII, .npy, PNG, a Moving AI map, or a matrix in text
     raster: PathBuf,

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod check;
+mod completions;
 mod demo;
 mod erode;
 mod escape;
@@ -31,6 +32,7 @@ pub enum Command {
     Arrival(arrival::Arrival),
     Escape(escape::Escape),
     Evacuate(evacuate::Evacuate),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -50,6 +52,7 @@ impl Command {
             Self::Arrival(command) => command.run(),
             Self::Escape(command) => command.run(),
             Self::Evacuate(command) => command.run(),
+            Self::Completions(command) => command.run(),
         };
         result.map(|()| 0)
     }

@@ -14,7 +14,7 @@ use sandtide_draw::words::figure;
 
 /// Find the least cost from the sources to each cell: cost × meters on the ground
 #[derive(clap::Args)]
-#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide spread cost.tif --from lonlat:-123.92,45.99 -o time.tif"))]
+#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  printf '1,1,9\\n1,5,1\\n' > cost.csv\n  sandtide spread cost.csv --from cell:0,0 -o time.tif"))]
 pub struct Spread {
     /// The cost of each meter, or of each cell without georeferencing. Nodata is a wall
     cost: PathBuf,
@@ -28,7 +28,7 @@ pub struct Spread {
     #[arg(long, value_name = "RASTER")]
     elevation: Option<PathBuf>,
     /// The number of neighbors
-    #[arg(long, default_value = "8")]
+    #[arg(long, value_name = "4|8", hide_possible_values = true, default_value = "8")]
     connectivity: Connectivity,
     /// The rule for diagonal steps
     #[arg(long, value_name = "RULE", default_value = "one-open")]

@@ -13,6 +13,7 @@ mod people;
 mod safety;
 mod scene;
 mod snap;
+mod sources;
 mod summary;
 
 use std::path::PathBuf;

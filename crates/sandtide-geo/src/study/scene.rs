@@ -3,9 +3,9 @@
 use sandtide::unit::Mask;
 use sandtide::{Cell, Grid, Ground};
 
-use super::grid::{self, Needs};
 use super::safety::{Safety, UNSAFE};
 use super::snap::{Barriers, Snapper};
+use super::sources::Sources;
 use super::{Layers, Study, ground};
 use crate::place::Layer;
 use crate::vector::Outline;
@@ -38,47 +38,9 @@ impl<'a> Scene<'a> {
         inputs: &mut Inputs,
     ) -> Result<(Self, Option<Layer>)> {
         study.validate()?;
-        let mut hazard = inputs.raster::<f64>(&study.hazard)?;
-        hazard
-            .values
-            .values_mut()
-            .iter_mut()
-            .for_each(|time| *time = study.hazard_unit.to_minutes(*time));
-        let elevation =
-            study.elevation.as_ref().map(|path| inputs.raster::<f64>(path)).transpose()?;
-        let cover =
-            study.land_cover.as_ref().map(|(path, _)| inputs.raster::<f64>(path)).transpose()?;
-        elevation
-            .iter()
-            .chain(&cover)
-            .for_each(|raster| hazard.frame.borrow_system_of(&raster.frame, inputs));
-        hazard.frame.refuse_unlabeled_degrees()?;
-
-        let mut load = |places: &[Place]| {
-            places.iter().map(|place| place.load(&hazard.frame, inputs)).collect::<Result<Vec<_>>>()
-        };
-        let roads = load(study.roads.clone().map(Place::File).as_slice())?;
-        let (barriers, refuges, mut people) =
-            (load(&study.barriers)?, load(&study.safe)?, load(people.cloned().as_slice())?);
-        let layers = [&roads, &refuges, &people, &barriers].into_iter().flatten();
-        let rasters =
-            layers.filter_map(
-                |layer| if let Layer::Raster(raster) = layer { Some(raster) } else { None },
-            );
-        let needs = Needs {
-            cell_size: study.cell_size,
-            rasters: rasters.chain(&elevation).chain(&cover).map(|raster| &raster.frame).collect(),
-            has_streets: roads
-                .iter()
-                .chain(&barriers)
-                .any(|layer| matches!(layer, Layer::Features(_))),
-            to_cover: [&roads, &refuges, &people].into_iter().flatten().collect(),
-        };
-        needs
-            .rasters
-            .iter()
-            .try_for_each(|frame| frame.require_system_of(&hazard.frame, inputs))?;
-        let (frame, sizes) = grid::plan(&hazard.frame, &needs, inputs)?;
+        let sources = Sources::read(study, people, inputs)?;
+        let (frame, sizes) = sources.grid(study.cell_size, inputs)?;
+        let Sources { hazard, elevation, cover, roads, barriers, refuges, mut people } = sources;
 
         let parts = barriers.iter().flat_map(|layer| layer.parts_in_pixels(&frame)).collect();
         let barriers = Barriers { cells: cover_of(barriers, &frame, inputs)?, parts };

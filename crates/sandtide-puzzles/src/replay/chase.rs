@@ -37,7 +37,7 @@ impl Chase {
             Mask::from_fn(shape, |cell| maze.open.contains(cell) && Some(cell) != maze.marks.den)?;
         let hazard = unit::spread(&exposed, &maze.hazard).times(engine)?;
         let lost = Tally::of(hazard.values().iter().copied());
-        let deadline = walk.deadline().field(engine)?[walk.start];
+        let deadline = walk.deadline().times(engine)?[walk.start];
         let wait = match (puzzle.question, deadline) {
             (Question::Wait { .. }, NO_HURRY) => lost.last(),
             (Question::Wait { .. }, 1..) => ((deadline - 1) / i64::from(speed)) as u32,

@@ -66,6 +66,7 @@ trait Tale: Send + Sync {
 
 impl Puzzle {
     /// Replays a case of `input`, counted from 1.
+    #[doc(hidden)]
     pub fn replay(&'static self, input: &[u8], case: usize, engine: &Engine) -> Result<Replay> {
         let (mut count, mut wanted) = (0, None);
         text::read_boards(self, input, engine, |board| {

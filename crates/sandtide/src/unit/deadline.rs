@@ -32,7 +32,7 @@ pub const NO_ROUTE: i64 = i64::MIN;
 /// let open = Mask::from_fn(hazard.shape(), |_| true)?;
 /// let den = Mask::from_cells(hazard.shape(), [Cell::new(0, 3)])?;
 /// let deadline = unit::deadline(&open, &den, Hazard::Field(hazard.view()));
-/// assert_eq!(deadline.field(&engine)?.values(), [2, 3, 4, NO_HURRY]);
+/// assert_eq!(deadline.times(&engine)?.values(), [2, 3, 4, NO_HURRY]);
 /// assert_eq!(deadline.longest_wait(Cell::new(0, 0), &engine)?, Wait::AtMost(1));
 /// # Ok::<(), sandtide::Error>(())
 /// ```
@@ -70,7 +70,7 @@ impl Deadline<'_> {
     }
 
     /// Every cell's deadline: a tick, [`NO_HURRY`] or [`NO_ROUTE`].
-    pub fn field(&self, engine: &Engine) -> Result<Grid<i64>> {
+    pub fn times(&self, engine: &Engine) -> Result<Grid<i64>> {
         self.chase.validate(None)?;
         let mut field = Grid::filled(self.chase.open.shape(), NO_ROUTE)?;
         self.chase.with_closing(engine, |closing| {

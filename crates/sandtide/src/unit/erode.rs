@@ -7,6 +7,7 @@ use crate::{Connectivity, Engine, Grid, Result};
 
 /// What lies beyond the edge of the grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Outside {
     /// Nothing there ever counts as an empty neighbor.
     #[default]

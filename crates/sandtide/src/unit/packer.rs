@@ -24,6 +24,7 @@ const UNKNOWN: u8 = 0x80;
 /// # Ok::<(), sandtide::Error>(())
 /// ```
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Packer<const N: usize> {
     masks: [Mask; N],
     layout: Layout,

@@ -51,6 +51,7 @@ impl Strength {
 
 /// Builds a [`Strength`] from rows of symbols, as [`Packer`] builds masks.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct StrengthPacker(Packer<4>);
 
 impl StrengthPacker {

@@ -7,6 +7,7 @@ use crate::{Connectivity, GridRef, Shape};
 /// What a diagonal step needs of the two side cells that it passes between, at half its time. A
 /// side cell is open then if it is no wall, and the hazard has not yet reached it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Corners {
     /// At least one is open, so a diagonal wall or fire line does not leak.
     #[default]

@@ -7,6 +7,7 @@ use crate::{Error, Result, memory};
 
 /// A cell's height or width on the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Extent<'a> {
     /// The same in every row.
     Uniform(f64),

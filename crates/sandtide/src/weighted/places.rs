@@ -6,6 +6,7 @@ use crate::{Cell, Error, Grid, Result, Shape, memory};
 /// Sources, or safe cells. They are numbered from 0: in a list by position, in a mask in reading
 /// order.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Places<'a> {
     /// Any cells, in any order. Repeats are allowed.
     List(&'a [Cell]),
@@ -51,6 +52,7 @@ impl<'a> Places<'a> {
     }
 
     /// Those on walls. Fails if one is off the grid, or none is left; the error calls them `name`.
+    #[doc(hidden)]
     pub fn on_walls(
         self,
         name: &'static str,

@@ -32,6 +32,7 @@ pub fn spread<'a, F: Real>(ground: Ground<'a, F>, sources: impl Into<Places<'a>>
 
 /// When each source starts. +∞ means that it never does; NaN and −∞ are errors.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum StartTimes<'a, F> {
     /// All at once.
     Same(F),

@@ -251,7 +251,7 @@ fn the_unit_engine_agrees_where_the_two_overlap() {
         );
 
         let ticks =
-            unit::deadline(&open, &safe, Hazard::Field(waves.view())).field(engine).unwrap();
+            unit::deadline(&open, &safe, Hazard::Field(waves.view())).times(engine).unwrap();
         let deadlines = sandtide::deadline(ground, &safe, &hazard).field(engine).unwrap().times;
         assert!(
             ticks == deadlines.view().map(|deadline| deadline.ceil() as i64).unwrap(),

@@ -30,7 +30,7 @@ const FOUND_FAILURE: u8 = 1;
     override_usage = "sandtide check [OPTIONS] <PUZZLE> <FILE>\n       sandtide check [OPTIONS] <PUZZLE> -- <COMMAND>..."
 )]
 #[command(
-    after_help = "Examples:\n  sandtide check hedgehog solution.cpp\n  sandtide check sandcastle -- pypy3 castle.py"
+    after_help = "Example:\n  echo 'print(1)' > solution.py\n  sandtide check hedgehog solution.py"
 )]
 pub struct Check {
     /// A name or an alias from `sandtide puzzles`

@@ -1,0 +1,110 @@
+"""The commands in `--help`, the README and the manual work, and print what is shown."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import rioxarray  # noqa: F401 - adds `.rio`
+import xarray as xr
+
+PROJECT = Path(__file__).parents[2]
+PAGES = {
+    page.name: page.read_text() for page in [PROJECT / "README.md", *PROJECT.glob("docs/*.md")]
+}
+SOLUTIONS = Path(__file__).parent / "check" / "solutions"
+
+
+def shell(script, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    environment = os.environ | {"PATH": path}
+    return subprocess.run(
+        ["bash", "-ec", script], cwd=folder, env=environment, check=False, **options
+    )
+
+
+def commands(page):
+    """Each use of the command in a page, with its output if that is shown."""
+    for language, block in re.findall(r"^```(sh|console)\n(.*?)^```", page, re.M | re.S):
+        block = block.replace("\\\n", "")
+        steps = block.splitlines() if language == "sh" else re.split(r"^\$ ", block, flags=re.M)
+        for step in steps:
+            command, _, shown = step.partition("\n")
+            if re.match(r"(sandtide|printf|source) ", command):
+                yield command, shown if language == "console" else None
+
+
+def lay_out_examples(folder):
+    """The files that the pages speak of."""
+    lonlat = {"y": 46 - np.arange(30) / 1000, "x": np.arange(30) / 1000 - 123.93}
+    slope = xr.DataArray(np.tile(np.arange(1.0, 31), (30, 1)), lonlat).rio.write_crs(4326)
+    slope.rio.to_raster(folder / "cost.tif")
+    slope.rio.to_raster(folder / "elevation.tif")
+    right = (SOLUTIONS / "hedgehog.cpp").read_text()
+    (folder / "mended.cpp").write_text(right)
+    (folder / "solution.cpp").write_text(right)
+    (folder / "hedgehog.cpp").write_text(right.replace(">= flooded", "> flooded"))
+    (folder / "flood.txt").write_text("1 3\nS.D\n")
+    (folder / "castle.txt").write_text("3 3\n...\n.1.\n...\n")
+    shutil.copy(SOLUTIONS / "hedgehog.py", folder / "solution.py")
+
+
+@pytest.mark.parametrize("name", sorted(name for name in PAGES if any(commands(PAGES[name]))))
+def test_commands_in_the_manual(request, tmp_path, name):
+    lay_out_examples(tmp_path)
+    if name == "evacuation.md":
+        shutil.copytree(request.getfixturevalue("data") / "seaside", tmp_path, dirs_exist_ok=True)
+    for command, shown in commands(PAGES[name]):
+        if "sandtide check" in command and not shutil.which("c++"):
+            pytest.skip("c++ is not installed")
+        done = shell(command, tmp_path)
+        if shown is None:
+            assert done.returncode == 0, f"{command}\n{done.stdout}"
+        else:
+            is_shown = doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS)
+            assert is_shown, f"{command}\n{done.stdout}"
+
+
+def test_python_in_the_manual(tmp_path, monkeypatch):
+    lay_out_examples(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    page = PAGES["python.md"].replace("```", "\n")
+    examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert attempted > 0 and failed == 0
+
+
+def test_every_help_ends_with_an_example_that_works(tmp_path):
+    names = re.findall(r"^  ([a-z]+)  ", shell("sandtide -h", tmp_path).stdout, re.M)
+    assert names.pop() == "help" and len(names) > 10
+    for name in ["", *names]:
+        example = shell(f"sandtide {name} --help", tmp_path).stdout.split("\nExample:\n")[1]
+        assert f"sandtide {name}" in example
+        folder = tmp_path / f"for-{name}"
+        folder.mkdir()
+        done = shell(example, folder)
+        assert done.returncode == (name == "check"), f"{example}\n{done.stdout}"
+
+
+def test_completions_know_flags_and_puzzles(tmp_path):
+    script = """
+        source <(sandtide completions bash)
+        COMP_WORDS=(sandtide check {0}) COMP_CWORD=2
+        _sandtide sandtide {0} check
+        echo "${{COMPREPLY[@]}}"
+    """
+    assert shell(script.format("hed"), tmp_path).stdout == "hedgehog\n"
+    assert shell(script.format("--ti"), tmp_path).stdout == "--time-limit\n"
+
+
+def test_links_lead_somewhere():
+    for name, page in PAGES.items():
+        folder = PROJECT if name == "README.md" else PROJECT / "docs"
+        for target in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', page):
+            assert (folder / target).exists(), f"{name}: {target}"
