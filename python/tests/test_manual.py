@@ -37,7 +37,7 @@ def commands(page):
         for step in steps:
             command, _, shown = step.partition("\n")
             if re.match(r"(sandtide|printf|source) ", command):
-                yield command, shown if language == "console" else None
+                yield command, shown.rstrip() + "\n" if language == "console" else None
 
 
 def lay_out_examples(folder):
@@ -57,6 +57,8 @@ def lay_out_examples(folder):
 
 @pytest.mark.parametrize("name", sorted(name for name in PAGES if any(commands(PAGES[name]))))
 def test_commands_in_the_manual(request, tmp_path, name):
+    if name == "README.md":
+        shell("sandtide demo", tmp_path)
     lay_out_examples(tmp_path)
     if name == "evacuation.md":
         shutil.copytree(request.getfixturevalue("data") / "seaside", tmp_path, dirs_exist_ok=True)

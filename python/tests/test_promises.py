@@ -74,7 +74,7 @@ def test_commands_and_flags():
             lines += [f"{command} {name} = {v}" for v in re.findall(r"\[default: (\S+)\]", meaning)]
             for values in re.findall(r"\[possible values: (.*?)\]", meaning):
                 lines += [f"{command} {name} may be {value}" for value in values.split(", ")]
-    for puzzle in json.loads(run(["puzzles", "--json"])):
+    for puzzle in json.loads(run(["puzzles", "--json"]))["puzzles"]:
         lines += [f"puzzle {puzzle['name']} is {name}" for name in puzzle["aliases"]]
     assert_kept("command.txt", lines)
 

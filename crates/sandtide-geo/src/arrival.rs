@@ -41,6 +41,7 @@ pub fn arrival(
     let mut result: Option<Raster<f64>> = None;
     for &(time, path) in &series {
         let depth = inputs.raster::<f64>(path)?;
+        crate::require_memory(depth.frame.shape, 2 * size_of::<f64>())?;
         let arrivals = match &mut result {
             Some(arrivals) => arrivals,
             None => result.insert(Raster::new(

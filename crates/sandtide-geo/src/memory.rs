@@ -26,13 +26,13 @@ pub(crate) fn capacity() -> f64 {
 
 /// Fails if a grid of this shape needs more memory than the machine has.
 pub fn require_memory(shape: sandtide::Shape, bytes_per_cell: usize) -> Result<()> {
-    let needed = shape.cell_count() as f64 * bytes_per_cell as f64;
+    require_bytes(&format!("{shape} cells"), shape.cell_count() as f64 * bytes_per_cell as f64)
+}
+
+pub(crate) fn require_bytes(what: &str, needed: f64) -> Result<()> {
     if needed > SMALL && needed > capacity() {
-        refuse!(
-            "{shape} cells need {:.1} GB, but this process can have {:.1} GB",
-            needed / 1e9,
-            capacity() / 1e9
-        );
+        let (needed, capacity) = (needed / 1e9, capacity() / 1e9);
+        refuse!("{what} need {needed:.1} GB of memory, but this process can have {capacity:.1} GB");
     }
     Ok(())
 }

@@ -46,7 +46,7 @@ def sparse(shop, name, side):
         (10_000, "flood in.tif --from edge -o out.tif", "GB"),
         (12_000, "erode in.tif -o out.tif", "GB"),
         (12_000, "arrival in.tif at_2.tif --threshold 1 --time-unit s -o out.tif", "GB"),
-        (7_000, "spread in.tif --from edge --nearest near.tif -o out.tif", None),
+        (7_000, "spread in.tif --from edge --nearest near.tif -o out.tif", "GB"),
         (4_000, "evacuate --hazard in.tif --safe cell:0,0 -o study", "GB"),
         (100, "escape --hazard in.tif --start cell:1,1 --safe cell:0,0 --cell-size 0.001", "cells"),
     ],
@@ -54,7 +54,7 @@ def sparse(shop, name, side):
 def test_a_raster_past_a_limit_is_refused(shop, side, line, cause):
     sparse(shop, "at_1.tif", side)
     sparse(shop, "at_2.tif", side)
-    assert (cause or "memory") in refusal_under_cap(line.replace("in.tif", "at_1.tif"))
+    assert cause in refusal_under_cap(line.replace("in.tif", "at_1.tif"))
     assert sorted(os.listdir()) == ["at_1.tif", "at_2.tif"]
 
 
@@ -62,7 +62,7 @@ def test_a_raster_past_a_limit_is_refused(shop, side, line, cause):
     ("text", "line", "cause"),
     [
         ("ncols 70000\nnrows 70000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1", "info", "limit"),
-        ("ncols 60000\nnrows 60000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1", "info", "GB"),
+        ("ncols 60000\nnrows 60000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1", "info", "promises"),
         ("2 2000000001\n.", "solve sandcastle", "limit"),
         ("60000 60000\nSD", "solve hedgehog", "header"),
         ("2 1000000001\nMD\nHG", "solve mecho", "speed"),
@@ -71,6 +71,12 @@ def test_a_raster_past_a_limit_is_refused(shop, side, line, cause):
 def test_a_header_past_a_limit_is_refused(shop, text, line, cause):
     Path("in.txt").write_text(text)
     assert cause in refusal_under_cap(f"{line} in.txt")
+
+
+def test_more_people_than_fit_are_refused(shop):
+    shop.write("ones.tif", np.ones((2600, 2600), "uint8"))
+    line = "evacuate --hazard ones.tif --people ones.tif --safe cell:0,0 -o study"
+    assert "people in 6760000 places need" in refusal_under_cap(line)
 
 
 @pytest.fixture

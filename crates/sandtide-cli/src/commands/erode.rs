@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use sandtide::unit::{self, NEVER, Strength};
-use sandtide_geo::{Outputs, Raster};
+use sandtide_geo::{Outputs, Raster, require_memory};
 
 use crate::job::{self, Job, Report, Times};
 use crate::options::{Connectivity, MapOptions};
@@ -42,6 +42,7 @@ impl Erode {
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
         let Raster { frame, mut values, .. } = job.inputs.raster::<f64>(&self.strength)?;
+        require_memory(frame.shape, 14)?;
         let outputs = Outputs::new(&job.inputs);
         picture::check(&outputs, &self.output)?;
         if let Some(cell) = frame.shape.cells().find(|&cell| values[cell] < 0.0) {

@@ -64,7 +64,9 @@ impl Spread {
 
     fn compute<F: Sample>(&self, job: &mut Job) -> Result<Report> {
         let Raster { mut frame, values: cost, .. } = job.inputs.raster::<F>(&self.cost)?;
-        require_memory(frame.shape, size_of::<F>() * (2 + usize::from(self.elevation.is_some())))?;
+        let grids =
+            2 + usize::from(self.elevation.is_some()) + 2 * usize::from(self.nearest.is_some());
+        require_memory(frame.shape, grids * size_of::<F>())?;
         let elevation = self
             .elevation
             .as_ref()

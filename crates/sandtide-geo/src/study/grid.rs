@@ -11,7 +11,7 @@ use crate::{Frame, GroundSizes, Inputs, Point, Result, Transform, memory};
 /// Coarser cells merge streets, and hide most of the trapped.
 const STREET_CELL: f64 = 10.0;
 /// The peak of a study with every layer.
-const BYTES_PER_CELL: f64 = 96.0;
+pub(super) const BYTES_PER_CELL: f64 = 96.0;
 /// A point this many meters from the hazard raster is a mistake, not a reason for a huge grid.
 const TOO_FAR: f64 = 200_000.0;
 

@@ -4,12 +4,14 @@ use rayon::prelude::*;
 use sandtide::{Cell, Grid};
 
 use super::Status;
+use super::grid::BYTES_PER_CELL;
 use super::scene::Scene;
 use crate::error::{invalid, refuse};
 use crate::place::Layer;
 use crate::vector::{Features, Part};
-use crate::{Point, Raster, Result};
+use crate::{Point, Raster, Result, memory};
 
+const BYTES_PER_GROUP: f64 = 160.0;
 const COUNT_COLUMNS: [&str; 7] =
     ["people", "population", "count", "pop", "persons", "residents", "occupants"];
 
@@ -60,6 +62,9 @@ pub(super) fn gather(layer: &Layer, scene: &Scene<'_>) -> Result<Vec<Group>> {
         Layer::Raster(raster) => from_raster(raster, scene)?,
         Layer::Edge => refuse!("`edge` is not a place where people stand"),
     };
+    let (cells, groups) = (scene.frame.shape.cell_count(), counted.len());
+    let bytes = cells as f64 * BYTES_PER_CELL + groups as f64 * BYTES_PER_GROUP;
+    memory::require_bytes(&format!("{cells} cells with people in {groups} places"), bytes)?;
     let snapper = scene.snapper();
     let place = |(position, count): (Point, f64)| {
         let pixel = scene.frame.to_pixel(position);
