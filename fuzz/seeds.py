@@ -20,7 +20,7 @@ def command(*words: str) -> bytes:
 
 
 def puzzles() -> list[bytes]:
-    names = [puzzle["name"] for puzzle in json.loads(command("puzzles", "--json"))]
+    names = [puzzle["name"] for puzzle in json.loads(command("puzzles", "--json"))["puzzles"]]
     inputs = [command("generate", name, "--seed=1", "--size=5x5") for name in names]
     return [bytes([index]) + text for index, text in enumerate([*inputs, b"YES\n2\nUL\n"])]
 

@@ -32,6 +32,8 @@ def real(name: str, values: ArrayLike) -> NDArray[Any]:
             array: NDArray[Any] = np.ma.asarray(values)
         else:
             array = np.asarray(values)
+    except TypeError as error:
+        raise TypeError(f"{name} is not an array: {error}") from None
     except ValueError as error:
         raise ValueError(f"{name} is not a rectangular array: {error}") from None
     if array.dtype.kind not in "biuf":

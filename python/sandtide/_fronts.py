@@ -243,7 +243,8 @@ def flood(
     level : list of (time, level), optional
         The water level over time: linear between the points, and constant after the last.
     speed : float
-        How far the front moves in a unit of time. It needs `level`.
+        How far the front moves in the unit of `level`'s times: meters a minute, if those are
+        minutes. It needs `level`.
     cell_size, connectivity, dtype, threads
         As in `spread`.
 

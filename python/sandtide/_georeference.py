@@ -1,6 +1,6 @@
 """Where a DataArray lies, from its coordinates and the CF attributes that rioxarray writes."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -61,12 +61,24 @@ def cell_size(planes: Mapping[str, "DataArray"]) -> _arguments.CellSizeLike:
         except ValueError as error:
             # What follows the cause is advice for the command line.
             cause = str(error).split(";")[0]
-            advice = "give it the dimensions (y, x) and its system, as with `.rio.write_crs(4326)`"
+            advice = "give it its system, as with `.rio.write_crs(4326)`"
+            if axis_of(plane, plane.dims[0]) == "x":
+                advice = "transpose it, so that latitude comes first"
             raise ValueError(f"{cause}; {advice}, {_WAY_OUT}") from None
         for warning in warnings:
             _arguments.warn(warning)
         return [rows[0] if len(set(rows)) == 1 else rows for rows in (heights, widths)]
     return None
+
+
+def with_system_of(planes: Iterable["DataArray"], array: "DataArray") -> "DataArray":
+    """Gives `array` the system of the first plane that has one, if it has none itself."""
+    for plane in planes if _system(array) is None else ():
+        if (name := _mapping_name(plane)) is not None and _system(plane) is not None:
+            array = array.assign_coords({name: plane.coords[name].variable})
+            array.encoding["grid_mapping"] = name
+            break
+    return array
 
 
 def _centers(plane: "DataArray", dim: Hashable) -> NDArray[Any] | None:
@@ -80,10 +92,14 @@ def _slack(centers: NDArray[Any]) -> float:
     return step / 1000 + 2 * float(rounding)
 
 
+def _mapping_name(plane: "DataArray") -> Hashable | None:
+    given = plane.encoding.get("grid_mapping", plane.attrs.get("grid_mapping"))
+    return next((name for name in (given, "spatial_ref", "crs") if name in plane.coords), None)
+
+
 def _mapping(plane: "DataArray") -> Mapping[Any, Any]:
-    name = plane.encoding.get("grid_mapping", plane.attrs.get("grid_mapping"))
-    names = [name for name in (name, "spatial_ref", "crs") if name in plane.coords]
-    return plane.coords[names[0]].attrs if names else {}
+    name = _mapping_name(plane)
+    return {} if name is None else plane.coords[name].attrs
 
 
 def _system(plane: "DataArray") -> str | None:
@@ -98,6 +114,9 @@ def _implied_system(name: str, plane: "DataArray") -> str | None:
     has_latitude = any(str(dim).lower() in ("lat", "latitude") for dim in plane.dims)
     if has_latitude or all(unit.startswith("degree") for unit in units):
         return "EPSG:4326"
+    if "grid_mapping" in plane.attrs and _mapping_name(plane) is None:
+        advice = 'open its file with decode_coords="all"'
+        raise ValueError(f"{name} has lost its coordinate system; {advice}, {_WAY_OUT}")
     if not units.issubset(_METERS):
         raise ValueError(
             f"{name} has coordinates in {max(units)}; convert them to meters, {_WAY_OUT}"

@@ -72,13 +72,12 @@ def _strip(arguments: dict[str, Any]) -> "DataArray | None":
         if set(plane.dims) == set(first.dims):
             plane = plane.transpose(*first.dims)
         _georeference.require_lined_up(name, plane, first_name, first)
-        arguments[name] = _decoded(plane)
+        arguments[name] = _decoded(name, plane)
     # `erode` has no cell size, and a flood without a speed does not use it.
     is_instant = np.array_equal(arguments.get("speed", 0), inf)
     if arguments.get("cell_size", 1) is None and not is_instant:
         arguments["cell_size"] = _georeference.cell_size(planes)
-    template: DataArray = labeled[first_name]
-    return template
+    return _georeference.with_system_of(planes.values(), labeled[first_name])
 
 
 def _plane(name: str, array: "DataArray") -> "DataArray":
@@ -90,18 +89,28 @@ def _plane(name: str, array: "DataArray") -> "DataArray":
     return array.squeeze(spare)
 
 
-def _decoded(plane: "DataArray") -> Any:
+def _decoded(name: str, plane: "DataArray") -> Any:
     """The values, with nodata as NaN and any scale applied, if the reader has not done that."""
     values = plane.data
+    if values.dtype.kind not in "iuf":
+        return values
     markers = [mark for key in _NODATA for mark in np.ravel(plane.attrs.get(key, []))]
     for marker in markers:
-        if isinstance(marker, np.number) and not np.isnan(marker) and values.dtype.kind in "iuf":
+        if isinstance(marker, np.number) and not np.isnan(marker):
             # A float32 grid holds its marker rounded, and a small integer fits a float32.
             floating = np.promote_types(values.dtype, np.float32).type
             with np.errstate(over="ignore"):
                 values = np.where(values == floating(marker), floating(np.nan), values)
     scale, offset = plane.attrs.get("scale_factor", 1), plane.attrs.get("add_offset", 0)
-    return values if (scale, offset) == (1, 0) else values.astype(np.float64) * scale + offset
+    if (scale, offset) == (1, 0):
+        return values
+    # Arithmetic keeps the attributes, but drops the encoding that a reader leaves.
+    if not plane.encoding.keys() & {"source", "rasterio_dtype"}:
+        raise ValueError(
+            f"{name} has the scale_factor {scale} and add_offset {offset}, which it may only have "
+            "inherited; open the file with mask_and_scale=True, or delete those attributes"
+        )
+    return values.astype(np.float64) * scale + offset
 
 
 def _label(template: "DataArray", values: Any) -> Field:

@@ -46,6 +46,7 @@ def lay_out_examples(folder):
     slope = xr.DataArray(np.tile(np.arange(1.0, 31), (30, 1)), lonlat).rio.write_crs(4326)
     slope.rio.to_raster(folder / "cost.tif")
     slope.rio.to_raster(folder / "elevation.tif")
+    (30 - slope).rio.to_raster(folder / "rate.tif")
     right = (SOLUTIONS / "hedgehog.cpp").read_text()
     (folder / "mended.cpp").write_text(right)
     (folder / "solution.cpp").write_text(right)
@@ -61,7 +62,8 @@ def test_commands_in_the_manual(request, tmp_path, name):
         shell("sandtide demo", tmp_path)
     lay_out_examples(tmp_path)
     if name == "evacuation.md":
-        shutil.copytree(request.getfixturevalue("data") / "seaside", tmp_path, dirs_exist_ok=True)
+        for place in "seaside", "hilo":
+            shutil.copytree(request.getfixturevalue("data") / place, tmp_path, dirs_exist_ok=True)
     for command, shown in commands(PAGES[name]):
         if "sandtide check" in command and not shutil.which("c++"):
             pytest.skip("c++ is not installed")

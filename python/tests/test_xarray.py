@@ -128,3 +128,26 @@ def test_the_extras_are_not_imported_unless_used():
     code = "import sys, sandtide; sandtide.spread([[1]], [(0, 0)]); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"xarray", "dask"}.intersection(modules)
+
+
+def test_an_inherited_scale_is_never_applied(save):
+    packed = rioxarray.open_rasterio(save(*UTM), masked=True)
+    expected = sandtide.spread(packed.values[0] > 0, [(0, 0)], cell_size=(20, 30))
+    assert_array_equal(
+        sandtide.spread((packed > 0).assign_attrs(packed.attrs), [(0, 0)])[0], expected
+    )
+    for derived in xr.ones_like(packed), (2 * packed).assign_attrs(packed.attrs):
+        with pytest.raises(ValueError, match="may only have inherited"):
+            sandtide.spread(derived, [(0, 0)])
+
+
+def test_a_system_is_borrowed_and_a_lost_one_is_noticed(save):
+    land = rioxarray.open_rasterio(save(*UTM), mask_and_scale=True)
+    cost = land.drop_vars("spatial_ref").drop_encoding()
+    assert sandtide.spread(cost, [(0, 0)], elevation=land).rio.crs == land.rio.crs
+    with pytest.raises(ValueError, match="decode_coords"):
+        sandtide.spread(cost.assign_attrs(grid_mapping="spatial_ref"), [(0, 0)])
+    with pytest.raises(TypeError, match="cost is not an array"):
+        sandtide.spread(cost.to_dataset(name="cost"), [(0, 0)])
+    with pytest.raises(ValueError, match="transpose it"):
+        sandtide.spread(labeled(np.ones((2, 2)), lon=[7, 8], lat=[45, 46]), [(0, 0)])

@@ -9,8 +9,9 @@ use memchr::memmem;
 use crate::language::{compile, words};
 use crate::{Error, Result, Runner};
 
-/// The name `main`, as a class file's constant pool holds it.
+/// The name `main` and its usual parameter, as a class file's constant pool holds them.
 const MAIN_CONSTANT: &[u8] = b"\x01\x00\x04main";
+const PARAMETER_CONSTANT: &[u8] = b"([Ljava/lang/String;)V";
 
 /// Compiles the source, and gives the command that runs it.
 pub(crate) fn build(
@@ -73,13 +74,19 @@ fn main_class(root: &Path, public: &str) -> io::Result<Option<String>> {
             for entry in fs::read_dir(path)? {
                 unvisited.push(relative.join(entry?.file_name()));
             }
-        } else if memmem::find(&fs::read(path)?, MAIN_CONSTANT).is_some() {
-            names.push(relative.with_extension("").to_string_lossy().replace('/', "."));
+            continue;
         }
-    }
-    let rank = |name: &String| {
+        let (bytes, name) =
+            (fs::read(path)?, relative.with_extension("").to_string_lossy().replace('/', "."));
+        let has = |constant| memmem::find(&bytes, constant).is_some();
         let class = name.rsplit('.').next();
-        (class != Some(public), class != Some("Main"), name.contains('$'), name.clone())
-    };
-    Ok(names.into_iter().min_by_key(rank))
+        let rank = [
+            !has(PARAMETER_CONSTANT),
+            class != Some(public),
+            class != Some("Main"),
+            name.contains('$'),
+        ];
+        names.extend(has(MAIN_CONSTANT).then_some((rank, name)));
+    }
+    Ok(names.into_iter().min().map(|(_, name)| name))
 }

@@ -10,6 +10,8 @@ use sandtide_puzzles::judge::Judge;
 use crate::{Ending, Error, Limits, Result, Runner, java};
 
 const COMPILER_LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 4 << 30 };
+/// What follows the first errors is mostly their echo.
+const MESSAGE_LINES: usize = 40;
 /// Also prints the interpreter's real path, since a version manager's shim is slow to start.
 const PYTHON_CHECK: &str = "import sys; sys.tracebacklimit = 0; \
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
@@ -92,18 +94,34 @@ impl Candidate {
         let program = runner.folder().join("solution");
         let compile = |command: Vec<OsString>| compile(file, &command, runner);
         let native = |variable: &str, compiler: &str, flags: Vec<OsString>| {
-            compile([tool(variable, compiler), flags, words!["-o", program]].concat())?;
-            Ok::<_, Error>(words![program])
+            // The user's flags come last, and so win.
+            let mut command = tool(variable, compiler);
+            let own_flags =
+                command.iter().position(|word| word.as_encoded_bytes().starts_with(b"-"));
+            let at = own_flags.unwrap_or(command.len());
+            command.splice(at..at, [flags, words!["-o", program]].concat());
+            compile(command).map(|_| words![program])
         };
         // The rest is the runtime's own, so that garbage is collected before the limit is passed.
         let heap_mib = ((memory >> 20) * 3 / 4).max(8);
         let command = match language {
             Language::C => native("CC", "cc", words!["-O2", "-DONLINE_JUDGE", path, "-lm"])?,
-            Language::Cpp => native(
-                "CXX",
-                "c++",
-                words!["-O2", "-std=gnu++20", "-DONLINE_JUDGE", "-xc++", path],
-            )?,
+            Language::Cpp => {
+                let in_dialect = |dialect: &str| {
+                    native("CXX", "c++", words!["-O2", dialect, "-DONLINE_JUDGE", "-xc++", path])
+                };
+                // Each refuses some contest code that the other takes.
+                in_dialect("-std=gnu++17").or_else(|old| {
+                    match (old, in_dialect("-std=gnu++20")) {
+                        (Error::Compile(file, old), Err(Error::Compile(_, new)))
+                            if old.len() <= new.len() =>
+                        {
+                            Err(Error::Compile(file, old))
+                        }
+                        (_, new) => new,
+                    }
+                })?
+            }
             Language::Rust => native(
                 "RUSTC",
                 "rustc",
@@ -149,7 +167,9 @@ pub(crate) fn compile(file: &Path, command: &[OsString], runner: &Runner<'_>) ->
     let message = match run.ending {
         Ending::Finished => return Ok(run.output),
         Ending::Crashed(how) if run.errors.trim().is_empty() => format!("{}{how}", run.output),
-        Ending::Crashed(_) | Ending::TooMuchOutput => run.errors.trim_end().into(),
+        Ending::Crashed(_) | Ending::TooMuchOutput => {
+            run.errors.lines().take(MESSAGE_LINES).collect::<Vec<_>>().join("\n")
+        }
         Ending::OutOfTime => "the compiler did not finish in time".into(),
         Ending::OutOfMemory => "the compiler ran out of memory".into(),
     };

@@ -24,7 +24,7 @@ pub(crate) fn seed_of(check_seed: u64, index: usize) -> u64 {
 }
 
 pub(crate) fn recipes(judge: &Judge, cases: usize, seed: u64) -> impl Iterator<Item = Recipe> {
-    let large: Vec<_> = large_kinds(judge).take(cases / 2).collect();
+    let large: Vec<_> = large_recipes(judge).into_iter().take(cases / 2).collect();
     let small_count = cases - large.len();
     let kinds: Vec<_> =
         judge.kinds().filter(|kind| !matches!(kind, Kind::Largest | Kind::Slowest)).collect();
@@ -34,37 +34,33 @@ pub(crate) fn recipes(judge: &Judge, cases: usize, seed: u64) -> impl Iterator<I
         let side = 3 + (share * share * (SMALL_SIDE - 2) as f64) as usize;
         judge.recipe_within(side + judge.margin(), kinds[index % kinds.len()], seed_of(seed, index))
     });
-    let large = (small_count..)
-        .zip(large)
-        .map(move |(index, kind)| full_size(judge, kind, seed_of(seed, index)));
-    small.chain(large)
+    let seeded = move |(index, recipe)| Recipe { seed: seed_of(seed, index), ..recipe };
+    small.chain((small_count..).zip(large).map(seeded))
 }
 
 /// The input that takes the longest, of those that a solution must survive.
 pub(crate) fn worst(judge: &Judge, seed: u64) -> Recipe {
-    full_size(judge, large_kinds(judge).next().unwrap_or(Kind::Largest), seed)
+    Recipe { seed, ..large_recipes(judge)[0] }
 }
 
-fn large_kinds(judge: &Judge) -> impl Iterator<Item = Kind> {
-    let is_set = |kind| judge.kinds().any(|other| other == kind);
-    LARGE_KINDS
-        .into_iter()
-        .filter(move |&kind| is_set(kind) && (kind != Kind::Slowest || judge.is_timed()))
-}
-
-fn full_size(judge: &Judge, kind: Kind, seed: u64) -> Recipe {
-    let side = judge.largest_square();
-    match kind {
-        Kind::Thin => {
-            let (thin, long) = (judge.recipe(kind, seed), judge.longest_side());
-            if thin.rows > thin.cols {
-                Recipe { rows: long, ..thin }
-            } else {
-                Recipe { cols: long, ..thin }
-            }
+/// Their seeds are still to be set.
+fn large_recipes(judge: &Judge) -> Vec<Recipe> {
+    let (side, long) = (judge.largest_square(), judge.longest_side());
+    let both_ways = |short| vec![(long, short), (short, long)];
+    let sizes = |kind| match kind {
+        _ if !judge.kinds().any(|set| set == kind) => vec![],
+        Kind::Slowest if !judge.is_timed() => vec![],
+        // Where the cells are limited too, the longest sides are not those of the largest square.
+        Kind::Slowest if side < long => {
+            [vec![(side, side)], both_ways(side * side / long)].concat()
         }
+        Kind::Thin => both_ways(2 + judge.margin() / 2),
         // A hundred such grids fill an input.
-        Kind::SeveralCases => Recipe { kind, rows: 100, cols: 200, seed },
-        _ => Recipe { kind, rows: side, cols: side, seed },
-    }
+        Kind::SeveralCases => vec![(100, 200)],
+        _ => vec![(side, side)],
+    };
+    let recipes = |kind| {
+        sizes(kind).into_iter().map(move |(rows, cols)| Recipe { kind, rows, cols, seed: 0 })
+    };
+    LARGE_KINDS.into_iter().flat_map(recipes).collect()
 }

@@ -5,7 +5,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::Command;
 use std::thread;
@@ -20,7 +20,7 @@ use crate::{Error, Result};
 const MOST_OUTPUT: u64 = 16 << 20;
 /// Judges ignore standard error, so a solution may well log to it.
 const MOST_ERRORS: u64 = 256 << 20;
-const ERRORS_KEPT: u64 = 64 << 10;
+const ERRORS_KEPT: u64 = 4 << 20;
 /// What runtimes say when they refuse more memory.
 const OUT_OF_MEMORY: [&str; 4] =
     ["MemoryError", "out of memory", "bad_alloc", "memory allocation of"];
@@ -41,7 +41,7 @@ pub struct Run {
     pub ending: Ending,
     /// Its standard output.
     pub output: String,
-    /// The start of its standard error.
+    /// The end of its standard error.
     pub errors: String,
     /// How long it took.
     pub time: Duration,
@@ -97,8 +97,8 @@ impl<'a> Runner<'a> {
         let is_flooding =
             || Ok(output.metadata()?.len() > MOST_OUTPUT || errors.metadata()?.len() > MOST_ERRORS);
         let mut run = self.watch(group, limits, is_flooding)?;
-        run.output = read_start(&output_path, MOST_OUTPUT)?;
-        run.errors = read_start(&errors_path, ERRORS_KEPT)?;
+        run.output = read_end(&output_path, MOST_OUTPUT)?;
+        run.errors = read_end(&errors_path, ERRORS_KEPT)?;
         let was_refused_memory = OUT_OF_MEMORY.iter().any(|sign| run.errors.contains(sign));
         if matches!(run.ending, Ending::Crashed(_)) && was_refused_memory {
             run.ending = Ending::OutOfMemory;
@@ -144,8 +144,10 @@ impl<'a> Runner<'a> {
     }
 }
 
-fn read_start(path: &Path, most_bytes: u64) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(most_bytes).read_to_end(&mut bytes)?;
+/// The end of a long file, since a traceback follows whatever was logged before it.
+fn read_end(path: &Path, most_bytes: u64) -> io::Result<String> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(most_bytes)))?;
+    file.read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into())
 }

@@ -7,6 +7,7 @@ use sandtide::Engine;
 use sandtide_geo::Crs;
 
 pub const PLACES_HELP: &str = "PLACES are X,Y in the raster's system, lonlat:LON,LAT, cell:ROW,COL, edge, \
+    below:HEIGHT in the elevation, \
     or a file: a raster, GeoJSON, a shapefile or a CSV of points. Their flags can be repeated.";
 
 #[derive(clap::Args)]

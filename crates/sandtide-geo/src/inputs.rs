@@ -30,6 +30,8 @@ pub struct Inputs {
     pub band: Option<usize>,
     /// The system of the inputs that lack one.
     pub crs: Option<Crs>,
+    /// The raster that [`Place::Below`](crate::Place::Below) speaks of.
+    pub elevation: Option<PathBuf>,
     notes: Vec<Note>,
     pub(crate) files: Vec<PathBuf>,
 }

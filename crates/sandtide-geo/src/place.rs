@@ -22,6 +22,8 @@ pub enum Place {
     Cell(Cell),
     /// `edge`: the outermost cells.
     Edge,
+    /// `below:HEIGHT`: the cells that are lower than this in [`Inputs::elevation`], such as the sea.
+    Below(f64),
     /// A raster's cells that are neither 0 nor nodata, or the features of a vector file.
     File(PathBuf),
 }
@@ -56,6 +58,7 @@ impl Place {
     pub(crate) fn load(&self, frame: &Frame, inputs: &mut Inputs) -> Result<Layer> {
         let features = match self {
             Self::Edge => return Ok(Layer::Edge),
+            Self::Below(height) => return cells_below(*height, inputs).map(Layer::Raster),
             Self::Point(point) => Features::point(self.to_string(), *point, None),
             Self::LonLat(point) => Features::point(self.to_string(), *point, Some(Crs::wgs84())),
             Self::Cell(cell) if frame.shape.contains(*cell) => {
@@ -73,6 +76,17 @@ impl Place {
         };
         features.into_system_of(frame).map(Layer::Features)
     }
+}
+
+fn cells_below(height: f64, inputs: &mut Inputs) -> Result<Raster<f64>> {
+    let Some(path) = inputs.elevation.clone() else { refuse!("below:{height} needs --elevation") };
+    let mut raster = inputs.raster::<f64>(&path)?;
+    let values = raster.values.values_mut();
+    values.iter_mut().for_each(|value| *value = f64::from(*value < height));
+    if !values.contains(&1.0) {
+        refuse!("no cell of {} lies below {height}", raster.frame.name);
+    }
+    Ok(raster)
 }
 
 impl Layer {
@@ -145,8 +159,11 @@ impl FromStr for Place {
             pair(rest)
                 .map(|[row, col]| Self::Cell(Cell::new(row, col)))
                 .ok_or_else(|| invalid!("expected cell:ROW,COL, counted from 0"))
+        } else if let Some(rest) = text.strip_prefix("below:") {
+            let height = rest.trim().parse().ok().filter(|height: &f64| height.is_finite());
+            height.map(Self::Below).ok_or_else(|| invalid!("expected below:HEIGHT, as in below:0"))
         } else if text.starts_with("--") {
-            refuse!("expected X,Y, lonlat:LON,LAT, cell:ROW,COL, edge or a file")
+            refuse!("expected X,Y, lonlat:LON,LAT, cell:ROW,COL, below:HEIGHT, edge or a file")
         } else {
             Ok(if text == "edge" {
                 Self::Edge
@@ -163,6 +180,7 @@ impl fmt::Display for Place {
             Self::Point([x, y]) => write!(f, "{x},{y}"),
             Self::LonLat([lon, lat]) => write!(f, "lonlat:{lon},{lat}"),
             Self::Cell(cell) => write!(f, "cell:{},{}", cell.row, cell.col),
+            Self::Below(height) => write!(f, "below:{height}"),
             Self::Edge => f.write_str("edge"),
             Self::File(path) => write!(f, "{}", path.display()),
         }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use sandtide::Engine;
+use sandtide::unit::{self, Mask};
+use sandtide::{Engine, Grid};
 use sandtide_puzzles::judge::{Judge, Kind, Recipe, Sample, Trial};
 use sandtide_puzzles::{Detail, Outcome, Puzzle};
 
@@ -136,7 +137,7 @@ fn a_seed_gives_the_same_input_on_every_engine_and_in_every_version() {
                     .fold(hash, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
             }
         }
-        assert_eq!(hash, 13406715593941969208, "{engine:?}");
+        assert_eq!(hash, 10897465996798558758, "{engine:?}");
     }
 }
 
@@ -199,4 +200,22 @@ fn shrinking_stays_valid_and_ends_small() {
         let small = sizes.iter().filter(|&&cells| cells <= 20).count();
         assert!(small >= 5 && 4 * small >= 3 * sizes.len(), "{}: {sizes:?}", judge.name());
     }
+}
+
+#[test]
+fn ties_at_the_safehouse_are_common() {
+    let judge = judge("spreading-fire");
+    // The fire comes through the corner if, with that walled, it never reaches the start.
+    let comes_through_corner = |&seed: &u64| {
+        let text = judge.text(&judge.generate(judge.recipe(Kind::Tie, seed)).unwrap());
+        let rows: Vec<Vec<u8>> = serde_json::from_str(&text).unwrap();
+        let grid = Grid::from_rows(&rows).unwrap();
+        let (shape, corner) = (grid.shape(), grid.shape().cells().last().unwrap());
+        let open = Mask::from_fn(shape, |cell| grid[cell] != 2 && cell != corner).unwrap();
+        let fire = Mask::from_fn(shape, |cell| grid[cell] == 1).unwrap();
+        unit::spread(&open, &fire).times(&Engine::default()).unwrap()[(0, 0)] == unit::NEVER
+            && matches!(outcome(&judge, &text), Outcome::Value(_))
+    };
+    let count = (0..100).filter(comes_through_corner).count();
+    assert!(count >= 25, "{count}");
 }

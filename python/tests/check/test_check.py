@@ -158,3 +158,37 @@ def test_what_is_missing_is_named(desk):
     assert "required" in desk.refuses("check", "hedgehog")
     for flag in "--time-limit", "--memory-limit":
         assert "with its unit" in desk.refuses("check", "hedgehog", name, flag, "256")
+
+
+@pytest.mark.parametrize("side", ["len(grid)", "len(grid[0])"])
+def test_the_longest_sides_are_tried_both_ways(desk, side):
+    source = f"import sandtide; grid = eval(text := input()); assert {side} < 300"
+    name = desk.write("a.py", source + "; print(sandtide.solve('spreading-fire', text))")
+    options = {"env": os.environ | {"PYTHON": sys.executable}}
+    done = desk.run("check", "spreading-fire", name, "--cases", 6, **options)
+    assert "AssertionError" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "shown"),
+    [
+        ("a.py", "import os; os.write(2, b'log\\n' * 2_000_000); [][0]", "IndexError"),
+        ("a.py", "import os; os.system(SOLVE); exit(3)", "must also end with exit status 0"),
+        ("a.py", "class Solution: pass", "reads standard input"),
+        (
+            "a.cpp",
+            "#include <iostream>\nchar g[9]; int main() { std::cin >> g + 1; }",
+            "printed nothing",
+        ),
+        ("a.cpp", "#include <bit>\nint main() { return std::popcount(0u); }", "printed nothing"),
+        (
+            "a.java",
+            "class A {int main;} class B {public static void main(String[] a){}}",
+            "printed nothing",
+        ),
+    ],
+)
+def test_a_beginners_program_runs_and_is_told_the_cause(desk, name, source, shown):
+    solve = repr(f"'{sys.executable}' -m sandtide solve hedgehog")
+    done = desk.run("check", "hedgehog", desk.write(name, source.replace("SOLVE", solve)))
+    assert shown in done.stdout, done.stderr

@@ -115,6 +115,11 @@ def test_a_slow_solution_is_shown_its_growth(desk, mistake):
     assert sides[:3] == [7, 15, 31]
 
 
+def test_a_tie_at_the_safehouse_is_tried(desk):
+    name = desk.solution("spreading_fire.java", ("- 1 ? 1 : 0;", "- 1 ? 0 : 0;"))
+    assert desk.check("spreading-fire", name)["verdict"] == "wrong_answer"
+
+
 def test_marking_cells_only_as_they_leave_the_queue_runs_into_a_limit(desk):
     edits = [
         ("box[y][x] = 1, unripe--;", ""),

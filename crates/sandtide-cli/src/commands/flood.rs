@@ -13,7 +13,7 @@ use crate::picture;
 pub struct Flood {
     /// Ground heights. Nodata is a wall
     elevation: PathBuf,
-    /// Where the water comes from
+    /// Where the water comes from, such as below:0 for the sea
     #[arg(long, value_name = "PLACES", required = true, allow_hyphen_values = true)]
     from: Vec<Place>,
     /// The levels, or with --level the minutes: .tif, .asc, .npy, or a picture as .png or .gif
@@ -52,6 +52,7 @@ impl Flood {
         frame.refuse_unlabeled_degrees()?;
         require_memory(frame.shape, size_of::<F>() * (2 + usize::from(self.speed.is_some())))?;
         let sizes = self.speed.map(|_| GroundSizes::of(&frame, &mut job.inputs)).transpose()?;
+        job.inputs.elevation = Some(self.elevation.clone());
         let sources = job.mask_of(&self.from, &frame)?;
         let outputs = Outputs::new(&job.inputs);
         picture::check(&outputs, &self.output)?;
@@ -64,6 +65,10 @@ impl Flood {
         }
         let mut field = flood.field(&job.engine).map_err(in_terms_of(&frame))?;
         job.warn_of_walls(&field.on_walls);
+        if !field.times.values().iter().any(|&time| time.into().is_finite()) {
+            job.inputs
+                .warn("nothing floods: the water never rises to the ground at any source".into());
+        }
         blank_walls(&mut field.times, &elevation);
         let words = match level {
             Some(_) => ["Flood over", "Minute at which each cell floods", " min"],

@@ -73,6 +73,7 @@ impl Spread {
             .map(|path| align_elevation::<F>(path, &mut frame, job))
             .transpose()?;
         let sizes = GroundSizes::of(&frame, &mut job.inputs)?;
+        job.inputs.elevation.clone_from(&self.elevation);
         // Labels cost memory for each source cell, so they are kept only if they are wanted.
         let (mask, mut sources) = (
             self.nearest.is_none().then(|| job.mask_of(&self.from, &frame)).transpose()?,

@@ -198,5 +198,13 @@ fn align_elevation(
             "{name} has no height for {count} cells that would be walkable, so they are walls"
         ));
     }
+    let walkable =
+        || heights.values().iter().zip(factors.values()).filter(|&(_, &factor)| factor > 0.0);
+    let percent =
+        100 * walkable().filter(|&(&height, _)| height < 0.0).count() / walkable().count().max(1);
+    // Bridges and beaches are a small share.
+    if percent >= 5 {
+        inputs.warn(format!("{percent}% of the walkable ground is below 0 in {name}; if that is the sea, add --barriers below:0"));
+    }
     Ok(heights)
 }

@@ -34,6 +34,7 @@ impl Sources {
             .for_each(|raster| hazard.frame.borrow_system_of(&raster.frame, inputs));
         hazard.frame.refuse_unlabeled_degrees()?;
 
+        inputs.elevation.clone_from(&study.elevation);
         let mut load = |places: &[Place]| {
             places.iter().map(|place| place.load(&hazard.frame, inputs)).collect::<Result<Vec<_>>>()
         };

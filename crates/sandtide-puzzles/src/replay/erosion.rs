@@ -78,7 +78,8 @@ impl Tale for Erosion {
             _ => format!("what stands ({}) has too few empty neighbors", counted(standing, "cell")),
         };
         match (self.question, self.fallen.last()) {
-            (_, 0) => format!("no cell falls, since {then}"),
+            (Question::Waves, 0) => format!("no cell falls, since {then}"),
+            (_, 0) => format!("none go in the first wave and none in all, since {then}"),
             (Question::Waves, last) => {
                 format!("wave {last} is the last to take a cell, and then {then}")
             }

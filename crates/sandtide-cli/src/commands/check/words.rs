@@ -30,12 +30,28 @@ pub fn tell(findings: &Findings<'_>) -> String {
     if !failure.run.errors.trim().is_empty() {
         parts.push(format!("Its standard error:\n{}", indented(&excerpt(&failure.run.errors))));
     }
-    if matches!(failure.verdict(), Verdict::WrongAnswer | Verdict::Crash) {
+    if let Some(hint) = hint(evidence) {
+        parts.push(format!("{hint}\n"));
+    } else if matches!(failure.verdict(), Verdict::WrongAnswer | Verdict::Crash) {
         let strip = replay::strip(&evidence.replay, WIDTH - 2).map(|strip| indented(&strip));
         parts.push(format!("{}{}\n", strip.unwrap_or_default(), evidence.replay.verdict()));
     }
     parts.push(next_steps(findings, evidence));
     parts.join("\n")
+}
+
+/// For mistakes that the waves would not explain.
+fn hint(Evidence { failure, expected, .. }: &Evidence<'_>) -> Option<&'static str> {
+    let output = &failure.run.output;
+    match failure.verdict() {
+        Verdict::Crash if output.split_whitespace().eq(expected.split_whitespace()) => {
+            Some("The answer is right, but a solution must also end with exit status 0.")
+        }
+        Verdict::WrongAnswer if output.trim().is_empty() => Some(
+            "It printed nothing. A solution reads standard input and prints its answer, in every case.",
+        ),
+        _ => None,
+    }
 }
 
 fn passed(Findings { report, limits, seed, .. }: &Findings<'_>) -> String {

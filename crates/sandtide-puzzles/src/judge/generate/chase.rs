@@ -18,6 +18,7 @@ struct LastChance {
     minute: u32,
     /// The hazard's minutes to there, from each cell.
     distance: Grid<u32>,
+    route: Mask,
 }
 
 impl Drafter<'_> {
@@ -28,6 +29,9 @@ impl Drafter<'_> {
             _ => self.ground()?,
         };
         let start = self.place_walker(&mut sketch, exit);
+        if self.kind == Kind::Tie && exit == Exit::FarCorner && self.dice.chance(90) {
+            self.part_the_ways(&mut sketch);
+        }
         match self.kind {
             Kind::NoHazard => {}
             Kind::Tie => return self.with_close_call(sketch, exit),
@@ -73,6 +77,25 @@ impl Drafter<'_> {
         }
     }
 
+    /// Gives the walker a lane along two sides, so that a fire can meet them only at the far corner.
+    fn part_the_ways(&mut self, sketch: &mut Sketch) {
+        let [_, last] = corners(self.shape);
+        let is_mirrored = self.dice.chance(50);
+        for cell in self.shape.cells() {
+            // How far the cell is from the lane's first and second side, and from the fire's way in.
+            let (first, second, way_in) = match is_mirrored {
+                true => (cell.row, last.col - cell.col, last.row - cell.row),
+                false => (cell.col, last.row - cell.row, last.col - cell.col),
+            };
+            match first.min(second) {
+                0 => sketch.cells[cell] = Floor,
+                1 | 2 if way_in == 0 && first > 1 && second <= 2 => sketch.cells[cell] = Floor,
+                1 => sketch.cells[cell] = Wall,
+                _ => {}
+            }
+        }
+    }
+
     fn last_chance(&self, sketch: &Sketch, exit: Exit) -> Result<Option<LastChance>> {
         let Some(route) = self.judge.solve(sketch, Detail::Explained)?.route else {
             return Ok(None);
@@ -80,18 +103,18 @@ impl Drafter<'_> {
         let step = route.len() - 1 - usize::from(exit == Exit::Den);
         let distance =
             self.judge.steps_from(sketch, &Mask::from_cells(self.shape, [route[step]])?)?;
-        Ok(Some(LastChance { minute: step as u32 / sketch.speed, distance }))
+        let route = Mask::from_cells(self.shape, route)?;
+        Ok(Some(LastChance { minute: step as u32 / sketch.speed, distance, route }))
     }
 
     /// Adds a source from which the hazard meets the walker, or is a minute off.
     fn with_close_call(&mut self, mut sketch: Sketch, exit: Exit) -> Result<Option<Sketch>> {
-        let Some(LastChance { minute, distance }) = self.last_chance(&sketch, exit)? else {
+        let Some(LastChance { minute, distance, route }) = self.last_chance(&sketch, exit)? else {
             return Ok(None);
         };
         let lead = self.dice.between(0, if self.asks_for_wait() { 3 } else { 1 }) as u32;
         let wanted = minute + lead - u32::from(exit == Exit::FarCorner);
-        let is_start = |cell| exit == Exit::FarCorner && cell == Cell::new(0, 0);
-        let fits = |&cell: &Cell| distance[cell] == wanted && !is_start(cell);
+        let fits = |&cell: &Cell| distance[cell] == wanted && !route.contains(cell);
         let sources: Vec<_> = sketch.all(Floor).filter(fits).collect();
         Ok(self.dice.pick(&sources).map(|source| {
             sketch.cells[source] = Hazard;
@@ -102,7 +125,7 @@ impl Drafter<'_> {
     /// Adds many sources: if there is room, only where they are too late.
     fn crowd_with_hazards(&mut self, sketch: &mut Sketch, exit: Exit) -> Result<()> {
         let mut too_far = Vec::new();
-        if let Some(LastChance { minute, distance }) = self.last_chance(sketch, exit)? {
+        if let Some(LastChance { minute, distance, .. }) = self.last_chance(sketch, exit)? {
             too_far.extend(
                 sketch.all(Floor).filter(|&at| (minute + 1..NEVER).contains(&distance[at])),
             );
