@@ -9,7 +9,7 @@ use numpy::{
 };
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
-use sandtide::unit::{Mask, Packer};
+use sandtide::unit::Mask;
 use sandtide::{
     Cell, CellSize, Connectivity, Corners, Engine, Extent, Grid, GridRef, Ground, Places, Real,
     Shape,
@@ -32,12 +32,10 @@ pub fn array<T: Element>(py: Python<'_>, grid: Grid<T>) -> PyResult<Bound<'_, Py
     Ok(PyArray1::from_vec(py, grid.into_values()).reshape(shape)?.into_any())
 }
 
-/// The mask of a boolean array's bytes.
+/// The mask of bytes that `sandtide._arrays.flags` has made, so that each is 0 or 1.
 pub fn mask(flags: GridRef<'_, u8>, engine: &Engine) -> sandtide::Result<Mask> {
-    let mut packer = Packer::new(flags.shape(), [(0, [false]), (1, [true])], engine)?;
-    (0..flags.shape().rows()).try_for_each(|row| packer.add_row(row, flags.row(row)))?;
-    let [mask] = packer.finish();
-    Ok(mask)
+    let values = bytemuck::checked::cast_slice::<u8, bool>(flags.values());
+    Mask::from_grid(GridRef::new(flags.shape(), values)?, engine)
 }
 
 pub fn connectivity(neighbors: u8) -> Connectivity {

@@ -22,6 +22,12 @@ impl Cell {
     pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }
     }
+
+    /// A move off the top or the left wraps round, to a cell that no grid contains.
+    #[inline(always)]
+    pub(crate) fn moved(self, (down, right): (isize, isize)) -> Self {
+        Self::new(self.row.wrapping_add_signed(down), self.col.wrapping_add_signed(right))
+    }
 }
 
 impl From<(usize, usize)> for Cell {
@@ -112,11 +118,11 @@ impl Shape {
     /// The neighbors of `cell` that lie on the grid: up, left, right, down, then the corners.
     #[inline]
     pub fn neighbors(self, cell: Cell, connectivity: Connectivity) -> impl Iterator<Item = Cell> {
-        connectivity.offsets().iter().filter_map(move |&(down, right)| {
-            let row = cell.row.wrapping_add_signed(down);
-            let col = cell.col.wrapping_add_signed(right);
-            Some(Cell { row, col }).filter(|&next| self.contains(next))
-        })
+        connectivity
+            .offsets()
+            .iter()
+            .map(move |&offset| cell.moved(offset))
+            .filter(move |&next| self.contains(next))
     }
 
     /// The position of `cell` in row-major order. Panics if it is off the grid.

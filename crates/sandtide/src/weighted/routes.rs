@@ -61,8 +61,7 @@ impl<F: Real> Routes<F> {
     #[inline]
     pub fn next(&self, cell: Cell) -> Option<Cell> {
         let link = self.links.shape().contains(cell).then(|| self.links[cell])?;
-        let &(down, right) = Connectivity::Eight.offsets().get(usize::from(link))?;
-        Some(Cell::new(cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right)))
+        Connectivity::Eight.offsets().get(usize::from(link)).map(|&offset| cell.moved(offset))
     }
 
     /// The route of `cell`, if it has one: from its source, or to its place of safety. An inward

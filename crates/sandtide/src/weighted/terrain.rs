@@ -127,9 +127,7 @@ impl<F: Float> Terrain<'_, F> {
     /// The neighbor at this position in [`Connectivity::offsets`], and its index.
     #[inline(always)]
     pub fn neighbor(&self, cell: Cell, link: usize) -> Option<(Cell, usize)> {
-        let (down, right) = Connectivity::Eight.offsets()[link];
-        let near =
-            Cell::new(cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right));
+        let near = cell.moved(Connectivity::Eight.offsets()[link]);
         let exists = self.shape.contains(near) && link < self.connectivity.offsets().len();
         exists.then(|| (near, near.row * self.shape.cols() + near.col))
     }
