@@ -111,6 +111,12 @@ def test_the_terminal_is_restored(terminal, way_out):
     assert play.raw.count(b"\x1b[?1049h") == play.raw.count(b"\x1b[?1049l") == 1
 
 
+def test_closing_the_terminal_ends_the_program(terminal):
+    play = terminal("hedgehog", CHASE)
+    os.close(play.master)
+    assert play.process.wait(30) != 0
+
+
 def test_a_pipe_gets_plain_frames():
     text = subprocess.check_output([*PLAY, "hedgehog"], input="2 3\nS.D\n.*.\n", text=True)
     frames = text.split("\n\n")

@@ -46,6 +46,21 @@ pub fn tidy_outputs_on_stop() {
     }
 }
 
+/// Ends the program once its terminal is closed. The reader of keys would spin on that for good, and
+/// there is no terminal left to restore.
+pub fn exit_on_hangup() {
+    #[cfg(unix)]
+    let _ = std::thread::Builder::new().spawn(|| {
+        use rustix::event::{PollFd, PollFlags, poll};
+        let terminal = io::stdout();
+        let mut watched = [PollFd::new(&terminal, PollFlags::empty())];
+        while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
+        if watched[0].revents().contains(PollFlags::HUP) {
+            low_level::exit(128 + consts::SIGHUP);
+        }
+    });
+}
+
 /// Holds back such a signal. When this is dropped, one that has come ends the program as it would have.
 pub struct Signals {
     caught: Arc<AtomicUsize>,

@@ -9,7 +9,7 @@ use sandtide_puzzles::{Puzzle, Replay};
 
 use crate::input::Input;
 use crate::options::Threads;
-use crate::signals::Signals;
+use crate::signals::{self, Signals};
 use crate::{output, picture};
 
 /// Watch a puzzle being solved, wave by wave
@@ -49,6 +49,7 @@ impl Play {
         } else if io::stdout().is_terminal()
             && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
         {
+            signals::exit_on_hangup();
             let signals = Signals::hold()?;
             replay::play(&replay, || signals.has_come()).context("cannot use the terminal")?;
         } else {
