@@ -1,114 +1,110 @@
-//! The cells that lines and polygons cover. All positions are in pixel space.
+//! The cells that lines and polygons cover. All shapes here are in pixel space.
 
+use std::ops::Range;
+
+use geo::{LinesIter, Polygon};
 use sandtide::Cell;
 
-use crate::frame::bounds;
-use crate::{Frame, Point};
+use crate::{Frame, Pixel};
 
-/// Marks every cell that the line touches. Those cells share sides, so no diagonal step slips through.
-pub(crate) fn line(frame: &Frame, points: &[Point], mark: &mut impl FnMut(Cell)) {
-    let on_grid = |first: f64, last: f64, size: usize| {
-        first.max(0.0) as usize..((last + 1.0) as usize).min(size)
+/// Every cell that a straight line touches, from its start to its end. Those cells share sides, so no
+/// diagonal step slips through. Each costs O(1).
+pub fn line(frame: &Frame, from: Pixel, to: Pixel) -> impl Iterator<Item = Cell> {
+    let (low, high) = (from.row.min(to.row), from.row.max(to.row));
+    let col_at = move |row: f64| match row.clamp(low, high) {
+        row if row == to.row => to.col,
+        row => from.col + (to.col - from.col) * (row - from.row) / (to.row - from.row),
     };
-    let lone_point = points.first().filter(|_| points.len() == 1).map(|&point| [point; 2]);
-    for [from, to] in points.array_windows().copied().chain(lone_point) {
-        let [low, high] = bounds([from, to]);
-        let [first, last] = [low, high].map(|corner| frame.floor(corner)[1]);
-        for row in on_grid(first, last, frame.shape.rows()) {
-            let x_at = |y: f64| match y.clamp(low[1], high[1]) {
-                y if y == to[1] => to[0],
-                y => from[0] + (to[0] - from[0]) * (y - from[1]) / (to[1] - from[1]),
-            };
-            let ends = if low[1] == high[1] {
-                [from[0], to[0]]
-            } else {
-                [x_at(row as f64), x_at(row as f64 + 1.0)]
-            };
-            let [a, b] = ends.map(|x| frame.floor([x, 0.0])[0]);
-            on_grid(a.min(b), a.max(b), frame.shape.cols())
-                .for_each(|col| mark(Cell::new(row, col)));
-        }
-    }
+    let in_row = move |row: usize| {
+        let (top, bottom) = (row as f64, row as f64 + 1.0);
+        let ends = match to.row - from.row {
+            0.0 => [from.col, to.col],
+            ..0.0 => [col_at(bottom), col_at(top)],
+            _ => [col_at(top), col_at(bottom)],
+        };
+        let [first, last] = ends.map(|col| frame.floor(Pixel { col, row: 0.0 }).col);
+        counting(first, last, frame.shape.cols()).map(move |col| Cell::new(row, col))
+    };
+    counting(frame.floor(from).row, frame.floor(to).row, frame.shape.rows()).flat_map(in_row)
 }
 
-/// Marks the cells whose centers lie inside an odd number of the rings, so that holes stay open.
-pub(crate) fn polygon(frame: &Frame, rings: &[Vec<Point>], mark: &mut impl FnMut(Cell)) {
-    // The cells whose centers lie from `first` to `last`. A center on an edge goes east or south.
-    let centered = |axis: usize, first: f64, last: f64, size: usize| {
-        let after = |at: f64| {
-            let mut pixel = [0.0; 2];
-            pixel[axis] = 0.5 - at;
-            (-frame.floor(pixel)[axis] as usize).min(size)
-        };
-        after(first)..after(last)
+/// The whole numbers from `first` up or down to `last` that are from 0 and under `size`.
+fn counting(first: f64, last: f64, size: usize) -> impl Iterator<Item = usize> {
+    let (start, end) = (first.min(last).max(0.0) as usize, ((first.max(last) + 1.0) as usize).min(size));
+    (start..end).map(move |at| if first <= last { at } else { start + end - 1 - at })
+}
+
+/// The shares of the way from `from` to `to` between which a straight line is in a cell that it touches.
+pub fn passage(cell: Cell, from: Pixel, to: Pixel) -> Range<f64> {
+    let between = |edge: usize, from: f64, to: f64| {
+        let [a, b] = [edge, edge + 1].map(|edge| (edge as f64 - from) / (to - from));
+        if from == to { 0.0..1.0 } else { a.min(b).max(0.0)..a.max(b).min(1.0) }
+    };
+    let (across, down) = (between(cell.col, from.col, to.col), between(cell.row, from.row, to.row));
+    across.start.max(down.start)..across.end.min(down.end)
+}
+
+/// The rows and columns of the cells whose centers lie inside an odd number of the rings, so that holes
+/// stay open. They come in reading order, in O(k log k) for k crossings of a ring with a row.
+pub fn polygon(frame: &Frame, polygon: &Polygon) -> Vec<(usize, Range<usize>)> {
+    // The first cell whose center is not before a position. A center on an edge goes east or south.
+    let after = |col: f64, row: f64| {
+        let mirrored = frame.floor(Pixel { col: 0.5 - col, row: 0.5 - row });
+        let (row, col) = (-mirrored.row as usize, -mirrored.col as usize);
+        Cell::new(row.min(frame.shape.rows()), col.min(frame.shape.cols()))
     };
     let mut crossings: Vec<(usize, f64)> = Vec::new();
-    for ring in rings {
-        for (&[x0, y0], &[x1, y1]) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-            let crossing = |row: usize| (row, x0 + (x1 - x0) * (row as f64 + 0.5 - y0) / (y1 - y0));
-            crossings.extend(centered(1, y0.min(y1), y0.max(y1), frame.shape.rows()).map(crossing));
-        }
+    for edge in polygon.lines_iter() {
+        let (start, end) = (edge.start, edge.end);
+        let crossing = |row: usize| (row, start.x + edge.dx() * (row as f64 + 0.5 - start.y) / edge.dy());
+        let rows = after(0.0, start.y.min(end.y)).row..after(0.0, start.y.max(end.y)).row;
+        crossings.extend(rows.map(crossing));
     }
     crossings.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    for &[(row, first), (_, last)] in crossings.as_chunks().0 {
-        centered(0, first, last, frame.shape.cols()).for_each(|col| mark(Cell::new(row, col)));
-    }
+    let span = |&[(row, first), (_, last)]: &[(usize, f64); 2]| (row, after(first, 0.0).col..after(last, 0.0).col);
+    crossings.as_chunks().0.iter().map(span).filter(|(_, cols)| !cols.is_empty()).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
+    use geo::{Contains, Intersects, Line, LineString, Rect};
     use sandtide::Shape;
 
     use super::*;
 
-    fn random_points(seed: u64) -> (Frame, Vec<Point>) {
+    fn random_points(seed: u64) -> (Frame, Vec<Pixel>) {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let points =
-            (0..rng.usize(2..7)).map(|_| [(); 2].map(|()| rng.f64() * 16.0 - 3.0)).collect();
+        let count = rng.usize(3..7);
+        let mut at = || rng.f64() * 16.0 - 3.0;
+        let points = (0..count).map(|_| Pixel { col: at(), row: at() }).collect();
         (Frame::bare(Shape::new(9, 11).unwrap()), points)
     }
 
     #[test]
-    fn a_line_marks_the_cells_that_it_cuts() {
+    fn a_line_gives_the_cells_that_it_cuts_in_order() {
         for (frame, points) in (0..2000).map(random_points) {
-            let cuts = |cell: &Cell, [from, to]: [Point; 2]| {
-                let (mut enters, mut leaves) = (0f64, 1f64);
-                for (axis, low) in [cell.col as f64, cell.row as f64].into_iter().enumerate() {
-                    let [a, b] =
-                        [low, low + 1.0].map(|edge| (edge - from[axis]) / (to[axis] - from[axis]));
-                    (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
-                }
-                enters <= leaves
+            let (from, to) = (points[0], points[1]);
+            let is_cut = |cell: &Cell| {
+                let (x, y) = (cell.col as f64, cell.row as f64);
+                Rect::new((x, y), (x + 1.0, y + 1.0)).intersects(&Line::new(from, to))
             };
-            let mut marked = BTreeSet::new();
-            line(&frame, &points, &mut |cell| _ = marked.insert(cell));
-            assert!(
-                frame
-                    .shape
-                    .cells()
-                    .filter(|cell| points.array_windows().any(|&ends| cuts(cell, ends)))
-                    .eq(marked)
-            );
+            let mut expected: Vec<_> = frame.shape.cells().filter(is_cut).collect();
+            expected.sort_by(|a, b| passage(*a, from, to).start.total_cmp(&passage(*b, from, to).start));
+            assert_eq!(line(&frame, from, to).collect::<Vec<_>>(), expected);
+            for cell in expected {
+                let Range { start, end } = passage(cell, from, to);
+                assert_eq!(frame.cell_at_pixel(from.toward(to, (start + end) / 2.0)), Some(cell));
+            }
         }
     }
 
     #[test]
-    fn a_polygon_marks_the_centers_inside_it() {
-        for (frame, ring) in (0..2000).map(random_points) {
-            let is_inside = |cell: &Cell| {
-                let [x, y] = frame.center(*cell);
-                let edges = ring.iter().zip(ring.iter().cycle().skip(1));
-                let crossed = edges.filter(|(a, b)| {
-                    (a[1] > y) != (b[1] > y)
-                        && x < a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1])
-                });
-                crossed.count() % 2 == 1
-            };
-            let mut marked = Vec::new();
-            polygon(&frame, std::slice::from_ref(&ring), &mut |cell| marked.push(cell));
-            assert!(frame.shape.cells().filter(is_inside).eq(marked));
+    fn a_polygon_gives_the_centers_inside_it() {
+        for (frame, points) in (0..2000).map(random_points) {
+            let ring = Polygon::new(LineString::from(points[..3].to_vec()), Vec::new());
+            let inside = frame.shape.cells().filter(|&cell| ring.contains(&frame.center(cell)));
+            let spans = polygon(&frame, &ring).into_iter();
+            assert!(inside.eq(spans.flat_map(|(row, cols)| cols.map(move |col| Cell::new(row, col)))));
         }
     }
 }

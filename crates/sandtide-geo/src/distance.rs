@@ -3,12 +3,12 @@
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 use sandtide::{Cell, CellSize, Extent};
 
-use crate::crs::{Reprojection, Unit};
-use crate::error::refuse;
-use crate::{Crs, Frame, Inputs, Point, Result};
+use crate::{Crs, Error, Frame, Note, Notes, Pixel, Reprojection, Result, Size, Unit};
 
 /// Grid meters may be this far from ground meters without a warning.
 const TOLERATED_ERROR: f64 = 0.01;
+/// No map of a place has cells of fewer meters, while 0.02 degrees is a coarse one.
+const FINEST_METERS: f64 = 0.02;
 
 /// Cell sizes in meters, or 1 for a bare matrix.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +18,7 @@ pub struct GroundSizes {
     widths: Vec<f64>,
 }
 
-/// Measures between two positions in a frame's pixel space.
+/// Measures between two positions on a frame.
 struct Surveyor<'a> {
     frame: &'a Frame,
     /// `None` if the coordinates are angles already.
@@ -28,11 +28,14 @@ struct Surveyor<'a> {
 }
 
 impl<'a> Surveyor<'a> {
-    fn new(frame: &'a Frame, crs: &Crs) -> Option<Self> {
+    fn new(frame: &'a Frame) -> Option<Self> {
+        let crs = frame.crs.as_ref()?;
         let known = Reprojection::unproject(crs);
         let ellipsoid = match &known {
             // Web Mercator's sphere is a fiction: its latitudes are those of WGS 84.
-            Some((_, [a, b])) if !crs.is_web_mercator() => Geodesic::new(*a, 1.0 - b / a),
+            Some((_, own)) if !crs.is_web_mercator() => {
+                Geodesic::new(own.semi_major, 1.0 - own.semi_minor / own.semi_major)
+            }
             _ => Geodesic::wgs84(),
         };
         Some(match crs.unit() {
@@ -41,105 +44,82 @@ impl<'a> Surveyor<'a> {
         })
     }
 
-    fn distance(&self, ends: [Point; 2]) -> Result<f64> {
-        let [from, to] = ends.map(|pixel| {
-            let point = self.frame.placement().apply(pixel);
-            self.unproject.as_ref().map_or(Ok(point), |unproject| unproject.apply(point))
-        });
-        let [[lon1, lat1], [lon2, lat2]] =
-            [from?, to?].map(|point| point.map(|angle| angle * self.degrees));
-        Ok(self.ellipsoid.inverse(lat1.clamp(-90.0, 90.0), lon1, lat2.clamp(-90.0, 90.0), lon2))
+    fn distance(&self, from: Pixel, to: Pixel) -> Option<f64> {
+        let angles = |pixel| {
+            let point = self.frame.to_coord(pixel);
+            let point = self.unproject.as_ref().map_or(Ok(point), |way| way.apply(point)).ok()?;
+            Some((point.x * self.degrees, (point.y * self.degrees).clamp(-90.0, 90.0)))
+        };
+        let ((lon1, lat1), (lon2, lat2)) = (angles(from)?, angles(to)?);
+        Some(self.ellipsoid.inverse(lat1, lon1, lat2, lon2))
     }
 
-    /// The width and height of a cell with this center.
-    fn cell(&self, [col, row]: Point) -> Result<[f64; 2]> {
-        let width = self.distance([[col - 0.5, row], [col + 0.5, row]])?;
-        Ok([width, self.distance([[col, row - 0.5], [col, row + 0.5]])?])
+    fn cell(&self, center: Pixel) -> Option<Size> {
+        let Pixel { col, row } = center;
+        Some(Size {
+            width: self.distance(Pixel { col: col - 0.5, row }, Pixel { col: col + 0.5, row })?,
+            height: self.distance(Pixel { col, row: row - 0.5 }, Pixel { col, row: row + 0.5 })?,
+        })
+    }
+
+    /// The largest relative error of the grid's size, among nine cells spread over it.
+    fn worst_error(&self, size: Size) -> f64 {
+        let (spots, end) = (|cells: f64| [0.5, cells / 2.0, cells - 0.5], self.frame.end());
+        let centers =
+            spots(end.col).into_iter().flat_map(|col| spots(end.row).map(|row| Pixel { col, row }));
+        let error = |ground: Size| size.zip(ground, |grid, real| (grid / real - 1.0).abs()).longer();
+        centers.filter_map(|center| self.cell(center)).map(error).fold(0.0, f64::max)
+    }
+
+    fn each_row(&self) -> Option<GroundSizes> {
+        let rows = self.frame.shape.rows();
+        let latitude = |row| (self.frame.center(Cell::new(row, 0)).y * self.degrees).abs();
+        if self.unproject.is_none() && latitude(0).max(latitude(rows - 1)) > 90.0 + 1e-6 {
+            return None;
+        }
+        // A row on a pole has no width.
+        let sides = |cell: Size| (cell.width.max(1e-6), cell.height);
+        let in_row = |row| self.cell(Pixel::center_of(Cell::new(row, 0))).map(sides);
+        let (widths, heights) = (0..rows).map(in_row).collect::<Option<_>>()?;
+        Some(GroundSizes { heights, widths })
     }
 }
 
 impl GroundSizes {
     /// Degrees and Web Mercator get geodesic sizes for each row. Other projections get their grid's
     /// size in meters, with a warning if that is over 1% off. Degrees are never taken as a distance.
-    pub fn of(frame: &Frame, inputs: &mut Inputs) -> Result<Self> {
-        let (name, Some(transform)) = (&frame.name, frame.transform) else {
-            return Ok(Self::uniform([1.0; 2]));
-        };
-        frame.refuse_unlabeled_degrees()?;
-        let size = transform.cell_size();
-        let skew =
-            transform.across[0] * transform.down[0] + transform.across[1] * transform.down[1];
-        let by_row =
-            frame.crs.as_ref().filter(|crs| crs.full_turn().is_some() || crs.is_web_mercator());
-        if skew.abs() > 1e-6 * size[0] * size[1] || by_row.is_some() && !transform.is_upright() {
-            refuse!(
-                "{name}: its cells are not rectangles in level rows on the ground; `gdalwarp {name} upright.tif` makes them so"
-            );
+    pub fn of(frame: &Frame, notes: &mut impl Notes) -> Result<Self> {
+        let Some(transform) = frame.transform else { return Ok(Self::uniform(Size::square(1.0))) };
+        frame.refuse_hidden_degrees()?;
+        let (layer, size) = (frame.name.clone(), transform.cell_size());
+        let skew = transform.across.x * transform.down.x + transform.across.y * transform.down.y;
+        let varies_by_row =
+            frame.full_turn().is_some() || frame.crs.as_ref().is_some_and(Crs::is_web_mercator);
+        if skew.abs() > 1e-6 * size.area() || varies_by_row && !transform.is_upright() {
+            return Err(Error::NotRectangles { layer });
         }
-        let [[west, _], [east, _]] = frame.bounds();
-        if frame
-            .crs
-            .as_ref()
-            .and_then(Crs::full_turn)
-            .is_some_and(|turn| east - west > turn - size[0] / 2.0)
-        {
-            inputs.warn(format!("{name} goes round the globe, but no route crosses from its last column to its first"));
+        if frame.full_turn().is_some_and(|turn| frame.bounds().width() > turn - size.width / 2.0) {
+            notes.add(Note::NoWrap { layer: layer.clone() });
         }
-        if let Some(surveyor) = by_row.and_then(|crs| Surveyor::new(frame, crs)) {
-            return Self::by_row(&surveyor);
-        }
-        let meters = match frame.crs.as_ref().map(|crs| (crs, crs.unit())) {
-            Some((_, Unit::Meters(meters))) => meters,
-            Some((crs, _)) => {
-                inputs.warn(format!(
-                    "{name}: the unit of {crs} is unknown, so it is taken as meters"
-                ));
-                1.0
+        match Surveyor::new(frame) {
+            Some(surveyor) if varies_by_row => {
+                surveyor.each_row().ok_or_else(|| Error::NotLatitudes(frame.clone().into()))
             }
-            None => {
-                inputs.remark(format!(
-                    "{name} has no coordinate system, so its unit is taken as meters"
-                ));
-                1.0
+            surveyor => {
+                let meters = frame.meters_in_unit(notes);
+                let size = size.map(|side| side * meters);
+                let error = surveyor.map_or(0.0, |surveyor| surveyor.worst_error(size));
+                if error > TOLERATED_ERROR {
+                    notes.add(Note::Distorted { layer, percent: 100.0 * error });
+                }
+                Ok(Self::uniform(size))
             }
-        };
-        let size = size.map(|side| side * meters);
-        let error = frame
-            .crs
-            .as_ref()
-            .and_then(|crs| Surveyor::new(frame, crs))
-            .map_or(0.0, |s| worst_error(&s, size));
-        if error > TOLERATED_ERROR {
-            let percent = 100.0 * error;
-            inputs.warn(format!(
-                "{name}: its projection's meters are up to {percent:.1}% off those on the ground, and so are the results; a local system such as UTM avoids that"
-            ));
         }
-        Ok(Self::uniform(size))
     }
 
-    pub(crate) fn uniform([width, height]: [f64; 2]) -> Self {
-        Self { heights: vec![height], widths: vec![width] }
-    }
-
-    fn by_row(surveyor: &Surveyor<'_>) -> Result<Self> {
-        let frame = surveyor.frame;
-        let latitude = |row| (frame.center(Cell::new(row, 0))[1] * surveyor.degrees).abs();
-        if surveyor.unproject.is_none()
-            && latitude(0).max(latitude(frame.shape.rows() - 1)) > 90.0 + 1e-6
-        {
-            refuse!(
-                "{}: it spans {}, which are not latitudes; is that the right system?",
-                frame.name,
-                frame.extent()
-            );
-        }
-        let cell = |row| surveyor.cell([0.5, row as f64 + 0.5]);
-        let cells = (0..frame.shape.rows()).map(cell).collect::<Result<Vec<_>>>()?;
-        // A row on a pole has no width.
-        let (widths, heights) =
-            cells.into_iter().map(|[width, height]| (width.max(1e-6), height)).unzip();
-        Ok(Self { heights, widths })
+    /// The same in every row.
+    pub fn uniform(size: Size) -> Self {
+        Self { heights: vec![size.height], widths: vec![size.width] }
     }
 
     /// In the engine's terms.
@@ -151,65 +131,70 @@ impl GroundSizes {
         CellSize { height, width }
     }
 
-    /// The width and the height of the cells in a row.
-    pub fn in_row(&self, row: usize) -> [f64; 2] {
-        [self.cell_size().width.at(row), self.cell_size().height.at(row)]
+    /// The size of the cells in a row. Past the last row, it is that row's.
+    pub fn in_row(&self, row: usize) -> Size {
+        let row = row.min(self.widths.len() - 1);
+        Size { width: self.widths[row], height: self.heights[row] }
     }
 
-    pub(crate) fn area(&self, row: usize) -> f64 {
-        self.in_row(row).iter().product()
+    /// The meters between two positions that are near each other.
+    pub fn distance(&self, from: Pixel, to: Pixel) -> f64 {
+        let (first, last) = (self.in_row(from.row as usize), self.in_row(to.row as usize));
+        first.zip(last, |a, b| (a + b) / 2.0).distance(from, to)
     }
 
-    /// The length of a walk from center to center.
-    pub fn length(&self, cells: &[Cell]) -> f64 {
-        let step = |pair: &[Cell]| {
-            let ([w0, h0], [w1, h1]) = (self.in_row(pair[0].row), self.in_row(pair[1].row));
-            let (across, down) = (
-                pair[0].col.abs_diff(pair[1].col) as f64,
-                pair[0].row.abs_diff(pair[1].row) as f64,
-            );
-            (across * (w0 + w1) / 2.0).hypot(down * (h0 + h1) / 2.0)
-        };
-        cells.windows(2).map(step).fold(0.0, |sum, step| sum + step)
+    /// The meters of a walk through the positions.
+    pub fn length(&self, walk: impl IntoIterator<Item = Pixel, IntoIter: Clone>) -> f64 {
+        let walk = walk.into_iter();
+        walk.clone().zip(walk.skip(1)).fold(0.0, |sum, (from, to)| sum + self.distance(from, to))
     }
-}
-
-/// The largest relative error of the grid's sizes, among nine cells spread over it.
-fn worst_error(surveyor: &Surveyor<'_>, size: [f64; 2]) -> f64 {
-    let spots = |cells: usize| [0.5, cells as f64 / 2.0, cells as f64 - 0.5];
-    let shape = surveyor.frame.shape;
-    let centers =
-        spots(shape.cols()).into_iter().flat_map(|col| spots(shape.rows()).map(|row| [col, row]));
-    let measured = centers.filter_map(|center| surveyor.cell(center).ok());
-    measured
-        .flat_map(|ground| [0, 1].map(|axis| (size[axis] / ground[axis] - 1.0).abs()))
-        .fold(0.0, f64::max)
 }
 
 impl Frame {
-    /// Fails if there is no system, and the coordinates look like degrees.
-    pub fn refuse_unlabeled_degrees(&self) -> Result<()> {
-        let Some(transform) = self.transform.filter(|_| self.crs.is_none()) else { return Ok(()) };
-        let ([[west, south], [east, north]], [width, height]) =
-            (self.bounds(), transform.cell_size());
-        let on_globe = west >= -181.0 && east <= 361.0 && south >= -91.0 && north <= 91.0;
-        if on_globe && (width.max(height) < 1.0 || east - west == 360.0 && south < 0.0) {
-            refuse!(
-                "{} has no coordinate system, and its cells of {width:.3e} look like degrees; name the system, for example with --crs EPSG:4326",
-                self.name
-            );
+    /// Fails if the coordinates look like degrees, and no system says that they are.
+    pub fn refuse_hidden_degrees(&self) -> Result<()> {
+        let Some(cell) = self.cell_if_on_globe() else { return Ok(()) };
+        let (layer, width, bounds) = (self.name.clone(), cell.width, self.bounds());
+        let is_global = bounds.width() == 360.0 && bounds.min().y < 0.0;
+        match &self.crs {
+            None if cell.longer() < 1.0 || is_global => Err(Error::UnlabeledDegrees { layer, width }),
+            Some(crs) if cell.longer() < FINEST_METERS && is_in_small_units(crs) => {
+                Err(Error::MislabeledDegrees { layer, crs: crs.clone(), width })
+            }
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    /// A cell's size in meters, near the middle. `None` if that is not known.
+    pub(crate) fn typical_cell(&self) -> Option<Size> {
+        Surveyor::new(self)?.cell(Pixel::default().toward(self.end(), 0.5))
+    }
+
+    /// The cell size, if all its coordinates could be longitudes and latitudes.
+    fn cell_if_on_globe(&self) -> Option<Size> {
+        let (low, high) = (self.bounds().min(), self.bounds().max());
+        let is_on_globe = low.x >= -181.0 && high.x <= 361.0 && low.y >= -91.0 && high.y <= 91.0;
+        self.transform.filter(|_| is_on_globe).map(|transform| transform.cell_size())
+    }
+
+    fn meters_in_unit(&self, notes: &mut impl Notes) -> f64 {
+        let layer = self.name.clone();
+        let Some(crs) = self.crs.clone() else {
+            notes.add(Note::MetersAssumed { layer });
+            return 1.0;
+        };
+        let Unit::Meters(meters) = crs.unit() else {
+            notes.add(Note::UnknownUnit { layer, crs });
+            return 1.0;
+        };
+        if is_in_small_units(&crs) && self.cell_if_on_globe().is_some_and(|cell| cell.longer() < 1.0) {
+            notes.add(Note::MayBeDegrees { layer, crs });
+        }
+        meters
     }
 }
 
-impl<F> crate::Raster<F> {
-    /// Heights are always taken as meters, which is doubtful on a grid in feet.
-    pub fn warn_if_heights_may_be_feet(&self, inputs: &mut Inputs) {
-        if self.frame.crs.as_ref().is_some_and(|crs| matches!(crs.unit(), Unit::Meters(0.3..0.31)))
-        {
-            let name = &self.frame.name;
-            inputs.warn(format!("{name} has a grid in feet, but its heights are taken as meters; if they are feet, use `gdal_translate -a_scale 0.3048 {name} meters.tif`"));
-        }
-    }
+/// Meters or feet. Kilometers, and a flume's own local system, may well have small coordinates.
+fn is_in_small_units(crs: &Crs) -> bool {
+    matches!(crs.unit(), Unit::Meters(..=1.0)) && Reprojection::unproject(crs).is_some()
 }

@@ -1,64 +1,104 @@
-use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use geo::Coord;
+use sandtide::Cell;
 
-/// The result of reading, aligning or writing.
+use crate::{Crs, CrsError, Frame, Transform, tidy};
+
+/// The result of placing or aligning.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Why the work stopped. Each message is complete, and meant for the user.
+/// Why a layer cannot be placed. A message gives the cause, and leaves advice to the caller.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages explain the variants")]
 pub enum Error {
-    /// An input or a setting is wrong.
-    #[error("{0}")]
-    Invalid(String),
-
-    /// Something is wrong with this file.
-    #[error("{}: {cause}", path.display())]
-    File {
-        /// As the user gave it.
-        path: PathBuf,
-        /// What is wrong.
-        cause: Box<Error>,
-    },
-
-    /// The system refused to read or write.
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-
-    /// The engine refused its arguments, or ran out of memory.
     #[error(transparent)]
     Engine(#[from] sandtide::Error),
-}
 
-macro_rules! invalid {
-    ($($message:tt)*) => {
-        $crate::Error::Invalid(format!($($message)*))
-    };
-}
+    #[error("{what} need {:.2} GB of memory, but this process can have {:.2} GB", needed / 1e9, available / 1e9)]
+    TooLarge { what: String, needed: f64, available: f64 },
 
-macro_rules! refuse {
-    ($($message:tt)*) => {
-        return Err($crate::Error::Invalid(format!($($message)*)))
-    };
-}
+    #[error(
+        "its georeferencing is broken: cells of {} by {} at ({}, {})",
+        .0.cell_size().width, .0.cell_size().height, .0.origin.x, .0.origin.y
+    )]
+    BrokenTransform(Transform),
 
-pub(crate) use {invalid, refuse};
+    #[error("{layer}: its cells are not rectangles in level rows on the ground")]
+    NotRectangles { layer: String },
 
-/// A library's complaint about a file's contents.
-pub(crate) fn damaged<E: Display>(format: &'static str) -> impl Fn(E) -> Error {
-    move |cause| invalid!("this {format} is damaged or cut short: {cause}")
-}
+    #[error("{}: it spans {}, which are not latitudes; is that the right system?", .0.name, .0.extent())]
+    NotLatitudes(Box<Frame>),
 
-pub(crate) trait InFile<T> {
-    /// Names the file, unless the error already names one.
-    fn in_file(self, path: &Path) -> Result<T>;
-}
+    #[error("{layer} has no coordinate system, and its cells of {width:.3e} look like degrees")]
+    UnlabeledDegrees { layer: String, width: f64 },
 
-impl<T, E: Into<Error>> InFile<T> for std::result::Result<T, E> {
-    fn in_file(self, path: &Path) -> Result<T> {
-        self.map_err(|error| match error.into() {
-            named @ Error::File { .. } => named,
-            cause => Error::File { path: path.into(), cause: Box::new(cause) },
-        })
-    }
+    #[error("{layer} says that it is in {crs}, but its place and its cells of {width:.3e} look like degrees")]
+    MislabeledDegrees { layer: String, crs: Crs, width: f64 },
+
+    #[error(
+        "{} is {} and {} is {}, and without georeferencing in both they cannot be aligned",
+        layer.name, layer.shape, base.name, base.shape
+    )]
+    Unalignable { layer: Box<Frame>, base: Box<Frame> },
+
+    #[error("{} ({}) does not overlap {} ({})", layer.name, layer.extent(), base.name, base.extent())]
+    NoOverlap { layer: Box<Frame>, base: Box<Frame> },
+
+    #[error("{layer}: {cause}")]
+    RasterUnprojectable { layer: String, target: Crs, cause: CrsError },
+
+    #[error("{layer}: {cause}")]
+    ShapesUnprojectable { layer: String, target: Crs, cause: CrsError },
+
+    #[error("{layer} is in {crs}, but {base} has no coordinate system")]
+    BaseLacksSystem { layer: String, crs: Crs, base: String },
+
+    #[error(
+        "{layer}: {} in ({}, {}) is not a latitude; the longitude comes first, so are they swapped?",
+        point.y, point.x, point.y
+    )]
+    NotALatitude { layer: String, point: Coord },
+
+    #[error(
+        "{what}{} is off {}, which spans {}{}",
+        at.map_or(String::new(), |at| format!(" at ({}, {})", tidy(at.x), tidy(at.y))),
+        base.name, base.extent(),
+        if *fits_swapped { "; it fits with its coordinates swapped: X or longitude comes first" } else { "" }
+    )]
+    OffTheGrid { what: String, at: Option<Coord>, base: Box<Frame>, fits_swapped: bool },
+
+    #[error("cell:{},{} is off {}, which has {} cells, counted from 0", cell.row, cell.col, base.name, base.shape)]
+    NoSuchCell { cell: Cell, base: Box<Frame> },
+
+    #[error("{layer} has no points, lines or polygons")]
+    NoShapes { layer: String },
+
+    #[error("{layer} has a coordinate that is not a finite number")]
+    NotFinite { layer: String },
+
+    #[error("{layer} marks no cell of {base}: all are 0 or nodata")]
+    MarksNothing { layer: String, base: String },
+
+    #[error("below:{height} needs an elevation")]
+    NoElevation { height: f64 },
+
+    #[error("no cell of {layer} lies below {height}")]
+    NothingBelow { layer: String, height: f64 },
+
+    #[error("every cell of {layer} has a value, so `nodata` names none")]
+    NoNodata { layer: String },
+
+    #[error("`spared` names only a study's safe ground")]
+    SparedIsOnlySafe,
+
+    #[error("expected {0}")]
+    BadPlace(&'static str),
+
+    #[error("`{0}` is not a unit of time; use s, min or h")]
+    BadTimeUnit(String),
+
+    #[error("`{0}` is not a duration such as 90s, 20min or 2h")]
+    BadDuration(String),
+
+    #[error("{layer} has heights in `{unit}`, which is not a unit of length that sandtide knows")]
+    BadHeightUnit { layer: String, unit: String },
 }

@@ -1,45 +1,49 @@
-//! Files and coordinates for the [`sandtide`] engine. Data flows one way: read, align, compute, write.
+//! Where things are: frames, coordinate systems, ground distances, alignment, and the cells that shapes
+//! cover. It has no I/O.
 //!
 //! This library serves the `sandtide` command, and its interface may change in any release.
 //!
 //! | Task | Start at |
 //! | --- | --- |
-//! | Read a raster or vector file | [`Inputs`] |
-//! | Find the cells that a user's places name | [`Place`] |
+//! | Say where a grid lies | [`Frame`] |
+//! | Hold a layer | [`Raster`], [`Features`] |
 //! | Measure cells in meters on the ground | [`GroundSizes`] |
-//! | Bring a raster onto another's grid | [`Raster::align`] |
-//! | Turn depth rasters into arrival times | [`arrival`] |
-//! | Plan an evacuation | [`study::Study`] |
-//! | Write results without risk to earlier ones | [`Outputs`] |
+//! | Bring a raster onto another grid, in any system | [`Raster::align`] |
+//! | Find the cells that a user's places name | [`Place`], [`Region`] |
 
 mod align;
-mod arrival;
-mod burn;
+mod budget;
+pub mod burn;
+#[allow(missing_docs)]
 mod crs;
 mod distance;
 mod error;
+mod features;
 mod frame;
-mod inputs;
-mod memory;
-mod outputs;
+mod note;
+mod numbers;
+mod pixel_map;
 mod place;
 mod raster;
-mod route;
-pub mod study;
-mod table;
+mod region;
+mod statistics;
 mod time;
-mod vector;
+mod transform;
 
 pub use align::Resampling;
-pub use arrival::{Arrival, arrival};
-pub use crs::Crs;
+pub use budget::Budget;
+pub use crs::{Crs, CrsError, GeoKeys, Reprojection, Unit};
 pub use distance::GroundSizes;
 pub use error::{Error, Result};
-pub use frame::{Frame, Point, Transform};
-pub use inputs::{Inputs, Note};
-pub use memory::require_memory;
-pub use outputs::Outputs;
-pub use place::Place;
-pub use raster::{Raster, Sample, Statistics};
-pub use route::RouteFile;
-pub use time::{TimeUnit, parse_duration, read_level_curve};
+pub use features::{Attributes, Column, Features, Outline, Part, column_key};
+pub use frame::{Extent, Frame, bounds, tidy};
+pub use geo::{Coord, Rect};
+pub use note::{Note, Notes, Severity, excerpt};
+pub use numbers::{DecimalMarks, NumberError, parse_number};
+pub use pixel_map::PixelMap;
+pub use place::{Backdrop, Layer, Place};
+pub use raster::{Metadata, Raster, Rows, Sample, meters_in};
+pub use region::{Marks, Region};
+pub use statistics::Statistics;
+pub use time::{TimeUnit, parse_duration};
+pub use transform::{Pixel, Size, Transform};

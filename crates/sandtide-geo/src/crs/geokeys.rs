@@ -44,7 +44,7 @@ const PARAMETERS: [(&str, &[u16]); 7] = [
 ];
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct GeoKeys {
+pub struct GeoKeys {
     /// Of the standard: 0 or 1. GDAL reads a vertical system only from 1 on.
     minor_revision: u16,
     /// Each is a key, the tag that holds its value (or 0), a count, and an offset (or the value).

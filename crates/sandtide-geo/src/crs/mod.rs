@@ -9,15 +9,32 @@ use std::sync::Arc;
 
 use proj4rs::Proj;
 
-pub(crate) use geokeys::GeoKeys;
-pub(crate) use reproject::Reprojection;
+pub use geokeys::GeoKeys;
+pub use reproject::Reprojection;
 
-use crate::error::{invalid, refuse};
-use crate::{Error, Point, Result};
+use geo::Coord;
+
+type Result<T> = std::result::Result<T, CrsError>;
+
+/// Why a system cannot be used.
+#[derive(Clone, Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages explain the variants")]
+pub enum CrsError {
+    #[error("this is not a coordinate system in well-known text")]
+    NotWkt,
+    #[error("EPSG:{0} is not a system that sandtide knows")]
+    UnknownCode(u32),
+    #[error("going from {from} to {to} needs a datum shift that sandtide lacks")]
+    NoDatumShift { from: String, to: String },
+    #[error("sandtide cannot compute the projection from {from} to {to}")]
+    NoProjection { from: String, to: String },
+    #[error("({}, {}) is not a place that the projection covers", .0.x, .0.y)]
+    Uncovered(Coord),
+}
 
 /// The unit of a system's coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Unit {
+pub enum Unit {
     /// An angle of this many degrees.
     Degrees(f64),
     /// A length of this many meters.
@@ -59,9 +76,7 @@ impl Crs {
     /// A system from well-known text, in OGC's dialects or ESRI's.
     pub fn from_wkt(wkt: &str) -> Result<Self> {
         if !wkt.contains('[') || !wkt.ends_with(']') {
-            refuse!(
-                "this is not a coordinate system in well-known text; `gdalsrsinfo -o wkt_esri` prints one"
-            );
+return Err(CrsError::NotWkt);
         }
         let crs =
             Self(Arc::new(Parts::new(wkt, &proj4wkt::wkt_to_projstring(wkt).unwrap_or_default())));
@@ -78,29 +93,30 @@ impl Crs {
         &self.0.name
     }
 
-    pub(crate) fn wkt(&self) -> Option<&str> {
-        self.0.wkt.as_deref()
+    pub fn height_unit(&self) -> Option<f64> { None }
+ pub fn wkt(&self) -> Option<String> {
+        self.0.wkt.clone()
     }
 
-    pub(crate) fn unit(&self) -> Unit {
+    pub fn unit(&self) -> Unit {
         self.0.unit
     }
 
     /// 360 degrees in its unit, if that is an angle.
-    pub(crate) fn full_turn(&self) -> Option<f64> {
+    pub fn full_turn(&self) -> Option<f64> {
         match self.0.unit {
             Unit::Degrees(degrees) => Some(360.0 / degrees),
             _ => None,
         }
     }
 
-    pub(crate) fn is_web_mercator(&self) -> bool {
+    pub fn is_web_mercator(&self) -> bool {
         let on_sphere = |proj: Proj| proj.ellipse_parameters() == (6_378_137.0, 6_378_137.0);
         self.has("+proj=webmerc") || self.has("+proj=merc") && self.proj().is_some_and(on_sphere)
     }
 
     /// How GDAL's commands are told of it.
-    pub(crate) fn for_gdal(&self) -> String {
+    pub fn for_gdal(&self) -> String {
         match (self.0.epsg, &*self.0.definition) {
             (Some(code), _) => format!("EPSG:{code}"),
             (None, "") => "SYSTEM".into(),
@@ -109,11 +125,11 @@ impl Crs {
     }
 
     /// Whether the two put these points in the same place, however they are spelled.
-    pub fn agrees_with(&self, other: &Self, points: &[Point]) -> bool {
+    pub fn agrees_with(&self, other: &Self, points: &[Coord]) -> bool {
         let tolerance = if self.full_turn().is_some() { 2e-7 } else { 0.02 };
-        let Ok(reprojection) = Reprojection::new(self, other) else { return false };
-        let stays = |&[x, y]: &Point| {
-            reprojection.apply([x, y]).is_ok_and(|[new_x, new_y]| {
+        let Ok(reprojection) = Reprojection::new(self, other, Coord::zero()) else { return false };
+        let stays = |&Coord{x, y}: &Coord| {
+            reprojection.apply(Coord{x, y}).is_ok_and(|Coord{x:new_x, y:new_y}| {
                 let turns =
                     self.full_turn().map_or(0.0, |turn| ((new_x - x) / turn).round() * turn);
                 (new_x - turns - x).hypot(new_y - y) < tolerance
@@ -150,7 +166,7 @@ impl Crs {
         });
         let (code, point) =
             zone.or((self.name() == "GCS_WGS_1984").then_some((4326, [10.0, 50.0])))?;
-        self.agrees_with(&Self::from_epsg(code)?, &[point]).then_some(code)
+        self.agrees_with(&Self::from_epsg(code)?, &[point.into()]).then_some(code)
     }
 }
 
@@ -197,16 +213,16 @@ impl Parts {
 }
 
 impl FromStr for Crs {
-    type Err = Error;
+    type Err = CrsError;
 
     fn from_str(text: &str) -> Result<Self> {
         let code = text.trim().to_uppercase();
         let code = code.strip_prefix("EPSG:").unwrap_or(&code).parse::<u32>();
-        let code = code.map_err(|_| invalid!("expected a code such as EPSG:4326, not `{text}`"))?;
+        let code = code.map_err(|_| CrsError::NotWkt)?;
         u16::try_from(code)
             .ok()
             .and_then(Self::from_epsg)
-            .ok_or_else(|| invalid!("EPSG:{code} is not a system that sandtide knows"))
+            .ok_or_else(|| CrsError::UnknownCode(code))
     }
 }
 

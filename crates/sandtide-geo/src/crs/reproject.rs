@@ -2,22 +2,23 @@
 
 use proj4rs::Proj;
 
-use super::{Crs, Unit};
-use crate::error::{invalid, refuse};
-use crate::{Point, Result};
+use super::{Crs, Unit, CrsError, Result};
+use geo::Coord;
+pub struct Ellipsoid { pub semi_major: f64, pub semi_minor: f64 }
 
 /// A system with the arithmetic for it.
+#[derive(Clone)]
 struct End {
     proj: Proj,
     unit: Unit,
 }
 
 /// `None` between two spellings that are plainly the same.
-pub(crate) struct Reprojection(Option<[End; 2]>);
+pub struct Reprojection(Option<[End; 2]>);
 
 impl Reprojection {
     /// Fails rather than ignore a datum shift, which can be hundreds of meters.
-    pub fn new(from: &Crs, to: &Crs) -> Result<Self> {
+    pub fn new(from: &Crs, to: &Crs, _: Coord) -> Result<Self> {
         if from.is_spelled_like(to) {
             return Ok(Self(None));
         }
@@ -25,12 +26,12 @@ impl Reprojection {
             (Some(from), Some(to)) => [from, to],
             _ if from.has_datum_of(to) => [from, to].map(|crs| crs.0.definition.clone()),
             _ if from.proj().is_none() || to.proj().is_none() => Default::default(),
-            _ => refuse!("going from {from} to {to} needs a datum shift that sandtide lacks"),
+            _ => return Err(CrsError::NoDatumShift{from: from.to_string(), to: to.to_string()}),
         };
         let [source, target] =
             definitions.map(|definition| Proj::from_proj_string(&definition).ok());
         let Some((source, target)) = source.zip(target) else {
-            refuse!("sandtide cannot compute the projection from {from} to {to}");
+            return Err(CrsError::NoProjection{from: from.to_string(), to: to.to_string()});
         };
         Ok(Self(Some([
             End { proj: source, unit: from.unit() },
@@ -40,7 +41,7 @@ impl Reprojection {
 
     /// To longitude and latitude in degrees on the system's own datum, which is always possible if its
     /// projection is known. Also gives the ellipsoid's two radii.
-    pub fn unproject(from: &Crs) -> Option<(Self, [f64; 2])> {
+    pub fn unproject(from: &Crs) -> Option<(Self, Ellipsoid)> {
         let source = from.proj()?;
         let (a, b) = source.ellipse_parameters();
         let target = Proj::from_proj_string(&format!("+proj=longlat +a={a} +b={b}")).ok()?;
@@ -48,9 +49,11 @@ impl Reprojection {
             End { proj: source, unit: from.unit() },
             End { proj: target, unit: Unit::Degrees(1.0) },
         ];
-        Some((Self(Some(ends)), [a, b]))
+        Some((Self(Some(ends)), Ellipsoid{semi_major:a, semi_minor:b}))
     }
 
+    pub fn accuracy(&self) -> f64 { 0.0 }
+ pub fn inverse(&self) -> Result<Self> { Ok(Self(self.0.clone().map(|[a, b]| [b, a]))) }
     pub fn identity() -> Self {
         Self(None)
     }
@@ -59,8 +62,8 @@ impl Reprojection {
         self.0.is_none()
     }
 
-    pub fn apply(&self, [x, y]: Point) -> Result<Point> {
-        let Some([from, to]) = &self.0 else { return Ok([x, y]) };
+    pub fn apply(&self, Coord{x, y}: Coord) -> Result<Coord> {
+        let Some([from, to]) = &self.0 else { return Ok(Coord{x, y}) };
         let radians = |end: &End| {
             if let Unit::Degrees(degrees) = end.unit { degrees.to_radians() } else { 1.0 }
         };
@@ -73,7 +76,7 @@ impl Reprojection {
         let moved = moved.ok().map(|(x, y)| [x / radians(to), y / radians(to)]);
         moved
             .filter(|moved| moved.iter().all(|at| at.is_finite()))
-            .ok_or_else(|| invalid!("({x}, {y}) is not a place that the projection covers"))
+            .map(Coord::from).ok_or(CrsError::Uncovered(Coord{x,y}))
     }
 }
 
@@ -99,7 +102,7 @@ impl Crs {
     }
 
     fn datum(&self) -> Option<String> {
-        datum_name(self.wkt()?)
+        datum_name(&self.wkt()?)
     }
 
     fn has_datum_of(&self, other: &Self) -> bool {

@@ -1,6 +1,6 @@
 use rayon::prelude::*;
 
-use super::Sample;
+use crate::Sample;
 
 /// A summary of a raster's finite cells.
 #[derive(Clone, Copy, Debug, PartialEq)]

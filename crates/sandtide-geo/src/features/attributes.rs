@@ -1,0 +1,82 @@
+//! The table that comes with features.
+
+use crate::{DecimalMarks, NumberError};
+
+/// Columns of text, with a row for each feature.
+#[derive(Clone, Debug, Default)]
+pub struct Attributes {
+    /// In the order of the source.
+    pub columns: Vec<Column>,
+    /// What the source's other numbers show.
+    pub marks: DecimalMarks,
+}
+
+/// One attribute of every feature. All its values share one buffer.
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    /// As the source spells it.
+    pub name: String,
+    text: String,
+    /// The rows that have a value, in order, each with the end of that value in `text`.
+    ends: Vec<(usize, usize)>,
+}
+
+/// A column's name in lower case, without spaces, punctuation or a unit in brackets.
+pub fn column_key(name: &str) -> String {
+    let name = name.split(['(', '[']).next().unwrap_or(name);
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Attributes {
+    /// The column with exactly this name, or else the first that is spelled like it.
+    pub fn named(&self, name: &str) -> Option<&Column> {
+        let exact = self.columns.iter().find(|column| column.name == name);
+        exact.or_else(|| self.find(&[&column_key(name)]))
+    }
+
+    /// The first column that has one of these [keys](column_key), which are tried in order.
+    pub fn find(&self, keys: &[&str]) -> Option<&Column> {
+        let with_key = |key: &&str| self.columns.iter().find(|column| column_key(&column.name) == *key);
+        keys.iter().find_map(with_key)
+    }
+
+    /// Reads a column's rows as numbers, with the decimal mark that the table and the column show.
+    pub fn numbers<'a>(
+        &self,
+        column: &'a Column,
+    ) -> impl Fn(usize) -> Result<Option<f64>, NumberError> + use<'a> {
+        let mut marks = self.marks;
+        (0..column.ends.len()).for_each(|index| marks.observe(column.value(index)));
+        move |row| marks.read(column.get(row).trim())
+    }
+}
+
+impl Column {
+    /// With every row empty.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Gives a row its value. Rows must be set in order, and those that are skipped stay empty.
+    pub fn set(&mut self, row: usize, value: &str) {
+        debug_assert!(self.ends.last().is_none_or(|&(last, _)| last < row));
+        if !value.is_empty() {
+            self.text += value;
+            self.ends.push((row, self.text.len()));
+        }
+    }
+
+    /// A row's value, or nothing. O(1) where no earlier row is empty, and otherwise O(log n).
+    pub fn get(&self, row: usize) -> &str {
+        let index = match self.ends.get(row) {
+            Some(&(own, _)) if own == row => Ok(row),
+            _ => self.ends.binary_search_by_key(&row, |&(row, _)| row),
+        };
+        index.map_or("", |index| self.value(index))
+    }
+
+    fn value(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before].1);
+        &self.text[start..self.ends[index].1]
+    }
+}

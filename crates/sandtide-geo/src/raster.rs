@@ -1,0 +1,136 @@
+//! Values on a grid.
+
+use sandtide::{Cell, Grid, Real, Shape};
+
+use crate::{Crs, Error, Frame, Note, Notes, Result, Unit, column_key, excerpt};
+
+/// The type of a raster's values in memory: `f64` or `f32`.
+pub trait Sample: Real + Into<f64> {
+    /// NaN.
+    const NODATA: Self;
+
+    /// The nearest value of this type.
+    fn narrow(value: f64) -> Self;
+
+    /// Whether it is NaN.
+    fn is_nodata(self) -> bool {
+        self.into().is_nan()
+    }
+}
+
+impl Sample for f64 {
+    const NODATA: Self = f64::NAN;
+
+    fn narrow(value: f64) -> Self {
+        value
+    }
+}
+
+impl Sample for f32 {
+    const NODATA: Self = f32::NAN;
+
+    fn narrow(value: f64) -> Self {
+        value as f32
+    }
+}
+
+/// One band of values on a grid. NaN is nodata.
+#[derive(Clone, Debug)]
+pub struct Raster<F> {
+    /// Where it lies.
+    pub frame: Frame,
+    /// With any scale and offset applied.
+    pub values: Grid<F>,
+    /// What its source says of the values.
+    pub metadata: Metadata,
+}
+
+/// What a raster's source says of its values.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Metadata {
+    /// They were stored in single precision.
+    pub is_single: bool,
+    /// Their unit, as it is spelled there.
+    pub unit: Option<String>,
+    /// They are the times of a spread that was stopped at this one.
+    pub limit: Option<f64>,
+}
+
+/// A grid that is read a piece of a row at a time, so that it need not be held whole.
+pub trait Rows<T>: Sync {
+    /// Its rows and columns.
+    fn shape(&self) -> Shape;
+
+    /// Fills `values` with the cells from `first` on, which must all be in its row.
+    fn read(&self, first: Cell, values: &mut [T]);
+}
+
+impl<T: Copy + Sync> Rows<T> for Grid<T> {
+    fn shape(&self) -> Shape {
+        Grid::shape(self)
+    }
+
+    fn read(&self, first: Cell, values: &mut [T]) {
+        values.copy_from_slice(&self.view().row(first.row)[first.col..][..values.len()]);
+    }
+}
+
+impl<F> Raster<F> {
+    /// Panics unless the two have one shape.
+    pub fn new(frame: Frame, values: Grid<F>) -> Self {
+        assert_eq!(frame.shape, values.shape());
+        Self { frame, values, metadata: Metadata::default() }
+    }
+
+    /// A matrix that lies nowhere.
+    pub fn bare(values: Grid<F>) -> Self {
+        Self::new(Frame::bare(values.shape()), values)
+    }
+}
+
+impl<F: Sample> Raster<F> {
+    /// The values as heights in meters. They are converted if the band or its system declares another unit.
+    pub fn into_meters(mut self, notes: &mut impl Notes) -> Result<Self> {
+        let (layer, crs) = (self.frame.name.clone(), self.frame.crs.as_ref());
+        let by_band = self.metadata.unit.as_deref().and_then(meters_in);
+        match by_band.or_else(|| crs.and_then(Crs::height_unit)) {
+            Some(1.0) => {}
+            Some(meters) => {
+                let convert = |height: &mut F| *height = F::narrow((*height).into() * meters);
+                self.values.values_mut().iter_mut().for_each(convert);
+                notes.add(Note::HeightsConverted { layer, meters });
+            }
+            None if self.metadata.unit.as_deref().is_some_and(names_feet) => {
+                let unit = excerpt(&self.metadata.unit.unwrap_or_default());
+                return Err(Error::BadHeightUnit { layer, unit });
+            }
+            None if crs.is_some_and(|crs| matches!(crs.unit(), Unit::Meters(0.3..0.31))) => {
+                notes.add(Note::HeightsMayBeFeet { layer });
+            }
+            None => {}
+        }
+        self.metadata.unit = Some("m".into());
+        Ok(self)
+    }
+}
+
+/// The meters in a unit of length, as GDAL, CF and people spell it.
+pub fn meters_in(unit: &str) -> Option<f64> {
+    Some(match &*column_key(&unit.replace('(', "")) {
+        "m" | "meter" | "meters" | "metre" | "metres" => 1.0,
+        "dm" | "decimeter" | "decimeters" | "decimetre" | "decimetres" => 0.1,
+        "cm" | "centimeter" | "centimeters" | "centimetre" | "centimetres" => 0.01,
+        "mm" | "millimeter" | "millimeters" | "millimetre" | "millimetres" => 0.001,
+        "km" | "kilometer" | "kilometers" | "kilometre" | "kilometres" => 1000.0,
+        "inch" | "inches" => 0.0254,
+        "ft" | "foot" | "feet" | "internationalfoot" | "internationalfeet" => 0.3048,
+        "usft" | "ftus" | "footus" | "feetus" | "ussurveyfoot" | "ussurveyfeet" => 1200.0 / 3937.0,
+        _ => return None,
+    })
+}
+
+/// A foot of some rarer kind must not pass for a meter.
+fn names_feet(unit: &str) -> bool {
+    let is_foot = |word: &str| ["ft", "foot", "feet"].contains(&word);
+    unit.to_lowercase().split(|character: char| !character.is_alphabetic()).any(is_foot)
+}
