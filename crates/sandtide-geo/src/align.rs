@@ -53,7 +53,8 @@ impl<F: Sample> Raster<F> {
         let resampler = Resampler::new(map, |cell| self.values[cell].into(), resampling);
         let mut aligned = Grid::filled(target.shape, F::NODATA)?;
         let rows = aligned.values_mut().par_chunks_mut(target.shape.cols()).enumerate();
-        if !rows.map(|(row, values)| resampler.fill_row(row, values)).reduce(|| false, |a, b| a | b) {
+        if !rows.map(|(row, values)| resampler.fill_row(row, values)).reduce(|| false, |a, b| a | b)
+        {
             return Err(Error::NoOverlap {
                 layer: self.frame.clone().into(),
                 base: target.clone().into(),
@@ -86,7 +87,8 @@ impl<V: Fn(Cell) -> f64> Resampler<V> {
         };
         let (source, cols) = (self.map.target(), values.len());
         let centers = line(0.5, row as f64 + 0.5, cols);
-        let edges = std::cell::LazyCell::new(|| [row, row + 1].map(|at| line(0.0, at as f64, cols + 1)));
+        let edges =
+            std::cell::LazyCell::new(|| [row, row + 1].map(|at| line(0.0, at as f64, cols + 1)));
         let mut overlaps = false;
         for (col, (value, center)) in values.iter_mut().zip(centers).enumerate() {
             let under = source.cell_at_pixel(center);
@@ -116,7 +118,8 @@ impl<V: Fn(Cell) -> f64> Resampler<V> {
             let under = corners.into_iter().filter_map(|corner| source.cell_at_pixel(corner));
             return under.map(&self.value).fold(f64::NAN, f64::min);
         }
-        let span = |low: f64, high: f64, size| low.floor() as usize..(high.ceil() as usize).min(size);
+        let span =
+            |low: f64, high: f64, size| low.floor() as usize..(high.ceil() as usize).min(size);
         let (low, high) = (footprint.min(), footprint.max());
         let cols = span(low.x, high.x, source.shape.cols());
         let cells = span(low.y, high.y, source.shape.rows())
@@ -179,7 +182,8 @@ mod tests {
             let aligned = hazard.resample(&target, Resampling::Earliest, &mut ()).unwrap();
             let map = PixelMap::reading(&hazard.frame, &target, &mut ()).unwrap();
             for cell in target.shape.cells() {
-                let inside = Pixel { col: cell.col as f64 + rng.f64(), row: cell.row as f64 + rng.f64() };
+                let inside =
+                    Pixel { col: cell.col as f64 + rng.f64(), row: cell.row as f64 + rng.f64() };
                 let under = hazard.frame.cell_at_pixel(map.apply(inside)).unwrap();
                 assert!(aligned[cell] <= hazard.values[under]);
             }
@@ -208,9 +212,16 @@ mod tests {
 
     #[test]
     fn a_layer_that_lies_elsewhere_or_nowhere_is_refused() {
-        let align = |frame| raster(frame, |_| 1.0).align(&utm(10.0, 4), Resampling::Nearest, &mut ());
-        assert!(matches!(align(frame("EPSG:32610", (0.0, 0.0), 10.0, 4)), Err(Error::NoOverlap { .. })));
-        assert!(matches!(align(Frame::bare(Shape::new(4, 5).unwrap())), Err(Error::Unalignable { .. })));
+        let align =
+            |frame| raster(frame, |_| 1.0).align(&utm(10.0, 4), Resampling::Nearest, &mut ());
+        assert!(matches!(
+            align(frame("EPSG:32610", (0.0, 0.0), 10.0, 4)),
+            Err(Error::NoOverlap { .. })
+        ));
+        assert!(matches!(
+            align(Frame::bare(Shape::new(4, 5).unwrap())),
+            Err(Error::Unalignable { .. })
+        ));
         assert_eq!(align(Frame::bare(Shape::new(4, 4).unwrap())).unwrap().values(), [1.0; 16]);
     }
 }

@@ -30,7 +30,8 @@ pub fn line(frame: &Frame, from: Pixel, to: Pixel) -> impl Iterator<Item = Cell>
 
 /// The whole numbers from `first` up or down to `last` that are from 0 and under `size`.
 fn counting(first: f64, last: f64, size: usize) -> impl Iterator<Item = usize> {
-    let (start, end) = (first.min(last).max(0.0) as usize, ((first.max(last) + 1.0) as usize).min(size));
+    let (start, end) =
+        (first.min(last).max(0.0) as usize, ((first.max(last) + 1.0) as usize).min(size));
     (start..end).map(move |at| if first <= last { at } else { start + end - 1 - at })
 }
 
@@ -56,12 +57,15 @@ pub fn polygon(frame: &Frame, polygon: &Polygon) -> Vec<(usize, Range<usize>)> {
     let mut crossings: Vec<(usize, f64)> = Vec::new();
     for edge in polygon.lines_iter() {
         let (start, end) = (edge.start, edge.end);
-        let crossing = |row: usize| (row, start.x + edge.dx() * (row as f64 + 0.5 - start.y) / edge.dy());
+        let crossing =
+            |row: usize| (row, start.x + edge.dx() * (row as f64 + 0.5 - start.y) / edge.dy());
         let rows = after(0.0, start.y.min(end.y)).row..after(0.0, start.y.max(end.y)).row;
         crossings.extend(rows.map(crossing));
     }
     crossings.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let span = |&[(row, first), (_, last)]: &[(usize, f64); 2]| (row, after(first, 0.0).col..after(last, 0.0).col);
+    let span = |&[(row, first), (_, last)]: &[(usize, f64); 2]| {
+        (row, after(first, 0.0).col..after(last, 0.0).col)
+    };
     crossings.as_chunks().0.iter().map(span).filter(|(_, cols)| !cols.is_empty()).collect()
 }
 
@@ -89,7 +93,9 @@ mod tests {
                 Rect::new((x, y), (x + 1.0, y + 1.0)).intersects(&Line::new(from, to))
             };
             let mut expected: Vec<_> = frame.shape.cells().filter(is_cut).collect();
-            expected.sort_by(|a, b| passage(*a, from, to).start.total_cmp(&passage(*b, from, to).start));
+            expected.sort_by(|a, b| {
+                passage(*a, from, to).start.total_cmp(&passage(*b, from, to).start)
+            });
             assert_eq!(line(&frame, from, to).collect::<Vec<_>>(), expected);
             for cell in expected {
                 let Range { start, end } = passage(cell, from, to);
@@ -104,7 +110,9 @@ mod tests {
             let ring = Polygon::new(LineString::from(points[..3].to_vec()), Vec::new());
             let inside = frame.shape.cells().filter(|&cell| ring.contains(&frame.center(cell)));
             let spans = polygon(&frame, &ring).into_iter();
-            assert!(inside.eq(spans.flat_map(|(row, cols)| cols.map(move |col| Cell::new(row, col)))));
+            assert!(
+                inside.eq(spans.flat_map(|(row, cols)| cols.map(move |col| Cell::new(row, col))))
+            );
         }
     }
 }

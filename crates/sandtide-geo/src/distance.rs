@@ -67,7 +67,8 @@ impl<'a> Surveyor<'a> {
         let (spots, end) = (|cells: f64| [0.5, cells / 2.0, cells - 0.5], self.frame.end());
         let centers =
             spots(end.col).into_iter().flat_map(|col| spots(end.row).map(|row| Pixel { col, row }));
-        let error = |ground: Size| size.zip(ground, |grid, real| (grid / real - 1.0).abs()).longer();
+        let error =
+            |ground: Size| size.zip(ground, |grid, real| (grid / real - 1.0).abs()).longer();
         centers.filter_map(|center| self.cell(center)).map(error).fold(0.0, f64::max)
     }
 
@@ -157,7 +158,9 @@ impl Frame {
         let (layer, width, bounds) = (self.name.clone(), cell.width, self.bounds());
         let is_global = bounds.width() == 360.0 && bounds.min().y < 0.0;
         match &self.crs {
-            None if cell.longer() < 1.0 || is_global => Err(Error::UnlabeledDegrees { layer, width }),
+            None if cell.longer() < 1.0 || is_global => {
+                Err(Error::UnlabeledDegrees { layer, width })
+            }
             Some(crs) if cell.longer() < FINEST_METERS && is_in_small_units(crs) => {
                 Err(Error::MislabeledDegrees { layer, crs: crs.clone(), width })
             }
@@ -187,7 +190,9 @@ impl Frame {
             notes.add(Note::UnknownUnit { layer, crs });
             return 1.0;
         };
-        if is_in_small_units(&crs) && self.cell_if_on_globe().is_some_and(|cell| cell.longer() < 1.0) {
+        if is_in_small_units(&crs)
+            && self.cell_if_on_globe().is_some_and(|cell| cell.longer() < 1.0)
+        {
             notes.add(Note::MayBeDegrees { layer, crs });
         }
         meters

@@ -31,7 +31,9 @@ pub enum Error {
     #[error("{layer} has no coordinate system, and its cells of {width:.3e} look like degrees")]
     UnlabeledDegrees { layer: String, width: f64 },
 
-    #[error("{layer} says that it is in {crs}, but its place and its cells of {width:.3e} look like degrees")]
+    #[error(
+        "{layer} says that it is in {crs}, but its place and its cells of {width:.3e} look like degrees"
+    )]
     MislabeledDegrees { layer: String, crs: Crs, width: f64 },
 
     #[error(

@@ -149,7 +149,10 @@ impl Frame {
             return Ok(());
         }
         if self.shape != other.shape {
-            return Err(Error::Unalignable { layer: self.clone().into(), base: other.clone().into() });
+            return Err(Error::Unalignable {
+                layer: self.clone().into(),
+                base: other.clone().into(),
+            });
         }
         (self.transform, self.crs) = (other.transform, other.crs.clone());
         Ok(())

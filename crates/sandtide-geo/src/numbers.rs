@@ -15,7 +15,9 @@ pub fn parse_number(text: &str) -> Option<f64> {
 pub enum NumberError {
     #[error("`{0}` is not a number")]
     NotANumber(String),
-    #[error("the mark in `{0}` could be decimal or group thousands; use one decimal mark, and no grouping")]
+    #[error(
+        "the mark in `{0}` could be decimal or group thousands; use one decimal mark, and no grouping"
+    )]
     AmbiguousMark(String),
 }
 

@@ -1,8 +1,11 @@
 //! From positions on one grid to positions on another, in any two systems.
 
-use geo::Coord;
+use std::ops::Range;
 
-use crate::{Crs, Error, Frame, Note, Notes, Pixel, Reprojection, Result, Size};
+use geo::Coord;
+use sandtide::Cell;
+
+use crate::{Crs, Error, Frame, Note, Notes, Pixel, Reprojection, Result, Size, burn};
 
 /// How far from its true place, in cells, an interpolated position may be.
 const TOLERANCE: f64 = 1e-4;
@@ -15,6 +18,8 @@ pub struct PixelMap {
     from: Frame,
     to: Frame,
     reprojection: Reprojection,
+    /// Then positions stay as they are, without rounding.
+    is_identity: bool,
 }
 
 impl PixelMap {
@@ -24,14 +29,19 @@ impl PixelMap {
             Some((forward, target)) => forward.inverse().map_err(layer.unprojectable(target))?,
             None => Reprojection::identity(),
         };
-        Ok(Self { from: base.clone(), to: layer.clone(), reprojection })
+        Ok(Self::new(base, layer, reprojection))
     }
 
     /// From the grid of a `layer` to that of `base`, to put the layer's cells there.
     pub fn placing(layer: &Frame, base: &Frame, notes: &mut impl Notes) -> Result<Self> {
         let forward = layer.reprojection_to(base, notes)?;
         let reprojection = forward.map_or_else(Reprojection::identity, |(forward, _)| forward);
-        Ok(Self { from: layer.clone(), to: base.clone(), reprojection })
+        Ok(Self::new(layer, base, reprojection))
+    }
+
+    fn new(from: &Frame, to: &Frame, reprojection: Reprojection) -> Self {
+        let is_identity = reprojection.is_identity() && from.transform == to.transform;
+        Self { from: from.clone(), to: to.clone(), reprojection, is_identity }
     }
 
     /// The frame that it leads to.
@@ -46,12 +56,28 @@ impl PixelMap {
 
     /// NaN where the other system does not reach.
     pub fn apply(&self, pixel: Pixel) -> Pixel {
+        if self.is_identity {
+            return pixel;
+        }
         self.to_coord(pixel).map_or(NOWHERE, |point| self.to.to_pixel(point))
+    }
+
+    /// The cell of the other frame that holds a position.
+    pub fn cell(&self, pixel: Pixel) -> Option<Cell> {
+        self.to.cell_at_pixel(self.apply(pixel))
     }
 
     /// A position's coordinates in the other system, if that reaches it.
     pub fn to_coord(&self, pixel: Pixel) -> Option<Coord> {
         self.reprojection.apply(self.from.to_coord(pixel)).ok()
+    }
+
+    /// The cells of the other frame that a short straight line touches, in order, each with the shares of
+    /// the way between which it is there.
+    pub fn cells_along(&self, from: Pixel, to: Pixel) -> impl Iterator<Item = (Cell, Range<f64>)> {
+        let (from, to) = (self.apply(from), self.apply(to));
+        let cells = (!(from.col + to.col).is_nan()).then(|| burn::line(&self.to, from, to));
+        cells.into_iter().flatten().map(move |cell| (cell, burn::passage(cell, from, to)))
     }
 
     /// The sides of one of the first frame's cells, in cells of the other.

@@ -73,7 +73,8 @@ impl Place {
         let point = |text| {
             pair::<f64>(text).filter(|(x, y)| x.is_finite() && y.is_finite()).map(Coord::from)
         };
-        let height = |text: &str| text.trim().parse().ok().filter(|height: &f64| height.is_finite());
+        let height =
+            |text: &str| text.trim().parse().ok().filter(|height: &f64| height.is_finite());
         let (place, form) = match text.split_once(':') {
             Some(("lonlat", rest)) => {
                 (point(rest).map(Self::LonLat), "lonlat:LON,LAT, as in lonlat:-123.92,45.99")
@@ -95,12 +96,18 @@ impl Place {
     }
 
     /// The ground that it names, in the system of the backdrop's base.
-    pub fn into_region<F: Sample>(self, backdrop: Backdrop<'_, F>, notes: &mut impl Notes) -> Result<Region> {
+    pub fn into_region<F: Sample>(
+        self,
+        backdrop: Backdrop<'_, F>,
+        notes: &mut impl Notes,
+    ) -> Result<Region> {
         let (name, frame) = (self.to_string(), &backdrop.base.frame);
         let features = match self {
             Self::Point(point) => Features::point(name, point, None),
             Self::LonLat(point) => Features::point(name, point, Some(Crs::wgs84())),
-            Self::Cell(cell) if frame.shape.contains(cell) => Features::point(name, frame.center(cell), None),
+            Self::Cell(cell) if frame.shape.contains(cell) => {
+                Features::point(name, frame.center(cell), None)
+            }
             Self::Cell(cell) => return Err(Error::NoSuchCell { cell, base: frame.clone().into() }),
             Self::Edge => return Ok(Region::Edge),
             Self::Spared => return Err(Error::SparedIsOnlySafe),
@@ -127,7 +134,11 @@ impl Place {
 }
 
 /// `None` if there are none.
-fn cells_where<F: Sample>(raster: &Raster<F>, name: String, holds: impl Fn(f64) -> bool) -> Result<Option<Region>> {
+fn cells_where<F: Sample>(
+    raster: &Raster<F>,
+    name: String,
+    holds: impl Fn(f64) -> bool,
+) -> Result<Option<Region>> {
     let cells = Mask::from_fn(raster.frame.shape, |cell| holds(raster.values[cell].into()))?;
     let frame = Frame { name, ..raster.frame.clone() };
     Ok((cells.count() > 0).then(|| Region::Marks(Marks::plain(frame, cells))))

@@ -57,7 +57,12 @@ impl Marks {
     }
 
     /// A coarser cell is marked if any cell in it is.
-    fn locate(&self, frame: &Frame, notes: &mut impl Notes, mut mark: impl FnMut(usize, Range<usize>, f64)) -> Result<()> {
+    fn locate(
+        &self,
+        frame: &Frame,
+        notes: &mut impl Notes,
+        mut mark: impl FnMut(usize, Range<usize>, f64),
+    ) -> Result<()> {
         let label = |cell| self.label(cell).unwrap_or(f64::NAN);
         let is_same = self.frame.has_grid_of(frame) && self.frame.has_system_of(frame);
         let map = PixelMap::reading(&self.frame, frame, notes)?;
@@ -71,7 +76,8 @@ impl Marks {
         };
         let (rows, mut overlaps, mut marks_any) = (frame.shape.rows(), false, false);
         for first in (0..rows).step_by(BATCH) {
-            let batch: Vec<_> = (first..rows.min(first + BATCH)).into_par_iter().map(read_row).collect();
+            let batch: Vec<_> =
+                (first..rows.min(first + BATCH)).into_par_iter().map(read_row).collect();
             for (row, (row_overlaps, labels)) in (first..).zip(batch) {
                 overlaps |= row_overlaps;
                 let mut col = 0;
@@ -85,10 +91,16 @@ impl Marks {
             }
         }
         if !overlaps {
-            return Err(Error::NoOverlap { layer: self.frame.clone().into(), base: frame.clone().into() });
+            return Err(Error::NoOverlap {
+                layer: self.frame.clone().into(),
+                base: frame.clone().into(),
+            });
         }
         if !marks_any {
-            return Err(Error::MarksNothing { layer: self.frame.name.clone(), base: frame.name.clone() });
+            return Err(Error::MarksNothing {
+                layer: self.frame.name.clone(),
+                base: frame.name.clone(),
+            });
         }
         Ok(())
     }
@@ -115,7 +127,27 @@ impl Region {
     }
 
     /// Calls `mark` with a row of `frame`, columns in it, and their label: a raster's value, and otherwise
-    /// the number of the place or feature, counted from 1 through all the regions. A cell may come twice.
+    /// the feature's number from 1. A cell may come twice.
+    pub fn cells(
+        &self,
+        frame: &Frame,
+        outline: Outline,
+        notes: &mut impl Notes,
+        mut mark: impl FnMut(usize, Range<usize>, f64),
+    ) -> Result<()> {
+        match self {
+            Self::Features(features) => features.burn(frame, outline, notes, |row, cols, index| {
+                mark(row, cols, (index + 1) as f64)
+            }),
+            Self::Marks(marks) => marks.locate(frame, notes, mark),
+            Self::Edge => {
+                frame.shape.border().for_each(|cell| mark(cell.row, cell.col..cell.col + 1, 1.0));
+                Ok(())
+            }
+        }
+    }
+
+    /// Like [`cells`](Self::cells) for several regions, with the numbers counted on through all of them.
     pub fn locate(
         regions: &[Self],
         frame: &Frame,
@@ -123,24 +155,23 @@ impl Region {
         notes: &mut impl Notes,
         mut mark: impl FnMut(usize, Range<usize>, f64),
     ) -> Result<()> {
-        let mut first = 1;
+        let mut before = 0;
         for region in regions {
-            match region {
-                Self::Features(features) => {
-                    features.burn(frame, outline, notes, |row, cols, index| mark(row, cols, (first + index) as f64))?
-                }
-                Self::Marks(marks) => marks.locate(frame, notes, &mut mark)?,
-                Self::Edge => {
-                    frame.shape.border().for_each(|cell| mark(cell.row, cell.col..cell.col + 1, first as f64))
-                }
-            }
-            first += region.features().map_or(1, Features::count);
+            let offset = if region.marks().is_some() { 0.0 } else { before as f64 };
+            region
+                .cells(frame, outline, notes, |row, cols, label| mark(row, cols, label + offset))?;
+            before += region.features().map_or(1, Features::count);
         }
         Ok(())
     }
 
     /// The cells of `frame` that any of the regions covers.
-    pub fn mask(regions: &[Self], frame: &Frame, outline: Outline, notes: &mut impl Notes) -> Result<Mask> {
+    pub fn mask(
+        regions: &[Self],
+        frame: &Frame,
+        outline: Outline,
+        notes: &mut impl Notes,
+    ) -> Result<Mask> {
         let mut mask = Mask::new(frame.shape)?;
         Self::locate(regions, frame, outline, notes, |row, cols, _| {
             cols.for_each(|col| mask.insert(Cell::new(row, col)))

@@ -23,16 +23,16 @@ pub struct Statistics {
 impl Statistics {
     /// The sums run over fixed chunks, so the result does not depend on the thread count.
     pub fn of<F: Sample>(values: &[F]) -> Self {
-        let finite = |chunk: &'_ [F]| {
-            chunk
-                .iter()
-                .map(|&value| value.into())
-                .filter(|value| value.is_finite())
-                .collect::<Vec<f64>>()
-        };
-        let summarize = |chunk: &[F]| {
-            let (values, infinite) =
-                (finite(chunk), chunk.iter().filter(|&&value| value.into().is_infinite()).count());
+        Self::of_each(values.len(), |index| values[index].into())
+    }
+
+    /// The same for `count` values that are worked out as they are needed.
+    pub fn of_each(count: usize, value: impl Fn(usize) -> f64 + Sync) -> Self {
+        const CHUNK: usize = 1 << 14;
+        let summarize = |first: usize| {
+            let mut values: Vec<f64> = (first..count.min(first + CHUNK)).map(&value).collect();
+            let infinite = values.iter().filter(|value| value.is_infinite()).count();
+            values.retain(|value| value.is_finite());
             let mean = values.iter().sum::<f64>() / values.len() as f64;
             let squares = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>();
             let (min, max) = values
@@ -47,7 +47,7 @@ impl Statistics {
                 deviation: (squares / values.len() as f64).sqrt(),
             }
         };
-        let chunks: Vec<Self> = values.par_chunks(1 << 14).map(summarize).collect();
+        let chunks: Vec<Self> = (0..count).into_par_iter().step_by(CHUNK).map(summarize).collect();
         let valid: usize = chunks.iter().map(|chunk| chunk.valid).sum();
         let weighted = |value: &dyn Fn(&Self) -> f64| {
             chunks

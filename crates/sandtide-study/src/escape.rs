@@ -1,20 +1,18 @@
 //! The question for one person.
 
-use sandtide::{Cell, Engine};
+use geo::Coord;
+use sandtide::Engine;
+use sandtide_geo::Pixel;
 
-use super::scene::Scene;
-use super::{Layers, Status, Study, people};
-use crate::error::refuse;
-use crate::{Inputs, Place, Point, Result};
+use crate::settings::minutes_for;
+use crate::ways::{Approach, Stop, Trip};
+use crate::{Departure, Error, Group, Note, Result, Scene, Status};
 
-/// What becomes of one person who leaves at the study's delay.
+/// What becomes of one person.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Escape {
-    /// The study's grid, and what lies on it.
-    pub layers: Layers,
-    /// The cell where they stand.
-    pub start: Cell,
+    /// Where they stand, on the study's grid.
+    pub start: Pixel,
     /// [`Status::NoRoute`] means walled in, and [`Status::Trapped`] cut off.
     pub status: Status,
     /// They must leave before this minute.
@@ -23,18 +21,13 @@ pub struct Escape {
     pub moved: Option<f64>,
     /// The quickest way out, if they get out.
     pub way: Option<Way>,
-    /// The hazard's first and last time as read, in minutes.
-    pub hazard_range: Option<[f64; 2]>,
 }
 
 /// A route to a refuge.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Way {
-    /// From the cell where they stand.
-    pub cells: Vec<Cell>,
-    /// The minute at each cell.
-    pub times: Vec<f64>,
+    /// From where they stand.
+    pub stops: Vec<Stop>,
     /// In meters.
     pub length: f64,
     /// The refuge's name.
@@ -45,77 +38,106 @@ pub struct Way {
 
 /// Where a route is least ahead of the hazard.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Tightest {
     /// In the hazard's system.
-    pub position: Point,
+    pub position: Coord,
     /// The minute at which they are there.
     pub time: f64,
     /// The minutes to spare.
     pub spare: f64,
 }
 
-impl Study {
-    /// Finds the quickest way out from `start`, which must be one point.
-    pub fn escape(&self, start: &Place, inputs: &mut Inputs, engine: &Engine) -> Result<Escape> {
-        let (scene, layer) = Scene::build(self, Some(start), inputs)?;
-        let groups =
-            layer.map(|layer| people::gather(&layer, &scene)).transpose()?.unwrap_or_default();
-        let [person] = &groups[..] else {
-            refuse!("the start must be one point, but {start} has {}", groups.len())
-        };
-        let costs = scene.costs(self.speed)?;
-        let deadline =
-            person.deadline_by(&scene.deadline(&costs).field(engine)?.times, self.speed, &scene);
-        let status = Status::of(scene.is_safe(person.own), deadline, self.delay);
+impl Scene {
+    /// The position of its people, if they are all at one point.
+    pub fn only_point(&self) -> Result<Coord> {
+        match self.groups() {
+            [only] => Ok(only.position),
+            groups => Err(Error::NotOnePoint {
+                layer: self.names.people.clone().unwrap_or_default(),
+                count: groups.len(),
+            }),
+        }
+    }
 
-        let way = match person.start.filter(|_| status.survives()) {
-            Some(start) if status != Status::Safe => {
-                let escape =
-                    sandtide::escape(scene.ground(&costs), start, &scene.safe, &scene.hazard)
-                        .margin(self.margin);
-                // The status comes from the deadline, and the two searches may round a near tie differently.
-                let depart = self.delay + person.minutes_to_start(self.speed);
-                let mut escaped = escape.depart(depart).run(engine)?;
-                if escaped.route.is_none() {
-                    escaped = escape.depart(depart - 1e-9 * (1.0 + depart)).run(engine)?;
-                }
-                escaped.route.map(|route| (route.cells, route.times, escaped.tightest))
+    /// Finds the quickest way out from a position in the hazard's system. The deadline and the status are
+    /// those that [`evacuate`](Self::evacuate) gives someone there.
+    pub fn escape(
+        &self,
+        start: Coord,
+        departure: Departure,
+        engine: &Engine,
+        notes: &mut Vec<Note>,
+    ) -> Result<Escape> {
+        departure.check()?;
+        let (site, ways) = (&self.site, self.ways());
+        let (person, start) = (Group::placed(start, site, ways), self.frame().to_pixel(start));
+        let deadline = person.deadline(
+            &ways.deadlines(site, departure.speed, engine)?,
+            departure.speed,
+            site,
+            ways,
+        );
+        let status = Status::of(person.shelter.is_some(), deadline, departure.delay);
+        let way = match (person.shelter, person.approach.filter(|_| status.survives())) {
+            (Some(refuge), _) => {
+                Some(self.way(vec![Stop { pixel: start, time: departure.delay }], refuge, None))
             }
-            Some(own) => Some((vec![own], vec![self.delay], None)),
-            None => None,
+            (None, Some(approach)) => self.quickest(&person, approach, departure, engine)?,
+            (None, None) => None,
         };
-        let way = way.map(|(mut cells, mut times, mut tightest)| {
-            let length = person.moved + scene.sizes.length(&cells);
-            if cells[0] != person.own {
-                cells.insert(0, person.own);
-                times.insert(0, self.delay);
-                let at_home = (0, scene.hazard[person.own] - self.margin - self.delay);
-                let further = tightest.map(|(index, spare)| (index + 1, spare));
-                tightest = further
-                    .into_iter()
-                    .chain([at_home])
-                    .filter(|(_, spare)| spare.is_finite())
-                    .min_by(|a, b| a.1.total_cmp(&b.1));
-            }
-            scene.warn_if_unmodeled(cells.iter().copied(), inputs);
-            let tightest = tightest.map(|(index, spare)| Tightest {
-                position: scene.frame.center(cells[index]),
-                time: times[index],
+        if let Some(Way { stops, .. }) = &way {
+            let used = stops
+                .iter()
+                .enumerate()
+                .map(|(index, stop)| (stop.pixel, index + 1 == stops.len()));
+            site.hazard.note_unknown_ground(used, self.frame(), notes);
+        }
+        Ok(Escape { start, status, deadline, moved: person.moved(), way })
+    }
+
+    fn quickest(
+        &self,
+        person: &Group,
+        approach: Approach,
+        departure: Departure,
+        engine: &Engine,
+    ) -> Result<Option<Way>> {
+        let (site, ways, walk) =
+            (&self.site, self.ways(), minutes_for(approach.meters, departure.speed));
+        let search =
+            |depart| ways.quickest(site, approach.foothold, depart, departure.speed, engine);
+        // The status comes from the deadline, and the two searches may round a near tie differently.
+        let depart = departure.delay + walk;
+        let trip = search(depart)?
+            .map_or_else(|| search(depart - 1e-9 * (1.0 + depart)), |trip| Ok(Some(trip)))?;
+        let Some(Trip { mut stops, tightest, end }) = trip else { return Ok(None) };
+        let mut tight = Vec::from_iter(tightest.map(|(index, spare)| (stops[index], spare)));
+        let home = Stop { pixel: self.frame().to_pixel(person.position), time: departure.delay };
+        for (share, gate) in person.gates(approach, site, ways) {
+            let stop = Stop {
+                pixel: home.pixel.toward(stops[0].pixel, share),
+                time: home.time + share * walk,
+            };
+            tight.extend(gate.is_finite().then_some((stop, gate - stop.time)));
+        }
+        if approach.meters > 0.0 {
+            stops.insert(0, home);
+        }
+        stops.dedup_by_key(|stop| stop.pixel);
+        let tightest = tight.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        Ok(ways.refuge_of(end).map(|refuge| self.way(stops, refuge, tightest)))
+    }
+
+    fn way(&self, stops: Vec<Stop>, refuge: u32, tightest: Option<(Stop, f64)>) -> Way {
+        Way {
+            length: self.sizes().length(stops.iter().map(|stop| stop.pixel)),
+            refuge: self.refuge_names()[refuge as usize].clone(),
+            tightest: tightest.map(|(stop, spare)| Tightest {
+                position: self.frame().to_coord(stop.pixel),
+                time: stop.time,
                 spare,
-            });
-            let refuge =
-                scene.safety.names[scene.safety.refuge[cells[cells.len() - 1]] as usize].clone();
-            Way { cells, times, length, refuge, tightest }
-        });
-        Ok(Escape {
-            start: person.own,
-            status,
-            deadline,
-            moved: person.start.map(|_| person.moved),
-            way,
-            hazard_range: scene.hazard_range,
-            layers: scene.into_layers(),
-        })
+            }),
+            stops,
+        }
     }
 }

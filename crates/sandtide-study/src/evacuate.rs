@@ -1,225 +1,158 @@
 //! The question for everyone at once.
 
-use std::path::Path;
+use std::sync::Arc;
 
-use sandtide::unit::Mask;
-use sandtide::{Cell, Engine, Grid, NO_PLACE, Routes};
+use rayon::prelude::*;
+use sandtide::Engine;
+use sandtide_geo::tidy;
 
-use super::people::{self, Group};
-use super::scene::Scene;
-use super::{Layers, Study, Summary};
-use crate::place::Layer;
-use crate::{Inputs, Place, Result};
+use crate::evacuation::CellValues;
+use crate::settings::minutes_for;
+use crate::ways::{NONE, Routes, Spot};
+use crate::{Departure, Evacuation, Group, Note, Outcome, Result, SPEEDS, Scene, Status, Summary};
 
-/// Three walks and three runs in meters a second, from the USGS Pedestrian Evacuation Analyst. Here
-/// they are true speeds on the flat.
-pub const SPEEDS: [f64; 6] = [0.91, 1.22, 1.52, 1.79, 2.68, 3.85];
-
-/// What becomes of someone who leaves at the study's delay. The numbers are those of `status.tif`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Status {
-    /// In a refuge already.
-    Safe = 1,
-    /// The hazard never cuts the way out.
-    NoHurry = 2,
-    /// In time.
-    GetsOut = 3,
-    /// There is a way out, but it is too late for it.
-    Trapped = 4,
-    /// There is no way out at any time.
-    NoRoute = 5,
-}
-
-impl Status {
-    /// From best to worst.
-    pub const ALL: [Self; 5] =
-        [Self::Safe, Self::NoHurry, Self::GetsOut, Self::Trapped, Self::NoRoute];
-
-    /// As the outputs spell it.
-    pub fn name(self) -> &'static str {
-        ["safe", "no hurry", "gets out", "trapped", "no route"][self as usize - 1]
-    }
-
-    /// Red, green and blue, after Okabe and Ito's palette for color-blind readers.
-    pub fn color(self) -> [u8; 3] {
-        [[0, 158, 115], [190, 228, 210], [245, 226, 122], [213, 94, 0], [30, 30, 30]]
-            [self as usize - 1]
-    }
-
-    /// Whether they end up safe.
-    pub fn survives(self) -> bool {
-        !matches!(self, Self::Trapped | Self::NoRoute)
-    }
-
-    pub(super) fn of(is_safe: bool, deadline: f64, delay: f64) -> Self {
-        match deadline {
-            _ if is_safe => Self::Safe,
-            f64::INFINITY => Self::NoHurry,
-            f64::NEG_INFINITY => Self::NoRoute,
-            _ if delay < deadline => Self::GetsOut,
-            _ => Self::Trapped,
-        }
-    }
-}
-
-/// A study's results. In the grids, ground that is not walkable is nodata.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Evacuation {
-    /// The study's grid, and what lies on it.
-    pub layers: Layers,
-    /// Leave before this minute. +∞ is no hurry, and −∞ no route.
-    pub deadline: Grid<f64>,
-    /// Minutes to safety, ignoring the hazard.
-    pub walk: Grid<f64>,
-    /// A [`Status`], or 0 for nodata.
-    pub status: Grid<u8>,
-    /// The slowest of the [`SPEEDS`] that gets out, or +∞ if none does.
-    pub needed_speed: Grid<f64>,
-    /// In the order of the input. A raster's cells are split where they are larger than the grid's.
-    pub people: Vec<Group>,
-    /// Whether the people were given as points.
-    pub people_are_points: bool,
-    /// The totals.
-    pub summary: Summary,
-    /// Each cell's next step, as a position in the three by three cells around it.
-    steps: Grid<u8>,
-}
-
-impl Evacuation {
-    /// The next cell on the route that stays open longest. A refuge has none, and nor does a cell
-    /// without a route.
-    pub fn next(&self, cell: Cell) -> Option<Cell> {
-        let step = usize::from(self.steps[cell]);
-        Some(Cell::new(cell.row + step / 3 - 1, cell.col + step % 3 - 1))
-            .filter(|&next| next != cell)
-    }
-}
-
-impl Study {
-    /// Finds every cell's deadline, and what becomes of the `people`: a file of points, or a raster of
-    /// counts.
+impl Scene {
+    /// Finds every place's deadline, and what becomes of the people. It takes eight searches of the ways,
+    /// or nine at a speed that is not one of the [`SPEEDS`].
     pub fn evacuate(
-        &self,
-        people: Option<&Path>,
-        inputs: &mut Inputs,
+        self: &Arc<Self>,
+        departure: Departure,
         engine: &Engine,
+        notes: &mut Vec<Note>,
     ) -> Result<Evacuation> {
-        let (scene, layer) =
-            Scene::build(self, people.map(|path| Place::File(path.into())).as_ref(), inputs)?;
-        let mut groups = layer
-            .as_ref()
-            .map(|layer| people::gather(layer, &scene))
-            .transpose()?
-            .unwrap_or_default();
-        let costs = scene.costs(self.speed)?;
-        let (deadline, routes) = scene.deadline(&costs).routes(engine)?;
-        let mut deadline = deadline.times;
-        if layer.is_some() {
-            settle(&scene, &deadline, &routes, &mut groups, inputs)?;
-        } else {
-            scene.warn_if_unmodeled(
-                scene.frame.shape.cells().filter(|&cell| deadline[cell] > f64::NEG_INFINITY),
-                inputs,
-            );
-        }
-        let steps = Grid::from_fn(scene.frame.shape, |cell| {
-            let next = routes.next(cell).unwrap_or(cell);
-            (3 * (next.row + 1 - cell.row) + next.col + 1 - cell.col) as u8
-        })?;
-        drop(routes);
-        let mut walk =
-            sandtide::spread(scene.ground(&costs), &scene.safe).inward().field(engine)?.times;
-        drop(costs);
-        let mut needed_speed = needed_speeds(&scene, &mut groups, engine)?;
+        departure.check()?;
+        let (site, ways, speed) = (&self.site, self.ways(), departure.speed);
+        let routes = ways.routes(site, speed, engine)?;
+        let mut outcomes: Vec<Outcome> = self
+            .groups()
+            .par_iter()
+            .map(|group| self.outcome_by(group, &routes, departure))
+            .collect();
+        self.follow(&routes, &mut outcomes, notes);
+        let Routes { deadlines, next, .. } = routes;
+        let deadlines = ways
+            .draw(deadlines, &|deadlines, foothold| ways.deadline_at(deadlines, foothold, speed));
 
-        let is_walkable = |cell| scene.factors[cell] > 0.0;
-        let status = Grid::from_fn(scene.frame.shape, |cell| {
-            match is_walkable(cell) || scene.is_safe(cell) {
-                true => Status::of(scene.is_safe(cell), deadline[cell], self.delay) as u8,
-                false => 0,
+        let walks = ways.walks(site, speed, engine)?;
+        for (group, outcome) in self.groups().iter().zip(&mut outcomes) {
+            if let (None, Some(approach)) = (group.shelter, group.approach) {
+                outcome.walk = minutes_for(approach.meters, speed)
+                    + ways.walk_at(&walks, approach.foothold, speed);
             }
-        })?;
-        for cell in scene.frame.shape.cells().filter(|&cell| !is_walkable(cell)) {
-            (deadline[cell], walk[cell], needed_speed[cell]) = (f64::NAN, f64::NAN, f64::NAN);
         }
-        let stranded: f64 =
-            groups.iter().filter(|group| group.start.is_none()).map(|group| group.count).sum();
-        if stranded > 0.0 {
-            inputs.warn(format!("{stranded:.0} people have no route, because they can reach no walkable ground within {} m; see --snap", self.snap));
-        }
-        let summary = Summary::new(
-            &scene,
-            people.map(|path| (path, &groups[..])),
-            (&status, &deadline),
-            inputs,
-        );
-        let people_are_points = matches!(layer, Some(Layer::Features(_)));
-        Ok(Evacuation {
-            layers: scene.into_layers(),
-            steps,
+        let walks = ways.draw(walks, &|walks, foothold| ways.walk_at(walks, foothold, speed));
+
+        let needed_speeds = self.needed_speeds(departure, &deadlines, &mut outcomes, engine)?;
+        let cells = CellValues { deadlines, walks, needed_speeds };
+        self.note_no_route(&outcomes, notes);
+        let summary = Summary::new(self, departure, &outcomes, &cells);
+        Ok(Evacuation { scene: Arc::clone(self), departure, outcomes, summary, cells, next })
+    }
+
+    pub(crate) fn groups(&self) -> &[Group] {
+        self.people.as_ref().map_or(&[], |people| &people.groups)
+    }
+
+    /// What the routes alone tell of a group.
+    fn outcome_by(&self, group: &Group, routes: &Routes, departure: Departure) -> Outcome {
+        let deadline = group.deadline(&routes.deadlines, departure.speed, &self.site, self.ways());
+        let approach =
+            group.approach.filter(|_| group.shelter.is_none() && deadline > f64::NEG_INFINITY);
+        Outcome {
             deadline,
-            walk,
-            status,
-            needed_speed,
-            people: groups,
-            people_are_points,
-            summary,
-        })
-    }
-}
-
-/// Gives each group its deadline, its status and its refuge.
-fn settle(
-    scene: &Scene<'_>,
-    deadlines: &Grid<f64>,
-    routes: &Routes<f64>,
-    groups: &mut [Group],
-    inputs: &mut Inputs,
-) -> Result<()> {
-    let (nearest, refuges) = (
-        routes.nearest()?,
-        scene.safe.cells().map(|cell| scene.safety.refuge[cell]).collect::<Vec<_>>(),
-    );
-    let mut walked = Mask::new(scene.frame.shape)?;
-    for group in groups {
-        let is_safe = scene.is_safe(group.own);
-        group.deadline = group.deadline_by(deadlines, scene.study.speed, scene);
-        group.status = Status::of(is_safe, group.deadline, scene.study.delay);
-        let reached = group
-            .start
-            .map(|start| nearest[start])
-            .filter(|&place| place != NO_PLACE)
-            .map(|place| refuges[place as usize]);
-        group.refuge = if is_safe { Some(scene.safety.refuge[group.own]) } else { reached }
-            .map(|refuge| refuge as usize);
-        let mut next = group.start;
-        while let Some(cell) = next.filter(|&cell| !walked.contains(cell)) {
-            walked.insert(cell);
-            next = routes.next(cell);
+            walk: if group.shelter.is_some() { 0.0 } else { f64::INFINITY },
+            status: Status::of(group.shelter.is_some(), deadline, departure.delay),
+            needed_speed: None,
+            refuge: group.shelter,
+            first_spot: approach
+                .map(|approach| self.ways().first_spot(routes, approach.foothold, departure.speed)),
         }
     }
-    scene.warn_if_unmodeled(walked.cells(), inputs);
-    Ok(())
-}
 
-fn needed_speeds(scene: &Scene<'_>, groups: &mut [Group], engine: &Engine) -> Result<Grid<f64>> {
-    let mut needed = Grid::filled(scene.frame.shape, f64::INFINITY)?;
-    for (index, speed) in SPEEDS.into_iter().enumerate() {
-        let deadlines = scene.deadline(&scene.costs(speed)?).field(engine)?.times;
-        let in_time = needed
-            .values_mut()
-            .iter_mut()
-            .zip(deadlines.values())
-            .filter(|(_, deadline)| scene.study.delay < **deadline);
-        in_time.for_each(|(needed, _)| *needed = needed.min(speed));
-        for group in groups
-            .iter_mut()
-            .filter(|group| scene.study.delay < group.deadline_by(&deadlines, speed, scene))
-        {
-            group.needed_speed.get_or_insert(index);
+    /// Follows each route to its refuge, passing each spot once, and warns of the ground on the way. Without
+    /// people, every route counts.
+    fn follow(&self, routes: &Routes, outcomes: &mut [Outcome], notes: &mut Vec<Note>) {
+        let ways = self.ways();
+        let mut leads_to = vec![NONE; if self.people.is_some() { ways.spot_count() } else { 0 }];
+        let mut passed = Vec::new();
+        for outcome in outcomes {
+            let Some(mut spot) = outcome.first_spot else { continue };
+            while leads_to[spot as usize] == NONE && routes.next[spot as usize] != NONE {
+                passed.push(spot);
+                spot = routes.next[spot as usize];
+            }
+            outcome.refuge = Some(leads_to[spot as usize])
+                .filter(|&refuge| refuge != NONE)
+                .or_else(|| ways.refuge_of(spot));
+            passed
+                .drain(..)
+                .chain([spot])
+                .for_each(|spot| leads_to[spot as usize] = outcome.refuge.unwrap_or(NONE));
+        }
+        let is_used = |&spot: &Spot| match leads_to.get(spot as usize) {
+            Some(&refuge) => refuge != NONE,
+            None => routes.deadlines[spot as usize] > f64::NEG_INFINITY,
+        };
+        let used = (0..ways.spot_count() as Spot)
+            .filter(is_used)
+            .map(|spot| (ways.position(spot), routes.next[spot as usize] == NONE));
+        self.site.hazard.note_unknown_ground(used, self.frame(), notes);
+    }
+
+    /// Fills in the outcomes' needed speeds, and gives those of the cells, whose `own` deadlines are known.
+    fn needed_speeds(
+        &self,
+        departure: Departure,
+        own: &[f64],
+        outcomes: &mut [Outcome],
+        engine: &Engine,
+    ) -> Result<Vec<Option<u8>>> {
+        let (site, ways) = (&self.site, self.ways());
+        let mut needed = vec![None; own.len()];
+        for (index, speed) in (0..).zip(SPEEDS) {
+            let solved = (speed != departure.speed)
+                .then(|| ways.deadlines(site, speed, engine))
+                .transpose()?;
+            let undecided = self
+                .groups()
+                .par_iter()
+                .zip(&mut *outcomes)
+                .filter(|(_, outcome)| outcome.needed_speed.is_none());
+            undecided.for_each(|(group, outcome)| {
+                let deadline = solved
+                    .as_ref()
+                    .map_or(outcome.deadline, |solved| group.deadline(solved, speed, site, ways));
+                outcome.needed_speed = (departure.delay < deadline).then_some(index);
+            });
+            let drawn = solved.map(|solved| {
+                ways.draw(solved, &|solved, foothold| ways.deadline_at(solved, foothold, speed))
+            });
+            for (needed, &deadline) in needed.iter_mut().zip(drawn.as_deref().unwrap_or(own)) {
+                *needed = needed.or((departure.delay < deadline).then_some(index));
+            }
+        }
+        Ok(needed)
+    }
+
+    fn note_no_route(&self, outcomes: &[Outcome], notes: &mut Vec<Note>) {
+        let lost = self
+            .groups()
+            .iter()
+            .zip(outcomes)
+            .filter(|(group, outcome)| group.count > 0.0 && outcome.walk == f64::INFINITY);
+        let (cut_off, stranded): (Vec<&Group>, Vec<&Group>) =
+            lost.map(|(group, _)| group).partition(|group| group.approach.is_some());
+        let total =
+            |groups: &[&Group]| groups.iter().map(|group| group.count).sum::<f64>().max(1.0);
+        if !stranded.is_empty() {
+            notes.push(Note::Stranded { people: total(&stranded), limit: self.settings().snap });
+        }
+        if let Some(first) = cut_off.first() {
+            notes.push(Note::CutOff {
+                people: total(&cut_off),
+                x: tidy(first.position.x),
+                y: tidy(first.position.y),
+            });
         }
     }
-    Ok(needed)
 }

@@ -1,33 +1,73 @@
-//! What a study stood on, kept for drawing it.
+//! What a study is given.
 
-use sandtide::unit::Mask;
-use sandtide::{Cell, Grid};
+use sandtide_geo::{Layer, Place, Raster};
 
-use super::safety::UNSAFE;
-use crate::{Frame, GroundSizes};
+use crate::LandCover;
 
-/// A study's inputs on its own grid.
+/// The [keys](sandtide_geo::column_key) of the columns that a study reads from its refuges.
+pub const REFUGE_COLUMNS: &[&str] = &["name"];
+/// Those that it reads from its roads: OpenStreetMap's words for one passing over another.
+pub const ROAD_COLUMNS: &[&str] = &["layer", "bridge", "tunnel", "othertags"];
+
+/// A study's inputs, each on its own grid and in its own system. The hazard's system is the study's.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Layers {
-    /// The study's grid.
-    pub frame: Frame,
-    /// Its cells in meters.
-    pub sizes: GroundSizes,
-    /// The minute at which each cell is taken, or +∞. The margin is not applied.
-    pub hazard: Grid<f64>,
-    /// The share of their speed that people keep in each cell. 0 is a wall.
-    pub speed_factors: Grid<f64>,
-    /// Heights in meters.
-    pub elevation: Option<Grid<f64>>,
-    /// Every cell that a road touches.
-    pub roads: Option<Mask>,
-    pub(super) refuges: Grid<u32>,
+    /// When each cell is taken, where +∞ and nodata mean never. With a
+    /// [`hazard_time`](crate::Settings::hazard_time), the zone that is taken.
+    pub hazard: Layer,
+    /// Refuges, which the hazard never takes. None means [`Place::Spared`].
+    pub safe: Vec<Place>,
+    /// People keep to these, unless [`off_road`](crate::Settings::off_road) is set.
+    pub roads: Option<Layer>,
+    /// Ground that no one can enter, not even by road.
+    pub barriers: Vec<Place>,
+    /// Classes of ground, with their speeds.
+    pub land_cover: Option<LandCover>,
+    /// Heights, for slope.
+    pub elevation: Option<Raster<f64>>,
+    /// Points, polygons, or a raster of counts.
+    pub people: Option<Place>,
+}
+
+/// What each of the [`Layers`] was called.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "they are the fields of `Layers`")]
+pub struct LayerNames {
+    pub hazard: String,
+    pub safe: Vec<String>,
+    pub roads: Option<String>,
+    pub barriers: Vec<String>,
+    pub land_cover: Option<String>,
+    pub classes: Option<String>,
+    pub elevation: Option<String>,
+    pub people: Option<String>,
 }
 
 impl Layers {
-    /// The refuge that holds a cell, by its position in the summary's refuges.
-    pub fn refuge_at(&self, cell: Cell) -> Option<usize> {
-        Some(self.refuges[cell]).filter(|&refuge| refuge != UNSAFE).map(|refuge| refuge as usize)
+    /// Open, flat ground, with no people.
+    pub fn new(hazard: Layer) -> Self {
+        Self {
+            hazard,
+            safe: Vec::new(),
+            roads: None,
+            barriers: Vec::new(),
+            land_cover: None,
+            elevation: None,
+            people: None,
+        }
+    }
+
+    pub(crate) fn names(&self) -> LayerNames {
+        let all = |places: &[Place]| places.iter().map(Place::to_string).collect();
+        LayerNames {
+            hazard: self.hazard.name().into(),
+            safe: all(&self.safe),
+            roads: self.roads.as_ref().map(|roads| roads.name().into()),
+            barriers: all(&self.barriers),
+            land_cover: self.land_cover.as_ref().map(|cover| cover.raster.frame.name.clone()),
+            classes: self.land_cover.as_ref().map(|cover| cover.classes.name.clone()),
+            elevation: self.elevation.as_ref().map(|raster| raster.frame.name.clone()),
+            people: self.people.as_ref().map(Place::to_string),
+        }
     }
 }

@@ -1,149 +1,297 @@
 //! Who is where.
 
+use geo::{Coord, InteriorPoint};
 use rayon::prelude::*;
-use sandtide::{Cell, Grid};
+use sandtide_geo::{
+    Attributes, Column, Features, Marks, NumberError, Part, Pixel, PixelMap, Region, column_key,
+    excerpt,
+};
 
-use super::Status;
-use super::grid::BYTES_PER_CELL;
-use super::scene::Scene;
-use crate::error::{invalid, refuse};
-use crate::place::Layer;
-use crate::vector::{Features, Part};
-use crate::{Point, Raster, Result, memory};
+use crate::extent::STREET_CELL;
+use crate::settings::minutes_for;
+use crate::site::Site;
+use crate::ways::{Approach, Ways};
+use crate::{Error, Note, Result};
 
-const BYTES_PER_GROUP: f64 = 160.0;
+/// A group with its outcome, and its point as it was read.
+const BYTES_PER_GROUP: f64 = 240.0;
+const MOST_PEOPLE: f64 = 1e12;
 const COUNT_COLUMNS: [&str; 7] =
     ["people", "population", "count", "pop", "persons", "residents", "occupants"];
+/// A column with one of these in its name may hold counts.
+const COUNT_WORDS: [&str; 6] = ["pop", "people", "person", "resident", "occupant", "inhabit"];
+const MOST_COLUMNS_LISTED: usize = 30;
+
+/// Everyone in a scene.
+#[derive(Debug)]
+pub struct People {
+    /// In the order of the input. A polygon or a raster's cell is split into several.
+    pub groups: Vec<Group>,
+    /// The input's own columns. A raster has none.
+    pub attributes: Option<Attributes>,
+}
 
 /// The people at one point.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Group {
     /// In the hazard's system.
-    pub position: Point,
+    pub position: Coord,
     /// How many they are.
     pub count: f64,
-    /// How far they were moved to walkable ground, in meters.
-    pub moved: f64,
-    /// They must leave before this minute.
-    pub deadline: f64,
-    /// At the study's delay.
-    pub status: Status,
-    /// The position in the summary's refuges of the one that stays within their reach longest.
-    pub refuge: Option<usize>,
-    /// The position in [`SPEEDS`](super::SPEEDS) of the slowest that gets them out.
-    pub needed_speed: Option<usize>,
-    /// Where they stand, and the walkable cell that they start from.
-    pub(super) own: Cell,
-    pub(super) start: Option<Cell>,
+    /// Their feature's position in the input.
+    pub feature: u32,
+    /// Whether they are a share of a polygon's people.
+    pub is_share: bool,
+    /// The refuge that they stand in.
+    pub(crate) shelter: Option<u32>,
+    pub(crate) approach: Option<Approach>,
 }
 
 impl Group {
-    /// They are charged the straight walk to their start, and must be gone from where they stand before
-    /// the hazard is there.
-    pub(super) fn deadline_by(&self, deadlines: &Grid<f64>, speed: f64, scene: &Scene<'_>) -> f64 {
-        match self.start {
-            _ if scene.is_safe(self.own) => f64::INFINITY,
-            Some(start) => (deadlines[start] - self.minutes_to_start(speed))
-                .min(scene.hazard[self.own] - scene.study.margin),
-            None => f64::NEG_INFINITY,
-        }
-    }
-
-    pub(super) fn minutes_to_start(&self, speed: f64) -> f64 {
-        self.moved / (60.0 * speed)
-    }
-}
-
-/// Places everyone on the grid. Their outcomes are still to be filled in.
-pub(super) fn gather(layer: &Layer, scene: &Scene<'_>) -> Result<Vec<Group>> {
-    let counted = match layer {
-        Layer::Features(features) => from_points(features)?,
-        Layer::Raster(raster) => from_raster(raster, scene)?,
-        Layer::Edge => refuse!("`edge` is not a place where people stand"),
-    };
-    let (cells, groups) = (scene.frame.shape.cell_count(), counted.len());
-    let bytes = cells as f64 * BYTES_PER_CELL + groups as f64 * BYTES_PER_GROUP;
-    memory::require_bytes(&format!("{cells} cells with people in {groups} places"), bytes)?;
-    let snapper = scene.snapper();
-    let place = |(position, count): (Point, f64)| {
-        let pixel = scene.frame.to_pixel(position);
-        let own = scene.frame.cell_at_pixel(pixel).ok_or_else(|| {
-            invalid!(
-                "the people at {position:?} are off the grid, which spans {}",
-                scene.frame.extent()
-            )
-        })?;
-        let snapped = if scene.is_safe(own) { Some((own, 0.0)) } else { snapper.snap(pixel) };
-        let (start, moved) =
-            (snapped.map(|(cell, _)| cell), snapped.map_or(0.0, |(_, meters)| meters));
-        Ok(Group {
+    fn at(position: Coord, count: f64, feature: usize) -> Self {
+        Self {
             position,
             count,
-            moved,
-            deadline: f64::NEG_INFINITY,
-            status: Status::NoRoute,
-            refuge: None,
-            needed_speed: None,
-            own,
-            start,
-        })
-    };
-    counted.into_par_iter().map(place).collect()
-}
-
-fn from_points(features: &Features) -> Result<Vec<(Point, f64)>> {
-    let has_counts = features.items.iter().any(|item| item.attribute(&COUNT_COLUMNS).is_some());
-    let mut counted = Vec::new();
-    for (number, item) in (1..).zip(&features.items) {
-        let name = &features.name;
-        if item.parts.is_empty() || item.parts.iter().any(|part| !matches!(part, Part::Point(_))) {
-            refuse!(
-                "{name}: feature {number} is not a point; people are points, or a raster of counts"
-            );
+            feature: feature as u32,
+            is_share: false,
+            shelter: None,
+            approach: None,
         }
-        let text = item.attribute(&COUNT_COLUMNS).unwrap_or_default();
-        let each = match text.parse::<f64>() {
-            _ if !has_counts => 1.0,
-            Ok(count) if (0.0..1e12).contains(&count) => count / item.parts.len() as f64,
-            _ => refuse!(
-                "{name}: feature {number} has `{text}` for its count of people, which must be a number from 0"
-            ),
+    }
+
+    /// One person at a position in the hazard's system.
+    pub(crate) fn placed(position: Coord, site: &Site, ways: &dyn Ways) -> Self {
+        let mut person = Self::at(position, 1.0, 0);
+        person.place(site, ways);
+        person
+    }
+
+    /// The meters of their straight walk to walkable ground, or `None` if there is none within reach.
+    pub fn moved(&self) -> Option<f64> {
+        self.shelter.map(|_| 0.0).or(self.approach.map(|approach| approach.meters))
+    }
+
+    fn place(&mut self, site: &Site, ways: &dyn Ways) {
+        let pixel = site.frame.to_pixel(self.position);
+        self.shelter = ways.refuge_at(site, pixel);
+        if self.shelter.is_none() && self.approach.is_none() {
+            self.approach = ways.approach(site, pixel);
+        }
+    }
+
+    /// Where the hazard could stop their straight walk: each place as a share of that walk, with the minute
+    /// by which they must be past it. The first is where they stand.
+    pub(crate) fn gates(
+        &self,
+        approach: Approach,
+        site: &Site,
+        ways: &dyn Ways,
+    ) -> impl Iterator<Item = (f64, f64)> {
+        let home = site.frame.to_pixel(self.position);
+        let on_the_way = (approach.meters > 0.0)
+            .then(|| site.hazard.gates_between(home, ways.position_of(approach.foothold)));
+        [(0.0, site.hazard.gate_at(home))]
+            .into_iter()
+            .chain(on_the_way.into_iter().flatten().map(|(gate, share)| (share, gate)))
+    }
+
+    /// They are charged the straight walk to their foothold, and must stay ahead of the hazard on it.
+    pub(crate) fn deadline(
+        &self,
+        deadlines: &[f64],
+        speed: f64,
+        site: &Site,
+        ways: &(dyn Ways + 'static),
+    ) -> f64 {
+        let Some(approach) = self.approach.filter(|_| self.shelter.is_none()) else {
+            return if self.shelter.is_some() { f64::INFINITY } else { f64::NEG_INFINITY };
         };
-        counted.extend(item.points().map(|point| (point, each)));
+        let walk = minutes_for(approach.meters, speed);
+        let by_gates = self.gates(approach, site, ways).map(|(share, gate)| gate - share * walk);
+        by_gates.fold(ways.deadline_at(deadlines, approach.foothold, speed) - walk, f64::min)
     }
-    Ok(counted)
 }
 
-/// A cell that is larger than the study's is split evenly, so the total is kept on any grid.
-fn from_raster(raster: &Raster<f64>, scene: &Scene<'_>) -> Result<Vec<(Point, f64)>> {
-    let both = raster.frame.transform.zip(scene.frame.transform);
-    let pieces = both.map_or([1; 2], |(ours, grid)| {
-        [0, 1].map(|axis| {
-            (ours.cell_size()[axis] / grid.cell_size()[axis] - 1e-6).ceil().max(1.0) as usize
-        })
-    });
-    // A bare matrix lies on the hazard's own grid.
-    let placement = both.map_or(scene.hazard_placement(), |(ours, _)| ours);
-    let mut counted = Vec::new();
-    for cell in raster.frame.shape.cells().filter(|&cell| raster.values[cell].abs() > 0.0) {
-        let count = raster.values[cell];
-        if !(0.0..1e12).contains(&count) {
-            refuse!(
-                "{}: row {}, column {} holds {count} people; if that means no data, the file must declare it",
-                raster.frame.name,
-                cell.row,
-                cell.col
+impl People {
+    /// `reserved` bytes of the budget are taken already. `on_grid` splits a raster's cells to the study's.
+    pub(crate) fn new(
+        region: Region,
+        site: &Site,
+        ways: &dyn Ways,
+        on_grid: bool,
+        reserved: f64,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let require = |groups: f64| {
+            let what = || format!("the study's ground and people in {groups} places");
+            Ok(site.settings.budget.require(reserved + groups * BYTES_PER_GROUP, what)?)
+        };
+        let mut people = match region {
+            Region::Features(features) => {
+                require(features.parts().len() as f64)?;
+                Self {
+                    groups: from_features(&features, site, ways, require, notes)?,
+                    attributes: Some(features.attributes),
+                }
+            }
+            Region::Marks(marks) => Self {
+                groups: from_raster(&marks, site, on_grid, require, notes)?,
+                attributes: None,
+            },
+            Region::Edge => return Err(Error::NotForPeople("edge".into())),
+        };
+        people.groups.par_iter_mut().for_each(|group| group.place(site, ways));
+        Ok(people)
+    }
+}
+
+fn from_features(
+    features: &Features,
+    site: &Site,
+    ways: &dyn Ways,
+    require: impl Fn(f64) -> Result<()>,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Group>> {
+    let count_of = counts(features, site.settings.people_column.as_deref(), notes)?;
+    let (mut groups, mut left_out) = (Vec::with_capacity(features.parts().len()), Vec::new());
+    for (index, parts) in features.iter().enumerate() {
+        let first = groups.len();
+        for part in parts {
+            match (part, part.in_pixels(&site.frame)) {
+                (&Part::Point(position), _) => groups.push(Group::at(position, 1.0, index)),
+                (_, Part::Polygon(polygon)) => {
+                    for (foothold, count) in ways.cover(site, &polygon) {
+                        let position = site.frame.to_coord(ways.position_of(foothold));
+                        let approach = Some(Approach { foothold, meters: 0.0 });
+                        groups.push(Group {
+                            approach,
+                            is_share: true,
+                            ..Group::at(position, count, index)
+                        });
+                    }
+                    require(groups.len() as f64)?;
+                }
+                _ => {
+                    return Err(Error::PeopleOnALine {
+                        layer: features.name.clone(),
+                        number: index + 1,
+                    });
+                }
+            }
+        }
+        if groups.len() == first {
+            // With no walkable ground of their own, they start from its middle, like people at a point.
+            let middle = |part: &Part| {
+                if let Part::Polygon(polygon) = part { polygon.interior_point() } else { None }
+            };
+            groups.extend(
+                parts.iter().filter_map(middle).map(|middle| Group::at(middle.0, 1.0, index)),
             );
         }
-        for piece in 0..pieces[0] * pieces[1] {
-            let [across, down] = [(piece % pieces[0], pieces[0]), (piece / pieces[0], pieces[1])]
-                .map(|(at, of)| (at as f64 + 0.5) / of as f64);
-            counted.push((
-                placement.apply([cell.col as f64 + across, cell.row as f64 + down]),
-                count / (pieces[0] * pieces[1]) as f64,
-            ));
+        let kept: Vec<Group> = groups
+            .drain(first..)
+            .filter(|group| site.frame.cell_at(group.position).is_some())
+            .collect();
+        if kept.is_empty() {
+            left_out.push(index);
+            continue;
+        }
+        let (count, weight) = (count_of(index)?, kept.iter().map(|group| group.count).sum::<f64>());
+        groups.extend(
+            kept.into_iter().map(|group| Group { count: count * group.count / weight, ..group }),
+        );
+    }
+    if groups.is_empty() {
+        return Err(features.off_the_grid(&site.frame).into());
+    }
+    features.note_left_out(left_out, notes);
+    Ok(groups)
+}
+
+/// Reads each feature's count of people.
+fn counts<'a>(
+    features: &'a Features,
+    name: Option<&str>,
+    notes: &mut Vec<Note>,
+) -> Result<impl Fn(usize) -> Result<f64> + use<'a>> {
+    let (attributes, layer) = (&features.attributes, || features.name.clone());
+    let column = match name {
+        Some(name) => Some(attributes.named(name).ok_or_else(|| {
+            let others: Vec<_> = attributes
+                .columns
+                .iter()
+                .take(MOST_COLUMNS_LISTED)
+                .map(|column| excerpt(&column.name))
+                .collect();
+            Error::NoSuchColumn { layer: layer(), column: excerpt(name), others: others.join(", ") }
+        })?),
+        None => attributes.find(&COUNT_COLUMNS),
+    };
+    if column.is_none()
+        && (features.count() > 1
+            || !attributes.columns.is_empty()
+            || !matches!(features.parts(), [Part::Point(_)]))
+    {
+        let may_count = |column: &&Column| {
+            COUNT_WORDS.iter().any(|word| column_key(&column.name).contains(word))
+        };
+        notes.push(match attributes.columns.iter().find(may_count) {
+            Some(column) => Note::CountsIgnored { layer: layer(), column: excerpt(&column.name) },
+            None => Note::RowsCountAsOne { layer: layer() },
+        });
+    }
+    let numbers = column.map(|column| (column, attributes.numbers(column)));
+    Ok(move |index: usize| {
+        let Some((column, number_in)) = &numbers else { return Ok(1.0) };
+        let (layer, number) = (features.name.clone(), index + 1);
+        match number_in(index) {
+            Ok(Some(count)) if (0.0..MOST_PEOPLE).contains(&count) => Ok(count),
+            Err(cause @ NumberError::AmbiguousMark(_)) => {
+                Err(Error::UnclearCount { layer, number, cause })
+            }
+            _ => Err(Error::BadCount { layer, number, text: excerpt(column.get(index)) }),
+        }
+    })
+}
+
+/// A cell that is larger than the study's, or along roads than a street's width, is split evenly. So the
+/// total is kept on any grid and in any system.
+fn from_raster(
+    marks: &Marks,
+    site: &Site,
+    on_grid: bool,
+    require: impl Fn(f64) -> Result<()>,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Group>> {
+    let map = PixelMap::placing(&marks.frame, &site.frame, notes)?;
+    let side = if on_grid {
+        map.scale()
+    } else {
+        map.scale().zip(site.plane.cell, |cells, meters| cells * meters / STREET_CELL)
+    };
+    let pieces = side.map(|side| (side - 1e-6).ceil().max(1.0));
+    let peopled = || marks.frame.shape.cells().filter_map(|cell| Some((cell, marks.label(cell)?)));
+    let places = peopled().count() as f64 * pieces.area();
+    require(places)?;
+    let (mut groups, across) = (Vec::with_capacity(places as usize), pieces.width as usize);
+    for (cell, count) in peopled() {
+        let bad = || Error::BadCellCount {
+            layer: marks.frame.name.clone(),
+            row: cell.row,
+            col: cell.col,
+            count,
+        };
+        (0.0..MOST_PEOPLE).contains(&count).then_some(()).ok_or_else(bad)?;
+        for piece in 0..pieces.area() as usize {
+            let col = cell.col as f64 + ((piece % across) as f64 + 0.5) / pieces.width;
+            let row = cell.row as f64 + ((piece / across) as f64 + 0.5) / pieces.height;
+            let position =
+                map.to_coord(Pixel { col, row }).ok_or_else(|| sandtide_geo::Error::NoOverlap {
+                    layer: marks.frame.clone().into(),
+                    base: site.frame.clone().into(),
+                })?;
+            groups.push(Group::at(position, count / pieces.area(), 0));
         }
     }
-    Ok(counted)
+    Ok(groups)
 }

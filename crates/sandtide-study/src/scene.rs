@@ -1,210 +1,288 @@
-//! A study's layers on one grid.
+//! A study's layers, put together and ready for questions.
 
-use sandtide::unit::Mask;
-use sandtide::{Cell, Grid, Ground};
+use std::sync::Arc;
 
-use super::safety::{Safety, UNSAFE};
-use super::snap::{Barriers, Snapper};
-use super::sources::Sources;
-use super::{Layers, Study, ground};
-use crate::place::Layer;
-use crate::vector::Outline;
-use crate::{Frame, GroundSizes, Inputs, Place, Raster, Resampling, Result, Statistics};
+use sandtide::Cell;
+use sandtide_geo::{
+    Backdrop, Frame, GroundSizes, Layer, Part, Pixel, PixelMap, Place, Raster, Region,
+};
 
-pub(super) struct Scene<'a> {
-    pub study: &'a Study,
-    pub frame: Frame,
-    pub sizes: GroundSizes,
-    /// Minutes, or +∞.
-    pub hazard: Grid<f64>,
-    /// The first and the last finite time in the hazard's file.
-    pub hazard_range: Option<[f64; 2]>,
-    hazard_frame: Frame,
-    /// See [`ground::speed_factors`].
-    pub factors: Grid<f64>,
-    elevation: Option<Grid<f64>>,
-    roads: Option<Mask>,
-    barriers: Barriers,
-    pub safety: Safety,
-    /// The walkable cells of the refuges.
-    pub safe: Mask,
+use crate::barriers::Barriers;
+use crate::extent::{self, BYTES_PER_CELL, Needs};
+use crate::grid::GridWays;
+use crate::hazard::{self, Hazard};
+use crate::network::Network;
+use crate::patch::Patch;
+use crate::plane::Plane;
+use crate::refuges::{Refuges, Safe};
+use crate::site::Site;
+use crate::ways::Ways;
+use crate::{Error, LandCover, LayerNames, Layers, Note, People, Result, Runs, Settings, Span};
+
+/// The ground, the hazard, the refuges and the people of a study, in the hazard's system.
+pub struct Scene {
+    /// What its layers were called.
+    pub names: LayerNames,
+    /// `None` if no people were given.
+    pub people: Option<People>,
+    pub(crate) site: Site,
+    ground: Ground,
 }
 
-impl<'a> Scene<'a> {
-    /// Reads the layers, and the place of the `people`, which it returns.
-    pub fn build(
-        study: &'a Study,
-        people: Option<&Place>,
-        inputs: &mut Inputs,
-    ) -> Result<(Self, Option<Layer>)> {
-        study.validate()?;
-        let sources = Sources::read(study, people, inputs)?;
-        let (frame, sizes) = sources.grid(study.cell_size, inputs)?;
-        let Sources { hazard, elevation, cover, roads, barriers, refuges, mut people } = sources;
+enum Ground {
+    Grid(GridWays),
+    Roads { network: Network, elevation: Option<Raster<f64>> },
+}
 
-        let parts = barriers.iter().flat_map(|layer| layer.parts_in_pixels(&frame)).collect();
-        let barriers = Barriers { cells: cover_of(barriers, &frame, inputs)?, parts };
-        let roads = study.roads.as_ref().map(|_| cover_of(roads, &frame, inputs)).transpose()?;
-        let mut factors = ground::speed_factors(
-            study,
-            &frame,
-            cover,
-            [roads.as_ref(), Some(&barriers.cells)],
-            inputs,
-        )?;
-        let elevation = elevation
-            .map(|raster| align_elevation(raster, &frame, &mut factors, inputs))
-            .transpose()?;
+/// The layers in the hazard's system, each still on its own grid.
+struct Sources {
+    hazard: Raster<f64>,
+    elevation: Option<Raster<f64>>,
+    cover: Option<LandCover>,
+    roads: Option<Region>,
+    barriers: Vec<Region>,
+    safe: Vec<Safe>,
+    people: Option<Region>,
+}
 
-        let Statistics { valid, min, max, .. } = Statistics::of(hazard.values.values());
-        let (hazard_frame, says_never) =
-            (hazard.frame.clone(), hazard.values.values().contains(&f64::INFINITY));
-        if min < 0.0 {
-            inputs.warn(format!("{} has times before 0, down to {min}; if that means no data, the file must declare it", hazard_frame.name));
+impl Sources {
+    fn new(layers: Layers, settings: &Settings, notes: &mut Vec<Note>) -> Result<Self> {
+        let Layers { hazard, safe, roads, barriers, land_cover: mut cover, elevation, people } =
+            layers;
+        let mut hazard = hazard::minutes(hazard, settings, notes)?;
+        let mut elevation = elevation.map(|raster| raster.into_meters(notes)).transpose()?;
+        let mut others: Vec<&mut Frame> = elevation
+            .iter_mut()
+            .chain(cover.iter_mut().map(|cover| &mut cover.raster))
+            .map(|raster| &mut raster.frame)
+            .collect();
+        others.iter().for_each(|frame| hazard.frame.borrow_system_of(frame, notes));
+        hazard.frame.refuse_hidden_degrees()?;
+        others.iter_mut().try_for_each(|frame| frame.settle_on(&hazard.frame, notes))?;
+        if let Some(place @ (Place::Below(_) | Place::Nodata | Place::Spared)) = &people {
+            return Err(Error::NotForPeople(place.to_string()));
         }
-        let mut hazard = hazard.align(&frame, Resampling::Earliest, inputs)?;
-        let snapper = Snapper {
-            frame: &frame,
-            sizes: &sizes,
-            factors: &factors,
-            barriers: &barriers,
-            limit: study.snap,
-        };
-        let safety = if refuges.is_empty() {
-            let is_blank =
-                |cell: Cell| hazard[cell].is_nan() && is_within(&hazard_frame, &frame, cell);
-            let spared = Mask::from_fn(frame.shape, |cell| {
-                if says_never { hazard[cell] == f64::INFINITY } else { is_blank(cell) }
-            })?;
-            let safety = Safety::on_spared_ground(&spared, study.min_refuge, &snapper)?;
-            if !says_never {
-                inputs.warn(format!("{} has no +inf to say never, so its nodata is taken as safe ground; check that none of it is merely unmodeled, or give --safe", hazard_frame.name));
+
+        let backdrop = Backdrop { base: &hazard, elevation: elevation.as_ref() };
+        let mut region = |place: Place| place.into_region(backdrop, notes);
+        let roads = roads.map(|roads| region(roads.into())).transpose()?;
+        let barriers =
+            barriers.into_iter().map(&mut region).collect::<sandtide_geo::Result<_>>()?;
+        let safe = if safe.is_empty() { vec![Place::Spared] } else { safe };
+        let as_safe = |place| {
+            if matches!(place, Place::Spared) {
+                Ok(Safe::Spared)
+            } else {
+                region(place).map(Safe::Region)
             }
-            safety
-        } else {
-            Safety::at_refuges(refuges, &snapper, inputs)?
         };
-        hazard.values_mut().iter_mut().for_each(|time| *time = time.min(f64::INFINITY));
-        let safe = Mask::from_fn(frame.shape, |cell| {
-            safety.refuge[cell] != UNSAFE && factors[cell] > 0.0
-        })?;
-        let hazard_range = (valid > 0).then_some([min, max]);
-        Ok((
-            Self {
-                study,
-                frame,
-                sizes,
-                hazard,
-                hazard_range,
-                hazard_frame,
-                factors,
-                elevation,
-                roads,
-                barriers,
-                safety,
-                safe,
-            },
-            people.pop(),
-        ))
+        let safe = safe.into_iter().map(as_safe).collect::<sandtide_geo::Result<_>>()?;
+        let people = people.map(region).transpose()?;
+        Ok(Self { hazard, elevation, cover, roads, barriers, safe, people })
     }
 
-    pub fn into_layers(self) -> Layers {
-        let Self { frame, sizes, hazard, factors, elevation, roads, safety, .. } = self;
-        Layers {
-            frame,
-            sizes,
+    /// Whether people keep to roads that are lines.
+    fn walks_lines(&self, settings: &Settings, notes: &mut Vec<Note>) -> bool {
+        let Some(roads) =
+            self.roads.as_ref().and_then(Region::features).filter(|_| settings.off_road.is_none())
+        else {
+            return false;
+        };
+        let has_polygons = roads.parts().iter().any(|part| matches!(part, Part::Polygon(_)));
+        notes.extend(has_polygons.then(|| Note::RoadsHavePolygons { layer: roads.name.clone() }));
+        !has_polygons && roads.parts().iter().any(|part| matches!(part, Part::Line(_)))
+    }
+
+    fn plan(
+        &mut self,
+        settings: &Settings,
+        on_grid: bool,
+        notes: &mut Vec<Note>,
+    ) -> Result<(Frame, GroundSizes)> {
+        let hazard = &self.hazard.frame;
+        let native = extent::native_cell(hazard, settings, notes)?;
+        let has_streets =
+            self.roads.iter().chain(&self.barriers).any(|region| region.features().is_some());
+        let refuges = self
+            .safe
+            .iter_mut()
+            .filter_map(|safe| if let Safe::Region(region) = safe { Some(region) } else { None });
+        let mut to_cover = Vec::new();
+        for region in self.roads.iter_mut().chain(refuges).chain(&mut self.people) {
+            if let Region::Features(features) = region {
+                extent::drop_strays(features, hazard, native)?;
+            }
+            to_cover.push(&*region);
+        }
+        let marks = to_cover
+            .iter()
+            .copied()
+            .chain(&self.barriers)
+            .filter_map(Region::marks)
+            .map(|marks| &marks.frame);
+        let layers = self.elevation.iter().chain(self.cover.iter().map(|cover| &cover.raster));
+        let rasters = marks.chain(layers.map(|raster| &raster.frame)).collect();
+        extent::plan(
             hazard,
-            speed_factors: factors,
-            elevation,
-            roads,
-            refuges: safety.refuge,
-        }
-    }
-
-    /// Minutes for each meter, at a speed in meters a second.
-    pub fn costs(&self, speed: f64) -> Result<Grid<f64>> {
-        Ok(self.factors.view().map(|factor| 1.0 / (60.0 * speed * factor))?)
-    }
-
-    pub fn ground<'g>(&'g self, costs: &'g Grid<f64>) -> Ground<'g, f64> {
-        let ground = Ground::new(costs).elevation(self.elevation.as_ref().map(Grid::view));
-        ground.cell_size(self.sizes.cell_size()).corners(self.study.corners)
-    }
-
-    pub fn deadline<'g>(&'g self, costs: &'g Grid<f64>) -> sandtide::Deadline<'g> {
-        sandtide::deadline(self.ground(costs), &self.safe, &self.hazard).margin(self.study.margin)
-    }
-
-    pub fn snapper(&self) -> Snapper<'_> {
-        Snapper {
-            frame: &self.frame,
-            sizes: &self.sizes,
-            factors: &self.factors,
-            barriers: &self.barriers,
-            limit: self.study.snap,
-        }
-    }
-
-    pub fn hazard_placement(&self) -> crate::Transform {
-        self.hazard_frame.placement()
-    }
-
-    pub fn is_safe(&self, cell: Cell) -> bool {
-        self.safety.refuge[cell] != UNSAFE
-    }
-
-    /// Warns if any of the cells lies beyond the hazard raster.
-    pub fn warn_if_unmodeled(&self, mut used: impl Iterator<Item = Cell>, inputs: &mut Inputs) {
-        if used.any(|cell| !is_within(&self.hazard_frame, &self.frame, cell)) {
-            inputs.warn(format!(
-                "ground beyond {} is used, where the hazard is taken never to come",
-                self.hazard_frame.name
-            ));
-        }
+            native,
+            &Needs { rasters, has_streets, is_walked: on_grid, to_cover },
+            settings,
+            notes,
+        )
     }
 }
 
-fn is_within(raster: &Frame, grid: &Frame, cell: Cell) -> bool {
-    raster.cell_at(grid.center(cell)).is_some()
+impl Scene {
+    /// Puts the layers together. On the grid that is O(cells), and along roads O(n log n) in their length.
+    pub fn new(layers: Layers, settings: Settings, notes: &mut Vec<Note>) -> Result<Arc<Self>> {
+        let (settings, names) = (settings.checked()?, layers.names());
+        let is_open_zone = matches!(layers.hazard, Layer::Features(_))
+            && layers.safe.is_empty()
+            && layers.barriers.is_empty();
+        if is_open_zone
+            && layers.land_cover.is_none()
+            && (layers.roads.is_none() || settings.off_road.is_some())
+        {
+            notes.push(Note::OutsideZoneIsSafe { layer: names.hazard.clone() });
+        }
+        if layers.roads.is_some() && layers.land_cover.is_some() && settings.off_road.is_none() {
+            notes.push(Note::CoverUnused);
+        }
+        let mut sources = Sources::new(layers, &settings, notes)?;
+        let on_grid = !sources.walks_lines(&settings, notes);
+        let (frame, sizes) = sources.plan(&settings, on_grid, notes)?;
+        let Sources { hazard, elevation, cover, roads, barriers, safe, people } = sources;
+
+        let plane = Plane { cell: sizes.in_row(frame.shape.rows() / 2) };
+        let barriers = Barriers::new(&{ barriers }, &frame, plane, on_grid, notes)?;
+        let hazard = Hazard::new(hazard, &frame, &settings, on_grid, notes)?;
+        let mut site = Site { settings, frame, sizes, plane, hazard, barriers };
+        let ground = match roads {
+            Some(Region::Features(roads)) if !on_grid => {
+                site.barriers.water =
+                    cover.map(|cover| water_of(cover, &site.frame, notes)).transpose()?;
+                Ground::Roads {
+                    network: Network::new(&site, &roads, elevation.as_ref(), &safe, notes)?,
+                    elevation,
+                }
+            }
+            roads => Ground::Grid(GridWays::new(&mut site, roads, cover, elevation, &safe, notes)?),
+        };
+        drop(safe);
+        let mut scene = Self { names, people: None, site, ground };
+        let reserved = if on_grid {
+            scene.frame().shape.cell_count() as f64 * BYTES_PER_CELL as f64
+        } else {
+            0.0
+        };
+        scene.people = people
+            .map(|people| People::new(people, &scene.site, scene.ways(), on_grid, reserved, notes))
+            .transpose()?;
+        Ok(Arc::new(scene))
+    }
+
+    pub(crate) fn ways(&self) -> &(dyn Ways + 'static) {
+        match &self.ground {
+            Ground::Grid(grid) => grid,
+            Ground::Roads { network, .. } => network,
+        }
+    }
+
+    pub(crate) fn refuges(&self) -> &Refuges {
+        match &self.ground {
+            Ground::Grid(grid) => &grid.refuges,
+            Ground::Roads { network, .. } => &network.refuges,
+        }
+    }
+
+    /// As they were given, with an off-road factor of 0 as none.
+    pub fn settings(&self) -> &Settings {
+        &self.site.settings
+    }
+
+    /// The study's grid, on which its rasters and positions lie.
+    pub fn frame(&self) -> &Frame {
+        &self.site.frame
+    }
+
+    /// That grid's cells in meters.
+    pub fn sizes(&self) -> &GroundSizes {
+        &self.site.sizes
+    }
+
+    /// Whether people walk along the roads' lines, rather than from cell to cell.
+    pub fn walks_lines(&self) -> bool {
+        matches!(self.ground, Ground::Roads { .. })
+    }
+
+    /// The minute at which each cell is taken, without the margin, on a grid that need not be the study's.
+    /// +∞ and nodata mean never.
+    pub fn hazard(&self) -> &Raster<f64> {
+        &self.site.hazard.raster
+    }
+
+    /// The hazard's first and last time as given, in minutes.
+    pub fn hazard_range(&self) -> Option<[f64; 2]> {
+        self.site.hazard.range
+    }
+
+    /// Heights in meters, on a grid that need not be the study's.
+    pub fn elevation(&self) -> Option<&Raster<f64>> {
+        match &self.ground {
+            Ground::Grid(grid) => grid.surface.heights.as_ref(),
+            Ground::Roads { elevation, .. } => elevation.as_ref(),
+        }
+    }
+
+    /// The cells that show roads, if there are any.
+    pub fn road_cells(&self) -> Option<Runs> {
+        match &self.ground {
+            Ground::Grid(grid) => {
+                Some(Runs::from_cells(self.frame().shape, grid.surface.roads.as_ref()?.cells()))
+            }
+            Ground::Roads { network, .. } => Some(network.drawn_cells().clone()),
+        }
+    }
+
+    /// Whether one can walk in a cell, or along a road through it.
+    pub fn is_walkable(&self, cell: Cell) -> bool {
+        match &self.ground {
+            Ground::Grid(grid) => grid.surface.factors[cell] > 0.0,
+            Ground::Roads { network, .. } => network.drawn_cells().get(cell).is_some(),
+        }
+    }
+
+    /// The cells that barriers touch. They may overlap.
+    pub fn barrier_cells(&self) -> &[Span] {
+        &self.site.barriers.cells
+    }
+
+    /// The shapes of the barriers that have any, in pixel space.
+    pub fn barrier_parts(&self) -> impl Iterator<Item = &Part> {
+        self.site.barriers.items.iter().flat_map(|barrier| barrier.parts())
+    }
+
+    /// The cells that show the land cover's water.
+    pub fn water_cells(&self) -> Vec<Span> {
+        self.site.barriers.water.iter().flat_map(|water| water.draw(water.runs.spans())).collect()
+    }
+
+    /// The refuges' names. Elsewhere a refuge is its position here.
+    pub fn refuge_names(&self) -> &[String] {
+        &self.refuges().names
+    }
+
+    /// The cells that show each refuge.
+    pub fn refuge_cells(&self) -> &Runs {
+        &self.refuges().cells
+    }
 }
 
-/// Every cell that the layers touch.
-fn cover_of(layers: Vec<Layer>, frame: &Frame, inputs: &mut Inputs) -> Result<Mask> {
-    let mut mask = Mask::new(frame.shape)?;
-    layers.into_iter().try_for_each(|layer| {
-        layer.locate(frame, Outline::Always, 0, inputs, &mut |cell, _| mask.insert(cell))
+fn water_of(mut cover: LandCover, study: &Frame, notes: &mut Vec<Note>) -> Result<Patch> {
+    let own = &cover.raster.frame;
+    let map = PixelMap::placing(own, study, notes)?;
+    let water = cover.classes.apply(&own.name, &mut cover.raster.values, |cell| {
+        map.cell(Pixel::center_of(cell)).is_some()
     })?;
-    Ok(mask)
-}
-
-/// Cells without a height become walls.
-fn align_elevation(
-    raster: Raster<f64>,
-    frame: &Frame,
-    factors: &mut Grid<f64>,
-    inputs: &mut Inputs,
-) -> Result<Grid<f64>> {
-    raster.warn_if_heights_may_be_feet(inputs);
-    let name = raster.frame.name.clone();
-    let heights = raster.align(frame, Resampling::Bilinear, inputs)?;
-    let lost = factors
-        .values_mut()
-        .iter_mut()
-        .zip(heights.values())
-        .filter(|(factor, height)| **factor > 0.0 && !height.is_finite());
-    let count = lost.map(|(factor, _)| *factor = 0.0).count();
-    if count > 0 {
-        inputs.warn(format!(
-            "{name} has no height for {count} cells that would be walkable, so they are walls"
-        ));
-    }
-    let walkable =
-        || heights.values().iter().zip(factors.values()).filter(|&(_, &factor)| factor > 0.0);
-    let percent =
-        100 * walkable().filter(|&(&height, _)| height < 0.0).count() / walkable().count().max(1);
-    // Bridges and beaches are a small share.
-    if percent >= 5 {
-        inputs.warn(format!("{percent}% of the walkable ground is below 0 in {name}; if that is the sea, add --barriers below:0"));
-    }
-    Ok(heights)
+    Patch::new(Runs::from_cells(own.shape, water.cells()), own, study, notes)
 }

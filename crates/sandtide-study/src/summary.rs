@@ -1,22 +1,13 @@
 //! A study's totals.
 
-use std::path::Path;
+use crate::evacuation::CellValues;
+use crate::{Departure, Outcome, SPEEDS, Scene, Status};
 
-use sandtide::Grid;
-use serde_json::{Map, Value, json};
-
-use super::scene::Scene;
-use super::{Group, SPEEDS, Status};
-use crate::{Inputs, Place};
-
-/// The version of `summary.json`. Keys may be added without changing it.
-const FORMAT: u32 = 1;
 /// The trapped are counted at whole minutes, or at longer steps if that would give more points.
 const MOST_DELAYS: f64 = 600.0;
 
 /// How many were moved to walkable ground, and how far in meters.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Moves {
     /// People, or refuges.
     pub count: f64,
@@ -26,9 +17,8 @@ pub struct Moves {
     pub max: f64,
 }
 
-/// The totals of an [`Evacuation`](super::Evacuation). The trapped include those with no route.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+/// The totals of an [`Evacuation`](crate::Evacuation). The trapped include those with no route.
+#[derive(Clone, Debug, Default)]
 pub struct Summary {
     /// Everyone, or `None` if no people were given.
     pub people: Option<f64>,
@@ -36,24 +26,20 @@ pub struct Summary {
     pub people_by_status: [f64; 5],
     /// Square meters, in the same order.
     pub area_by_status: [f64; 5],
+    /// Those of the trapped whose own ground the hazard never reaches.
+    pub trapped_on_spared_ground: f64,
     /// Delays, each with the people who would be trapped.
     pub trapped_by_delay: Vec<(f64, f64)>,
     /// The same delays, each with the square meters of walkable ground on which one would be.
     pub trapped_area_by_delay: Vec<(f64, f64)>,
     /// In the order of [`SPEEDS`], and last those whom no speed saves.
     pub people_by_needed_speed: [f64; 7],
-    /// Each refuge's name, and the people who end up there.
-    pub people_by_refuge: Vec<(String, f64)>,
+    /// For each of the scene's refuges, the people who end up there.
+    pub people_by_refuge: Vec<f64>,
     /// People who did not stand on walkable ground.
     pub moved_people: Moves,
     /// Refuges that did not.
     pub moved_refuges: Moves,
-    /// The hazard's first and last time as read, in minutes.
-    pub hazard_range: Option<[f64; 2]>,
-    /// The width and height of the grid's cells, in meters.
-    pub cell_size: [f64; 2],
-    /// The inputs, the settings and the warnings.
-    record: Map<String, Value>,
 }
 
 impl Moves {
@@ -65,62 +51,68 @@ impl Moves {
             });
         Self { count, mean: if count > 0.0 { total / count } else { 0.0 }, max }
     }
-
-    fn json(self) -> Value {
-        json!({ "count": number(self.count), "mean_m": number(self.mean), "max_m": number(self.max) })
-    }
 }
 
 impl Summary {
-    pub(super) fn new(
-        scene: &Scene<'_>,
-        people: Option<(&Path, &[Group])>,
-        (status, deadline): (&Grid<u8>, &Grid<f64>),
-        inputs: &Inputs,
+    pub(crate) fn new(
+        scene: &Scene,
+        departure: Departure,
+        outcomes: &[Outcome],
+        cells: &CellValues,
     ) -> Self {
-        let groups = people.map_or(&[][..], |(_, groups)| groups);
-        let walkable = deadline.shape().cells().filter(|&cell| !deadline[cell].is_nan());
+        let (people, delays) = (scene.groups().iter().zip(outcomes), delays(scene, departure));
+        let area = |row| scene.sizes().in_row(row).area();
+        let walkable = || cells.iter(scene.ways().drawn_cells());
         let mut summary = Self {
-            people: people.map(|_| groups.iter().fold(0.0, |total, group| total + group.count)),
-            people_by_status: [0.0; 5],
-            area_by_status: [0.0; 5],
-            trapped_by_delay: people.map_or(Vec::new(), |_| {
-                trapped_by_delay(groups.iter().map(|group| (group.deadline, group.count)), scene)
-            }),
-            trapped_area_by_delay: trapped_by_delay(
-                walkable.map(|cell| (deadline[cell], scene.sizes.area(cell.row))),
-                scene,
+            trapped_area_by_delay: by_delay(
+                &delays,
+                walkable().map(|(cell, own)| (own.deadline, area(cell.row))),
             ),
-            people_by_needed_speed: [0.0; 7],
-            people_by_refuge: scene.safety.names.iter().map(|name| (name.clone(), 0.0)).collect(),
-            moved_people: Moves::of(groups.iter().map(|group| (group.count, group.moved))),
-            moved_refuges: Moves::of(scene.safety.moves.iter().map(|&meters| (1.0, meters))),
-            hazard_range: scene.hazard_range,
-            cell_size: scene.sizes.in_row(scene.frame.shape.rows() / 2),
-            record: record(scene, people.map(|(path, _)| path), inputs),
+            people_by_refuge: vec![0.0; scene.refuge_names().len()],
+            moved_people: Moves::of(
+                scene.groups().iter().map(|group| (group.count, group.moved().unwrap_or(0.0))),
+            ),
+            moved_refuges: Moves::of(scene.refuges().moves.iter().map(|&meters| (1.0, meters))),
+            ..Self::default()
         };
-        for group in groups {
-            summary.people_by_status[group.status as usize - 1] += group.count;
-            summary.people_by_needed_speed[group.needed_speed.unwrap_or(SPEEDS.len())] +=
-                group.count;
-            if let Some(refuge) = group.refuge.filter(|_| group.status.survives()) {
-                summary.people_by_refuge[refuge].1 += group.count;
+        if scene.people.is_some() {
+            summary.people =
+                Some(scene.groups().iter().fold(0.0, |total, group| total + group.count));
+            summary.trapped_by_delay = by_delay(
+                &delays,
+                people.clone().map(|(group, outcome)| (outcome.deadline, group.count)),
+            );
+        }
+        for (group, outcome) in people {
+            summary.people_by_status[outcome.status.index()] += group.count;
+            summary.people_by_needed_speed
+                [outcome.needed_speed.map_or(SPEEDS.len(), usize::from)] += group.count;
+            match outcome.refuge.filter(|_| outcome.status.survives()) {
+                Some(refuge) => summary.people_by_refuge[refuge as usize] += group.count,
+                None if scene.site.hazard.gate_at(scene.frame().to_pixel(group.position))
+                    == f64::INFINITY =>
+                {
+                    summary.trapped_on_spared_ground += group.count
+                }
+                None => {}
             }
         }
-        for cell in status.shape().cells().filter(|&cell| status[cell] > 0) {
-            summary.area_by_status[usize::from(status[cell]) - 1] += scene.sizes.area(cell.row);
+        let refuges = scene.refuge_cells();
+        for (cell, own) in walkable().filter(|&(cell, _)| refuges.get(cell).is_none()) {
+            summary.area_by_status[Status::of(false, own.deadline, departure.delay).index()] +=
+                area(cell.row);
         }
+        summary.area_by_status[Status::Safe.index()] = refuges
+            .spans()
+            .iter()
+            .fold(0.0, |sum, span| sum + span.cols.len() as f64 * area(span.row));
         summary
     }
 
     /// The people who do not get out at the study's delay.
     pub fn trapped(&self) -> f64 {
-        Status::ALL
-            .iter()
-            .zip(self.people_by_status)
-            .filter(|(status, _)| !status.survives())
-            .map(|(_, count)| count)
-            .sum()
+        self.people_by_status[Status::Trapped.index()]
+            + self.people_by_status[Status::NoRoute.index()]
     }
 
     /// The same at the slowest of the [`SPEEDS`].
@@ -129,110 +121,40 @@ impl Summary {
     }
 
     /// The refuges that anyone reaches, each with its people, the most first.
-    pub fn busiest_refuges(&self) -> Vec<(&str, f64)> {
+    pub fn busiest_refuges(&self) -> Vec<(usize, f64)> {
         let mut refuges: Vec<_> = self
             .people_by_refuge
             .iter()
-            .map(|(name, people)| (&**name, *people))
-            .filter(|refuge| refuge.1 > 0.0)
+            .copied()
+            .enumerate()
+            .filter(|&(_, people)| people > 0.0)
             .collect();
         refuges.sort_by(|a, b| b.1.total_cmp(&a.1));
         refuges
     }
-
-    /// The contents of `summary.json`.
-    pub fn json(&self) -> Value {
-        let by_status = |values: [f64; 5]| {
-            Map::from_iter(
-                Status::ALL
-                    .iter()
-                    .zip(values)
-                    .map(|(status, value)| (status.name().replace(' ', "_"), number(value))),
-            )
-        };
-        let delays = self.trapped_by_delay.iter().map(
-            |&(delay, people)| json!({ "delay_min": number(delay), "people": number(people) }),
-        );
-        let speeds = self.people_by_needed_speed.iter().enumerate().map(
-            |(index, &people)| json!({ "speed_m_s": SPEEDS.get(index), "people": number(people) }),
-        );
-        let refuges = self
-            .people_by_refuge
-            .iter()
-            .map(|(name, people)| json!({ "refuge": name, "people": number(*people) }));
-        let mut json = json!({
-            "format": FORMAT,
-            "people": self.people.map(number),
-            "trapped": self.people.map(|_| number(self.trapped())),
-            "trapped_if_slow": self.people.map(|_| number(self.trapped_if_slow())),
-            "trapped_by_delay": Value::from_iter(delays),
-            "people_by_status": by_status(self.people_by_status),
-            "people_by_needed_speed": Value::from_iter(speeds),
-            "people_by_refuge": Value::from_iter(refuges),
-            "area_m2_by_status": by_status(self.area_by_status),
-            "moved_people": self.moved_people.json(),
-            "moved_refuges": self.moved_refuges.json(),
-            "hazard_range_min": self.hazard_range,
-        });
-        self.record.iter().for_each(|(key, value)| json[key] = value.clone());
-        json
-    }
 }
 
-/// To six decimals, which hides the rounding in sums of split counts. A whole number has none.
-fn number(value: f64) -> Value {
-    let rounded = (value * 1e6).round() / 1e6;
-    if rounded.fract() == 0.0 { (rounded as i64).into() } else { rounded.into() }
-}
-
-/// Sums amounts by their deadlines.
-fn trapped_by_delay(
-    amounts: impl Iterator<Item = (f64, f64)>,
-    scene: &Scene<'_>,
-) -> Vec<(f64, f64)> {
-    let last = scene.hazard_range.map_or(0.0, |[_, last]| last).max(scene.study.delay);
+fn delays(scene: &Scene, departure: Departure) -> Vec<f64> {
+    let last = scene.hazard_range().map_or(0.0, |[_, last]| last).max(departure.delay);
     let step = if last <= MOST_DELAYS { 1.0 } else { (last / MOST_DELAYS / 10.0).ceil() * 10.0 };
     let mut delays: Vec<f64> = (0..=(last / step).ceil() as u32)
         .map(|steps| f64::from(steps) * step)
-        .chain([scene.study.delay])
+        .chain([departure.delay])
         .collect();
     delays.sort_by(f64::total_cmp);
     delays.dedup();
+    delays
+}
+
+/// For each delay, the sum of the amounts whose deadlines it misses.
+fn by_delay(delays: &[f64], amounts: impl Iterator<Item = (f64, f64)>) -> Vec<(f64, f64)> {
     let mut newly_trapped = vec![0.0; delays.len() + 1];
     amounts.for_each(|(deadline, amount)| {
         newly_trapped[delays.partition_point(|&delay| delay < deadline)] += amount
     });
-    let totals = newly_trapped
-        .into_iter()
-        .scan(0.0, |total, count| Some(*total + count).inspect(|&sum| *total = sum));
-    delays.into_iter().zip(totals).collect()
-}
-
-fn record(scene: &Scene<'_>, people: Option<&Path>, inputs: &Inputs) -> Map<String, Value> {
-    let (study, frame) = (scene.study, &scene.frame);
-    let file = |path: Option<&Path>| json!(path.map(Path::to_string_lossy));
-    let places = |places: &[Place]| Value::from_iter(places.iter().map(Place::to_string));
-    let cover = study.land_cover.as_ref();
-    let [width, height] = scene.sizes.in_row(frame.shape.rows() / 2).map(number);
-    let files = json!({
-        "hazard": file(Some(&study.hazard)), "people": file(people), "safe": places(&study.safe),
-        "roads": file(study.roads.as_deref()), "barriers": places(&study.barriers), "elevation": file(study.elevation.as_deref()),
-        "land_cover": file(cover.map(|cover| &*cover.0)), "classes": file(cover.map(|cover| &*cover.1)),
+    let totals = newly_trapped.into_iter().scan(0.0, |total, amount| {
+        *total += amount;
+        Some(*total)
     });
-    let corners = ["one-open", "both-open", "any"][study.corners as usize];
-    let settings = json!({
-        "delay_min": study.delay, "speed_m_s": study.speed, "margin_min": study.margin, "off_road": study.off_road,
-        "corners": corners, "hazard_unit": study.hazard_unit.symbol(), "min_refuge_m2": study.min_refuge, "snap_m": study.snap,
-    });
-    let grid = json!({
-        "rows": frame.shape.rows(), "cols": frame.shape.cols(), "crs": frame.crs.as_ref().map(ToString::to_string),
-        "cell_size_m": { "width": width, "height": height },
-    });
-    let entries = [
-        ("inputs", files),
-        ("settings", settings),
-        ("grid", grid),
-        ("warnings", json!(inputs.warnings())),
-    ];
-    entries.into_iter().map(|(key, value)| (key.into(), value)).collect()
+    delays.iter().copied().zip(totals).collect()
 }

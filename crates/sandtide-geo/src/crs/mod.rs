@@ -76,7 +76,7 @@ impl Crs {
     /// A system from well-known text, in OGC's dialects or ESRI's.
     pub fn from_wkt(wkt: &str) -> Result<Self> {
         if !wkt.contains('[') || !wkt.ends_with(']') {
-return Err(CrsError::NotWkt);
+            return Err(CrsError::NotWkt);
         }
         let crs =
             Self(Arc::new(Parts::new(wkt, &proj4wkt::wkt_to_projstring(wkt).unwrap_or_default())));
@@ -93,8 +93,10 @@ return Err(CrsError::NotWkt);
         &self.0.name
     }
 
-    pub fn height_unit(&self) -> Option<f64> { None }
- pub fn wkt(&self) -> Option<String> {
+    pub fn height_unit(&self) -> Option<f64> {
+        None
+    }
+    pub fn wkt(&self) -> Option<String> {
         self.0.wkt.clone()
     }
 
@@ -128,8 +130,8 @@ return Err(CrsError::NotWkt);
     pub fn agrees_with(&self, other: &Self, points: &[Coord]) -> bool {
         let tolerance = if self.full_turn().is_some() { 2e-7 } else { 0.02 };
         let Ok(reprojection) = Reprojection::new(self, other, Coord::zero()) else { return false };
-        let stays = |&Coord{x, y}: &Coord| {
-            reprojection.apply(Coord{x, y}).is_ok_and(|Coord{x:new_x, y:new_y}| {
+        let stays = |&Coord { x, y }: &Coord| {
+            reprojection.apply(Coord { x, y }).is_ok_and(|Coord { x: new_x, y: new_y }| {
                 let turns =
                     self.full_turn().map_or(0.0, |turn| ((new_x - x) / turn).round() * turn);
                 (new_x - turns - x).hypot(new_y - y) < tolerance

@@ -2,9 +2,12 @@
 
 use proj4rs::Proj;
 
-use super::{Crs, Unit, CrsError, Result};
+use super::{Crs, CrsError, Result, Unit};
 use geo::Coord;
-pub struct Ellipsoid { pub semi_major: f64, pub semi_minor: f64 }
+pub struct Ellipsoid {
+    pub semi_major: f64,
+    pub semi_minor: f64,
+}
 
 /// A system with the arithmetic for it.
 #[derive(Clone)]
@@ -26,12 +29,12 @@ impl Reprojection {
             (Some(from), Some(to)) => [from, to],
             _ if from.has_datum_of(to) => [from, to].map(|crs| crs.0.definition.clone()),
             _ if from.proj().is_none() || to.proj().is_none() => Default::default(),
-            _ => return Err(CrsError::NoDatumShift{from: from.to_string(), to: to.to_string()}),
+            _ => return Err(CrsError::NoDatumShift { from: from.to_string(), to: to.to_string() }),
         };
         let [source, target] =
             definitions.map(|definition| Proj::from_proj_string(&definition).ok());
         let Some((source, target)) = source.zip(target) else {
-            return Err(CrsError::NoProjection{from: from.to_string(), to: to.to_string()});
+            return Err(CrsError::NoProjection { from: from.to_string(), to: to.to_string() });
         };
         Ok(Self(Some([
             End { proj: source, unit: from.unit() },
@@ -49,11 +52,15 @@ impl Reprojection {
             End { proj: source, unit: from.unit() },
             End { proj: target, unit: Unit::Degrees(1.0) },
         ];
-        Some((Self(Some(ends)), Ellipsoid{semi_major:a, semi_minor:b}))
+        Some((Self(Some(ends)), Ellipsoid { semi_major: a, semi_minor: b }))
     }
 
-    pub fn accuracy(&self) -> f64 { 0.0 }
- pub fn inverse(&self) -> Result<Self> { Ok(Self(self.0.clone().map(|[a, b]| [b, a]))) }
+    pub fn accuracy(&self) -> f64 {
+        0.0
+    }
+    pub fn inverse(&self) -> Result<Self> {
+        Ok(Self(self.0.clone().map(|[a, b]| [b, a])))
+    }
     pub fn identity() -> Self {
         Self(None)
     }
@@ -62,8 +69,8 @@ impl Reprojection {
         self.0.is_none()
     }
 
-    pub fn apply(&self, Coord{x, y}: Coord) -> Result<Coord> {
-        let Some([from, to]) = &self.0 else { return Ok(Coord{x, y}) };
+    pub fn apply(&self, Coord { x, y }: Coord) -> Result<Coord> {
+        let Some([from, to]) = &self.0 else { return Ok(Coord { x, y }) };
         let radians = |end: &End| {
             if let Unit::Degrees(degrees) = end.unit { degrees.to_radians() } else { 1.0 }
         };
@@ -76,7 +83,8 @@ impl Reprojection {
         let moved = moved.ok().map(|(x, y)| [x / radians(to), y / radians(to)]);
         moved
             .filter(|moved| moved.iter().all(|at| at.is_finite()))
-            .map(Coord::from).ok_or(CrsError::Uncovered(Coord{x,y}))
+            .map(Coord::from)
+            .ok_or(CrsError::Uncovered(Coord { x, y }))
     }
 }
 

@@ -36,7 +36,8 @@ impl Attributes {
 
     /// The first column that has one of these [keys](column_key), which are tried in order.
     pub fn find(&self, keys: &[&str]) -> Option<&Column> {
-        let with_key = |key: &&str| self.columns.iter().find(|column| column_key(&column.name) == *key);
+        let with_key =
+            |key: &&str| self.columns.iter().find(|column| column_key(&column.name) == *key);
         keys.iter().find_map(with_key)
     }
 

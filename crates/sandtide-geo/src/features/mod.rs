@@ -115,7 +115,8 @@ impl Features {
                 };
                 let with_outline = outline == Outline::Always || inside.is_empty();
                 let edges = part.edges().take_while(|_| with_outline);
-                let touched = edges.flat_map(|edge| burn::line(frame, edge.start.into(), edge.end.into()));
+                let touched =
+                    edges.flat_map(|edge| burn::line(frame, edge.start.into(), edge.end.into()));
                 let span = |cell: Cell| (cell.row, cell.col..cell.col + 1);
                 for (row, cols) in inside.into_iter().chain(touched.map(span)) {
                     is_marked = true;

@@ -80,7 +80,8 @@ impl Part {
         let Some(turn) = frame.full_turn().filter(|_| !matches!(self, Self::Point(_))) else {
             return vec![self.in_pixels(frame)];
         };
-        let shifted = |x| self.map(|point| frame.placement().invert(point + Coord { x, y: 0.0 }).into());
+        let shifted =
+            |x| self.map(|point| frame.placement().invert(point + Coord { x, y: 0.0 }).into());
         [-turn, 0.0, turn].map(shifted).into()
     }
 }

@@ -19,7 +19,11 @@ impl Features {
                 // Unlike the mean, the middle one is not moved by a stray.
                 let near = self.parts[self.parts.len() / 2].points().next().unwrap_or_default();
                 let reprojection = Reprojection::new(from, to, near).map_err(|cause| {
-                    Error::ShapesUnprojectable { layer: self.name.clone(), target: to.clone(), cause }
+                    Error::ShapesUnprojectable {
+                        layer: self.name.clone(),
+                        target: to.clone(),
+                        cause,
+                    }
                 })?;
                 frame.warn_if_rough(&reprojection, &self.name, from, notes);
                 reprojection
@@ -33,7 +37,9 @@ impl Features {
         let first = self.parts[0].points().next().unwrap_or_default();
         self.first_if_swapped = reprojection.apply(Coord { x: first.y, y: first.x }).ok();
         if !reprojection.is_identity() {
-            self.retain(|part| reproject(part, &reprojection, frame).map(|moved| *part = moved).is_some());
+            self.retain(|part| {
+                reproject(part, &reprojection, frame).map(|moved| *part = moved).is_some()
+            });
         }
         if self.parts.is_empty() {
             return Err(self.off_the_grid(frame));

@@ -26,4 +26,5 @@ pub use level_curve::LevelCurve;
 pub use number::Real;
 pub use places::{Field, Places};
 pub use routes::{NO_PLACE, Route, Routes};
+pub use slope::slope_factors;
 pub use spread::{Spread, StartTimes, spread};

@@ -11,6 +11,12 @@ const EASIEST: f64 = 0.175;
 /// exp(−2 × EASIEST): how much quicker a steep slope is downhill than uphill.
 const DESCENT_BONUS: f64 = 0.704_688_089_718_713_4;
 
+/// The factors for walking up `rise` over `length`, and for coming back, the same on every machine.
+#[doc(hidden)]
+pub fn slope_factors(rise: f64, length: f64) -> [f64; 2] {
+    factors(rise, STEEPNESS / length)
+}
+
 /// The factors for walking up `rise` and for coming back, where `steepness` is
 /// [`STEEPNESS`] / length. Both come from one exponential.
 #[inline(always)]

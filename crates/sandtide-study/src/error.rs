@@ -1,0 +1,92 @@
+use sandtide_geo::NumberError;
+
+/// The result of making a scene, or of asking it something.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a study has no answer. A message gives the cause, and leaves advice to the caller.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages explain the variants")]
+pub enum Error {
+    #[error(transparent)]
+    Geo(#[from] sandtide_geo::Error),
+
+    #[error("the {name} cannot be {value}")]
+    BadSetting { name: &'static str, value: f64 },
+
+    #[error("a grid of {rows} x {cols} cells of {side:.3} m {}", match needed {
+        Some(bytes) => format!("needs {:.1} GB, which is more than this process can have", bytes / 1e9),
+        None => format!("is over the limit of {} cells", sandtide::MAX_CELLS),
+    })]
+    GridTooLarge { rows: f64, cols: f64, side: f64, needed: Option<f64>, fitting_side: f64 },
+
+    #[error("{layer} is a zone, which does not say when the hazard comes")]
+    ZoneWithoutTime { layer: String },
+
+    #[error("{layer} has no polygon to be the hazard's zone")]
+    ZoneWithoutArea { layer: String },
+
+    #[error("a buffer of {meters} m is over the limit of {most} of the hazard's cells")]
+    BufferTooWide { meters: f64, most: usize },
+
+    #[error("there is no safe ground: the hazard spares no walkable area of {least} square meters")]
+    NoSafeGround { least: f64 },
+
+    #[error(
+        "refuge {name} is not on walkable ground, and there is none within {limit} m on its side of the barriers"
+    )]
+    RefugeOutOfReach { name: String, limit: f64 },
+
+    #[error("{layer} holds {value}, which is not a class: classes are whole numbers")]
+    NotAClass { layer: String, value: f64 },
+
+    #[error("{table} lacks {count} of the classes in {layer}: {listed}")]
+    MissingClasses { table: String, layer: String, count: usize, listed: String },
+
+    #[error("`{0}` is neither a factor from 0 to 2 nor one of {names}", names = crate::cover::names())]
+    BadFactor(String),
+
+    #[error("class {0} already has another factor")]
+    ClassTwice(i64),
+
+    #[error("`{0}` is not a place where people stand")]
+    NotForPeople(String),
+
+    #[error(
+        "{layer}: feature {number} is a line; people are points, polygons, or a raster of counts"
+    )]
+    PeopleOnALine { layer: String, number: usize },
+
+    #[error("{layer} has no column `{column}`; it has {}", if others.is_empty() { "none" } else { others })]
+    NoSuchColumn { layer: String, column: String, others: String },
+
+    #[error(
+        "{layer}: feature {number} has `{text}` for its count of people, which must be a number from 0"
+    )]
+    BadCount { layer: String, number: usize, text: String },
+
+    #[error("{layer}: feature {number}'s count of people is unclear: {cause}")]
+    UnclearCount { layer: String, number: usize, cause: NumberError },
+
+    #[error(
+        "{layer}: row {row}, column {col} holds {count} people; if that means no data, the file must declare it"
+    )]
+    BadCellCount { layer: String, row: usize, col: usize, count: f64 },
+
+    #[error("the start must be one point, but {layer} has {count}")]
+    NotOnePoint { layer: String, count: usize },
+
+    #[error("the threshold must be a depth above 0, not {0}")]
+    BadThreshold(f64),
+
+    #[error("{layer}: its grid is not that of {first}")]
+    SeriesGridDiffers { layer: String, first: String },
+
+    #[error("there are no depth rasters")]
+    EmptySeries,
+}
+
+impl From<sandtide::Error> for Error {
+    fn from(error: sandtide::Error) -> Self {
+        Self::Geo(error.into())
+    }
+}

@@ -1,0 +1,205 @@
+//! The answer for everyone at once.
+
+use std::sync::Arc;
+
+use sandtide::{Cell, Shape};
+use sandtide_geo::{Pixel, Rows, Statistics};
+
+use crate::ways::{NONE, Spot};
+use crate::{Departure, Group, Runs, SPEEDS, Scene, Status, Summary};
+
+/// What becomes of the people and of every place in a scene, for one departure.
+pub struct Evacuation {
+    /// What was asked.
+    pub scene: Arc<Scene>,
+    /// When people leave, and how fast they go.
+    pub departure: Departure,
+    /// One for each of the scene's groups.
+    pub outcomes: Vec<Outcome>,
+    /// The totals.
+    pub summary: Summary,
+    pub(crate) cells: CellValues,
+    pub(crate) next: Vec<Spot>,
+}
+
+/// What becomes of one group.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    /// They must leave before this minute. +∞ is no hurry, and −∞ no route.
+    pub deadline: f64,
+    /// Minutes to safety, ignoring the hazard.
+    pub walk: f64,
+    /// At the departure's delay.
+    pub status: Status,
+    /// The position in [`SPEEDS`] of the slowest that gets them out.
+    pub needed_speed: Option<u8>,
+    /// The refuge that stays within their reach longest.
+    pub refuge: Option<u32>,
+    /// Where their route there first branches. [`Evacuation::next`] leads on.
+    pub first_spot: Option<Spot>,
+}
+
+/// What becomes of someone who starts in a walkable cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellOutcome {
+    /// As in an [`Outcome`].
+    pub deadline: f64,
+    /// As in an [`Outcome`].
+    pub walk: f64,
+    /// As in an [`Outcome`].
+    pub needed_speed: Option<u8>,
+}
+
+/// One of an evacuation's rasters. Ground that is not walkable is nodata in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// Leave before this minute. +∞ is no hurry, and −∞ no route.
+    Deadline,
+    /// Minutes to safety, ignoring the hazard.
+    Walk,
+    /// The slowest of the [`SPEEDS`] that gets out, or +∞ if none does.
+    NeededSpeed,
+}
+
+/// For each of the cells that the ways draw. The deadline is NaN where it is not walkable.
+pub(crate) struct CellValues {
+    pub deadlines: Vec<f64>,
+    pub walks: Vec<f64>,
+    pub needed_speeds: Vec<Option<u8>>,
+}
+
+/// A raster whose values are worked out as they are read.
+struct Reader<F> {
+    shape: Shape,
+    read: F,
+}
+
+impl<T, F: Fn(Cell, &mut [T]) + Sync> Rows<T> for Reader<F> {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn read(&self, first: Cell, values: &mut [T]) {
+        (self.read)(first, values)
+    }
+}
+
+impl CellValues {
+    fn get(&self, index: usize) -> Option<CellOutcome> {
+        let (deadline, walk, needed_speed) =
+            (self.deadlines[index], self.walks[index], self.needed_speeds[index]);
+        (!deadline.is_nan()).then_some(CellOutcome { deadline, walk, needed_speed })
+    }
+
+    fn measure(&self, measure: Measure, index: usize) -> f64 {
+        self.get(index).map_or(f64::NAN, |cell| match measure {
+            Measure::Deadline => cell.deadline,
+            Measure::Walk => cell.walk,
+            Measure::NeededSpeed => speed_of(cell.needed_speed),
+        })
+    }
+
+    /// The walkable cells, in reading order.
+    pub fn iter<'a>(&'a self, drawn: &'a Runs) -> impl Iterator<Item = (Cell, CellOutcome)> + 'a {
+        let cells = drawn.spans().iter().flat_map(|span| span.cells().zip(span.value as usize..));
+        cells.filter_map(|(cell, index)| Some((cell, self.get(index)?)))
+    }
+}
+
+fn speed_of(needed: Option<u8>) -> f64 {
+    needed.map_or(f64::INFINITY, |index| SPEEDS[usize::from(index)])
+}
+
+/// Calls `paint` with each slot of a piece of a row that has a number, that number, and the slot's
+/// offset in its span.
+fn paint<T>(runs: &Runs, first: Cell, values: &mut [T], paint: impl Fn(&mut T, u32, usize)) {
+    let end = first.col + values.len();
+    for span in runs.from(first).iter().take_while(|span| span.cols.start < end) {
+        for col in span.cols.start.max(first.col)..span.cols.end.min(end) {
+            paint(&mut values[col - first.col], span.value, col - span.cols.start);
+        }
+    }
+}
+
+impl Outcome {
+    /// The slowest of the [`SPEEDS`] that gets them out, or +∞ if none does.
+    pub fn needed_meters_a_second(&self) -> f64 {
+        speed_of(self.needed_speed)
+    }
+}
+
+impl Evacuation {
+    /// Each group with its outcome.
+    pub fn people(&self) -> impl Iterator<Item = (&Group, &Outcome)> + Clone {
+        self.scene.people.iter().flat_map(|people| &people.groups).zip(&self.outcomes)
+    }
+
+    /// The walkable cells in reading order. Along roads, that takes time for the roads alone.
+    pub fn cells(&self) -> impl Iterator<Item = (Cell, CellOutcome)> {
+        self.cells.iter(self.scene.ways().drawn_cells())
+    }
+
+    /// `None` if the cell is not walkable.
+    pub fn cell(&self, cell: Cell) -> Option<CellOutcome> {
+        let span = self.scene.ways().drawn_cells().span_at(cell)?;
+        self.cells.get(span.value as usize + cell.col - span.cols.start)
+    }
+
+    /// One of the rasters, on the scene's frame.
+    pub fn raster(&self, measure: Measure) -> impl Rows<f64> {
+        let read = move |first, values: &mut [f64]| {
+            values.fill(f64::NAN);
+            paint(self.scene.ways().drawn_cells(), first, values, |slot, start, offset| {
+                *slot = self.cells.measure(measure, start as usize + offset)
+            });
+        };
+        Reader { shape: self.scene.frame().shape, read }
+    }
+
+    /// Of that raster's values.
+    pub fn statistics(&self, measure: Measure) -> Statistics {
+        Statistics::of_each(self.cells.deadlines.len(), |index| self.cells.measure(measure, index))
+    }
+
+    /// Each cell's [`Status`], or 0 where it is neither walkable nor in a refuge.
+    pub fn statuses(&self) -> impl Rows<u8> {
+        let read = |first, values: &mut [u8]| {
+            values.fill(0);
+            paint(self.scene.ways().drawn_cells(), first, values, |slot, start, offset| {
+                let cell = self.cells.get(start as usize + offset);
+                *slot = cell
+                    .map_or(0, |cell| Status::of(false, cell.deadline, self.departure.delay) as u8);
+            });
+            paint(self.scene.refuge_cells(), first, values, |slot, _, _| {
+                *slot = Status::Safe as u8
+            });
+        };
+        Reader { shape: self.scene.frame().shape, read }
+    }
+
+    /// How many spots there are. On the grid, they are its cells in reading order.
+    pub fn spot_count(&self) -> usize {
+        self.next.len()
+    }
+
+    /// The next spot on the route that stays open longest. A refuge has none, and nor does a spot without
+    /// a route.
+    pub fn next(&self, spot: Spot) -> Option<Spot> {
+        Some(self.next[spot as usize]).filter(|&next| next != NONE)
+    }
+
+    /// Where a spot is.
+    pub fn position(&self, spot: Spot) -> Pixel {
+        self.scene.ways().position(spot)
+    }
+
+    /// The refuge in which a route ends at this spot.
+    pub fn refuge_of(&self, spot: Spot) -> Option<u32> {
+        self.scene.ways().refuge_of(spot)
+    }
+
+    /// Where a group's straight walk meets walkable ground.
+    pub fn foothold_of(&self, group: &Group) -> Option<Pixel> {
+        group.approach.map(|approach| self.scene.ways().position_of(approach.foothold))
+    }
+}

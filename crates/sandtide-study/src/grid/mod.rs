@@ -1,0 +1,203 @@
+//! Walking from cell to cell: on open ground, and on roads that are rasters or areas.
+
+mod factors;
+mod shore;
+
+use geo::Polygon;
+use rayon::prelude::*;
+use sandtide::unit::Mask;
+use sandtide::{Cell, Engine, Grid, Ground, Shape};
+use sandtide_geo::{Part, Pixel, Raster, Region, burn};
+
+use crate::refuges::{Candidate, Candidates, Entry, Refuges, Safe, nearest_from};
+use crate::site::Site;
+use crate::ways::{Approach, Exit, Foothold, NONE, Routes, Spot, Stop, Trip, Ways};
+use crate::{LandCover, Note, Result, Runs, Span};
+use factors::Surface;
+use shore::Shore;
+
+pub(crate) struct GridWays {
+    shape: Shape,
+    pub surface: Surface,
+    shore: Shore,
+    pub refuges: Refuges,
+    /// The walkable cells of the refuges.
+    safe: Mask,
+    every_cell: Runs,
+}
+
+impl GridWays {
+    pub fn new(
+        site: &mut Site,
+        roads: Option<Region>,
+        cover: Option<LandCover>,
+        elevation: Option<Raster<f64>>,
+        safe: &[Safe],
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let (surface, closes) = Surface::new(site, roads, cover, elevation, notes)?;
+        let (site, shape, factors) = (&*site, site.frame.shape, &surface.factors);
+        let shore = Shore::default();
+        let meters_to_ground =
+            |from, limit| Some(shore.nearest(site, factors, from, limit, |_| true)?.1);
+        site.barriers.note_idle(&closes, meters_to_ground, notes);
+
+        let candidates = Candidates::new(safe, site, true, notes)?;
+        let entry = |candidate: &Candidate| {
+            let mut cells = candidate.spans.iter().flat_map(Span::cells);
+            if cells.any(|cell| factors[cell] > 0.0) {
+                return Entry::Direct;
+            }
+            let own = Runs::new(shape, candidate.spans.clone(), &[]);
+            let positions: Vec<Pixel> = match candidate.parts[..] {
+                _ if candidate.is_spared => Vec::new(),
+                [Part::Point(point)] => vec![point.into()],
+                _ => own.rim(own.spans()).map(Pixel::center_of).collect(),
+            };
+            let search = |from, limit| {
+                shore.nearest(site, factors, from, limit, |to| site.barriers.allow(from, to))
+            };
+            nearest_from(positions.into_iter(), site.settings.snap, search).map_or(
+                Entry::None,
+                |(cell, meters)| Entry::Moved { to: Pixel::center_of(cell), meters },
+            )
+        };
+        let entries: Vec<Entry> = candidates.items.par_iter().map(entry).collect();
+        let refuges = candidates.settle(&entries, site, 2.0 * site.plane.cell.longer(), notes)?;
+        let in_refuges = refuges.cells.spans().iter().flat_map(Span::cells);
+        let safe = Mask::from_cells(shape, in_refuges.filter(|&cell| factors[cell] > 0.0))?;
+
+        let whole_row =
+            |row| Span { row, cols: 0..shape.cols(), value: (row * shape.cols()) as u32 };
+        let every_cell = Runs::from_sorted(shape, (0..shape.rows()).map(whole_row).collect());
+        Ok(Self { shape, surface, shore, refuges, safe, every_cell })
+    }
+
+    fn cell(&self, spot: Spot) -> Cell {
+        self.shape.cell_at(spot as usize)
+    }
+
+    fn foothold(&self, cell: Cell) -> Foothold {
+        Foothold { way: self.shape.index_of(cell) as u32, along: 0.0 }
+    }
+
+    /// Minutes for each meter.
+    fn costs(&self, speed: f64) -> Result<Grid<f64>> {
+        Ok(self.surface.factors.view().map(|factor| 1.0 / (60.0 * speed * factor))?)
+    }
+
+    fn ground<'a>(&'a self, site: &'a Site, costs: &'a Grid<f64>) -> Ground<'a, f64> {
+        let ground = Ground::new(costs)
+            .elevation(self.surface.heights.as_ref().map(|heights| heights.values.view()));
+        ground.cell_size(site.sizes.cell_size()).corners(site.settings.corners)
+    }
+
+    fn deadline<'a>(&'a self, site: &'a Site, costs: &'a Grid<f64>) -> sandtide::Deadline<'a> {
+        sandtide::deadline(self.ground(site, costs), &self.safe, &site.hazard.raster.values)
+            .margin(site.settings.margin)
+    }
+}
+
+impl Ways for GridWays {
+    fn spot_count(&self) -> usize {
+        self.shape.cell_count()
+    }
+
+    fn position(&self, spot: Spot) -> Pixel {
+        Pixel::center_of(self.cell(spot))
+    }
+
+    fn position_of(&self, foothold: Foothold) -> Pixel {
+        self.position(foothold.way)
+    }
+
+    fn refuge_of(&self, spot: Spot) -> Option<u32> {
+        self.refuges.cells.get(self.cell(spot))
+    }
+
+    fn refuge_at(&self, site: &Site, pixel: Pixel) -> Option<u32> {
+        self.refuges.cells.get(site.frame.cell_at_pixel(pixel)?)
+    }
+
+    fn approach(&self, site: &Site, from: Pixel) -> Option<Approach> {
+        let is_allowed = |to| site.barriers.allow(from, to);
+        let (cell, meters) = self.shore.nearest(
+            site,
+            &self.surface.factors,
+            from,
+            site.settings.snap,
+            is_allowed,
+        )?;
+        Some(Approach { foothold: self.foothold(cell), meters })
+    }
+
+    fn exits(&self, foothold: Foothold) -> [Exit; 2] {
+        [Exit { spot: foothold.way, meters: 0.0, gate: f64::INFINITY }; 2]
+    }
+
+    fn cover(&self, site: &Site, polygon: &Polygon) -> Vec<(Foothold, f64)> {
+        let inside = burn::polygon(&site.frame, polygon)
+            .into_iter()
+            .flat_map(|(row, cols)| Span { row, cols, value: 0 }.cells());
+        let walkable = inside.filter(|&cell| self.surface.factors[cell] > 0.0);
+        walkable.map(|cell| (self.foothold(cell), site.sizes.in_row(cell.row).area())).collect()
+    }
+
+    fn deadlines(&self, site: &Site, speed: f64, engine: &Engine) -> Result<Vec<f64>> {
+        Ok(self.deadline(site, &self.costs(speed)?).field(engine)?.times.into_values())
+    }
+
+    fn routes(&self, site: &Site, speed: f64, engine: &Engine) -> Result<Routes> {
+        let (field, routes) = self.deadline(site, &self.costs(speed)?).routes(engine)?;
+        let next = Grid::from_fn(self.shape, |cell| {
+            routes.next(cell).map_or(NONE, |next| self.foothold(next).way)
+        })?;
+        Ok(Routes {
+            deadlines: field.times.into_values(),
+            walks: Vec::new(),
+            next: next.into_values(),
+        })
+    }
+
+    fn walks(&self, site: &Site, speed: f64, engine: &Engine) -> Result<Vec<f64>> {
+        let costs = self.costs(speed)?;
+        Ok(sandtide::spread(self.ground(site, &costs), &self.safe)
+            .inward()
+            .field(engine)?
+            .times
+            .into_values())
+    }
+
+    fn quickest(
+        &self,
+        site: &Site,
+        from: Foothold,
+        depart: f64,
+        speed: f64,
+        engine: &Engine,
+    ) -> Result<Option<Trip>> {
+        let (costs, hazard) = (self.costs(speed)?, &site.hazard.raster.values);
+        let escape =
+            sandtide::escape(self.ground(site, &costs), self.cell(from.way), &self.safe, hazard);
+        let escaped = escape.margin(site.settings.margin).depart(depart).run(engine)?;
+        Ok(escaped.route.map(|route| {
+            let stop = |(&cell, &time)| Stop { pixel: Pixel::center_of(cell), time };
+            Trip {
+                stops: route.cells.iter().zip(&route.times).map(stop).collect(),
+                tightest: escaped.tightest,
+                end: self.foothold(route.cells[route.cells.len() - 1]).way,
+            }
+        }))
+    }
+
+    fn drawn_cells(&self) -> &Runs {
+        &self.every_cell
+    }
+
+    fn draw(&self, mut values: Vec<f64>, _: &(dyn Fn(&[f64], Foothold) -> f64 + Sync)) -> Vec<f64> {
+        for (value, &factor) in values.iter_mut().zip(self.surface.factors.values()) {
+            *value = if factor > 0.0 { *value } else { f64::NAN };
+        }
+        values
+    }
+}

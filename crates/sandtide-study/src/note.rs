@@ -1,0 +1,89 @@
+use sandtide_geo::Severity;
+
+/// What a study assumed, or doubts. A message leaves advice to the caller.
+#[derive(Clone, Debug, displaydoc::Display)]
+#[expect(missing_docs, reason = "the messages explain the fields")]
+pub enum Note {
+    /// {0}
+    Geo(sandtide_geo::Note),
+
+    /// {layer} has no georeferencing, so its cells are taken as {side} m
+    BareHazard { layer: String, side: f64 },
+    /// {layer} has times before 0, down to {first}; if that means no data, the file must declare it
+    TimesBeforeZero { layer: String, first: f64 },
+    /// {layer} has no +inf to say never, and {percent:.0}% of it is taken at minute 0; if 0 means dry, the file must declare it as nodata
+    ZeroMayMeanDry { layer: String, percent: f64 },
+    /// {layer} has no +inf to say never, so its nodata is taken as safe ground; check that none of it is merely unmodeled
+    NodataIsSafe { layer: String },
+    /// {layer} is a spread that was stopped at its limit, minute {minute}, so ground that the hazard reaches later is taken as never reached, and may count as safe
+    StoppedAtLimit { layer: String, minute: f64 },
+    /// all ground outside {layer} is taken as safe and walkable, any sea too
+    OutsideZoneIsSafe { layer: String },
+    /// ground beyond {layer} is used, where the hazard is taken never to come
+    BeyondHazard { layer: String },
+    /// a route crosses nodata in {layer} with the hazard beside it, as at {x},{y}, and such ground is taken to stay open for ever
+    NodataBesideHazard { layer: String, x: f64, y: f64 },
+
+    /// cells of {side:.0} m merge streets and hide people who are trapped
+    StreetsMerge { side: f64 },
+    /// {layer} has polygons, so people walk it cell by cell, and not along lines at their true length
+    RoadsHavePolygons { layer: String },
+    /// people keep to the roads, so the land cover only keeps their first walk to one out of water
+    CoverUnused,
+    /// {layer} has no class for {cells} cells of the grid, which are walkable only by road
+    NoClass { layer: String, cells: usize },
+    /// {layer} has no height for {cells} cells that would be walkable, so they are walls
+    NoHeight { layer: String, cells: usize },
+    /// {layer} has no height for {meters:.0} m of road, which is closed
+    NoRoadHeight { layer: String, meters: f64 },
+    /// {percent}% of the walkable ground is below 0 in {layer}
+    BelowZero { layer: String, percent: usize },
+    /// the barrier {layer} closes nothing: the nearest walkable ground is {distance}
+    IdleBarrier { layer: String, distance: Distance },
+    /// {count} of the {all} barriers in {layer} close no walkable ground: the nearest to any, number {number}, is {distance}
+    IdleBarriers { layer: String, count: usize, all: usize, number: usize, distance: Distance },
+
+    /// refuge {name} was moved {meters:.0} m to walkable ground, and that last stretch is not counted
+    RefugeMoved { name: String, meters: f64 },
+    /// {count} refuges were moved to walkable ground, {name} the farthest at {meters:.0} m, and that last stretch is not counted
+    RefugesMoved { count: usize, name: String, meters: f64 },
+    /// refuges with no walkable ground within {limit} m are left out: {count}, the first being {name}
+    RefugesOutOfReach { count: usize, name: String, limit: f64 },
+
+    /// each feature of {layer} counts as one person, since it has no column of counts that sandtide knows
+    RowsCountAsOne { layer: String },
+    /// each feature of {layer} counts as one person, though `{column}` may be a count
+    CountsIgnored { layer: String, column: String },
+    /// people who can reach no walkable ground within {limit} m have no route: {people:.0} in all
+    Stranded { people: f64, limit: f64 },
+    /// people on a piece of the walkable ground that is joined to no refuge have no route: {people:.0} in all, as at {x},{y}
+    CutOff { people: f64, x: f64, y: f64 },
+}
+
+/// How far something is, if a search found it.
+#[derive(Clone, Copy, Debug, displaydoc::Display)]
+pub enum Distance {
+    /// {0:.1} m away
+    Meters(f64),
+    /// over {0} m away
+    Beyond(f64),
+}
+
+impl Note {
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        match self {
+            Self::Geo(note) => note.severity(),
+            Self::BareHazard { .. }
+            | Self::RowsCountAsOne { .. }
+            | Self::RoadsHavePolygons { .. } => Severity::Remark,
+            _ => Severity::Warning,
+        }
+    }
+}
+
+impl From<sandtide_geo::Note> for Note {
+    fn from(note: sandtide_geo::Note) -> Self {
+        Self::Geo(note)
+    }
+}

@@ -1,0 +1,267 @@
+//! Where a walk may end.
+
+use std::collections::BTreeMap;
+
+use sandtide_geo::{Frame, GroundSizes, Outline, Part, Pixel, Region, excerpt};
+
+use crate::patch::Patch;
+use crate::site::Site;
+use crate::{Error, Note, REFUGE_COLUMNS, Result, Runs, Span};
+
+/// One of the places that were given as safe.
+pub(crate) enum Safe {
+    Region(Region),
+    Spared,
+}
+
+/// What may become a refuge: each feature, each value of a raster, each stretch of spared ground, and each
+/// other place. Shapes and cells are numbered by their position in `items`.
+pub(crate) struct Candidates {
+    pub items: Vec<Candidate>,
+    pub patches: Vec<Patch>,
+}
+
+pub(crate) struct Candidate {
+    name: Option<String>,
+    /// The position of its place among those given.
+    place: usize,
+    pub is_spared: bool,
+    /// In pixel space, if it is a feature.
+    pub parts: Vec<Part>,
+    /// On the grid of its patch, or without one on the study's.
+    pub spans: Vec<Span>,
+    patch: Option<usize>,
+}
+
+/// How one gets into a candidate.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Entry {
+    /// Walkable ground leads into it.
+    Direct,
+    /// The nearest walkable ground stands in for it.
+    Moved {
+        to: Pixel,
+        meters: f64,
+    },
+    None,
+}
+
+pub(crate) struct Refuges {
+    pub names: Vec<String>,
+    /// How far each one that had to be moved was moved.
+    pub moves: Vec<f64>,
+    /// The cells of the study's grid, numbered by their refuge's position in `names`.
+    pub cells: Runs,
+    /// That position, for each candidate that was kept.
+    pub numbers: Vec<Option<u32>>,
+}
+
+impl Candidates {
+    /// Rasters are put `on_grid`, or else keep their own.
+    pub fn new(places: &[Safe], site: &Site, on_grid: bool, notes: &mut Vec<Note>) -> Result<Self> {
+        let mut all = Self { items: Vec::new(), patches: Vec::new() };
+        for (place, safe) in places.iter().enumerate() {
+            let first = all.items.len();
+            let own = match safe {
+                Safe::Spared => all.add_spared(place, site, on_grid, notes)?,
+                Safe::Region(region) => {
+                    let own = region
+                        .marks()
+                        .filter(|_| !on_grid)
+                        .map_or(&site.frame, |marks| &marks.frame);
+                    all.add_region(place, region, own, notes)?;
+                    own
+                }
+            };
+            let (patch, added) = (all.patches.len(), &mut all.items[first..]);
+            if added.iter().all(|item| item.parts.is_empty()) {
+                added.iter_mut().for_each(|item| item.patch = Some(patch));
+                let runs =
+                    Runs::new(own.shape, added.iter().flat_map(|item| item.spans.clone()), &[]);
+                all.patches.push(Patch::new(runs, own, &site.frame, notes)?);
+            }
+        }
+        Ok(all)
+    }
+
+    fn add(&mut self, place: usize, mut spans: Vec<Span>) -> &mut Candidate {
+        spans.iter_mut().for_each(|span| span.value = self.items.len() as u32);
+        self.items.push_mut(Candidate {
+            name: None,
+            place,
+            is_spared: false,
+            parts: Vec::new(),
+            spans,
+            patch: None,
+        })
+    }
+
+    fn add_region(
+        &mut self,
+        place: usize,
+        region: &Region,
+        frame: &Frame,
+        notes: &mut Vec<Note>,
+    ) -> Result<()> {
+        let mut labeled = BTreeMap::<u64, Vec<Span>>::new();
+        region.cells(frame, Outline::IfNeeded, notes, |row, cols, label| {
+            labeled.entry(label.to_bits()).or_default().push(Span { row, cols, value: 0 })
+        })?;
+        let names = region.features().and_then(|features| features.attributes.find(REFUGE_COLUMNS));
+        for (label, spans) in labeled {
+            let candidate = self.add(place, spans);
+            if let Some(features) = region.features() {
+                let index = f64::from_bits(label) as usize - 1;
+                candidate.parts =
+                    features.parts_of(index).iter().map(|part| part.in_pixels(frame)).collect();
+                candidate.name = names
+                    .map(|names| names.get(index).trim().to_string())
+                    .filter(|name| !name.is_empty());
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds each connected stretch that is large enough, and gives their grid.
+    fn add_spared<'a>(
+        &mut self,
+        place: usize,
+        site: &'a Site,
+        on_grid: bool,
+        notes: &mut Vec<Note>,
+    ) -> Result<&'a Frame> {
+        let frame = &site.hazard.raster.frame;
+        let sizes = if on_grid || frame.transform.is_none() {
+            site.sizes.clone()
+        } else {
+            GroundSizes::of(frame, &mut ())?
+        };
+        let (first, least) = (self.items.len(), site.settings.min_refuge);
+        for stretch in site.hazard.spared().connected() {
+            let area: f64 = stretch
+                .iter()
+                .map(|span| span.cols.len() as f64 * sizes.in_row(span.row).area())
+                .sum();
+            if area >= least * (1.0 - 1e-9) {
+                self.add(place, stretch).is_spared = true;
+            }
+        }
+        if self.items.len() == first {
+            return Err(Error::NoSafeGround { least });
+        }
+        if !site.hazard.says_never {
+            notes.push(Note::NodataIsSafe { layer: site.hazard.name() });
+        }
+        Ok(frame)
+    }
+
+    /// Positions on a candidate's edge, from which to look for walkable ground.
+    pub fn outline<'a>(
+        &'a self,
+        candidate: &'a Candidate,
+        site: &Site,
+    ) -> Box<dyn Iterator<Item = Pixel> + 'a> {
+        match candidate.patch {
+            Some(patch) => Box::new(self.patches[patch].rim(&candidate.spans)),
+            None => Box::new(site.plane.outline(&candidate.parts)),
+        }
+    }
+
+    /// Keeps those that have an entry. Fails if a place is left with none. A move of over `tolerated`
+    /// meters gets a warning.
+    pub fn settle(
+        &self,
+        entries: &[Entry],
+        site: &Site,
+        tolerated: f64,
+        notes: &mut Vec<Note>,
+    ) -> Result<Refuges> {
+        let (mut names, mut moves, mut numbers, mut spans) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut far_moved, mut lost, mut spared, mut others) = (Vec::new(), Vec::new(), 0, 0);
+        for (candidate, &entry) in self.items.iter().zip(entries) {
+            let is_kept = !matches!(entry, Entry::None);
+            let name = if candidate.is_spared {
+                spared += usize::from(is_kept);
+                format!("safe ground {spared}")
+            } else {
+                others += 1;
+                candidate.name.clone().unwrap_or_else(|| others.to_string())
+            };
+            numbers.push(is_kept.then_some(names.len() as u32));
+            if !is_kept {
+                lost.extend((!candidate.is_spared).then_some((candidate.place, name)));
+                continue;
+            }
+            let value = names.len() as u32;
+            let own = candidate.patch.map_or_else(
+                || candidate.spans.clone(),
+                |patch| self.patches[patch].draw(&candidate.spans),
+            );
+            spans.extend(own.into_iter().map(|span| Span { value, ..span }));
+            if let Entry::Moved { to, meters } = entry {
+                spans.extend(site.frame.cell_at_pixel(to).map(|cell| Span::of_cell(cell, value)));
+                far_moved.extend((meters > tolerated).then(|| (meters, excerpt(&name))));
+                moves.push(meters);
+            }
+            names.push(name);
+        }
+        self.refuse_empty_places(&numbers, &lost, site)?;
+        if let Some((_, name)) = lost.first() {
+            notes.push(Note::RefugesOutOfReach {
+                count: lost.len(),
+                name: excerpt(name),
+                limit: site.settings.snap,
+            });
+        }
+        let count = far_moved.len();
+        notes.extend(far_moved.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(
+            |(meters, name)| match count {
+                1 => Note::RefugeMoved { name, meters },
+                _ => Note::RefugesMoved { count, name, meters },
+            },
+        ));
+        Ok(Refuges {
+            names,
+            moves,
+            numbers,
+            cells: Runs::new(site.frame.shape, spans, &site.barriers.cells),
+        })
+    }
+
+    fn refuse_empty_places(
+        &self,
+        numbers: &[Option<u32>],
+        lost: &[(usize, String)],
+        site: &Site,
+    ) -> Result<()> {
+        let numbered: Vec<_> = self.items.iter().map(|item| item.place).zip(numbers).collect();
+        let mut places = numbered.chunk_by(|a, b| a.0 == b.0);
+        let Some(&[(place, _), ..]) =
+            places.find(|items| items.iter().all(|(_, number)| number.is_none()))
+        else {
+            return Ok(());
+        };
+        Err(match lost.iter().find(|(own, _)| *own == place) {
+            Some((_, name)) => {
+                Error::RefugeOutOfReach { name: excerpt(name), limit: site.settings.snap }
+            }
+            None => Error::NoSafeGround { least: site.settings.min_refuge },
+        })
+    }
+}
+
+/// The nearest of whatever `search` finds from any of the positions. Each search is limited to the best
+/// distance so far, so most end at once.
+pub(crate) fn nearest_from<T>(
+    positions: impl Iterator<Item = Pixel>,
+    limit: f64,
+    search: impl Fn(Pixel, f64) -> Option<(T, f64)>,
+) -> Option<(T, f64)> {
+    positions.fold(None, |best, from| {
+        let least = best.as_ref().map(|&(_, meters)| meters);
+        search(from, least.unwrap_or(limit))
+            .filter(|&(_, meters)| least.is_none_or(|least| meters < least))
+            .or(best)
+    })
+}
