@@ -1,90 +1,157 @@
-//! What holds for all the inputs of one run.
+//! Reading a run's inputs from disk.
 
-use std::fmt;
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::Crs;
+use sandtide::LevelCurve;
+use sandtide_formats::{
+    ClassRow, Decoder, Options, Series, Source, Store, Wanted, parse_level_curve,
+};
+use sandtide_geo::{Budget, Layer, Raster, Sample, TimeUnit};
 
-/// Something that the user should know, which does not stop the work.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Note {
-    /// An assumption that is usually right.
-    Remark(String),
-    /// Something that may make the result wrong.
-    Warning(String),
-}
+use crate::error::InFile;
+use crate::{Error, Note, Result};
 
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Remark(text) => write!(f, "note: {text}"),
-            Self::Warning(text) => write!(f, "warning: {text}"),
-        }
-    }
-}
-
-/// Reads files, and remembers which it has read and what there was to say about them.
+/// Reads files, and remembers which it has read.
 #[derive(Debug, Default)]
 pub struct Inputs {
-    /// The band to read from rasters that have several, from 1.
-    pub band: Option<usize>,
-    /// The system of the inputs that lack one.
-    pub crs: Option<Crs>,
-    /// The raster that [`Place::Below`](crate::Place::Below) speaks of.
-    pub elevation: Option<PathBuf>,
-    notes: Vec<Note>,
-    pub(crate) files: Vec<PathBuf>,
+    options: Options,
+    disk: Disk,
 }
 
 impl Inputs {
-    /// Everything noted so far, each once.
-    pub fn notes(&self) -> &[Note] {
-        &self.notes
+    /// With no file read yet.
+    pub fn new(options: Options) -> Self {
+        Self { disk: Disk { budget: options.budget, ..Disk::default() }, options }
     }
 
-    /// The texts of the warnings among the notes.
-    pub fn warnings(&self) -> Vec<&str> {
-        let texts = self.notes.iter().map(|note| match note {
-            Note::Warning(text) => Some(text.as_str()),
-            Note::Remark(_) => None,
-        });
-        texts.flatten().collect()
+    /// What holds for all the files.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
-    /// Adds a [`Note::Remark`].
-    pub fn remark(&mut self, text: String) {
-        self.note(Note::Remark(text));
+    /// Every file that has been read, companions included, each once.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.disk.opened
     }
 
-    /// Adds a [`Note::Warning`].
-    pub fn warn(&mut self, text: String) {
-        self.note(Note::Warning(text));
+    /// One band of a raster.
+    pub fn raster<F: Sample>(&mut self, path: &Path, notes: &mut Vec<Note>) -> Result<Raster<F>> {
+        self.decode(notes, |decoder| decoder.raster(path)).in_file(path)
     }
 
-    fn note(&mut self, note: Note) {
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
+    /// Features or a raster, whichever the file holds.
+    pub fn layer(&mut self, path: &Path, wanted: &Wanted, notes: &mut Vec<Note>) -> Result<Layer> {
+        self.decode(notes, |decoder| decoder.layer(path, wanted)).in_file(path)
+    }
+
+    /// The curve in the table that `text` names, or else the one that it spells out.
+    pub fn level_curve(&mut self, text: &str, notes: &mut Vec<Note>) -> Result<LevelCurve> {
+        let path = Path::new(text);
+        if !path.exists()
+            && let Some(curve) = parse_level_curve(text)?
+        {
+            return Ok(curve);
         }
+        self.decode(notes, |decoder| decoder.level_curve(path)).in_file(path)
     }
 
-    /// The file beside `path` that has one of these extensions, in either case, in place of its own
-    /// or after it.
-    pub(crate) fn sidecar(&mut self, path: &Path, extensions: &[&str]) -> Option<PathBuf> {
-        let spellings =
-            extensions.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]);
-        let mut candidates = spellings
-            .flat_map(|ending| [path.with_added_extension(&ending), path.with_extension(&ending)]);
-        candidates
-            .find(|candidate| candidate.is_file())
-            .inspect(|found| self.files.push(found.clone()))
+    /// The rows of a land-cover table.
+    pub fn classes(&mut self, path: &Path, notes: &mut Vec<Note>) -> Result<Vec<ClassRow>> {
+        self.decode(notes, |decoder| decoder.classes(path)).in_file(path)
     }
 
-    /// The system in the `.prj` file beside `path`, if there is one.
-    pub(crate) fn sidecar_crs(&mut self, path: &Path) -> crate::Result<Option<Crs>> {
-        use crate::error::InFile;
-        let Some(prj) = self.sidecar(path, &["prj"]) else { return Ok(None) };
-        let bytes = std::fs::read(&prj).in_file(&prj)?;
-        let text = crate::table::decode(&bytes);
-        (!text.trim().is_empty()).then(|| Crs::from_wkt(text.trim())).transpose().in_file(&prj)
+    /// Calls `each` with every minute and its raster, in order of time. Only one raster is held at a time.
+    pub fn series(
+        &mut self,
+        paths: &[PathBuf],
+        unit: Option<TimeUnit>,
+        mut each: impl FnMut(f64, Raster<f64>) -> Result<()>,
+        notes: &mut Vec<Note>,
+    ) -> Result<()> {
+        let mut series = self.decode(notes, |decoder| Series::new(decoder, paths, unit))?;
+        while let Some((minute, raster)) = self.decode(notes, |decoder| series.next(decoder))? {
+            each(minute, raster)?;
+        }
+        Ok(())
+    }
+
+    fn decode<T>(
+        &mut self,
+        notes: &mut Vec<Note>,
+        read: impl FnOnce(&mut Decoder) -> sandtide_formats::Result<T>,
+    ) -> Result<T> {
+        let mut new = Vec::new();
+        let result =
+            read(&mut Decoder { store: &mut self.disk, options: &self.options, notes: &mut new });
+        notes.extend(new.into_iter().map(Note::from));
+        result.map_err(|error| match error {
+            sandtide_formats::Error::File { path, cause } => {
+                Error::File { path, cause: unwrapped(*cause).into() }
+            }
+            other => unwrapped(other),
+        })
+    }
+}
+
+/// Callers then find a missing file or a lack of memory in one place, whoever met it.
+fn unwrapped(error: sandtide_formats::Error) -> Error {
+    match error {
+        sandtide_formats::Error::Io(cause) => Error::Io(cause),
+        sandtide_formats::Error::Geo(cause) => Error::Geo(cause),
+        other => Error::Format(other),
+    }
+}
+
+#[derive(Debug, Default)]
+struct Disk {
+    budget: Budget,
+    opened: Vec<PathBuf>,
+    seen: HashSet<PathBuf>,
+}
+
+impl Store for Disk {
+    fn has(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn open(&mut self, path: &Path) -> sandtide_formats::Result<Arc<dyn Source>> {
+        let file = File::open(path)?;
+        if self.seen.insert(path.into()) {
+            self.opened.push(path.into());
+        }
+        let metadata = file.metadata()?;
+        if metadata.is_file() {
+            return Ok(Arc::new(OpenFile { size: metadata.len(), file: file.into() }));
+        }
+        // A pipe can be read only once, and a device may never end.
+        let (mut bytes, most) = (Vec::new(), (self.budget.bytes / 4.0).min(LONGEST_PIPE) as u64);
+        if file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+            return Err(sandtide_formats::Error::LongPipe { most });
+        }
+        Ok(Arc::new(bytes))
+    }
+}
+
+/// In bytes.
+const LONGEST_PIPE: f64 = 1e9;
+
+struct OpenFile {
+    size: u64,
+    file: Mutex<File>,
+}
+
+impl Source for OpenFile {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(bytes)
     }
 }

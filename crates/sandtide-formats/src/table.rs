@@ -1,137 +1,155 @@
-//! Text, and delimited tables as spreadsheets save them.
+//! Delimited tables as spreadsheets save them, a row at a time.
 
 use std::borrow::Cow;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
-use encoding_rs::{Encoding, UTF_16LE, WINDOWS_1252};
+use csv::{ReaderBuilder, StringRecord};
+use sandtide_geo::{DecimalMarks, column_key, parse_number};
 
-use crate::Result;
-use crate::error::{damaged, invalid, refuse};
+use crate::TableError;
 
-/// UTF-8 or UTF-16, and failing those, what Windows saves in the West.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match (Encoding::for_bom(bytes), str::from_utf8(bytes)) {
-        (Some((encoding, _)), _) => encoding.decode(bytes).0,
-        _ if matches!(bytes, [1..=127, 0, 1..=127, 0, ..]) => UTF_16LE.decode(bytes).0,
-        (_, Ok(text)) => text.into(),
-        _ => WINDOWS_1252.decode(bytes).0,
-    }
-}
+/// A header is looked for in this many rows.
+const HEADER_ROWS: usize = 20;
 
-/// A number with a decimal point or comma. `nan` and `inf` count.
-pub(crate) fn parse_number(text: &str) -> Option<f64> {
-    text.parse().ok().or_else(|| text.replacen(',', ".", 1).replace('\u{2212}', "-").parse().ok())
+/// Lines at the top that start with `# ` are comments. Only the text is held, and each pass parses it anew.
+pub(crate) struct Table<'a> {
+    /// What follows the comments.
+    text: Cow<'a, str>,
+    first_line: u64,
+    delimiter: u8,
 }
 
 pub(crate) struct Row {
     pub line: u64,
-    pub fields: StringRecord,
+    record: StringRecord,
 }
 
-/// The rows that hold something. Lines at the top that start with `# ` are comments.
-pub(crate) struct Table {
-    pub rows: Vec<Row>,
-    /// A field that shows that the decimal mark is a point, and one that shows it is a comma.
-    decimal_marks: [bool; 2],
-    delimiter: u8,
-}
-
-impl Table {
-    pub fn parse(text: &str) -> Result<Self> {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+impl<'a> Table<'a> {
+    pub fn new(text: &'a str) -> Self {
         // Further down, or before a letter as in `#N/A`, a `#` is data.
         let is_preamble = |line: &&str| {
             ["", "#"].contains(&line.trim()) || line.starts_with("# ") || line.starts_with("sep=")
         };
-        let preamble = text.lines().take_while(is_preamble).count();
-        let lines =
-            text.lines().enumerate().map(|(index, line)| if index < preamble { "" } else { line });
-        let is_content = |line: &&str| !line.trim().is_empty();
-        let delimiter = delimiter(&lines.clone().filter(is_content).take(50).collect::<Vec<_>>());
-        let tidy = |line: &str| match delimiter {
-            // Marked rather than left blank, so that line numbers stay right.
-            _ if !is_content(&line) => "#\n".to_string(),
-            b' ' => line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n",
-            _ => format!("{line}\n"),
-        };
-        let text: String = lines.map(tidy).collect();
-        let mut reader = ReaderBuilder::new();
-        let reader = reader.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
-        let mut rows = Vec::new();
-        for fields in reader.from_reader(text.as_bytes()).into_records() {
-            let fields = fields.map_err(damaged("table"))?;
-            if fields.as_slice() != "#" {
-                rows.push(Row { line: fields.position().map_or(0, csv::Position::line), fields });
+        let preamble =
+            text.split_inclusive(['\n', '\r']).take_while(is_preamble).map(str::len).sum();
+        let (preamble, text) = text.split_at(preamble);
+        let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+        let delimiter = delimiter(&lines.take(50).collect::<Vec<_>>());
+        let text = if delimiter == b' ' { single_spaced(text).into() } else { text.into() };
+        Self { text, first_line: 1 + line_breaks(preamble), delimiter }
+    }
+
+    /// The rows that hold something.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(self.delimiter).has_headers(false).flexible(true);
+        let mut reader = builder.from_reader(self.text.as_bytes());
+        let (mut record, mut line, mut counted) = (StringRecord::new(), self.first_line, 0);
+        std::iter::from_fn(move || {
+            loop {
+                let start = reader.position().byte() as usize;
+                reader
+                    .read_record(&mut record)
+                    .expect("any text is a flexible table")
+                    .then_some(())?;
+                let end = reader.position().byte() as usize;
+                let written = self.text[start..end].trim_start();
+                if !["", "#"].contains(&written.trim_end()) {
+                    line += line_breaks(&self.text[counted..end - written.len()]);
+                    counted = end - written.len();
+                    return Some(Row { line, record: record.clone() });
+                }
             }
-        }
-        // A number such as 1,234 shows nothing: its mark could group thousands.
-        let shows = |mark| {
-            let is_decimal = |field: &str| {
-                field.split_once(mark).is_some_and(|(whole, part)| {
-                    part.len() != 3
-                        || !(1..=3).contains(&whole.trim_start_matches(['-', '0']).len())
-                })
-            };
-            rows.iter()
-                .flat_map(|row| &row.fields)
-                .any(|field| is_decimal(field) && parse_number(field).is_some())
-        };
-        Ok(Self { decimal_marks: ['.', ','].map(shows), rows, delimiter })
-    }
-
-    /// The number in a column. `None` if the field is empty, or says that there is no value.
-    pub fn number(&self, row: &Row, column: usize) -> Result<Option<f64>> {
-        let (field, line) = (row.fields.get(column).unwrap_or_default(), row.line);
-        if ["", "na", "n/a", "#n/a", "null", "none", "nodata"]
-            .iter()
-            .any(|blank| field.eq_ignore_ascii_case(blank))
-        {
-            return Ok(None);
-        }
-        let number = parse_number(field).ok_or_else(|| {
-            let start: String = field.chars().take(30).flat_map(char::escape_debug).collect();
-            invalid!("line {line}, field {}: `{start}` is not a number", column + 1)
-        })?;
-        let [points, commas] = self.decimal_marks;
-        let comma_is_decimal = !points && (commas || self.delimiter == b';');
-        if field.contains(',') && !comma_is_decimal || field.contains('.') && commas {
-            refuse!(
-                "line {line}: the mark in `{field}` could be decimal or group thousands; use one decimal mark, and no grouping"
-            );
-        }
-        Ok(Some(number))
-    }
-
-    /// The first row that names a column for each list of names, and those columns.
-    pub fn find_header<const N: usize>(&self, names: [&[&str]; N]) -> Option<(usize, [usize; N])> {
-        self.rows.iter().take(20).enumerate().find_map(|(index, row)| {
-            let column = |names: &&[&str]| {
-                names
-                    .iter()
-                    .find_map(|name| row.fields.iter().position(|field| key(field) == *name))
-            };
-            Some((index, names.iter().map(column).collect::<Option<Vec<_>>>()?.try_into().ok()?))
         })
     }
 
     /// The rows from this index on that are not blank. One with more fields than `width` is an error.
-    pub fn body(&self, first: usize, width: usize) -> impl Iterator<Item = Result<&Row>> {
-        let rows = self.rows[first..].iter().filter(|row| !row.fields.as_slice().is_empty());
-        rows.map(move |row| match row.fields.iter().skip(width).all(str::is_empty) {
-            true => Ok(row),
-            false => Err(invalid!(
-                "line {} has {} fields, not {width}; is there a stray separator?",
-                row.line,
-                row.fields.len()
-            )),
+    pub fn body(
+        &self,
+        first: usize,
+        width: usize,
+    ) -> impl Iterator<Item = Result<Row, TableError>> {
+        self.rows().skip(first).filter(|row| !row.is_blank()).map(move |row| {
+            if row.fields().skip(width).all(str::is_empty) {
+                return Ok(row);
+            }
+            Err(TableError::ExtraFields { line: row.line, found: row.width(), expected: width })
+        })
+    }
+
+    /// What the columns that are used show of the decimal mark, from this row on.
+    pub fn marks(&self, first: usize, is_used: impl Fn(usize) -> bool) -> DecimalMarks {
+        let mut marks =
+            DecimalMarks { comma_expected: self.delimiter == b';', ..DecimalMarks::default() };
+        for row in self.rows().skip(first) {
+            let used = row.fields().enumerate().filter(|&(column, _)| is_used(column));
+            used.for_each(|(_, field)| marks.observe(field));
+        }
+        marks
+    }
+
+    /// The first row that names a column for each list of keys.
+    pub fn find_header<const N: usize>(&self, keys: [&[&str]; N]) -> Option<Header<N>> {
+        self.rows().take(HEADER_ROWS).enumerate().find_map(|(index, names)| {
+            let column = |keys: &&[&str]| {
+                keys.iter().find_map(|key| names.fields().position(|name| column_key(name) == *key))
+            };
+            let columns = keys.iter().map(column).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+            Some(Header { first_row: index + 1, names, columns })
         })
     }
 }
 
-/// A column's name in lower case, without spaces, punctuation or a unit in brackets.
-pub(crate) fn key(name: &str) -> String {
-    let name = name.split(['(', '[']).next().unwrap_or(name);
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+pub(crate) struct Header<const N: usize> {
+    /// The index of the row after it.
+    pub first_row: usize,
+    pub names: Row,
+    /// Those that were looked for.
+    pub columns: [usize; N],
+}
+
+impl Row {
+    pub fn width(&self) -> usize {
+        self.record.len()
+    }
+
+    /// A field without the spaces around it. Past the row's end, it is empty.
+    pub fn get(&self, column: usize) -> &str {
+        self.record.get(column).unwrap_or_default().trim()
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        self.record.iter().map(str::trim)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.fields().all(str::is_empty)
+    }
+
+    /// `None` if the field is empty, or says that there is no value.
+    pub fn number(&self, column: usize, marks: DecimalMarks) -> Result<Option<f64>, TableError> {
+        let number = marks.read(self.get(column));
+        number.map_err(|cause| TableError::Number { line: self.line, field: column + 1, cause })
+    }
+}
+
+fn line_breaks(text: &str) -> u64 {
+    let bytes = text.as_bytes();
+    let ends_line = |&(at, &byte): &(usize, &u8)| {
+        byte == b'\n' || byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')
+    };
+    bytes.iter().enumerate().filter(ends_line).count() as u64
+}
+
+/// With one space between the words of each line, and none around them.
+fn single_spaced(text: &str) -> String {
+    let mut spaced = String::with_capacity(text.len());
+    for line in text.lines().flat_map(|line| line.split('\r')) {
+        let mut words = line.split_whitespace();
+        spaced.extend(words.next());
+        spaced.extend(words.flat_map(|word| [" ", word]));
+        spaced.push('\n');
+    }
+    spaced
 }
 
 fn delimiter(lines: &[&str]) -> u8 {

@@ -1,93 +1,93 @@
 //! Grids in text that has no georeferencing.
 
-use sandtide::{Grid, Shape};
+use sandtide::Shape;
+use sandtide_geo::{Budget, Raster, Sample};
 
-use super::{Raster, Sample, narrow};
-use crate::error::{invalid, refuse};
+use super::{blank, narrow};
+use crate::store::File;
 use crate::table::Table;
-use crate::{Inputs, Result};
+use crate::{Decoder, Note, RasterError, Result};
 
 /// Numbers between commas, semicolons, tabs or spaces. An empty field is nodata.
-pub(super) fn read<F: Sample>(text: &str, inputs: &mut Inputs) -> Result<Raster<F>> {
-    let table = Table::parse(text)?;
-    let first = table.rows.first().ok_or_else(|| invalid!("the file holds no numbers"))?;
-    let cols = first.fields.len();
-    let numbered = |skipped: usize| {
-        first.fields.iter().skip(skipped).zip(0..).all(|(field, index)| field == index.to_string())
-    };
-    if cols > 2 && first.fields[0].is_empty() && numbered(1) {
-        refuse!(
-            "its first row and column are labels; save it without them, as pandas does with header=False, index=False"
-        );
+pub(super) fn read<F: Sample>(decoder: &mut Decoder, file: &File, text: &str) -> Result<Raster<F>> {
+    let table = Table::new(text);
+    let first = table.rows().next().ok_or(RasterError::NoNumbers)?;
+    let width = first.width();
+    let is_numbered =
+        first.fields().skip(1).zip(0..).all(|(field, index)| field == index.to_string());
+    if width > 2 && first.get(0).is_empty() && is_numbered {
+        return Err(RasterError::Labeled.into());
     }
-    let trailing = cols > 1 && table.rows.iter().all(|row| row.fields.get(cols - 1) == Some(""));
-    if trailing {
-        inputs.remark(
-            "a matrix's lines all end in a separator, which is not taken for a column of nodata"
-                .into(),
-        );
-    }
-    let mut values = Vec::new();
-    for row in &table.rows {
-        if row.fields.as_slice().is_empty() {
-            refuse!(
-                "line {} has only separators; remove it, or write nan in it for a row of nodata",
-                row.line
+    let marks = table.marks(0, |_| true);
+    let (mut rows, mut is_trailing) = (0, width > 1);
+    for row in table.rows() {
+        if row.is_blank() {
+            return Err(RasterError::OnlySeparators(row.line).into());
+        }
+        if row.width() != width {
+            // A title is a better explanation than a count.
+            for row in [&first, &row] {
+                (0..row.width())
+                    .try_for_each(|column| row.number(column, marks).map(drop))
+                    .map_err(RasterError::NotOnlyNumbers)?;
+            }
+            let (line, found) = (row.line, row.width());
+            return Err(
+                RasterError::Ragged { line, found, first: first.line, expected: width }.into()
             );
         }
-        for column in 0..row.fields.len() - usize::from(trailing) {
-            let number = table.number(row, column).map_err(|cause| {
-                invalid!("{cause}; a matrix holds only numbers, with no header")
-            })?;
-            values.push(number.map_or(Ok(F::NODATA), narrow)?);
-        }
-        if row.fields.len() != cols {
-            refuse!(
-                "line {} has {} values, but line {} has {cols}",
-                row.line,
-                row.fields.len(),
-                first.line
-            );
+        rows += 1;
+        is_trailing &= row.get(width - 1).is_empty();
+    }
+    if is_trailing {
+        decoder.notes.push(Note::TrailingSeparator { file: file.name() });
+    }
+    let (shape, budget) =
+        (Shape::new(rows, width - usize::from(is_trailing))?, decoder.options.budget);
+    let needed = 2.0 * text.len() as f64 + shape.cell_count() as f64 * size_of::<F>() as f64;
+    budget.require(needed, || format!("{shape} cells in text"))?;
+    let mut values = blank(shape, budget)?;
+    for (row, slots) in table.rows().zip(values.values_mut().chunks_mut(shape.cols())) {
+        for (column, slot) in slots.iter_mut().enumerate() {
+            let number = row.number(column, marks).map_err(RasterError::NotOnlyNumbers)?;
+            *slot = number.map_or(Ok(F::NODATA), narrow)?;
         }
     }
-    Ok(Raster::bare(Grid::new(
-        Shape::new(table.rows.len(), cols - usize::from(trailing))?,
-        values,
-    )?))
+    Ok(Raster::bare(values))
 }
 
 /// A map of the Moving AI benchmarks. Open ground costs 1, and the rest is nodata.
-pub(super) fn read_moving_ai<F: Sample>(text: &str) -> Result<Raster<F>> {
+pub(super) fn read_moving_ai<F: Sample>(text: &str, budget: Budget) -> Result<Raster<F>> {
     let mut words = text.split_whitespace();
-    let header: Vec<String> =
-        words.by_ref().map(str::to_lowercase).take_while(|word| word != "map").collect();
-    let size = |key: &str| {
-        let value = header
-            .array_windows()
-            .find(|[word, _]| word == key)
-            .and_then(|[_, value]| value.parse().ok());
-        value.ok_or_else(|| invalid!("the header lacks its {key}"))
+    let header: Vec<&str> =
+        words.by_ref().take(64).take_while(|word| !word.eq_ignore_ascii_case("map")).collect();
+    let size = |key: &'static str| {
+        let pair = header.array_windows().find(|[word, _]| word.eq_ignore_ascii_case(key));
+        pair.and_then(|[_, value]| value.parse().ok()).ok_or(RasterError::MissingKey(key))
     };
     let shape = Shape::new(size("height")?, size("width")?)?;
-    let mut values = Vec::new();
-    for (row, cells) in (1..).zip(words) {
-        if cells.len() != shape.cols() {
-            refuse!("row {row} has {} cells, but the header says {}", cells.len(), shape.cols());
-        }
-        for symbol in cells.chars() {
-            values.push(match symbol {
-                '.' | 'G' | 'S' => F::narrow(1.0),
-                '@' | 'O' | 'T' | 'W' => F::NODATA,
-                _ => refuse!("row {row} has the unknown symbol {symbol:?}"),
-            });
-        }
-    }
-    if values.len() != shape.cell_count() {
-        refuse!(
-            "it has {} rows, but the header says {}",
-            values.len() / shape.cols(),
-            shape.rows()
+    if let Some((row, cells)) =
+        (1..).zip(words.clone()).find(|(_, cells)| cells.len() != shape.cols())
+    {
+        return Err(
+            RasterError::RowLength { row, found: cells.len(), expected: shape.cols() }.into()
         );
     }
-    Ok(Raster::bare(Grid::new(shape, values)?))
+    let found = words.clone().count();
+    if found != shape.rows() {
+        return Err(RasterError::RowCount { found, expected: shape.rows() }.into());
+    }
+    let mut values = blank(shape, budget)?;
+    for (index, (symbol, slot)) in words.flat_map(str::chars).zip(values.values_mut()).enumerate() {
+        match symbol {
+            '.' | 'G' | 'S' => *slot = F::narrow(1.0),
+            '@' | 'O' | 'T' | 'W' => {}
+            _ => {
+                return Err(
+                    RasterError::UnknownSymbol { row: index / shape.cols() + 1, symbol }.into()
+                );
+            }
+        }
+    }
+    Ok(Raster::bare(values))
 }

@@ -1,31 +1,31 @@
 //! NumPy's `.npy` files.
 
-use std::fs::File;
-use std::io::{BufReader, Read, Write};
-use std::path::Path;
+use std::io::Read;
 
-use npyz::{DType, NpyFile, Order, TypeChar, WriteOptions, WriterBuilder};
-use sandtide::Grid;
+use npyz::{DType, NpyFile, Order, TypeChar};
+use sandtide::{Grid, Shape};
+use sandtide_geo::{Budget, Raster, Sample};
 
-use super::{Raster, Sample, claimed_shape, narrow};
-use crate::Result;
-use crate::error::{damaged, refuse};
+use super::{blank, narrow};
+use crate::error::damaged;
+use crate::store::File;
+use crate::{RasterError, Result};
 
-pub(super) fn read<F: Sample>(path: &Path) -> Result<Raster<F>> {
-    let file = NpyFile::new(BufReader::new(File::open(path)?)).map_err(damaged(".npy file"))?;
+pub(super) fn read<F: Sample>(file: &File, budget: Budget) -> Result<Raster<F>> {
+    let size = file.size();
+    let file = NpyFile::new(file.reader()).map_err(damaged(".npy file"))?;
     let (&[rows, cols] | &[1, rows, cols], DType::Plain(kind)) = (file.shape(), file.dtype())
     else {
-        refuse!(
-            "it must hold a 2-D array of numbers, not one of shape {:?} and type {}",
-            file.shape(),
-            file.dtype().descr()
-        );
+        return Err(RasterError::NotAMatrix {
+            shape: file.shape().into(),
+            kind: file.dtype().descr(),
+        }
+        .into());
     };
-    if rows.saturating_mul(cols).saturating_mul(kind.size_field()) > path.metadata()?.len() {
-        refuse!("the header promises {rows} x {cols} values, but the file is cut short");
+    if rows.saturating_mul(cols).saturating_mul(kind.size_field()) > size {
+        return Err(RasterError::CutShort { rows, cols }.into());
     }
-    let mut raster =
-        Raster::bare(Grid::filled(claimed_shape::<F>(rows as usize, cols as usize)?, F::NODATA)?);
+    let mut raster = Raster::bare(blank(Shape::new(rows as usize, cols as usize)?, budget)?);
     let values = &mut raster.values;
     match (kind.type_char(), kind.size_field()) {
         (TypeChar::Bool, 1) => fill(file, values, |value: bool| value.into()),
@@ -39,9 +39,9 @@ pub(super) fn read<F: Sample>(path: &Path) -> Result<Raster<F>> {
         (TypeChar::Int, 8) => fill(file, values, |value: i64| value as f64),
         (TypeChar::Float, 4) => fill(file, values, |value: f32| value.into()),
         (TypeChar::Float, 8) => fill(file, values, |value: f64| value),
-        _ => refuse!("the type {kind} is not supported; save the array with `.astype(float)`"),
+        _ => Err(RasterError::ArrayType(kind.to_string()).into()),
     }?;
-    raster.is_single = (kind.type_char(), kind.size_field()) == (TypeChar::Float, 4);
+    raster.metadata.is_single = (kind.type_char(), kind.size_field()) == (TypeChar::Float, 4);
     Ok(raster)
 }
 
@@ -60,12 +60,4 @@ fn fill<F: Sample, T: npyz::Deserialize>(
         *slot = narrow(widen(value.map_err(damaged(".npy file"))?))?;
     }
     Ok(())
-}
-
-pub(super) fn write<F: Sample>(file: &mut impl Write, values: &Grid<F>) -> Result<()> {
-    let shape = [values.shape().rows() as u64, values.shape().cols() as u64];
-    let mut writer =
-        WriteOptions::<F>::new().default_dtype().shape(&shape).writer(file).begin_nd()?;
-    writer.extend(values.values().iter().copied())?;
-    Ok(writer.finish()?)
 }

@@ -1,35 +1,35 @@
 //! Grayscale PNG. A pixel's value is the cell's, and a fully transparent one is nodata.
 
-use std::fs::File;
-use std::io::BufReader;
-use std::path::Path;
-
 use png::{ColorType, Decoder, Limits, Transformations};
-use sandtide::{Cell, Grid};
+use sandtide::{Cell, Grid, Shape};
+use sandtide_geo::{Budget, Raster, Sample};
 
-use super::{Raster, Sample, claimed_shape, unsupported};
-use crate::Result;
-use crate::error::{damaged, refuse};
+use crate::error::damaged;
+use crate::format::unsupported;
+use crate::store::File;
+use crate::{RasterError, Result};
 
 /// Deflate never packs more bytes than this into one.
 const BEST_RATIO: u64 = 1032;
 
-pub(super) fn read<F: Sample>(path: &Path) -> Result<Raster<F>> {
-    let mut decoder =
-        Decoder::new_with_limits(BufReader::new(File::open(path)?), Limits { bytes: 1 << 30 });
+pub(super) fn read<F: Sample>(file: &File, budget: Budget) -> Result<Raster<F>> {
+    let mut decoder = Decoder::new_with_limits(file.reader(), Limits { bytes: 1 << 30 });
     decoder.set_transformations(Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(damaged("PNG"))?;
     let info = reader.info();
-    let shape = claimed_shape::<F>(info.height as usize, info.width as usize)?;
-    if (shape.cell_count() * info.bits_per_pixel() / 8) as u64 > path.metadata()?.len() * BEST_RATIO
-    {
-        refuse!("the header promises {shape} pixels, but the file is cut short");
+    let shape = Shape::new(info.height as usize, info.width as usize)?;
+    if (shape.cell_count() * info.bits_per_pixel() / 8) as u64 > file.size() * BEST_RATIO {
+        return Err(
+            RasterError::CutShort { rows: info.height.into(), cols: info.width.into() }.into()
+        );
     }
     // Expanding stretches gray of under 8 bits to 255.
     let is_stretched = info.color_type == ColorType::Grayscale && (info.bit_depth as u8) < 8;
     let stretch = if is_stretched { 255 / ((1 << info.bit_depth as u8) - 1) } else { 1 };
 
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let size = reader.output_buffer_size().unwrap_or(0);
+    budget.require_cells(shape, size_of::<F>() + size.div_ceil(shape.cell_count()))?;
+    let mut bytes = vec![0; size];
     let image = reader.next_frame(&mut bytes).map_err(damaged("PNG"))?;
     let (width, channels) = (image.bit_depth as usize / 8, image.color_type.samples());
     let sample = |cell: Cell, channel: usize| {
@@ -42,7 +42,7 @@ pub(super) fn read<F: Sample>(path: &Path) -> Result<Raster<F>> {
             .cells()
             .any(|cell| sample(cell, 0) != sample(cell, 1) || sample(cell, 0) != sample(cell, 2))
     {
-        return Err(unsupported("a PNG in color", path));
+        return Err(unsupported("a PNG in color", file));
     }
     let value = |cell| match channels % 2 == 0 && sample(cell, channels - 1) == 0 {
         true => F::NODATA,

@@ -1,9 +1,10 @@
 //! A CSV of points, recognized by its header.
 
-use super::{Feature, Part};
-use crate::error::{invalid, refuse};
-use crate::table::{Table, parse_number};
-use crate::{Crs, Result};
+use geo::Point;
+use sandtide_geo::{Attributes, Budget, Column, Crs, Features, Part, excerpt};
+
+use crate::table::{Header, Table};
+use crate::{Columns, Result, TableError, VectorError};
 
 const LON_LAT: [&[&str]; 2] = [&["lon", "long", "lng", "longitude"], &["lat", "latitude"]];
 const X_Y: [&[&str]; 2] = [
@@ -12,43 +13,50 @@ const X_Y: [&[&str]; 2] = [
 ];
 
 /// `None` if the text is a matrix of numbers instead.
-pub(super) fn read(text: &str) -> Result<Option<(Vec<Feature>, Option<Crs>)>> {
-    let table = Table::parse(text)?;
+pub(super) fn read(text: &str, wanted: Columns, budget: Budget) -> Result<Option<Features>> {
+    let table = Table::new(text);
     let lon_lat = table.find_header(LON_LAT);
-    let Some((header, columns)) = lon_lat.or_else(|| table.find_header(X_Y)) else {
-        if table
-            .rows
-            .first()
-            .is_some_and(|row| row.fields.len() == 2 || table.number(row, 0).is_err())
+    let mut features = Features::default();
+    features.crs = lon_lat.is_some().then(Crs::wgs84);
+    let Some(Header { first_row, names, columns: axes }) =
+        lon_lat.or_else(|| table.find_header(X_Y))
+    else {
+        let first = table.rows().next();
+        if first
+            .is_some_and(|row| row.width() == 2 || row.number(0, table.marks(0, |_| true)).is_err())
         {
-            refuse!(
-                "a CSV of points needs a header that names its columns x and y, or lon and lat"
-            );
+            return Err(VectorError::NoHeader.into());
         }
         return Ok(None);
     };
-    let names = &table.rows[header].fields;
-    let mut items = Vec::new();
-    for row in table.body(header + 1, names.len()) {
+    let used: Vec<usize> =
+        (0..names.width()).filter(|&column| wanted.include(names.get(column))).collect();
+    let mut columns: Vec<Column> =
+        used.iter().map(|&column| Column::new(names.get(column))).collect();
+
+    // Lists grow by doubling, and a value costs two indices besides its text.
+    let (count, each) =
+        (table.rows().count() - first_row, 2 * (size_of::<Part>() + 8 + 16 * used.len()));
+    budget.require(2.0 * text.len() as f64 + count as f64 * each as f64, || {
+        format!("{count} points")
+    })?;
+
+    let marks = table.marks(first_row, |column| axes.contains(&column));
+    for (index, row) in table.body(first_row, names.width()).enumerate() {
         let row = row?;
-        let [x, y] = columns.map(|column| {
-            let number = table.number(row, column)?.filter(|number| number.is_finite());
-            number.ok_or_else(|| invalid!("line {} has no {}", row.line, &names[column]))
+        let [x, y] = axes.map(|column| {
+            let number = row.number(column, marks)?.filter(|number| number.is_finite());
+            number.ok_or_else(|| TableError::Missing {
+                line: row.line,
+                column: excerpt(names.get(column)),
+            })
         });
-        // Numbers are kept in one spelling, whatever the file's decimal mark.
-        let text = |column| match (
-            table.number(row, column),
-            row.fields.get(column).unwrap_or_default(),
-        ) {
-            (Ok(Some(number)), field) if field.contains(',') => number.to_string(),
-            (Err(_), field) if parse_number(field).is_some() => {
-                format!("{field} (decimal or thousands?)")
-            }
-            (_, field) => field.into(),
-        };
-        let attributes =
-            names.iter().enumerate().map(|(column, name)| (name.into(), text(column))).collect();
-        items.push(Feature { parts: vec![Part::Point([x?, y?])], attributes, if_swapped: None });
+        features.push(Some(Point::new(x?, y?).into()));
+        columns
+            .iter_mut()
+            .zip(&used)
+            .for_each(|(column, &field)| column.set(index, row.get(field)));
     }
-    Ok(Some((items, lon_lat.map(|_| Crs::wgs84()))))
+    features.attributes = Attributes { columns, marks };
+    Ok(Some(features))
 }

@@ -1,35 +1,29 @@
 //! ESRI shapefiles, with their `.dbf` and `.prj`.
 
-use std::path::Path;
-
+use geo::{Coord, Geometry, LineString, MultiLineString, MultiPoint, Point, Polygon};
+use sandtide_geo::Features;
 use shapefile::dbase::{self, FieldValue};
 use shapefile::{Shape, ShapeReader};
 
-use super::{Feature, Part};
-use crate::error::{InFile, damaged, refuse};
-use crate::{Crs, Inputs, Result};
+use super::NamedColumns;
+use crate::error::damaged;
+use crate::store::File;
+use crate::{Columns, Decoder, Note, Result, VectorError};
 
-pub(super) const MAGIC: &[u8] = &[0, 0, 0x27, 0x0A];
-
-pub(super) fn read(path: &Path, inputs: &mut Inputs) -> Result<(Vec<Feature>, Option<Crs>)> {
-    let bytes = std::fs::read(path)?;
+pub(super) fn read(decoder: &mut Decoder, file: &File, wanted: Columns) -> Result<Features> {
+    let bytes = file.bytes(decoder.options.budget, 3.0)?;
     check_lengths(&bytes)?;
-    let shapes = ShapeReader::new(std::io::Cursor::new(bytes))
-        .and_then(ShapeReader::read)
-        .map_err(damaged("shapefile"))?;
-    let feature = |shape| Ok(Feature { parts: parts(shape)?, ..Feature::default() });
-    let mut items = shapes.into_iter().map(feature).collect::<Result<Vec<_>>>()?;
-    if let Some(table) = inputs.sidecar(path, &["dbf"]) {
-        add_attributes(&table, &mut items).in_file(&table)?;
+    let mut features = Features::default();
+    let mut reader = ShapeReader::new(std::io::Cursor::new(bytes)).map_err(damaged("shapefile"))?;
+    for shape in reader.iter_shapes() {
+        features.push(geometry(shape.map_err(damaged("shapefile"))?));
     }
-    let crs = inputs.sidecar_crs(path)?;
-    if crs.is_none() && inputs.crs.is_none() {
-        inputs.remark(format!(
-            "{} has no .prj file, so it is taken to be in the raster's system",
-            path.display()
-        ));
+    decoder.companion(file, &["dbf"], |_, table| add_attributes(table, wanted, &mut features))?;
+    features.crs = decoder.prj(file)?;
+    if features.crs.is_none() && decoder.options.crs.is_none() {
+        decoder.notes.push(Note::NoPrj { file: file.name() });
     }
-    Ok((items, crs))
+    Ok(features)
 }
 
 /// The library allocates whatever a record claims to need, so the claims are checked first.
@@ -59,33 +53,27 @@ fn check_lengths(bytes: &[u8]) -> Result<()> {
         }
         Some(())
     };
-    if check().is_none() {
-        refuse!(
-            "this shapefile is damaged or cut short, or holds something other than points, lines and polygons"
-        );
-    }
-    Ok(())
+    Ok(check().ok_or(VectorError::Shapefile)?)
 }
 
-fn parts(shape: Shape) -> Result<Vec<Part>> {
+fn geometry(shape: Shape) -> Option<Geometry> {
     macro_rules! path {
         ($points:expr) => {
-            $points.iter().map(|point| [point.x, point.y]).collect::<Vec<_>>()
+            $points.iter().map(|point| Coord { x: point.x, y: point.y }).collect::<LineString>()
         };
     }
-    macro_rules! parts {
+    macro_rules! by_kind {
         ([$($point:ident),*], [$($points:ident),*], [$($line:ident),*], [$($polygon:ident),*]) => {
             match shape {
-                $(Shape::$point(point) => vec![Part::Point([point.x, point.y])],)*
-                $(Shape::$points(many) => path!(many.points()).into_iter().map(Part::Point).collect(),)*
-                $(Shape::$line(line) => line.parts().iter().map(|part| Part::Line(path!(part))).collect(),)*
-                $(Shape::$polygon(area) => vec![Part::Polygon(area.rings().iter().map(|ring| path!(ring.points())).collect())],)*
-                Shape::NullShape => Vec::new(),
-                Shape::Multipatch(_) => refuse!("multipatch shapes are not supported"),
+                $(Shape::$point(point) => Point::new(point.x, point.y).into(),)*
+                $(Shape::$points(many) => MultiPoint::from(path!(many.points()).0).into(),)*
+                $(Shape::$line(line) => MultiLineString::from_iter(line.parts().iter().map(|part| path!(part))).into(),)*
+                $(Shape::$polygon(area) => polygons(area.rings().iter().map(|ring| path!(ring.points())).collect()),)*
+                Shape::NullShape | Shape::Multipatch(_) => return None,
             }
         };
     }
-    Ok(parts!(
+    Some(by_kind!(
         [Point, PointM, PointZ],
         [Multipoint, MultipointM, MultipointZ],
         [Polyline, PolylineM, PolylineZ],
@@ -93,31 +81,38 @@ fn parts(shape: Shape) -> Result<Vec<Part>> {
     ))
 }
 
-fn add_attributes(table: &Path, items: &mut [Feature]) -> Result<()> {
+fn polygons(rings: Vec<LineString>) -> Geometry {
+    let mut rings = rings.into_iter();
+    Polygon::new(rings.next().unwrap_or(LineString::empty()), rings.collect()).into()
+}
+
+fn add_attributes(table: &File, wanted: Columns, features: &mut Features) -> Result<()> {
     let records = dbase::ReaderBuilder::new()
         .with_encoding(dbase::UnicodeLossy)
-        .open(table)
+        .build(table.reader())
         .and_then(|mut reader| reader.read());
     let records = records.map_err(damaged("attribute table"))?;
-    if records.len() != items.len() {
-        refuse!(
-            "it has {} records for {} shapes; `ogr2ogr` writes a clean copy",
-            records.len(),
-            items.len()
+    if records.len() != features.count() {
+        return Err(
+            VectorError::RecordCount { records: records.len(), shapes: features.count() }.into()
         );
     }
-    for (item, record) in items.iter_mut().zip(records) {
-        let text = |(name, value)| match value {
-            FieldValue::Character(text) => (name, text.unwrap_or_default()),
-            FieldValue::Numeric(Some(number)) | FieldValue::Double(number) => {
-                (name, number.to_string())
-            }
-            FieldValue::Float(Some(number)) => (name, number.to_string()),
-            FieldValue::Integer(number) => (name, number.to_string()),
-            _ => (name, String::new()),
-        };
-        item.attributes = record.into_iter().map(text).collect();
-        item.attributes.sort();
+    let mut columns = NamedColumns::new(wanted);
+    for (row, record) in records.into_iter().enumerate() {
+        for (name, value) in record {
+            let text = match value {
+                FieldValue::Character(text) => text.unwrap_or_default(),
+                FieldValue::Numeric(Some(number)) | FieldValue::Double(number) => {
+                    number.to_string()
+                }
+                FieldValue::Float(Some(number)) => number.to_string(),
+                FieldValue::Integer(number) => number.to_string(),
+                _ => String::new(),
+            };
+            columns.set(row, &name, &text);
+        }
     }
+    features.attributes = columns.finish();
+    features.attributes.columns.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(())
 }

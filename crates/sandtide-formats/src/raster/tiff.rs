@@ -1,44 +1,52 @@
 //! GeoTIFF and plain TIFF, read as GDAL reads them.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use sandtide::{Grid, Shape};
+use sandtide_geo::{
+    Budget, Coord, Frame, GeoKeys, Metadata, Pixel, Raster, Sample, Size, Transform, excerpt,
+};
+use tiff_reader::source::TiffSource;
 use tiff_reader::{Ifd, OpenOptions, TiffError, TiffFile};
 
-use super::{Raster, Sample, claimed_shape, narrow, unsupported};
-use crate::crs::GeoKeys;
-use crate::error::{InFile, damaged, invalid, refuse};
-use crate::{Error, Frame, Inputs, Result, Transform};
+use super::{blank, narrow};
+use crate::error::damaged;
+use crate::format::unsupported;
+use crate::store::File;
+use crate::{Decoder, Error, Note, RasterError, Result};
 
+pub(crate) const LIMIT_ITEM: &str = "SANDTIDE_LIMIT";
 const SUBFILE_TYPE: u16 = 254;
 const EXTRA_SAMPLES: u16 = 338;
-pub(super) const PIXEL_SCALE: u16 = 33550;
-pub(super) const TIE_POINTS: u16 = 33922;
-pub(super) const MATRIX: u16 = 34264;
-pub(super) const GDAL_METADATA: u16 = 42112;
-pub(super) const GDAL_NODATA: u16 = 42113;
+pub(crate) const PIXEL_SCALE: u16 = 33550;
+pub(crate) const TIE_POINTS: u16 = 33922;
+pub(crate) const MATRIX: u16 = 34264;
+pub(crate) const GDAL_METADATA: u16 = 42112;
+pub(crate) const GDAL_NODATA: u16 = 42113;
 
 const FULL_SIZE_MASK: u32 = 4;
 const JPEG_CODECS: [u16; 2] = [6, 7];
 /// Cells in one thread's share of the decoding.
 const CHUNK: usize = 1 << 19;
 
-pub(super) fn read<F: Sample>(path: &Path, inputs: &mut Inputs) -> Result<Raster<F>> {
-    let file = open(path)?;
+pub(super) fn read<F: Sample>(decoder: &mut Decoder, path: &File) -> Result<Raster<F>> {
+    let budget = decoder.options.budget;
+    let file = open(path, budget)?;
     let ifd = file.ifd(0).map_err(damaged("TIFF"))?;
     let bands = usize::from(ifd.samples_per_pixel());
-    let band = Band::new(&file, ifd, inputs.band_among(bands, path)?, path)?;
-    let shape = claimed_shape::<F>(ifd.height() as usize, ifd.width() as usize)?;
+    let band = Band::new(&file, ifd, decoder.band_among(bands, path)?, path)?;
+    let shape = Shape::new(ifd.height() as usize, ifd.width() as usize)?;
 
     let nodata = text(ifd, GDAL_NODATA).map(|text| {
-        text.parse::<f64>().map_err(|_| invalid!("its nodata value `{text}` is not a number"))
+        text.parse::<f64>()
+            .map_err(|_| RasterError::BadNumber { what: "nodata value", text: excerpt(text) })
     });
     let nodata =
         nodata.transpose()?.map(|nodata| if band.is_single() { as_single(nodata) } else { nodata });
     let [scale, offset] = scale_and_offset(ifd, band.index)?;
     let is_scaled = [scale, offset] != [1.0, 0.0];
-    let mut values = Grid::filled(shape, F::NODATA)?;
+    let mut values = blank(shape, budget)?;
     band.visit(&mut values, nodata.unwrap_or(0.0), |slot, raw| {
         if Some(raw) != nodata {
             *slot = narrow(if is_scaled { raw * scale + offset } else { raw })?;
@@ -59,29 +67,47 @@ pub(super) fn read<F: Sample>(path: &Path, inputs: &mut Inputs) -> Result<Raster
     );
     if let Some(mask) = file.ifds().iter().find(is_mask) {
         Band::new(&file, mask, 0, path)?.visit(&mut values, 0.0, blank)?;
-    } else if let Some(beside) = inputs.sidecar(path, &["msk"]) {
-        let masks = open(&beside).in_file(&beside)?;
-        let mask = masks
-            .ifd(0)
-            .map_err(damaged("TIFF"))
-            .and_then(|mask| Band::new(&masks, mask, 0, &beside));
-        mask.and_then(|mask| mask.visit(&mut values, 0.0, blank)).in_file(&beside)?;
-    } else if has_alpha && nodata.is_none() && band.index + 1 < bands {
-        Band::new(&file, ifd, bands - 1, path)?.visit(&mut values, 0.0, blank)?;
+    } else {
+        let beside = decoder.companion(path, &["msk"], |_, beside| {
+            let masks = open(beside, budget)?;
+            let mask = masks.ifd(0).map_err(damaged("TIFF"))?;
+            Band::new(&masks, mask, 0, beside)?.visit(&mut values, 0.0, blank)
+        })?;
+        if beside.is_none() && has_alpha && nodata.is_none() && band.index + 1 < bands {
+            Band::new(&file, ifd, bands - 1, path)?.visit(&mut values, 0.0, blank)?;
+        }
     }
-    Ok(Raster { frame: frame(ifd, shape, path, inputs), values, is_single: band.is_single() })
+    let metadata = Metadata { is_single: band.is_single(), ..Metadata::default() };
+    Ok(Raster { frame: frame(ifd, shape, path, decoder.notes), values, metadata })
 }
 
-fn open(path: &Path) -> Result<TiffFile> {
+impl TiffSource for File {
+    fn len(&self) -> u64 {
+        self.size()
+    }
+
+    fn read_exact_at(&self, offset: u64, len: usize) -> std::result::Result<Vec<u8>, TiffError> {
+        let (length, data_len) = (len as u64, self.size());
+        if offset.saturating_add(length) > data_len {
+            return Err(TiffError::OffsetOutOfBounds { offset, length, data_len });
+        }
+        let mut bytes = vec![0; len];
+        self.source
+            .read_at(offset, &mut bytes)
+            .map_err(|cause| TiffError::Io(cause, self.name()))?;
+        Ok(bytes)
+    }
+}
+
+fn open(file: &File, budget: Budget) -> Result<TiffFile> {
     // Each block is decoded once, and the size limit is this crate's to enforce.
-    let decode_output_bytes = crate::memory::capacity().min(1e15) as usize / 3;
     let options = OpenOptions {
         block_cache_bytes: 0,
         block_cache_slots: 0,
-        decode_output_bytes,
+        decode_output_bytes: budget.bytes.min(1e15) as usize / 3,
         ..OpenOptions::default()
     };
-    TiffFile::open_with_options(path, options).map_err(damaged("TIFF"))
+    TiffFile::from_source_with_options(Arc::new(file.clone()), options).map_err(damaged("TIFF"))
 }
 
 fn text(ifd: &Ifd, tag: u16) -> Option<&str> {
@@ -99,48 +125,50 @@ fn scale_and_offset(ifd: &Ifd, band: usize) -> Result<[f64; 2]> {
         return Ok([1.0, 0.0]);
     };
     let metadata = roxmltree::Document::parse(xml).map_err(damaged("TIFF's metadata"))?;
-    let find = |role: &str, otherwise: f64| {
+    let find = |role: &'static str, otherwise: f64| {
         let is_wanted = |item: &roxmltree::Node<'_, '_>| {
             item.attribute("role") == Some(role)
                 && item.attribute("sample") == Some(&band.to_string())
         };
         let text = metadata.descendants().find(is_wanted).and_then(|item| item.text());
         text.map_or(Ok(otherwise), |text| {
-            text.trim().parse().map_err(|_| invalid!("its {role} `{text}` is not a number"))
+            text.trim()
+                .parse()
+                .map_err(|_| RasterError::BadNumber { what: role, text: excerpt(text) })
         })
     };
     Ok([find("scale", 1.0)?, find("offset", 0.0)?])
 }
 
-fn frame(ifd: &Ifd, shape: Shape, path: &Path, inputs: &mut Inputs) -> Frame {
+fn frame(ifd: &Ifd, shape: Shape, path: &File, notes: &mut Vec<Note>) -> Frame {
     let numbers = |tag| ifd.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default();
     let keys = GeoKeys::read(|tag| ifd.tag(tag).map(|tag| &tag.value));
-    let transform = match (
-        &numbers(PIXEL_SCALE)[..],
-        &numbers(TIE_POINTS)[..],
-        &numbers(MATRIX)[..],
-    ) {
-        (&[width, height, ..], &[col, row, _, x, y, ..], _) => {
-            // Like GDAL, this takes a negative height for a mistake in the sign.
-            Some(Transform::north_up(
-                [x - col * width, y + row * height.abs()],
-                width,
-                height.abs(),
-            ))
-        }
-        (_, _, &[a, b, _, x, d, e, _, y, ..]) => {
-            Some(Transform { origin: [x, y], across: [a, d], down: [b, e] })
-        }
-        (_, [_, ..], _) => {
-            let name = path.display();
-            inputs.warn(format!("{name} is placed only by control points, so distances are in cells; `gdalwarp {name} warped.tif` puts it on a grid"));
-            None
-        }
-        _ => None,
-    };
+    let transform =
+        match (&numbers(PIXEL_SCALE)[..], &numbers(TIE_POINTS)[..], &numbers(MATRIX)[..]) {
+            (&[width, height, ..], &[col, row, _, x, y, ..], _) => {
+                // Like GDAL, this takes a negative height for a mistake in the sign.
+                Some(Transform::north_up(
+                    Coord { x: x - col * width, y: y + row * height.abs() },
+                    Size { width, height: height.abs() },
+                ))
+            }
+            (_, _, &[a, b, _, x, d, e, _, y, ..]) => Some(Transform {
+                origin: (x, y).into(),
+                across: (a, d).into(),
+                down: (b, e).into(),
+            }),
+            (_, [_, ..], _) => {
+                notes.push(Note::ControlPoints {
+                    file: path.name(),
+                    command: format!("gdalwarp {} warped.tif", path.name()),
+                });
+                None
+            }
+            _ => None,
+        };
     let shift = if keys.pixel_is_point() { -0.5 } else { 0.0 };
     let transform =
-        transform.map(|transform| Transform { origin: transform.apply([shift; 2]), ..transform });
+        transform.map(|transform| transform.starting_at(Pixel { col: shift, row: shift }));
     Frame { transform, crs: transform.and_then(|_| keys.crs()), ..Frame::bare(shape) }
 }
 
@@ -149,7 +177,7 @@ struct Band<'a> {
     file: &'a TiffFile,
     ifd: &'a Ifd,
     index: usize,
-    path: &'a Path,
+    path: &'a File,
     /// The sample format, and the bytes of a decoded sample.
     kind: (u16, usize),
     /// The width and height of a tile or strip.
@@ -160,7 +188,7 @@ struct Band<'a> {
 
 impl<'a> Band<'a> {
     /// Checks that the file holds what its header claims.
-    fn new(file: &'a TiffFile, ifd: &'a Ifd, index: usize, path: &'a Path) -> Result<Self> {
+    fn new(file: &'a TiffFile, ifd: &'a Ifd, index: usize, path: &'a File) -> Result<Self> {
         if JPEG_CODECS.contains(&ifd.compression()) || ifd.photometric_interpretation() == Some(6) {
             return Err(unsupported("a TIFF with JPEG compression or YCbCr colors", path));
         }
@@ -177,17 +205,17 @@ impl<'a> Band<'a> {
             (block.map(|side| side.max(1) as usize), lengths.unwrap_or_default());
         let count = layout.width.div_ceil(block[0]) * layout.height.div_ceil(block[1]);
         let first = if layout.planar_configuration == 2 { index.saturating_mul(count) } else { 0 };
-        let size = path.metadata()?.len();
+        let size = path.size();
         let is_inside = |(offset, length): (&u64, &u64)| offset.saturating_add(*length) <= size;
         let own = lengths.get(first..first.saturating_add(count));
         let Some(own) =
             own.filter(|_| offsets.unwrap_or_default().iter().zip(&lengths).all(is_inside))
         else {
-            refuse!(
-                "the header promises {} x {} cells, but the file is cut short",
-                layout.height,
-                layout.width
-            );
+            return Err(RasterError::CutShort {
+                rows: layout.height as u64,
+                cols: layout.width as u64,
+            }
+            .into());
         };
         let sparse = own.iter().map(|&length| length == 0).collect();
         let band = Self {
@@ -225,7 +253,7 @@ impl<'a> Band<'a> {
         let cols = values.shape().cols();
         if [self.ifd.height() as usize, self.ifd.width() as usize] != [values.shape().rows(), cols]
         {
-            refuse!("its mask has another size than its image");
+            return Err(RasterError::MaskSize.into());
         }
         let rows = (CHUNK / cols).max(1).next_multiple_of(self.block[1]);
         values.values_mut().par_chunks_mut(rows * cols).enumerate().try_for_each(
@@ -268,7 +296,7 @@ impl<'a> Band<'a> {
     }
 }
 
-fn explain(error: TiffError, path: &Path) -> Error {
+fn explain(error: TiffError, path: &File) -> Error {
     match error.to_string().strip_prefix("unsupported ") {
         Some(feature) => unsupported(&format!("this TIFF's {feature}"), path),
         None => damaged("TIFF")(error),

@@ -1,20 +1,22 @@
 //! Tiled, compressed GeoTIFF.
 
 use std::io::{Seek, Write};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use sandtide::Grid;
+use sandtide::Cell;
+use sandtide_geo::{Coord, Frame, GeoKeys, Rows, Statistics, Transform};
 use tiff_core::{
     ByteOrder, ColorMap, Compression, PhotometricInterpretation, Predictor, Tag, TagValue,
 };
 use tiff_writer::compress::{BlockEncodingOptions, compress_block};
 use tiff_writer::{ImageBuilder, TiffVariant, TiffWriteSample, TiffWriter, WriteOptions};
 
-use super::tiff_read::{GDAL_METADATA, GDAL_NODATA, MATRIX, PIXEL_SCALE, TIE_POINTS};
-use super::{Sample, Statistics};
-use crate::crs::GeoKeys;
-use crate::error::invalid;
-use crate::{Frame, Result, Transform};
+use super::Storable;
+use crate::raster::tiff::{
+    GDAL_METADATA, GDAL_NODATA, LIMIT_ITEM, MATRIX, PIXEL_SCALE, TIE_POINTS,
+};
+use crate::{Error, Result};
 
 const TILE: usize = 256;
 /// Tiles that are compressed side by side before they are written.
@@ -24,32 +26,40 @@ const DEFLATE_LEVEL: u32 = 1;
 /// Classic TIFF ends at 4 GiB, and compression does not always help.
 const LARGEST_CLASSIC: usize = 3_700_000_000;
 
-/// NaN is nodata. The statistics of the finite cells let QGIS stretch the colors well.
-pub(super) fn write_values<F: Sample>(
-    file: &mut (impl Write + Seek),
+/// A GeoTIFF in which NaN is nodata. The statistics of the finite cells let QGIS stretch the colors well.
+/// `limit` is the time at which a spread was stopped.
+pub fn tiff<F: Storable>(
+    out: &mut (impl Write + Seek),
     frame: &Frame,
-    values: &Grid<F>,
+    values: &impl Rows<F>,
+    statistics: Statistics,
+    limit: Option<f64>,
 ) -> Result<()> {
     let mut image = image::<F>(frame).tag(Tag::new(GDAL_NODATA, TagValue::Ascii("nan".into())));
-    let Statistics { valid, min, max, mean, deviation, .. } = Statistics::of(values.values());
+    let mut items = String::from_iter(
+        limit.map(|limit| format!(r#"<Item name="{LIMIT_ITEM}">{limit:?}</Item>"#)),
+    );
+    let Statistics { valid, min, max, mean, deviation, .. } = statistics;
     if valid > 0 {
         let figures = [("MINIMUM", min), ("MAXIMUM", max), ("MEAN", mean), ("STDDEV", deviation)];
-        let items = figures.map(|(name, value)| {
+        items.extend(figures.map(|(name, value)| {
             format!(r#"<Item name="STATISTICS_{name}" sample="0">{value:?}</Item>"#)
-        });
-        image = image.tag(Tag::new(
-            GDAL_METADATA,
-            TagValue::Ascii(format!("<GDALMetadata>{}</GDALMetadata>", items.concat())),
-        ));
+        }));
     }
-    write(file, image, Predictor::FloatingPoint, values)
+    if !items.is_empty() {
+        let metadata = format!("<GDALMetadata>{items}</GDALMetadata>");
+        image = image.tag(Tag::new(GDAL_METADATA, TagValue::Ascii(metadata)));
+    }
+    // By its bits, so that the file does not depend on which tile came first.
+    let is_nodata = |value: F| value.into().to_bits() == F::NODATA.into().to_bits();
+    write(out, image, Predictor::FloatingPoint, values, is_nodata)
 }
 
-/// 0 is nodata, and class n has the color at n − 1.
-pub(super) fn write_classes(
-    file: &mut (impl Write + Seek),
+/// A GeoTIFF with a color table. 0 is nodata, and class n has the color at n − 1.
+pub fn tiff_classes(
+    out: &mut (impl Write + Seek),
     frame: &Frame,
-    classes: &Grid<u8>,
+    classes: &impl Rows<u8>,
     colors: &[[u8; 3]],
 ) -> Result<()> {
     let [red, green, blue] = [0, 1, 2].map(|channel| {
@@ -58,14 +68,16 @@ pub(super) fn write_classes(
         };
         (0..256).map(level).collect()
     });
-    let palette = ColorMap::new(red, green, blue).map_err(|cause| invalid!("{cause}"))?;
+    let palette =
+        ColorMap::new(red, green, blue).map_err(|cause| Error::Unwritable(cause.to_string()))?;
     let image =
         image::<u8>(frame).photometric(PhotometricInterpretation::Palette).color_map(palette);
     write(
-        file,
+        out,
         image.tag(Tag::new(GDAL_NODATA, TagValue::Ascii("0".into()))),
         Predictor::None,
         classes,
+        |class| class == 0,
     )
 }
 
@@ -73,7 +85,11 @@ fn image<T: TiffWriteSample>(frame: &Frame) -> ImageBuilder {
     let image =
         ImageBuilder::new(frame.shape.cols() as u32, frame.shape.rows() as u32).sample_type::<T>();
     let placement = frame.transform.map_or(Vec::new(), |transform| {
-        let Transform { origin: [x, y], across: [a, d], down: [b, e] } = transform;
+        let Transform {
+            origin: Coord { x, y },
+            across: Coord { x: a, y: d },
+            down: Coord { x: b, y: e },
+        } = transform;
         if transform.is_upright() && a > 0.0 && e < 0.0 {
             vec![(PIXEL_SCALE, vec![a, -e, 0.0]), (TIE_POINTS, vec![0.0, 0.0, 0.0, x, y, 0.0])]
         } else {
@@ -89,12 +105,13 @@ fn image<T: TiffWriteSample>(frame: &Frame) -> ImageBuilder {
 }
 
 fn write<T: TiffWriteSample + Copy + Default + Sync>(
-    file: &mut (impl Write + Seek),
+    out: &mut (impl Write + Seek),
     image: ImageBuilder,
     predictor: Predictor,
-    values: &Grid<T>,
+    values: &impl Rows<T>,
+    is_nodata: impl Fn(T) -> bool + Sync,
 ) -> Result<()> {
-    let failed = |cause: tiff_writer::Error| invalid!("cannot write it: {cause}");
+    let failed = |cause: tiff_writer::Error| Error::Unwritable(cause.to_string());
     let (rows, cols) = (values.shape().rows(), values.shape().cols());
     let [width, height] = [cols, rows].map(|side| side.next_multiple_of(16).min(TILE));
     let (across, count) = (cols.div_ceil(width), cols.div_ceil(width) * rows.div_ceil(height));
@@ -104,7 +121,7 @@ fn write<T: TiffWriteSample + Copy + Default + Sync>(
         TiffVariant::Classic
     };
     let mut writer =
-        TiffWriter::new(file, WriteOptions { byte_order: ByteOrder::LittleEndian, variant })
+        TiffWriter::new(out, WriteOptions { byte_order: ByteOrder::LittleEndian, variant })
             .map_err(failed)?;
     let image = image
         .tiles(width as u32, height as u32)
@@ -112,12 +129,13 @@ fn write<T: TiffWriteSample + Copy + Default + Sync>(
         .predictor(predictor);
     let handle = writer.add_image(image).map_err(failed)?;
 
+    // Most of a large study is nodata.
+    let empty_tile = OnceLock::<Vec<u8>>::new();
     let compress = |tile: usize| {
         let (top, left) = (tile / across * height, tile % across * width);
         let mut samples = vec![T::default(); width * height];
         for (row, line) in (top..rows).zip(samples.chunks_mut(width)) {
-            let cells = &values.view().row(row)[left..cols.min(left + width)];
-            line[..cells.len()].copy_from_slice(cells);
+            values.read(Cell::new(row, left), &mut line[..width.min(cols - left)]);
         }
         let options = BlockEncodingOptions {
             byte_order: ByteOrder::LittleEndian,
@@ -129,7 +147,12 @@ fn write<T: TiffWriteSample + Copy + Default + Sync>(
             jpeg_sampling: None,
             deflate_level: Some(DEFLATE_LEVEL),
         };
-        compress_block(&samples, options, tile)
+        let is_empty = samples.iter().all(|&sample| is_nodata(sample));
+        if let Some(bytes) = empty_tile.get().filter(|_| is_empty) {
+            return Ok(bytes.clone());
+        }
+        let bytes = compress_block(&samples, options, tile)?;
+        Ok(if is_empty { empty_tile.get_or_init(|| bytes).clone() } else { bytes })
     };
     for first in (0..count).step_by(BATCH) {
         let batch: Vec<_> =

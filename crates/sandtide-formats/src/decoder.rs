@@ -1,0 +1,122 @@
+//! What every reader shares: the files, the user's options and the notes.
+
+use std::path::Path;
+
+use sandtide_geo::{Budget, Crs, Extent, column_key};
+use sandtide_text::decode;
+
+use crate::store::File;
+use crate::{Error, Note, Result, Store};
+
+/// What holds for all the inputs of one run.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The band to read from rasters that have several, from 1.
+    pub band: Option<usize>,
+    /// The variable to read from NetCDF files that have several.
+    pub variable: Option<String>,
+    /// The system of the inputs that lack one.
+    pub crs: Option<Crs>,
+    /// A file that needs more memory than this is refused.
+    pub budget: Budget,
+}
+
+/// What is needed of a vector layer.
+#[derive(Clone, Debug, Default)]
+pub struct Wanted {
+    /// The others are not decoded.
+    pub columns: Columns,
+    /// The layer is read as roads, and only those here matter.
+    pub roads_within: Option<Extent>,
+}
+
+/// A choice of a layer's attributes.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Columns {
+    /// Only the shapes matter.
+    #[default]
+    None,
+    /// Those with these [keys](column_key).
+    Keys(&'static [&'static str]),
+    /// Every one.
+    All,
+}
+
+impl Columns {
+    pub(crate) fn include(self, name: &str) -> bool {
+        match self {
+            Self::None => false,
+            Self::Keys(keys) => keys.contains(&&*column_key(name)),
+            Self::All => true,
+        }
+    }
+}
+
+/// Reads the files of a store. A file's format is recognized by its contents. An error names a file
+/// only if it is not the one that was asked for.
+pub struct Decoder<'a> {
+    /// Supplies the files and their companions.
+    pub store: &'a mut dyn Store,
+    /// The user's choices.
+    pub options: &'a Options,
+    /// Takes what there is to say.
+    pub notes: &'a mut Vec<Note>,
+}
+
+impl Decoder<'_> {
+    pub(crate) fn open(&mut self, path: &Path) -> Result<File> {
+        Ok(File { path: path.into(), source: self.store.open(path)? })
+    }
+
+    /// Decodes a file of text. There must be room for the text and for what is made of it.
+    pub(crate) fn with_text<T>(
+        &mut self,
+        file: &File,
+        read: impl FnOnce(&mut Self, &str) -> Result<T>,
+    ) -> Result<T> {
+        read(self, &decode(&file.bytes(self.options.budget, 2.0)?))
+    }
+
+    /// Reads the file beside `file` that has one of these extensions, in either case, in place of its
+    /// own or after it.
+    pub(crate) fn companion<T>(
+        &mut self,
+        file: &File,
+        extensions: &[&str],
+        read: impl FnOnce(&mut Self, &File) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let spellings =
+            extensions.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]);
+        let mut candidates = spellings.flat_map(|ending| {
+            [file.path.with_added_extension(&ending), file.path.with_extension(&ending)]
+        });
+        let Some(path) = candidates.find(|path| self.store.has(path)) else { return Ok(None) };
+        let result = self.open(&path).and_then(|companion| read(self, &companion));
+        result.map(Some).map_err(|cause| cause.in_file(&path))
+    }
+
+    /// The system in the `.prj` beside `file`, if there is one. The user's stands in for an unreadable one.
+    pub(crate) fn prj(&mut self, file: &File) -> Result<Option<Crs>> {
+        let read = |decoder: &mut Self, prj: &File| {
+            decoder.with_text(prj, |decoder, text| decoder.system(prj, text))
+        };
+        Ok(self.companion(file, &["prj"], read)?.flatten())
+    }
+
+    /// The system that `file` gives in well-known text, or the user's if that is unreadable.
+    pub(crate) fn system(&mut self, file: &File, wkt: &str) -> Result<Option<Crs>> {
+        let wkt =
+            wkt.trim_matches(|character: char| character.is_whitespace() || character == '\0');
+        if wkt.is_empty() {
+            return Ok(None);
+        }
+        match (Crs::from_wkt(wkt), &self.options.crs) {
+            (Ok(crs), _) => Ok(Some(crs)),
+            (Err(_), Some(crs)) => {
+                self.notes.push(Note::SystemUnreadable { file: file.name(), crs: crs.clone() });
+                Ok(Some(crs.clone()))
+            }
+            (Err(cause), None) => Err(Error::System(cause)),
+        }
+    }
+}

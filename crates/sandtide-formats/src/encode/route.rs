@@ -1,0 +1,66 @@
+//! Routes as GeoJSON (RFC 7946).
+
+use sandtide_geo::{Coord, Crs, Frame, Pixel, Reprojection};
+use serde_json::{Value, json};
+
+use crate::{Error, Note, Result};
+
+/// A collection of lines on one grid.
+pub struct RouteFile<'a> {
+    frame: &'a Frame,
+    to_lonlat: Option<Reprojection>,
+    /// The text of those so far, between commas.
+    features: String,
+}
+
+impl<'a> RouteFile<'a> {
+    /// If longitudes and latitudes cannot be had, it says so, and uses the grid's own coordinates.
+    pub fn new(frame: &'a Frame, notes: &mut Vec<Note>) -> Self {
+        let to_lonlat = frame
+            .crs
+            .as_ref()
+            .filter(|_| frame.transform.is_some())
+            .map(|crs| Reprojection::new(crs, &Crs::wgs84(), frame.middle()));
+        let obstacle = match &to_lonlat {
+            Some(Ok(_)) => None,
+            Some(Err(cause)) => Some(cause.to_string()),
+            None => Some(format!("{} has no known coordinate system", frame.name)),
+        };
+        if let Some(obstacle) = obstacle {
+            notes.push(Note::RouteNotInLonLat { obstacle });
+        }
+        Self { frame, to_lonlat: to_lonlat.and_then(|result| result.ok()), features: String::new() }
+    }
+
+    /// Adds a line through these positions. Without any, the feature has no geometry.
+    pub fn add(&mut self, line: impl IntoIterator<Item = Pixel>, properties: Value) -> Result<()> {
+        let mut points =
+            line.into_iter().map(|pixel| self.position(pixel)).collect::<Result<Vec<_>>>()?;
+        if let [only] = points[..] {
+            points.push(only);
+        }
+        let geometry =
+            (!points.is_empty()).then(|| json!({ "type": "LineString", "coordinates": points }));
+        if !self.features.is_empty() {
+            self.features.push(',');
+        }
+        self.features +=
+            &json!({ "type": "Feature", "properties": properties, "geometry": geometry })
+                .to_string();
+        Ok(())
+    }
+
+    fn position(&self, pixel: Pixel) -> Result<[f64; 2]> {
+        let point = self.frame.to_coord(pixel);
+        let Some(to_lonlat) = &self.to_lonlat else { return Ok(point.into()) };
+        let Coord { x: lon, y: lat } =
+            to_lonlat.apply(point).map_err(|cause| Error::Unwritable(cause.to_string()))?;
+        Ok([(lon + 180.0).rem_euclid(360.0) - 180.0, lat].map(|angle| (angle * 1e8).round() / 1e8))
+    }
+
+    /// The file's contents.
+    pub fn finish(mut self) -> String {
+        self.features.insert_str(0, "{\"features\":[");
+        self.features + "],\"type\":\"FeatureCollection\"}\n"
+    }
+}

@@ -1,0 +1,47 @@
+//! What the user should know about a file, when it does not stop the work.
+
+use sandtide_geo::{Crs, Severity};
+
+use crate::Setting;
+
+/// An assumption about a file. A message leaves advice about settings to the caller.
+#[derive(Clone, Debug, displaydoc::Display)]
+#[expect(missing_docs, reason = "the messages explain the fields")]
+pub enum Note {
+    /// {file} has {count} bands, and the first is read
+    FirstBand { file: String, count: usize },
+    /// {file} has only one band, so that one is read
+    OnlyBand { file: String },
+    /// {file} is placed only by control points, so distances are in cells; `{command}` puts it on a grid
+    ControlPoints { file: String, command: String },
+    /// {file}: its lines all end in a separator, which is not taken for a column of nodata
+    TrailingSeparator { file: String },
+    /// {file} gives no coordinate system that can be read, so it is taken to be in {crs}
+    SystemUnreadable { file: String, crs: Crs },
+    /// {file} has no .prj file, so it is taken to be in the raster's system
+    NoPrj { file: String },
+    /// {file} is not in longitude and latitude, as GeoJSON should be; it is taken to have no coordinate system
+    NotLonLat { file: String },
+    /// an .asc file cannot tell never from nodata, so {count} infinite cells became nodata; a .tif keeps them
+    InfinityLost { count: usize },
+    /// {obstacle}, so the route is in the raster's own coordinates, not in longitude and latitude
+    RouteNotInLonLat { obstacle: String },
+}
+
+impl Note {
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        match self {
+            Self::FirstBand { .. }
+            | Self::TrailingSeparator { .. }
+            | Self::SystemUnreadable { .. }
+            | Self::NoPrj { .. } => Severity::Remark,
+            _ => Severity::Warning,
+        }
+    }
+
+    /// The setting that would change what was assumed.
+    pub fn setting(&self) -> Option<Setting> {
+        matches!(self, Self::FirstBand { .. }).then_some(Setting::Band)
+    }
+}
