@@ -9,10 +9,13 @@ use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
 
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 
 /// The least time between two reports of progress.
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Twice a thread's usual stack.
+const ROOM_PER_THREAD: usize = 4 << 20;
 
 static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
@@ -144,11 +147,21 @@ pub(crate) fn share_out<Job>(
     let jobs = Mutex::new(jobs);
     let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
     let drain = || std::iter::from_fn(next).for_each(&work);
+    with_helpers(threads - 1, drain, drain);
+}
+
+/// Runs `own_work` here, and `help` on up to `helpers` other threads: fewer if the system refuses some.
+pub(crate) fn with_helpers(helpers: usize, help: impl Fn() + Sync, own_work: impl FnOnce()) {
+    // A thread that gets its stack, but not the little that it needs next, ends the process.
+    let mut helpers = helpers;
+    while helpers > 0 && !memory::has_address_space(helpers.saturating_mul(ROOM_PER_THREAD)) {
+        helpers /= 2;
+    }
     thread::scope(|scope| {
-        for _ in 1..threads {
-            let _ = thread::Builder::new().spawn_scoped(scope, drain);
+        for _ in 0..helpers {
+            let _ = thread::Builder::new().spawn_scoped(scope, &help);
         }
-        drain();
+        own_work();
     });
 }
 

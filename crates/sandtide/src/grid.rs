@@ -166,6 +166,8 @@ pub(crate) fn require_length(name: &'static str, expected: usize, found: usize) 
 }
 
 /// One value for each cell, row by row. Index it with a [`Cell`] or a `(row, col)` pair.
+///
+/// Filling, copying or mapping a grid takes O(n), and everything else O(1).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid<T> {
     shape: Shape,

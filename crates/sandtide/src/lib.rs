@@ -13,7 +13,12 @@
 //!
 //! Each call returns a question. Set its options, then ask for as much of the answer as you need,
 //! on an [`Engine`]. Results never depend on the thread count or the processor.
+//!
+//! Setting options takes constant time. Each call that does more states its complexity, in which n
+//! is the number of cells and memory is what it needs beyond its inputs. Memory that grows with the
+//! input is asked for in a way that can fail, with [`Error::OutOfMemory`]; only `clone` aborts instead.
 
+mod bits;
 mod engine;
 mod error;
 mod grid;

@@ -1,5 +1,7 @@
 //! Allocation that reports failure instead of aborting, on huge pages where the system has them.
 
+use std::collections::{BinaryHeap, VecDeque};
+
 use bytemuck::Zeroable;
 
 use crate::{Error, Result};
@@ -41,6 +43,36 @@ pub(crate) fn push<T>(values: &mut Vec<T>, value: T) -> Result<()> {
     }
     values.push(value);
     Ok(())
+}
+
+#[inline(always)]
+pub(crate) fn push_on_heap<T: Ord>(heap: &mut BinaryHeap<T>, value: T) -> Result<()> {
+    heap.try_reserve(1).map_err(|_| out_of_memory::<T>(heap.len() + 1))?;
+    heap.push(value);
+    Ok(())
+}
+
+#[inline(always)]
+pub(crate) fn push_back<T>(queue: &mut VecDeque<T>, value: T) -> Result<()> {
+    queue.try_reserve(1).map_err(|_| out_of_memory::<T>(queue.len() + 1))?;
+    queue.push_back(value);
+    Ok(())
+}
+
+/// Whether `ulimit -v` leaves room for this many more bytes.
+#[cfg(target_os = "linux")]
+pub(crate) fn has_address_space(bytes: usize) -> bool {
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+    // SAFETY: the kernel picks an unused range, which is never touched and is given back at once.
+    unsafe {
+        let start = libc::mmap(std::ptr::null_mut(), bytes, libc::PROT_NONE, flags, -1, 0);
+        start != libc::MAP_FAILED && libc::munmap(start, bytes) == 0
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn has_address_space(_: usize) -> bool {
+    true
 }
 
 /// A front touches many rows at once, so with small pages it mostly waits for the page table.

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::Mask;
 use super::chase::{Chase, Closing, ExitRule, Hazard};
 use super::radix_queue::RadixQueue;
-use crate::{Cell, Connectivity, Engine, Error, Grid, Result};
+use crate::{Cell, Connectivity, Engine, Grid, Result, memory};
 
 /// The deadline of a cell from which one may leave at any time.
 pub const NO_HURRY: i64 = i64::MAX;
@@ -16,7 +16,7 @@ pub const NO_ROUTE: i64 = i64::MIN;
 /// Finds the tick D such that [`escape`](super::escape) succeeds when it departs before D, and only
 /// then. D ≤ 0 means that it is too late from the start.
 ///
-/// One pass runs backwards from the exits, latest cell first, in time linear in cells:
+/// One pass runs backwards from the exits, latest cell first, in O(n) time:
 ///
 /// ```text
 /// D(exit) = the tick at which it closes
@@ -70,6 +70,8 @@ impl Deadline<'_> {
     }
 
     /// Every cell's deadline: a tick, [`NO_HURRY`] or [`NO_ROUTE`].
+    ///
+    /// It takes 8 bytes a cell, 4 more for a spreading hazard, and a queue of the cells that wait.
     pub fn times(&self, engine: &Engine) -> Result<Grid<i64>> {
         self.chase.validate(None)?;
         let mut field = Grid::filled(self.chase.open.shape(), NO_ROUTE)?;
@@ -139,7 +141,7 @@ impl Deadline<'_> {
                 if closes < by_route {
                     waiting.capped.push(closes, cell)?;
                 } else {
-                    waiting.follow(by_route, cell)?;
+                    memory::push_back(&mut waiting.following, (by_route, cell))?;
                 }
             }
         }
@@ -157,13 +159,6 @@ struct LatestFirst {
 }
 
 impl LatestFirst {
-    fn follow(&mut self, deadline: i64, cell: Cell) -> Result<()> {
-        let bytes = size_of::<(i64, Cell)>() * self.following.len();
-        self.following.try_reserve(1).map_err(|_| Error::OutOfMemory { bytes })?;
-        self.following.push_back((deadline, cell));
-        Ok(())
-    }
-
     fn pop(&mut self) -> Result<Option<(i64, Cell)>> {
         let floor = self.following.front().map_or(NO_ROUTE, |&(deadline, _)| deadline);
         Ok(self.capped.pop_above(floor)?.or_else(|| self.following.pop_front()))

@@ -22,6 +22,8 @@ pub enum Outside {
 /// neighbors are empty after wave t, and all cells of a wave fall together. A strength above the
 /// number of neighbors never falls. By default there are 8 neighbors, and the outside is solid.
 ///
+/// Every answer takes O(n) time, however many waves there are.
+///
 /// ```
 /// use sandtide::unit::{self, NEVER, Strength};
 /// use sandtide::{Engine, Grid};
@@ -61,12 +63,12 @@ impl Erode<'_> {
         front::summary(self, engine)
     }
 
-    /// The number of cells that fall in each wave, from wave 1.
+    /// The number of cells that fall in each wave, from wave 1. That adds 4 bytes a wave.
     pub fn wave_sizes(&self, engine: &Engine) -> Result<Vec<u32>> {
         front::wave_sizes(self, engine)
     }
 
-    /// The wave in which each cell falls, or [`NEVER`](super::NEVER).
+    /// The wave in which each cell falls, or [`NEVER`](super::NEVER). That adds 4 bytes a cell.
     pub fn times(&self, engine: &Engine) -> Result<Grid<u32>> {
         front::times(self, engine)
     }
@@ -116,19 +118,21 @@ impl<const DIAGONAL: bool> Rule<1, 4> for Crumble<DIAGONAL> {
             let (twos, fours) = add(column_twos << 1, column_twos, column_twos >> 1);
             let (more_twos, more_fours) = add(carried, ones & one, two);
             let (odd_fours, eights) = add(fours, more_fours, twos & more_twos);
-            eights | odd_fours & four
+            eights | (odd_fours & four)
         } else {
             let (ones, twos) = add(above, below, here << 1);
             let (_, more_twos) = add(ones, here >> 1, one);
             let (_, fours) = add(twos, more_twos, two);
             fours & four
         };
-        [here | breakable & eight]
+        let falls = breakable & eight;
+        [here | falls]
     }
 }
 
 /// The sum and the carry of three bits, in every position.
 #[inline(always)]
 fn add<B: Bits>(a: B, b: B, c: B) -> (B, B) {
-    (a ^ b ^ c, a & b | (a ^ b) & c)
+    let just_one = a ^ b;
+    (just_one ^ c, (a & b) | (just_one & c))
 }

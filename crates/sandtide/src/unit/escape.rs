@@ -11,6 +11,8 @@ use crate::{Cell, Connectivity, Engine, Error, Grid, Result, memory};
 /// The walker has 4 neighbors and takes one step a tick. It may be in a cell only before the hazard
 /// takes it: a tie loses, in the start cell too. A start, exit or hazard source on a wall is an error.
 ///
+/// Every answer takes O(n) time. A time field, where one is made, takes 4 bytes a cell.
+///
 /// ```
 /// use sandtide::unit::{self, Hazard, Mask};
 /// use sandtide::{Cell, Engine, Shape};
@@ -215,7 +217,9 @@ impl<const SAFE_EXITS: bool> Rule<2, 2> for Race<SAFE_EXITS> {
     #[inline(always)]
     fn advance<B: Bits>([open, exits]: [B; 2], [walker, hazard]: [Rows<B>; 2]) -> [B; 2] {
         let exposed = if SAFE_EXITS { open & !exits } else { open };
-        let taken = hazard.here | exposed & !walker.here & hazard.touching(false);
-        [walker.here | open & !taken & walker.touching(false), taken]
+        let newly_taken = exposed & !walker.here & hazard.touching(false);
+        let taken = hazard.here | newly_taken;
+        let walked = open & !taken & walker.touching(false);
+        [walker.here | walked, taken]
     }
 }

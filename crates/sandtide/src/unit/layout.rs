@@ -77,6 +77,7 @@ impl Layout {
     /// The word and the own bit of a cell.
     #[inline]
     pub fn locate(self, cell: Cell) -> (usize, u64) {
+        debug_assert!(self.shape.contains(cell));
         (self.word(cell.col / SIDE, cell.row), 1 << (cell.col % SIDE + HALO))
     }
 
@@ -103,14 +104,4 @@ impl Layout {
 #[inline]
 pub(super) fn tile_of(word: usize) -> usize {
     word.saturating_sub(HALO) / SIDE
-}
-
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        position
-    })
 }

@@ -1,14 +1,15 @@
 use std::fmt;
 
-use super::layout::{HALO, Layout, OWN, SIDE, set_bits};
-use super::packer::Packer;
-use crate::{Cell, Engine, Error, GridRef, Result, Shape, memory};
+use super::layout::{HALO, Layout, OWN, SIDE};
+use crate::bits::set_bits;
+use crate::{Cell, Error, Result, Shape, memory};
 
 const WORDS_PER_CACHE_LINE: usize = 8;
 
 /// A set of cells, at a sixth of a byte for each cell of the grid.
 ///
-/// Rows are stored 48 cells at a time, so a narrower grid takes 8 bytes a row.
+/// Rows are stored 48 cells at a time, so a narrower grid takes 8 bytes a row. Looking a cell up or
+/// adding it takes O(1).
 pub struct Mask {
     pub(super) layout: Layout,
     buffer: Vec<u64>,
@@ -26,7 +27,7 @@ impl Mask {
         Ok(Self { layout, buffer, skipped })
     }
 
-    /// The listed cells. Fails if one is off the grid.
+    /// The listed cells, in O(n) and O(1) for each. Fails if one is off the grid.
     pub fn from_cells(shape: Shape, cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
         let mut mask = Self::new(shape)?;
         for cell in cells {
@@ -36,21 +37,9 @@ impl Mask {
         Ok(mask)
     }
 
-    /// The cells for which `wanted` holds. For large grids, [`Mask::from_grid`] and [`Packer`] are
-    /// much faster.
+    /// The cells for which `wanted` holds, in O(n). For large grids, [`Mask::from_grid`] is much faster.
     pub fn from_fn(shape: Shape, mut wanted: impl FnMut(Cell) -> bool) -> Result<Self> {
         Self::from_cells(shape, shape.cells().filter(|&cell| wanted(cell)))
-    }
-
-    /// The cells that are true.
-    pub fn from_grid<'a>(grid: impl Into<GridRef<'a, bool>>, engine: &Engine) -> Result<Self> {
-        let grid = grid.into();
-        let mut packer = Packer::new(grid.shape(), [(0, [false]), (1, [true])], engine)?;
-        for row in 0..grid.shape().rows() {
-            packer.add_row(row, bytemuck::cast_slice(grid.row(row)))?;
-        }
-        let [mask] = packer.finish();
-        Ok(mask)
     }
 
     /// The size of the grid.
@@ -78,7 +67,7 @@ impl Mask {
         }
     }
 
-    /// The number of cells in the set.
+    /// The number of cells in the set, counted in O(n).
     pub fn count(&self) -> usize {
         let in_strip = |strip| -> usize {
             let own = OWN & self.layout.on_grid(strip);
@@ -88,7 +77,7 @@ impl Mask {
         (0..self.layout.strips).map(in_strip).sum()
     }
 
-    /// The cells in the set, in reading order.
+    /// The cells in the set, in reading order. Going through them takes O(n).
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let layout = self.layout;
         let words = (0..layout.shape.rows())
@@ -156,7 +145,7 @@ impl Mask {
     pub(super) fn require_within(&self, name: &'static str, open: &Self) -> Result<()> {
         open.shape().require_same(name, self.shape())?;
         let pairs = self.words().iter().zip(open.words());
-        if pairs.fold(0, |stray, (cells, open)| stray | cells & !open) == 0 {
+        if pairs.fold(0, |stray, (cells, open)| stray | (cells & !open)) == 0 {
             return Ok(());
         }
         let stray = self.cells().find(|&cell| !open.contains(cell));

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use super::Mask;
 use super::layout::{HALO, Layout, SIDE, WINDOW};
 use crate::grid::require_length;
-use crate::{Cell, Engine, Error, Result, Shape, memory};
+use crate::{Cell, Engine, Error, GridRef, Result, Shape, memory};
 
 /// The code of a byte that the legend lacks. Lower bits say which masks a byte belongs to.
 const UNKNOWN: u8 = 0x80;
@@ -33,6 +33,19 @@ pub struct Packer<const N: usize> {
     /// The current row's codes, between blank margins.
     codes: Vec<u8>,
     level: Level,
+}
+
+impl Mask {
+    /// The cells that are true, in O(n).
+    pub fn from_grid<'a>(grid: impl Into<GridRef<'a, bool>>, engine: &Engine) -> Result<Self> {
+        let grid = grid.into();
+        let mut packer = Packer::new(grid.shape(), [(0, [false]), (1, [true])], engine)?;
+        for row in 0..grid.shape().rows() {
+            packer.add_row(row, bytemuck::cast_slice(grid.row(row)))?;
+        }
+        let [mask] = packer.finish();
+        Ok(mask)
+    }
 }
 
 impl<const N: usize> Packer<N> {

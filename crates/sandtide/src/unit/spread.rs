@@ -10,6 +10,8 @@ use crate::{Connectivity, Engine, Grid, Result};
 /// There are 4 neighbors by default. With 8, a diagonal step takes one wave too, and may pass
 /// between two walls. Without sources nothing is reached; a source on a wall is an error.
 ///
+/// Every answer takes O(n) time, however many waves there are.
+///
 /// ```
 /// use sandtide::unit::{self, Mask, NEVER};
 /// use sandtide::{Cell, Engine, Shape};
@@ -45,12 +47,13 @@ impl Spread<'_> {
         front::summary(self, engine)
     }
 
-    /// The number of cells reached in each wave, from wave 1.
+    /// The number of cells reached in each wave, from wave 1. That adds 4 bytes a wave.
     pub fn wave_sizes(&self, engine: &Engine) -> Result<Vec<u32>> {
         front::wave_sizes(self, engine)
     }
 
     /// The wave that reaches each cell, or [`NEVER`](super::NEVER). Walls are never reached.
+    /// That adds 4 bytes a cell.
     pub fn times(&self, engine: &Engine) -> Result<Grid<u32>> {
         front::times(self, engine)
     }
@@ -89,6 +92,7 @@ impl<const DIAGONAL: bool> Rule<1, 1> for Grow<DIAGONAL> {
 
     #[inline(always)]
     fn advance<B: Bits>([open]: [B; 1], [taken]: [Rows<B>; 1]) -> [B; 1] {
-        [taken.here | open & taken.touching(DIAGONAL)]
+        let reached = open & taken.touching(DIAGONAL);
+        [taken.here | reached]
     }
 }

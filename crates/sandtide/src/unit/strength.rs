@@ -15,7 +15,7 @@ pub struct Strength {
 }
 
 impl Strength {
-    /// Packs a grid of strengths. Every value is valid.
+    /// Packs a grid of strengths. Every value is valid. It takes O(n) time, and 2/3 of a byte a cell.
     pub fn new<'a>(grid: impl Into<GridRef<'a, u8>>, engine: &Engine) -> Result<Self> {
         let grid = grid.into();
         let legend = (0..=UNBREAKABLE).map(|strength| (strength, strength));

@@ -6,7 +6,7 @@ use super::number::{Float, Number};
 use super::places::{Field, Places};
 use super::relax::{self, Seed};
 use super::routes::{Heading, Routes};
-use super::step::{Features, Layer, Rule, Spot, Step};
+use super::step::{Features, Input, Rule, Spot, Step};
 use super::terrain::Terrain;
 use crate::{Cell, Engine, Grid, GridRef, Result};
 
@@ -21,6 +21,8 @@ use crate::{Cell, Engine, Grid, GridRef, Result};
 /// Here w is the time to walk from the cell to n, and the gate is when the hazard takes the cell, or
 /// the corner on the way if that is earlier. +∞ means no hurry, −∞ no route at any time (walls too),
 /// and D ≤ 0 too late from the start.
+///
+/// Time and memory are as for [`spread`](crate::spread).
 ///
 /// ```
 /// use sandtide::{Cell, Engine, Grid, Ground};
@@ -69,9 +71,11 @@ impl Deadline<'_> {
 
     /// The deadlines, and from each cell the route that stays open longest. Where several steps keep
     /// the deadline, the route takes the one with the shortest walk. Its times count from leaving.
+    ///
+    /// That is a second search, and 9 more bytes a cell.
     pub fn routes(&self, engine: &Engine) -> Result<(Field<f64>, Routes<f64>)> {
         self.solve(Known(None), engine, |terrain, negated| {
-            let terrain = Terrain { guide: Some(negated.values()), ..terrain };
+            let terrain = Terrain { negated_deadlines: Some(negated.values()), ..terrain };
             let times =
                 relax::solve::<f64, Retreat>(&terrain, &mut self.seeds(&terrain, 0.0), engine)?;
             let walks = Field { times, on_walls: Vec::new() };
@@ -120,7 +124,7 @@ impl Deadline<'_> {
     }
 }
 
-/// The negated deadline. With that field as its guide, it gives instead the time to walk to safety
+/// The negated deadline. Given that field, it gives instead the time to walk to safety
 /// by steps that keep the deadline.
 #[derive(Clone, Copy)]
 struct Retreat;
@@ -134,12 +138,13 @@ impl<F: Float> Rule<F> for Retreat {
         // A wall's gate is what stops the step. An infinite duration would meet −∞ and give NaN.
         let duration = step.duration().lesser(known.splat(F::MAX));
         let by_gate = duration * known.constant(0.5) - step.gate(Spot::New);
-        if !step.features().guide {
+        if !step.features().keeps_deadlines {
             return (known + duration).greater(by_gate);
         }
-        let by_this_step = (step.get(Layer::Guide, Spot::Known) + duration).greater(by_gate);
+        let by_this_step =
+            (step.get(Input::NegatedDeadline, Spot::Known) + duration).greater(by_gate);
         let walk = (known + duration).lesser(known.splat(F::MAX)).greater(known);
-        let walk = walk.provided(by_this_step, known.infinity());
-        step.get(Layer::Guide, Spot::New).if_below(by_this_step, known.infinity(), walk)
+        let walk = walk.never_unless_below(by_this_step, known.infinity());
+        step.get(Input::NegatedDeadline, Spot::New).if_below(by_this_step, known.infinity(), walk)
     }
 }

@@ -5,7 +5,7 @@ use super::places::{Field, Places};
 use super::relax::{self, Seed};
 use super::routes::{Heading, Route, Routes};
 use super::spread::Travel;
-use super::step::Layer;
+use super::step::Input;
 use super::terrain::Terrain;
 use crate::{Cell, Engine, Error, GridRef, Result};
 
@@ -15,6 +15,9 @@ use crate::{Cell, Engine, Error, GridRef, Result};
 /// may be in a cell only before that time, and stays in a cell until half of the step out of it is
 /// done. A tie loses. The hazard never takes a safe cell. The search stops once the answer is
 /// settled. A start on a wall is an error.
+///
+/// Time and memory are as for [`Spread::routes`](crate::Spread::routes). However near safety is, both
+/// are at least linear in cells.
 ///
 /// ```
 /// use sandtide::{Cell, Engine, Grid, Ground};
@@ -88,7 +91,7 @@ impl Escape<'_> {
 
         let seed = Seed { cell: self.start, time: self.depart + 0.0, place: 0 };
         let seeds = || {
-            Some(seed).filter(|seed| seed.time < terrain.get(Layer::Closes, seed.cell)).into_iter()
+            Some(seed).filter(|seed| seed.time < terrain.get(Input::Closes, seed.cell)).into_iter()
         };
         let mut times = relax::solve::<f64, Travel>(&terrain, &mut seeds(), engine)?;
         let first = self.safe.cells().min_by(|&a, &b| times[a].total_cmp(&times[b]));

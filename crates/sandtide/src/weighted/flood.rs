@@ -7,7 +7,7 @@ use super::level_curve::LevelCurve;
 use super::number::{Float, Number, Real};
 use super::places::{Field, Places};
 use super::relax::{self, Seed};
-use super::step::{Features, Layer, Rule, Spot, Step};
+use super::step::{Features, Input, Rule, Spot, Step};
 use super::terrain::Terrain;
 use crate::{Cell, Connectivity, Engine, Error, Grid, GridRef, Result};
 
@@ -17,6 +17,8 @@ use crate::{Cell, Connectivity, Engine, Error, Grid, GridRef, Result};
 /// With a [`level`](Flood::level) curve, the result is the time at which each cell floods. Cells that
 /// never do get +∞. A cell without a finite elevation is a wall. There are 8 neighbors by default,
 /// and no corner rule.
+///
+/// Time and memory are as for [`spread`](crate::spread). A curve of p points adds O(n log p) time.
 ///
 /// ```
 /// use sandtide::{Cell, Engine, Grid, LevelCurve};
@@ -118,7 +120,7 @@ impl<'a, F: Real> Flood<'a, F> {
         known: Known<'_, F>,
         engine: &Engine,
     ) -> Result<Grid<F>> {
-        let seed = |(place, cell)| Seed { cell, time: terrain.get(Layer::Ground, cell), place };
+        let seed = |(place, cell)| Seed { cell, time: terrain.get(Input::Ground, cell), place };
         let known = known.seeds().filter(|seed| !terrain.is_wall(seed.cell));
         relax::solve::<F, Rise>(
             terrain,
@@ -138,6 +140,6 @@ impl<F: Float> Rule<F> for Rise {
 
     #[inline(always)]
     fn arrive<N: Number<Scalar = F>>(known: N, step: &impl Step<Value = N>) -> N {
-        (known + step.span()).greater(step.get(Layer::Ground, Spot::New))
+        (known + step.span()).greater(step.get(Input::Ground, Spot::New))
     }
 }

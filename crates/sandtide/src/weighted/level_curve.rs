@@ -1,4 +1,4 @@
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 
 /// A water level over time: linear between its points, and constant after the last.
 ///
@@ -13,11 +13,11 @@ pub struct LevelCurve {
 
 impl LevelCurve {
     /// Takes at least one (time, level), all finite, with times that never go back. Two points at
-    /// one time make a sudden rise.
+    /// one time make a sudden rise. For p points, this takes O(p).
     pub fn new(points: Vec<(f64, f64)>) -> Result<Self> {
         Error::unless(!points.is_empty(), "level", "at least 1 point long", 0.0)?;
         let (mut latest, mut peak) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
-        let mut peaks = Vec::new();
+        let mut peaks = memory::with_capacity(points.len())?;
         for &(time, level) in &points {
             // Differences between points must be finite too.
             let in_range = |value: f64| {
@@ -34,6 +34,7 @@ impl LevelCurve {
     }
 
     /// The first time that the level reaches `elevation`, or +∞. It is never before the first point.
+    /// This takes O(log p).
     pub fn time_at(&self, elevation: f64) -> f64 {
         let index = self.peaks.partition_point(|&peak| peak < elevation);
         let Some(&(end, high)) = self.points.get(index).filter(|_| elevation.is_finite()) else {

@@ -6,6 +6,7 @@
 //! ones. So links never form a loop.
 
 use super::number::Real;
+use super::origins::Origins;
 use super::relax::Seed;
 use super::step::Rule;
 use super::terrain::{CHUNK, Terrain};
@@ -13,16 +14,13 @@ use crate::engine::share_out;
 use crate::{Cell, Engine, Grid, Result, memory};
 
 /// Links below these are positions in [`Connectivity::offsets`](crate::Connectivity::offsets).
-const ORIGIN: u8 = 8;
+pub(super) const ORIGIN: u8 = 8;
 pub(super) const UNREACHED: u8 = 9;
 const ON_PLATEAU: u8 = 10;
 
 /// Cells in one thread's share, and between two chances to cancel.
 const SHARE: usize = CHUNK / 8;
 const BATCH: usize = 128 * SHARE;
-
-/// The places at which routes begin or end, as (cell index, number).
-pub(super) type Origins = Vec<(u32, u32)>;
 
 pub(super) fn derive<F: Real, R: Rule<F>>(
     terrain: &Terrain<'_, F>,
@@ -31,11 +29,11 @@ pub(super) fn derive<F: Real, R: Rule<F>>(
     engine: &Engine,
 ) -> Result<(Grid<u8>, Origins)> {
     let mut links = Grid::filled(terrain.shape, UNREACHED)?;
-    let mut origins = Vec::new();
+    let mut origins = Origins::default();
     for Seed { cell, time, place } in seeds {
         if times[cell] == time && links[cell] != ORIGIN {
             links[cell] = ORIGIN;
-            memory::push(&mut origins, (terrain.shape.index_of(cell) as u32, place as u32))?;
+            origins.push(terrain.shape.index_of(cell) as u32, place as u32)?;
         }
     }
     let mut pulse = engine.pulse();
@@ -47,6 +45,7 @@ pub(super) fn derive<F: Real, R: Rule<F>>(
         });
     }
     link_plateaus::<F, R>(terrain, times, &mut links, engine)?;
+    debug_assert!(!links.values().contains(&ON_PLATEAU), "every time came by some step");
     Ok((links, origins))
 }
 
@@ -77,7 +76,11 @@ fn link_plateaus<F: Real, R: Rule<F>>(
     let (shape, mut pulse) = (terrain.shape, engine.pulse());
     let mut ring = Vec::new();
     for index in (0..shape.cell_count()).filter(|&index| links.values()[index] == ON_PLATEAU) {
-        memory::push(&mut ring, (index as u32, ON_PLATEAU))?;
+        // Only a plateau's edge is listed, which is far less than all of it.
+        let is_linked = |near: usize| links.values()[near] <= ORIGIN;
+        if tight_link::<F, R>(terrain, times, shape.cell_at(index), is_linked) != ON_PLATEAU {
+            memory::push(&mut ring, (index as u32, ON_PLATEAU))?;
+        }
     }
     while !ring.is_empty() {
         pulse.beat(|| 1.0)?;

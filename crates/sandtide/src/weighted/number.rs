@@ -56,9 +56,9 @@ pub trait Number:
         self.splat(Self::Scalar::INFINITY)
     }
 
-    /// This where `value < bound`, and never elsewhere.
+    /// `self` where `value < bound`, and +∞ elsewhere.
     #[inline(always)]
-    fn provided(self, value: Self, bound: Self) -> Self {
+    fn never_unless_below(self, value: Self, bound: Self) -> Self {
         value.if_below(bound, self, self.infinity())
     }
 }

@@ -1,12 +1,14 @@
 //! Routes through a finished field.
 
-use super::links::{self, Origins, UNREACHED};
+use super::links::{self, ORIGIN, UNREACHED};
 use super::number::Real;
+use super::origins::{Origins, Run};
 use super::places::Field;
 use super::relax::Seed;
 use super::step::Rule;
 use super::terrain::Terrain;
-use crate::{Cell, Connectivity, Engine, Grid, Result, memory};
+use crate::unit::Mask;
+use crate::{Cell, Connectivity, Engine, Grid, GridRef, Result, memory};
 
 /// In [`Routes::nearest`], a cell that no route reaches.
 pub const NO_PLACE: u32 = u32::MAX;
@@ -45,6 +47,16 @@ pub struct Routes<F> {
     heading: Heading,
 }
 
+/// All of [`Routes`] but their times, as plain numbers that can be stored.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct RouteLinks<'a> {
+    pub links: GridRef<'a, u8>,
+    /// Runs of places: the first one's cell index and number, and how many there are.
+    pub origins: &'a [[u32; 3]],
+    pub is_inward: bool,
+}
+
 impl<F: Real> Routes<F> {
     /// The time that each cell's route takes, start times included.
     pub fn field(&self) -> &Field<F> {
@@ -57,7 +69,7 @@ impl<F: Real> Routes<F> {
     }
 
     /// The neighbor that is one step nearer to the cell's place. A place has none, and nor does a
-    /// cell without a route.
+    /// cell without a route. This takes O(1).
     #[inline]
     pub fn next(&self, cell: Cell) -> Option<Cell> {
         let link = self.links.shape().contains(cell).then(|| self.links[cell])?;
@@ -65,7 +77,7 @@ impl<F: Real> Routes<F> {
     }
 
     /// The route of `cell`, if it has one: from its source, or to its place of safety. An inward
-    /// route's times count from leaving the cell.
+    /// route's times count from leaving the cell. Time and memory are linear in its length.
     pub fn route(&self, cell: Cell) -> Result<Option<Route>> {
         self.links.shape().require_cell("cell", cell)?;
         if self.links[cell] == UNREACHED {
@@ -86,11 +98,12 @@ impl<F: Real> Routes<F> {
         Ok(Some(Route { cells, times }))
     }
 
-    /// For each cell, the number of its route's [place](crate::Places), or [`NO_PLACE`].
+    /// For each cell, the number of its route's [place](crate::Places), or [`NO_PLACE`]. This takes
+    /// O(n) time, and 4 bytes a cell.
     pub fn nearest(&self) -> Result<Grid<u32>> {
         let mut nearest = Grid::filled(self.links.shape(), NO_PLACE)?;
-        for &(index, place) in &self.origins {
-            nearest.values_mut()[index as usize] = place;
+        for (index, place) in self.origins.iter() {
+            nearest.values_mut()[index] = place;
         }
         for cell in self.links.shape().cells() {
             let linked = || std::iter::successors(Some(cell), |&cell| self.next(cell));
@@ -102,6 +115,64 @@ impl<F: Real> Routes<F> {
             }
         }
         Ok(nearest)
+    }
+
+    #[doc(hidden)]
+    pub fn links(&self) -> RouteLinks<'_> {
+        RouteLinks {
+            links: self.links.view(),
+            origins: bytemuck::cast_slice(&self.origins.runs),
+            is_inward: self.heading == Heading::Inward,
+        }
+    }
+
+    /// Copies stored routes, in O(n). They are not trusted: the answer is `None` unless each cell that
+    /// has a time, and no other, leads to a place.
+    #[doc(hidden)]
+    pub fn from_links(times: GridRef<'_, F>, stored: RouteLinks<'_>) -> Result<Option<Self>> {
+        let mut runs: Vec<Run> = memory::with_capacity(stored.origins.len())?;
+        runs.extend_from_slice(bytemuck::cast_slice(stored.origins));
+        let routes = Self {
+            field: Field { times: times.map(|&time| time)?, on_walls: Vec::new() },
+            links: stored.links.map(|&link| link)?,
+            origins: Origins { runs },
+            heading: if stored.is_inward { Heading::Inward } else { Heading::Outward },
+        };
+        Ok((routes.links_match_times() && routes.links_lead_to_places()?).then_some(routes))
+    }
+
+    fn links_match_times(&self) -> bool {
+        let mut pairs = self.links.values().iter().zip(self.field.times.values());
+        self.links.shape() == self.field.times.shape()
+            && pairs.all(|(&link, &time)| match link {
+                ..=ORIGIN => time.is_finite(),
+                _ => link == UNREACHED && time == F::INFINITY,
+            })
+    }
+
+    fn links_lead_to_places(&self) -> Result<bool> {
+        let shape = self.links.shape();
+        if self.origins.runs.iter().any(|run| run.first_place.checked_add(run.len).is_none()) {
+            return Ok(false);
+        }
+        let mut has_place = Mask::new(shape)?;
+        for (index, _) in self.origins.iter() {
+            let cell = shape.cell_at(index);
+            if self.links.values().get(index) != Some(&ORIGIN) || has_place.contains(cell) {
+                return Ok(false);
+            }
+            has_place.insert(cell);
+        }
+        for start in shape.cells().filter(|&cell| self.links[cell] != UNREACHED) {
+            let linked = || std::iter::successors(Some(start), |&cell| self.next(cell));
+            // A walk over more cells than there are has gone round a loop.
+            let mut walk = linked().take(shape.cell_count());
+            let Some(steps) = walk.position(|cell| has_place.contains(cell)) else {
+                return Ok(false);
+            };
+            linked().take(steps).for_each(|cell| has_place.insert(cell));
+        }
+        Ok(true)
     }
 
     pub(super) fn trace<R: Rule<F>>(

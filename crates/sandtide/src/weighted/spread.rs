@@ -6,7 +6,7 @@ use super::number::{Float, Number, Real};
 use super::places::{Field, Places};
 use super::relax::{self, Seed};
 use super::routes::{Heading, Routes};
-use super::step::{Features, Layer, Rule, Spot, Step};
+use super::step::{Features, Input, Rule, Spot, Step};
 use super::terrain::Terrain;
 use crate::grid::require_length;
 use crate::{Cell, Engine, Error, Grid, GridRef, Result};
@@ -15,6 +15,10 @@ use crate::{Cell, Engine, Error, Grid, GridRef, Result};
 ///
 /// Cells that are never reached, and walls, get +∞. Sources on walls are left out and reported; if
 /// none is left, that is an error.
+///
+/// With s sources, time is O(s + n log n) at worst, and about linear on open ground. Memory is the
+/// result's, 16 bytes for each source on a wall, and little else. Only ground that makes the front
+/// wind, such as a spiral, or very many sources can add a heap, of O(n) entries of 16 bytes.
 ///
 /// ```
 /// use sandtide::{Cell, Engine, Grid, Ground};
@@ -84,7 +88,7 @@ impl<'a, F: Real> Spread<'a, F> {
         Self { limit, ..self }
     }
 
-    /// The time at each cell. Beyond the result, this needs almost no memory.
+    /// The time at each cell.
     pub fn field(&self, engine: &Engine) -> Result<Field<F>> {
         self.solve(Known(None), engine)
     }
@@ -107,6 +111,9 @@ impl<'a, F: Real> Spread<'a, F> {
     }
 
     /// The times, with a quickest route to each cell and so its nearest source.
+    ///
+    /// That adds one byte a cell, up to 12 for each source, and O(n) time: O(n log n) where steps
+    /// take no time.
     pub fn routes(&self, engine: &Engine) -> Result<Routes<F>> {
         let (terrain, on_walls) = self.prepare(Known(None), engine)?;
         let times = relax::solve::<F, Travel>(&terrain, &mut self.seeds(&terrain), engine)?;
@@ -165,7 +172,7 @@ impl<'a, F: Real> Spread<'a, F> {
 }
 
 fn is_in_time<F: Float>(seed: &Seed<F>, terrain: &Terrain<'_, F>) -> bool {
-    seed.time < terrain.get(Layer::Closes, seed.cell).lesser(terrain.too_late)
+    seed.time < terrain.get(Input::Closes, seed.cell).lesser(terrain.too_late)
 }
 
 /// A step counts if it is half done before its gate, and ends before the new cell closes.
@@ -184,7 +191,7 @@ impl<F: Float> Rule<F> for Travel {
         }
         let halfway = known + duration * known.constant(0.5);
         arrival
-            .provided(halfway, step.gate(Spot::Known))
-            .provided(arrival, step.get(Layer::Closes, Spot::New))
+            .never_unless_below(halfway, step.gate(Spot::Known))
+            .never_unless_below(arrival, step.get(Input::Closes, Spot::New))
     }
 }

@@ -12,13 +12,13 @@ use super::number::{Float, Number};
 
 /// The grids that a step may consult.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Layer {
+pub(super) enum Input {
     /// The cost, or a flood's floor. +∞ on walls.
     Ground,
     /// When the hazard takes the cell: −∞ on walls, and +∞ where it never comes.
     Closes,
-    /// A finished field that this one follows.
-    Guide,
+    /// The finished deadlines that a route must keep, negated.
+    NegatedDeadline,
     Height,
 }
 
@@ -38,7 +38,7 @@ pub(super) struct Features {
     pub diagonals: bool,
     pub corners: Corners,
     pub hazard: bool,
-    pub guide: bool,
+    pub keeps_deadlines: bool,
     pub slope: bool,
     /// Whether the walker goes from `New` to `Known`.
     pub backward: bool,
@@ -51,7 +51,7 @@ pub(super) trait Step {
 
     fn features(&self) -> Features;
     fn is_diagonal(&self) -> bool;
-    fn get(&self, layer: Layer, spot: Spot) -> Self::Value;
+    fn get(&self, input: Input, spot: Spot) -> Self::Value;
     /// See [`Length::span`](super::lengths::Length::span).
     fn span(&self) -> Self::Value;
     /// The slope's factor, in the direction that the walker goes.
@@ -60,8 +60,8 @@ pub(super) trait Step {
     /// The time to walk it, when `span` is half its length. +∞ if an end is a wall.
     #[inline(always)]
     fn duration(&self) -> Self::Value {
-        let on_the_flat = (self.get(Layer::Ground, Spot::Known)
-            + self.get(Layer::Ground, Spot::New))
+        let on_the_flat = (self.get(Input::Ground, Spot::Known)
+            + self.get(Input::Ground, Spot::New))
             * self.span();
         if self.features().slope { on_the_flat * self.slope() } else { on_the_flat }
     }
@@ -69,11 +69,11 @@ pub(super) trait Step {
     /// The time by which it must be half done: when the cell being left closes, or the corner.
     #[inline(always)]
     fn gate(&self, leaving: Spot) -> Self::Value {
-        let own = self.get(Layer::Closes, leaving);
+        let own = self.get(Input::Closes, leaving);
         if !self.has_corner_rule() {
             return own;
         }
-        let (a, b) = (self.get(Layer::Closes, Spot::SideA), self.get(Layer::Closes, Spot::SideB));
+        let (a, b) = (self.get(Input::Closes, Spot::SideA), self.get(Input::Closes, Spot::SideB));
         own.lesser(if self.features().corners == Corners::OneOpen {
             a.greater(b)
         } else {
@@ -87,10 +87,10 @@ pub(super) trait Step {
         if !self.has_corner_rule() {
             return time;
         }
-        let (a, b) = (self.get(Layer::Ground, Spot::SideA), self.get(Layer::Ground, Spot::SideB));
+        let (a, b) = (self.get(Input::Ground, Spot::SideA), self.get(Input::Ground, Spot::SideB));
         let side =
             if self.features().corners == Corners::OneOpen { a.lesser(b) } else { a.greater(b) };
-        time.provided(side, time.infinity())
+        time.never_unless_below(side, time.infinity())
     }
 
     #[inline(always)]
@@ -115,7 +115,7 @@ impl Features {
         diagonals: true,
         corners: Corners::Any,
         hazard: false,
-        guide: false,
+        keeps_deadlines: false,
         slope: false,
         backward: false,
         limit: false,

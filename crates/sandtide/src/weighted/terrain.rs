@@ -7,7 +7,7 @@ use super::lengths::{Axis, Length, Lengths};
 use super::number::{Float, Number, Real};
 use super::places::Places;
 use super::slope;
-use super::step::{Features, Layer, Rule, Spot, Step};
+use super::step::{Features, Input, Rule, Spot, Step};
 use crate::engine::share_out;
 use crate::unit::Mask;
 use crate::{Cell, Connectivity, Engine, Error, GridRef, Result, Shape};
@@ -23,7 +23,7 @@ pub(super) struct Terrain<'a, F> {
     pub ground: &'a [F],
     pub height: Option<&'a [F]>,
     pub hazard: Option<&'a [F]>,
-    pub guide: Option<&'a [F]>,
+    pub negated_deadlines: Option<&'a [F]>,
     pub margin: F,
     /// Cells that the hazard never takes.
     pub safe: Option<&'a Mask>,
@@ -49,7 +49,7 @@ impl<'a, F: Real> Terrain<'a, F> {
             ground: ground.cost.values(),
             height: ground.elevation.map(GridRef::values),
             hazard: None,
-            guide: None,
+            negated_deadlines: None,
             margin: F::default(),
             safe: None,
             stops_when_safe: false,
@@ -101,22 +101,22 @@ impl<F: Float> Terrain<'_, F> {
             diagonals: self.connectivity == Connectivity::Eight,
             corners: self.corners,
             hazard: self.hazard.is_some(),
-            guide: self.guide.is_some(),
+            keeps_deadlines: self.negated_deadlines.is_some(),
             slope: self.height.is_some(),
             backward: self.backward,
             limit: self.too_late < F::INFINITY,
         }
     }
 
-    /// The raw values of each [`Layer`].
+    /// The raw values of each [`Input`].
     #[inline(always)]
-    pub fn layers(&self) -> [Option<&[F]>; 4] {
-        [Some(self.ground), self.hazard, self.guide, self.height]
+    pub fn inputs(&self) -> [Option<&[F]>; 4] {
+        [Some(self.ground), self.hazard, self.negated_deadlines, self.height]
     }
 
     #[inline(always)]
     pub fn is_wall(&self, cell: Cell) -> bool {
-        self.get(Layer::Ground, cell) == F::INFINITY
+        self.get(Input::Ground, cell) == F::INFINITY
     }
 
     #[inline(always)]
@@ -132,22 +132,22 @@ impl<F: Float> Terrain<'_, F> {
         exists.then(|| (near, near.row * self.shape.cols() + near.col))
     }
 
-    /// One cell of a layer, as the formulas see it.
+    /// One cell of an input, as the formulas see it.
     #[inline(always)]
-    pub fn get(&self, layer: Layer, cell: Cell) -> F {
+    pub fn get(&self, input: Input, cell: Cell) -> F {
         let index = cell.row * self.shape.cols() + cell.col;
         let raw =
             |values: Option<&[F]>, otherwise| values.map_or(otherwise, |values| values[index]);
         let ground = || clean_ground(self.ground[index], self.height.map(|height| height[index]));
-        match layer {
-            Layer::Ground => ground(),
-            Layer::Closes => {
+        match input {
+            Input::Ground => ground(),
+            Input::Closes => {
                 let hazard =
                     if self.is_safe(cell) { F::INFINITY } else { raw(self.hazard, F::INFINITY) };
                 clean_closes(hazard, self.margin, ground())
             }
-            Layer::Guide => raw(self.guide, F::INFINITY),
-            Layer::Height => clean_height(raw(self.height, F::default())),
+            Input::NegatedDeadline => raw(self.negated_deadlines, F::INFINITY),
+            Input::Height => clean_height(raw(self.height, F::default())),
         }
     }
 
@@ -160,16 +160,16 @@ impl<F: Float> Terrain<'_, F> {
     #[inline(always)]
     pub fn arrive<R: Rule<F>>(&self, time: F, known: Cell, new: Cell) -> F {
         let arrival = R::arrive(time, &OneStep { terrain: self, known, new });
-        arrival.provided(arrival, self.too_late)
+        arrival.never_unless_below(arrival, self.too_late)
     }
 }
 
 /// Walls become +∞. Adding zero turns −0 into +0.
 #[inline(always)]
 pub(super) fn clean_ground<N: Number>(cost: N, height: Option<N>) -> N {
-    let cost = (cost + cost.constant(0.0)).provided(cost.abs(), cost.infinity());
+    let cost = (cost + cost.constant(0.0)).never_unless_below(cost.abs(), cost.infinity());
     match height {
-        Some(height) => cost.provided(height.abs(), cost.infinity()),
+        Some(height) => cost.never_unless_below(height.abs(), cost.infinity()),
         None => cost,
     }
 }
@@ -182,7 +182,7 @@ pub(super) fn clean_height<N: Number>(height: N) -> N {
 /// NaN becomes never, and walls were always closed.
 #[inline(always)]
 pub(super) fn clean_closes<N: Number>(hazard: N, margin: N, ground: N) -> N {
-    let closes = (hazard - margin).provided(hazard, hazard.infinity());
+    let closes = (hazard - margin).never_unless_below(hazard, hazard.infinity());
     ground.if_below(ground.infinity(), closes, ground.constant(f64::NEG_INFINITY))
 }
 
@@ -218,14 +218,14 @@ impl<F: Float> Step for OneStep<'_, '_, F> {
     }
 
     #[inline(always)]
-    fn get(&self, layer: Layer, spot: Spot) -> F {
+    fn get(&self, input: Input, spot: Spot) -> F {
         let cell = match spot {
             Spot::Known => self.known,
             Spot::New => self.new,
             Spot::SideA => Cell::new(self.known.row, self.new.col),
             Spot::SideB => Cell::new(self.new.row, self.known.col),
         };
-        self.terrain.get(layer, cell)
+        self.terrain.get(input, cell)
     }
 
     #[inline(always)]
@@ -235,7 +235,7 @@ impl<F: Float> Step for OneStep<'_, '_, F> {
 
     #[inline(always)]
     fn slope(&self) -> F {
-        let rise = self.get(Layer::Height, Spot::New) - self.get(Layer::Height, Spot::Known);
+        let rise = self.get(Input::Height, Spot::New) - self.get(Input::Height, Spot::Known);
         slope::factors(rise, self.length().steepness)[usize::from(self.terrain.backward)]
     }
 }

@@ -1,5 +1,6 @@
 //! The weighted engine.
 
+mod memory;
 mod properties;
 mod rules;
 mod scene;

@@ -5,11 +5,13 @@
 //! rule to the same masks, and hand over to each other as the front changes. Either way the work
 //! for a wave is bounded by the cells that the wave before it took.
 
+mod board;
+mod frontier;
 mod queue;
 mod recorder;
+mod round;
 mod rule;
 mod tiles;
-mod window;
 
 use std::marker::PhantomData;
 
@@ -17,45 +19,9 @@ pub(super) use recorder::{Recorder, Sizes, Times, Unrecorded};
 pub(super) use rule::{Bits, Rows, Rule};
 
 use super::Mask;
-use super::layout::Layout;
-use crate::engine::Pulse;
 use crate::{Engine, Result};
-use tiles::TileSet;
-
-/// How the first front fared.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ending {
-    /// The last wave in which it took a cell.
-    pub last_wave: u32,
-    /// The wave in which it reached the goal.
-    pub goal_wave: Option<u32>,
-}
-
-impl Ending {
-    #[inline(always)]
-    fn is_final_at(self, wave: u32) -> bool {
-        self.last_wave < wave || self.goal_wave.is_some()
-    }
-}
-
-/// `F` fronts on `G` layers of ground, after some number of waves.
-struct Board<'a, R, const F: usize, const G: usize> {
-    rule: PhantomData<R>,
-    layout: Layout,
-    ground: [&'a [u64]; G],
-    fronts: [&'a mut [u64]; F],
-    goal: Option<&'a [u64]>,
-    /// The waves run so far.
-    wave: u32,
-    ending: Ending,
-    pulse: Pulse<'a>,
-}
-
-impl<R, const F: usize, const G: usize> Board<'_, R, F, G> {
-    fn is_over(&self) -> bool {
-        self.ending.is_final_at(self.wave)
-    }
-}
+use board::{Board, Ending};
+use frontier::TileSet;
 
 /// Grows the `fronts` until the first of them stops or takes a cell of the `goal`. Only the first is
 /// recorded. It may run up to 7 waves past the goal.
@@ -68,6 +34,8 @@ pub(super) fn run<R: Rule<F, G>, const F: usize, const G: usize>(
     engine: &Engine,
 ) -> Result<Ending> {
     let layout = ground[0].layout;
+    debug_assert!(ground.iter().all(|layer| layer.layout == layout));
+    debug_assert!(fronts.iter().all(|front| front.layout == layout));
     let mut board = Board::<R, F, G> {
         rule: PhantomData,
         layout,

@@ -1,7 +1,9 @@
 //! Thin fronts: one wave at a time, over a queue of the words that the last wave changed.
 
-use super::tiles::TileSet;
-use super::{Board, Recorder, Rows, Rule};
+use super::board::Board;
+use super::frontier::{Fresh, TileSet};
+use super::recorder::Recorder;
+use super::rule::{Rows, Rule};
 use crate::engine::Tactic;
 use crate::unit::layout::{Layout, OWN, SHARED_LEFT, SHARED_RIGHT};
 use crate::{Engine, Result, memory};
@@ -15,14 +17,7 @@ const CLAIMS_PER_WORD: usize = 3;
 /// A word's cells stand in its own strip and at most two more.
 const COPIES: usize = 3;
 /// A strip's own cells and the copies that touch them.
-const IN_REACH: u64 = OWN << 1 | OWN >> 1;
-
-/// Cells that the last wave took.
-#[derive(Clone, Copy)]
-pub(super) struct Fresh {
-    pub word: usize,
-    pub cells: u64,
-}
+const IN_REACH: u64 = (OWN << 1) | (OWN >> 1);
 
 /// Cells that a front takes in this wave. They are written once all have been found.
 #[derive(Clone, Copy)]
@@ -123,13 +118,20 @@ fn run_waves<R: Rule<F, G>, const F: usize, const G: usize>(
     let goal = board.goal.map(|goal| &goal[..words]);
     let (mut wave, mut ending) = (board.wave, board.ending);
     for _ in 0..waves {
+        debug_assert!(fresh.len <= room, "the stacks have slots for only so many fresh words");
         wave += 1;
         while let Some(word) = fresh.pop() {
             claim_around::<R, F, G>(ground, &fronts, word, &mut claims);
         }
         while let Some(Claim { front, word, cells }) = claims.pop() {
+            debug_assert_eq!(
+                cells & !(OWN & ground[0][word]),
+                0,
+                "only own, open cells are claimed"
+            );
             // Two neighbors may have made the same claim.
-            if cells & !fronts[front][word] == 0 {
+            let untaken = cells & !fronts[front][word];
+            if untaken == 0 {
                 continue;
             }
             take(layout, fronts[front], Fresh { word, cells }, &mut fresh);
@@ -159,12 +161,12 @@ fn claim_around<R: Rule<F, G>, const F: usize, const G: usize>(
 ) {
     let ground = ground.map(|layer| five_rows(layer, word));
     let fronts = fronts.each_ref().map(|front| five_rows(front, word));
-    let beside = cells << 1 | cells >> 1;
+    let beside = (cells << 1) | (cells >> 1);
     let vertical = if R::DIAGONAL { cells | beside } else { cells };
     for (row, touched) in [(1, vertical), (2, beside), (3, vertical)] {
         let candidates = touched & OWN & ground[0][row];
-        if candidates != 0 && fronts.iter().fold(candidates, |free, front| free & !front[row]) != 0
-        {
+        let untaken = || fronts.iter().fold(candidates, |free, front| free & !front[row]);
+        if candidates != 0 && untaken() != 0 {
             let rows = fronts.map(|f| Rows { above: f[row - 1], here: f[row], below: f[row + 1] });
             let after = R::advance(ground.map(|layer| layer[row]), rows);
             for (front, (after, before)) in after.into_iter().zip(rows).enumerate() {

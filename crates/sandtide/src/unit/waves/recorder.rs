@@ -1,17 +1,19 @@
 //! What is kept of a run: nothing, the size of each wave, or each cell's wave.
 
-use crate::unit::layout::{HALO, Layout, OWN, set_bits};
+use crate::bits::{has_bit, set_bits};
+use crate::unit::layout::{HALO, Layout, OWN};
 use crate::unit::{Mask, NEVER};
 use crate::{Grid, Result, memory};
 
 /// For each cell of a word, the three bits of its wave's place in the round, lowest first.
-pub(in crate::unit) type Places = [u64; 3];
+pub(in crate::unit) type PlaceDigits = [u64; 3];
 
 /// Those of `cells` that were taken in the given wave of their round.
 #[inline(always)]
-fn taken_at(place: usize, cells: u64, places: Places) -> u64 {
+fn taken_at(place: usize, cells: u64, places: PlaceDigits) -> u64 {
+    debug_assert!(place < HALO);
     let matching =
-        |digit: usize| if place >> digit & 1 == 1 { places[digit] } else { !places[digit] };
+        |digit: usize| if has_bit(place as u64, digit) { places[digit] } else { !places[digit] };
     cells & matching(0) & matching(1) & matching(2)
 }
 
@@ -20,7 +22,13 @@ pub(in crate::unit) trait Recorder {
     const LISTENS: bool = true;
 
     /// Notes the `cells` of a word that were taken in the round that began with `first_wave`.
-    fn record(&mut self, first_wave: u32, word: usize, cells: u64, places: Places) -> Result<()>;
+    fn record(
+        &mut self,
+        first_wave: u32,
+        word: usize,
+        cells: u64,
+        places: PlaceDigits,
+    ) -> Result<()>;
 
     /// Notes the `cells` of a word that were all taken in one wave.
     #[inline(always)]
@@ -35,7 +43,7 @@ impl Recorder for Unrecorded {
     const LISTENS: bool = false;
 
     #[inline(always)]
-    fn record(&mut self, _: u32, _: usize, _: u64, _: Places) -> Result<()> {
+    fn record(&mut self, _: u32, _: usize, _: u64, _: PlaceDigits) -> Result<()> {
         Ok(())
     }
 }
@@ -46,7 +54,7 @@ pub(in crate::unit) struct Sizes(pub Vec<u32>);
 
 impl Recorder for Sizes {
     #[inline(always)]
-    fn record(&mut self, first_wave: u32, _: usize, cells: u64, places: Places) -> Result<()> {
+    fn record(&mut self, first_wave: u32, _: usize, cells: u64, places: PlaceDigits) -> Result<()> {
         for place in 0..HALO {
             let count = taken_at(place, cells, places).count_ones();
             let index = first_wave as usize - 1 + place;
@@ -86,7 +94,14 @@ impl Times {
 
 impl Recorder for Times {
     #[inline(always)]
-    fn record(&mut self, first_wave: u32, word: usize, cells: u64, places: Places) -> Result<()> {
+    fn record(
+        &mut self,
+        first_wave: u32,
+        word: usize,
+        cells: u64,
+        places: PlaceDigits,
+    ) -> Result<()> {
+        debug_assert_eq!(cells & !OWN, 0, "copies are not recorded");
         let first = self.layout.shape.index_of(self.layout.first_cell(word));
         let row = &mut self.times.values_mut()[first..];
         for bit in set_bits(cells) {

@@ -29,7 +29,7 @@ impl<B: Bits> Rows<B> {
     pub fn touching(self, diagonal: bool) -> B {
         let vertical = self.above | self.below;
         let sideways = if diagonal { vertical | self.here } else { self.here };
-        vertical | sideways << 1 | sideways >> 1
+        vertical | (sideways << 1) | (sideways >> 1)
     }
 }
 

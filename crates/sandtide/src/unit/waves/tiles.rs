@@ -5,67 +5,19 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 
-use super::queue::Fresh;
+use super::board::Board;
+use super::frontier::{Fresh, TileSet};
 use super::recorder::Recorder;
-use super::window::{self, BAND, Bands, Change, History, Plane, any, to_bands};
-use super::{Board, Rule};
+use super::round::{self, BAND, Bands, Change, History, Plane, any, to_bands};
+use super::rule::Rule;
 use crate::engine::{Tactic, share_out};
-use crate::unit::layout::{HALO, Layout, OWN, SHARED_LEFT, SHARED_RIGHT, SIDE, tile_of};
+use crate::unit::layout::{HALO, Layout, OWN, SHARED_LEFT, SHARED_RIGHT, SIDE};
 use crate::{Engine, Result, memory};
 
 /// A round's work for one thread must outweigh starting it.
 const TILES_PER_THREAD: usize = 1024;
 /// Below this many new cells for each tile and wave, the queue is faster.
 const THIN: usize = 2;
-
-/// The tiles to visit in the next round.
-pub(super) struct TileSet {
-    layout: Layout,
-    tiles: Vec<usize>,
-    listed: Vec<bool>,
-}
-
-impl TileSet {
-    pub fn all(layout: Layout) -> Result<Self> {
-        let mut tiles = memory::with_capacity(layout.tiles())?;
-        tiles.extend(0..layout.tiles());
-        Ok(Self { layout, tiles, listed: memory::filled(layout.tiles(), true)? })
-    }
-
-    pub fn len(&self) -> usize {
-        self.tiles.len()
-    }
-
-    pub fn clear(&mut self) {
-        self.tiles.drain(..).for_each(|tile| self.listed[tile] = false);
-    }
-
-    /// Adds the tiles whose windows overlap the words from `first` to `last`.
-    #[inline]
-    pub fn add_around(&mut self, first: usize, last: usize) {
-        let end = (tile_of(last + HALO) + 1).min(self.listed.len());
-        for tile in tile_of(first.saturating_sub(HALO))..end {
-            if !std::mem::replace(&mut self.listed[tile], true) {
-                self.tiles.push(tile);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn add_frontier<const F: usize>(&mut self, change: &Change<F>) {
-        let height = self.layout.height as isize;
-        for (bands, shift) in change.frontier.into_iter().zip([-height, 0, height]) {
-            if bands != 0 {
-                let top = (change.tile * SIDE + HALO) as isize + shift;
-                let first = top + (bands.trailing_zeros() as usize * BAND) as isize;
-                let last = top + ((bands.ilog2() as usize + 1) * BAND - 1) as isize;
-                if last >= 0 {
-                    self.add_around(first.max(0) as usize, last as usize);
-                }
-            }
-        }
-    }
-}
 
 /// One thread's share of a round.
 #[derive(Default)]
@@ -95,9 +47,13 @@ pub(super) fn advance<R: Rule<F, G>, Log: Recorder, const F: usize, const G: usi
         for batch in &mut batches {
             batch.reset(share, Log::LISTENS)?;
         }
-        share_out(threads, batches.iter_mut().zip(active.tiles.chunks(share)), |(batch, tiles)| {
-            batch.fill(engine.level, board, tiles, Log::LISTENS);
-        });
+        share_out(
+            threads,
+            batches.iter_mut().zip(active.tiles().chunks(share)),
+            |(batch, tiles)| {
+                batch.fill(engine.level, board, tiles, Log::LISTENS);
+            },
+        );
 
         active.clear();
         let first_wave = board.wave + 1;
@@ -160,8 +116,7 @@ impl<const F: usize> Batch<F> {
         let fronts = board.fronts.each_ref().map(|front| &**front);
         let mut history = History::new(simd);
         for &tile in tiles {
-            let change =
-                window::run_round::<S, R, F, G>(simd, board.ground, fronts, tile, &mut history);
+            let change = round::run::<S, R, F, G>(simd, board.ground, fronts, tile, &mut history);
             let Some(change) = change else { continue };
             let taken = &to_bands(simd, &change.taken[0]);
             if self.last_place != Some(HALO - 1) {
@@ -174,6 +129,7 @@ impl<const F: usize> Batch<F> {
             }
             let words = change.taken.as_flattened().iter();
             self.cells += words.map(|cells| cells.count_ones() as usize).sum::<usize>();
+            debug_assert!(self.changes.len() < self.changes.capacity(), "`reset` made room");
             self.changes.push(change);
             if keep_places {
                 self.places.push(history.places());
@@ -220,10 +176,11 @@ impl<const F: usize> Batch<F> {
 /// before the first or after the last fall off the mask, or into padding that no cell touches.
 #[inline(always)]
 fn merge<S: Simd>(simd: S, words: &mut [u64], top: isize, taken: &Bands<S>, part: u64, shift: i32) {
+    let (up, down) = (shift.max(0) as u32, (-shift).max(0) as u32);
     let mut placed = *taken;
     let mut anything = u64x8::splat(simd, 0);
     for band in &mut placed {
-        *band = (*band & part) << shift.max(0) as u32 >> (-shift).max(0) as u32;
+        *band = ((*band & part) << up) >> down;
         anything |= *band;
     }
     if !any(anything) {

@@ -3,29 +3,60 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::schedule::{Key, News, Schedule};
+use super::schedule::{Changed, Key, Schedule};
 use super::tiling::{Tile, WIDTH};
 use crate::engine::Pulse;
 use crate::weighted::number::Float;
 use crate::weighted::step::Rule;
 use crate::weighted::terrain::Terrain;
-use crate::{Cell, Error, Grid, Result};
+use crate::{Cell, Grid, Result, memory};
 
 /// Cells whose neighbors may not have heard of their time, as (time, row, column).
 #[derive(Default)]
 struct Heap(BinaryHeap<Reverse<(Key, u32, u32)>>);
 
 impl Heap {
+    /// Empties the schedule of the tiles that matter.
+    fn of_waiting_tiles<F: Float>(
+        terrain: &Terrain<'_, F>,
+        times: &Grid<F>,
+        schedule: &mut Schedule,
+    ) -> Result<Self> {
+        let mut heap = Self::default();
+        while let Some((tile, changed)) = schedule.take() {
+            let [rows, cols] = schedule.tiling.window(tile);
+            for (row, down) in rows.cells.zip(rows.offset..) {
+                for (col, across) in cols.cells.clone().zip(cols.offset..) {
+                    let cell = Cell::new(row, col);
+                    let on_sides = [down == 0, down == WIDTH - 1, across == 0, across == WIDTH - 1];
+                    let has_changed = changed.has(Changed::INSIDE)
+                        || (0..4).any(|side| on_sides[side] && changed.has(Changed::SIDES[side]));
+                    if has_changed && times[cell] < F::INFINITY && matters(terrain, times, cell) {
+                        heap.push(cell, times[cell].into())?;
+                    }
+                }
+            }
+        }
+        Ok(heap)
+    }
+
     #[inline(always)]
     fn push(&mut self, cell: Cell, time: f64) -> Result<()> {
-        let bytes = size_of::<(Key, u32, u32)>() * self.0.len();
-        self.0.try_reserve(1).map_err(|_| Error::OutOfMemory { bytes })?;
-        self.0.push(Reverse((Key::new(time), cell.row as u32, cell.col as u32)));
-        Ok(())
+        memory::push_on_heap(
+            &mut self.0,
+            Reverse((Key::new(time), cell.row as u32, cell.col as u32)),
+        )
     }
 }
 
-/// Takes over the waiting tiles' news, settles up to `turn` cells, and hands back what is left.
+/// Whether settling a cell can do anything. It cannot inside a wide source, which so needs no entries.
+fn matters<F: Float>(terrain: &Terrain<'_, F>, times: &Grid<F>, cell: Cell) -> bool {
+    let ends_search = terrain.stops_when_safe && terrain.is_safe(cell);
+    let mut neighbors = terrain.shape.neighbors(cell, terrain.connectivity);
+    ends_search || neighbors.any(|near| times[near] > times[cell] && !terrain.is_wall(near))
+}
+
+/// Takes over the waiting tiles' changes, settles up to `turn` cells, and hands back what is left.
 pub(super) fn run<F: Float, R: Rule<F>>(
     terrain: &Terrain<'_, F>,
     times: &mut Grid<F>,
@@ -33,25 +64,11 @@ pub(super) fn run<F: Float, R: Rule<F>>(
     turn: usize,
     pulse: &mut Pulse<'_>,
 ) -> Result<()> {
-    let mut heap = Heap::default();
-    while let Some((tile, news)) = schedule.take() {
-        let [rows, cols] = schedule.tiling.window(tile);
-        for (row, down) in rows.cells.zip(rows.offset..) {
-            for (col, across) in cols.cells.clone().zip(cols.offset..) {
-                let on_sides = [down == 0, down == WIDTH - 1, across == 0, across == WIDTH - 1];
-                let is_news = news.has(News::INSIDE)
-                    || (0..4).any(|side| on_sides[side] && news.has(News::SIDES[side]));
-                if is_news && times[(row, col)] < F::INFINITY {
-                    heap.push(Cell::new(row, col), times[(row, col)].into())?;
-                }
-            }
-        }
-    }
-
+    let mut heap = Heap::of_waiting_tiles(terrain, times, schedule)?;
     let mut arrivals = [(Cell::new(0, 0), F::INFINITY); 8];
     for settled in 0..turn.saturating_add(heap.0.len()) {
         let Some(Reverse((key, row, col))) =
-            heap.0.pop().filter(|next| next.0.0 <= schedule.horizon)
+            heap.0.pop().filter(|&Reverse((key, ..))| key <= schedule.horizon)
         else {
             return Ok(());
         };
@@ -84,6 +101,7 @@ pub(super) fn run<F: Float, R: Rule<F>>(
         while better != 0 {
             let (near, arrival) = arrivals[better.trailing_zeros() as usize];
             better &= better - 1;
+            debug_assert!(arrival >= time, "a step never goes back in time");
             times[near] = arrival;
             heap.push(near, arrival.into())?;
         }

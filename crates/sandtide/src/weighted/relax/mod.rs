@@ -1,7 +1,7 @@
 //! Solves a [`Rule`]'s recurrence.
 //!
-//! The grid is cut into tiles. The [`schedule`] hands out the tile with the earliest news, a
-//! [`window`] copies it into cache, and vector [`sweep`]s relax it until nothing changes. Its border
+//! The grid is cut into tiles. The [`schedule`] hands out the tile with the earliest change, a
+//! [`visit`] copies it into cache, and vector [`sweep`]s relax it until nothing changes. Its border
 //! then wakes the neighbors that it can improve.
 //!
 //! That is many times faster than a heap unless the same tiles are woken again and again, as by a
@@ -9,12 +9,13 @@
 //! when they fall behind, the heap takes a turn. Its turns double in length, which bounds the total.
 
 mod heap;
+mod lease;
 mod lookahead;
 mod schedule;
 mod sheet;
 mod sweep;
 mod tiling;
-mod window;
+mod visit;
 mod workers;
 
 use super::number::Float;

@@ -1,19 +1,19 @@
 //! Which tile to relax next.
 //!
 //! Whenever a step could still improve a cell, a waiting tile has that step in its window, and its
-//! [`News`] covers the step's known end.
+//! [`Changed`] parts cover the step's known end.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::tiling::{Tile, Tiling};
-use crate::{Cell, Error, Result, memory};
+use crate::{Cell, Result, memory};
 
 /// The parts of a tile's window that have changed since it was last relaxed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct News(u8);
+pub(super) struct Changed(u8);
 
-impl News {
+impl Changed {
     pub const NONE: Self = Self(0);
     /// The top, bottom, left and right of the rim.
     pub const SIDES: [Self; 4] = [Self(1), Self(2), Self(4), Self(8)];
@@ -44,8 +44,11 @@ impl Key {
 
     #[inline(always)]
     pub const fn new(time: f64) -> Self {
+        debug_assert!(!time.is_nan());
         let bits = time.to_bits() as i64;
-        Self(bits ^ (bits >> 63 & i64::MAX))
+        // Negative numbers have their bits in reverse order.
+        let flipped = (bits >> 63) & i64::MAX;
+        Self(bits ^ flipped)
     }
 }
 
@@ -64,9 +67,9 @@ pub(super) struct Visit {
 
 #[derive(Clone, Copy)]
 struct Status {
-    /// The earliest time that the news can give a cell.
+    /// The earliest time that those changes can give a cell.
     key: Key,
-    news: News,
+    changed: Changed,
     visited: bool,
 }
 
@@ -88,7 +91,7 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub fn new(tiling: Tiling) -> Result<Self> {
-        let asleep = Status { key: Key::NEVER, news: News::NONE, visited: false };
+        let asleep = Status { key: Key::NEVER, changed: Changed::NONE, visited: false };
         Ok(Self {
             tiling,
             statuses: memory::filled(tiling.count(), asleep)?,
@@ -115,8 +118,11 @@ impl Schedule {
 
     /// Whether no tile is running, and none that matters is waiting.
     pub fn is_finished(&self) -> bool {
-        self.running.is_empty()
-            && (self.waiting == 0 || self.queue.peek().is_none_or(|next| next.0.0 > self.horizon))
+        self.running.is_empty() && (self.waiting == 0 || !self.has_entry_in_time())
+    }
+
+    fn has_entry_in_time(&self) -> bool {
+        self.queue.peek().is_some_and(|&Reverse((key, _))| key <= self.horizon)
     }
 
     pub fn waiting(&self) -> usize {
@@ -136,26 +142,24 @@ impl Schedule {
 
     /// Notes that a cell's time has changed.
     pub fn wake_cell(&mut self, cell: Cell, time: f64) -> Result<()> {
-        self.wake(Tile::of(cell), Key::new(time), News::INSIDE)
+        self.wake(Tile::of(cell), Key::new(time), Changed::INSIDE)
     }
 
-    fn wake(&mut self, tile: Tile, key: Key, news: News) -> Result<()> {
+    fn wake(&mut self, tile: Tile, key: Key, changed: Changed) -> Result<()> {
         let status = &mut self.statuses[self.tiling.index_of(tile)];
-        self.waiting += usize::from(status.news == News::NONE);
-        status.news.0 |= news.0;
+        self.waiting += usize::from(status.changed == Changed::NONE);
+        status.changed.0 |= changed.0;
         if key < status.key {
             status.key = key;
-            let bytes = size_of::<(Key, Tile)>() * self.queue.len();
-            self.queue.try_reserve(1).map_err(|_| Error::OutOfMemory { bytes })?;
-            self.queue.push(Reverse((key, tile)));
+            memory::push_on_heap(&mut self.queue, Reverse((key, tile)))?;
         }
         Ok(())
     }
 
     /// Takes the earliest waiting tile that touches no running one.
-    pub fn take(&mut self) -> Option<(Tile, News)> {
+    pub fn take(&mut self) -> Option<(Tile, Changed)> {
         let mut taken = None;
-        while taken.is_none() && self.queue.peek().is_some_and(|next| next.0.0 <= self.horizon) {
+        while taken.is_none() && self.has_entry_in_time() {
             let entry @ Reverse((key, tile)) = self.queue.pop()?;
             let status = &mut self.statuses[self.tiling.index_of(tile)];
             if status.key != key {
@@ -167,33 +171,35 @@ impl Schedule {
             }
             status.key = Key::NEVER;
             self.waiting -= 1;
-            taken = Some((tile, std::mem::take(&mut status.news)));
+            taken = Some((tile, std::mem::take(&mut status.changed)));
         }
+        // They came out of the queue, so it has room for them.
         self.queue.extend(self.passed_over.drain(..));
         taken
     }
 
     /// Takes a tile, and keeps its neighbors from starting until it is [finished](Self::finish).
-    pub fn start(&mut self) -> Option<(Tile, News)> {
-        let (tile, news) = self.take()?;
+    pub fn start(&mut self) -> Option<(Tile, Changed)> {
+        let (tile, changed) = self.take()?;
         self.running.push(tile);
         self.note_visit(tile);
-        Some((tile, news))
+        Some((tile, changed))
     }
 
     pub fn finish(&mut self, tile: Tile, visit: &Visit) -> Result<()> {
+        debug_assert_eq!(self.running.iter().filter(|running| running.touches(tile)).count(), 1);
         self.running.retain(|&running| running != tile);
         self.horizon = self.horizon.min(Key::new(visit.safe_at));
         // A heap's work for each cell grows with the logarithm of the front's length.
         let heap_work = 1 + (self.waiting + 1).ilog2() as usize;
-        self.balance +=
-            (usize::from(self.earns) * visit.reached * heap_work) as isize - visit.work as isize;
+        let earned = if self.earns { visit.reached * heap_work } else { 0 };
+        self.balance += earned as isize - visit.work as isize;
         for (down, offers) in (-1..).zip(visit.offers) {
             for (right, offer) in (-1..).zip(offers) {
                 if offer < f64::INFINITY
                     && let Some(neighbor) = self.tiling.neighbor(tile, down, right)
                 {
-                    self.wake(neighbor, Key::new(offer), News::seen_from(down, right))?;
+                    self.wake(neighbor, Key::new(offer), Changed::seen_from(down, right))?;
                 }
             }
         }

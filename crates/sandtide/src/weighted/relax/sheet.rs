@@ -1,4 +1,4 @@
-//! A window's layers in one orientation. Vectors run along its lines, and sweeps across them.
+//! A window's inputs in one orientation. Vectors run along its lines, and sweeps across them.
 
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
@@ -92,7 +92,9 @@ impl<F: Float> Plane<F> {
     #[inline(always)]
     pub fn turn<S: Simd>(&self, simd: S, turned: &mut Self, lines: u64, lanes: u64) {
         let side = Lanes::<F, S>::LEN;
-        let any = |bits: u64, block: usize| bits >> (block * side) & ((1 << side) - 1) != 0;
+        const { assert!(WIDTH.is_multiple_of(MOST_LANES) && Lanes::<F, S>::LEN <= MOST_LANES) };
+        let one_block = (1 << side) - 1;
+        let any = |bits: u64, block: usize| (bits >> (block * side)) & one_block != 0;
         for down in 0..WIDTH / side {
             for across in 0..WIDTH / side {
                 if any(lines, down) && any(lanes, across) {
@@ -134,8 +136,8 @@ pub(super) struct Spacing<F> {
 #[derive(Zeroable)]
 pub(super) struct Sheet<F> {
     pub times: Plane<F>,
-    /// By [`Layer`](crate::weighted::step::Layer).
-    pub layers: [Plane<F>; 4],
+    /// By [`Input`](crate::weighted::step::Input).
+    pub inputs: [Plane<F>; 4],
     pub spacing: Spacing<F>,
     /// The slope factors between each line and the next, walking to the next and back. The three
     /// planes hold the steps that keep their lane, gain one and lose one, each at its lower lane.

@@ -14,9 +14,10 @@ use fearless_simd::Simd;
 use super::lookahead::Lookahead;
 use super::sheet::{Sheet, Strip};
 use super::tiling::WIDTH;
+use crate::bits::has_bit;
 use crate::weighted::number::{Float, Lanes, Number, Three};
 use crate::weighted::slope;
-use crate::weighted::step::{Features, Layer, Rule, Spot, Step};
+use crate::weighted::step::{Features, Input, Rule, Spot, Step};
 
 pub(super) const EVERY_LINE: u64 = u64::MAX >> (64 - WIDTH);
 
@@ -47,12 +48,14 @@ impl<F: Float, S: Simd> Pass<F, S> {
             let onward = way == 0;
             let mut pending = std::mem::take(&mut sheet.pending[way]);
             let mut lines = 0;
+            debug_assert_eq!(pending & !EVERY_LINE, 0);
             // The last line has nothing to pass on.
-            pending &= if onward { EVERY_LINE >> 1 } else { EVERY_LINE << 1 & EVERY_LINE };
+            let last = if onward { WIDTH - 1 } else { 0 };
+            pending &= EVERY_LINE & !(1 << last);
             while pending != 0 {
                 let mut known =
                     if onward { pending.trailing_zeros() } else { pending.ilog2() } as usize;
-                // Walks on while there is news, so that the next line never waits for the bit scan.
+                // Walks on while lines change, so that the next one never waits for the bit scan.
                 loop {
                     let new = if onward { known + 1 } else { known.wrapping_sub(1) };
                     pending &= !(1 << known);
@@ -64,7 +67,9 @@ impl<F: Float, S: Simd> Pass<F, S> {
                     swept.work += 1;
                     swept.lanes |= lanes;
                     lines |= u64::from(lanes != 0) << new;
-                    if lanes | pending & 1 << new == 0 {
+                    let was_pending = pending & (1 << new);
+                    let has_more_to_pass_on = (lanes | was_pending) != 0;
+                    if !has_more_to_pass_on {
                         break;
                     }
                     known = new;
@@ -79,7 +84,8 @@ impl<F: Float, S: Simd> Pass<F, S> {
     /// Returns the lanes that improved.
     #[inline(always)]
     fn relax_line<R: Rule<F>>(self, sheet: &mut Sheet<F>, known: usize, new: usize) -> u64 {
-        if self.features.slope && sheet.sloped >> known.min(new) & 1 == 0 {
+        debug_assert!(known.abs_diff(new) == 1 && known.max(new) < WIDTH);
+        if self.features.slope && !has_bit(sheet.sloped, known.min(new)) {
             self.find_slopes(sheet, known.min(new));
         }
         let len = Lanes::<F, S>::LEN;
@@ -103,7 +109,7 @@ impl<F: Float, S: Simd> Pass<F, S> {
                 best = best.lesser(from_left.lesser(from_right));
             }
             if self.features.limit {
-                best = best.provided(best, best.splat(self.too_late));
+                best = best.never_unless_below(best, best.splat(self.too_late));
             }
             let old = sheet.times.get(self.simd, new, lane, 0);
             improved |= best.lanes_below(old) << lane;
@@ -120,7 +126,7 @@ impl<F: Float, S: Simd> Pass<F, S> {
         let (simd, line) = (self.simd, line.min(WIDTH - 2));
         for vector in 0..WIDTH / Lanes::<F, S>::LEN {
             let lane = vector * Lanes::<F, S>::LEN;
-            let height = &sheet.layers[Layer::Height as usize];
+            let height = &sheet.inputs[Input::Height as usize];
             let (here, next) =
                 (height.get(simd, line, lane, 0), height.get(simd, line + 1, lane, 0));
             let (beside, past) =
@@ -174,14 +180,14 @@ impl<F: Float, S: Simd> Step for Steps<'_, F, S> {
     }
 
     #[inline(always)]
-    fn get(&self, layer: Layer, spot: Spot) -> Lanes<F, S> {
+    fn get(&self, input: Input, spot: Spot) -> Lanes<F, S> {
         let (line, shift) = match spot {
             Spot::Known => (self.known, self.shift),
             Spot::New => (self.new, 0),
             Spot::SideA => (self.known, 0),
             Spot::SideB => (self.new, self.shift),
         };
-        self.sheet.layers[layer as usize].get(self.pass.simd, line, self.lane, shift)
+        self.sheet.inputs[input as usize].get(self.pass.simd, line, self.lane, shift)
     }
 
     #[inline(always)]
@@ -193,8 +199,10 @@ impl<F: Float, S: Simd> Step for Steps<'_, F, S> {
     #[inline(always)]
     fn slope(&self) -> Lanes<F, S> {
         let onward = self.known < self.new;
-        let kind = if self.shift == 0 { 0 } else { 1 + usize::from(onward == (self.shift > 0)) };
-        let factors = &self.sheet.slopes[usize::from(onward == self.pass.features.backward)][kind];
+        let loses_a_lane = onward == (self.shift > 0);
+        let kind = if self.shift == 0 { 0 } else { 1 + usize::from(loses_a_lane) };
+        let walks_back = onward == self.pass.features.backward;
+        let factors = &self.sheet.slopes[usize::from(walks_back)][kind];
         factors.get(self.pass.simd, self.known.min(self.new), self.lane, self.shift.min(0))
     }
 }

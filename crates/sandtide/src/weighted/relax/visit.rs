@@ -5,29 +5,30 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::lease::Lease;
 use super::lookahead::Lookahead;
-use super::schedule::{News, Visit};
+use super::schedule::{Changed, Visit};
 use super::sheet::Sheet;
 use super::sweep::{EVERY_LINE, Pass, Swept};
 use super::tiling::{Span, WIDTH};
-use super::workers::Lease;
+use crate::bits::has_bit;
 use crate::weighted::ground::Corners;
 use crate::weighted::lengths::Axis;
 use crate::weighted::number::{Float, Lanes, Number};
-use crate::weighted::step::{Features, Layer, Rule};
+use crate::weighted::step::{Features, Input, Rule};
 use crate::weighted::terrain::{Terrain, clean_closes, clean_ground, clean_height};
 use crate::{Cell, Error, Result};
 
 const LAST: usize = WIDTH - 1;
 /// A bit for each of the tile's own lines, or lanes.
-const OWN: u64 = EVERY_LINE >> 2 << 1;
+const OWN: u64 = EVERY_LINE & !1 & !(1 << LAST);
 /// The top, bottom, left and right of the rim, as (sheet, line).
 const RIM: [(usize, usize); 4] = [(0, 0), (0, LAST), (1, 0), (1, LAST)];
 /// The work of copying a tile in and out, in units of relaxing one line.
 const COPYING: usize = 5 * WIDTH;
 
 /// One thread's scratch space.
-pub(super) struct Window<F> {
+pub(super) struct Workspace<F> {
     /// By rows, and by columns.
     sheets: Box<[Sheet<F>; 2]>,
     has_spacing: bool,
@@ -35,7 +36,7 @@ pub(super) struct Window<F> {
     safe: [u64; WIDTH],
 }
 
-impl<F: Float> Window<F> {
+impl<F: Float> Workspace<F> {
     pub fn new(features: Features) -> Result<Self> {
         let failure = Error::OutOfMemory { bytes: size_of::<[Sheet<F>; 2]>() };
         let mut sheets: Box<[Sheet<F>; 2]> = bytemuck::try_zeroed_box().map_err(|()| failure)?;
@@ -52,14 +53,17 @@ impl<F: Float> Window<F> {
         level: Level,
         terrain: &Terrain<'_, F>,
         lease: &mut Lease<'_, F>,
-        news: News,
+        changed: Changed,
         lookahead: &mut Lookahead<F>,
     ) -> Visit {
         let (features, unreached, rim) =
             dispatch!(level, simd => self.copy_in(simd, terrain, lease));
-        for (side, (sheet, line)) in News::SIDES.into_iter().zip(RIM) {
-            let pending =
-                if news.has(News::INSIDE) { EVERY_LINE } else { u64::from(news.has(side)) << line };
+        for (side, (sheet, line)) in Changed::SIDES.into_iter().zip(RIM) {
+            let pending = if changed.has(Changed::INSIDE) {
+                EVERY_LINE
+            } else {
+                u64::from(changed.has(side)) << line
+            };
             self.sheets[sheet].pending[usize::from(line == LAST)] = pending;
         }
         let on_slopes = Features { slope: true, ..R::USUAL };
@@ -74,7 +78,8 @@ impl<F: Float> Window<F> {
         let offers = [[f64::INFINITY; 3]; 3];
         let mut visit =
             Visit { offers, safe_at: f64::INFINITY, reached: 0, work: COPYING + swept.work };
-        if swept.lines & OWN != 0 && swept.lanes & OWN != 0 || news.has(News::INSIDE) {
+        let has_improved = swept.lines & OWN != 0 && swept.lanes & OWN != 0;
+        if has_improved || changed.has(Changed::INSIDE) {
             dispatch!(level, simd => {
                 visit.reached = self.copy_out(simd, lease, swept.lines, &unreached);
                 visit.offers = self.offers(simd, rim);
@@ -96,14 +101,14 @@ impl<F: Float> Window<F> {
     ) -> (Features, [u64; WIDTH], [[F; WIDTH]; 4]) {
         let window = lease.window();
         let mut features = terrain.features();
-        let sources = terrain.layers();
+        let sources = terrain.inputs();
         let upright = &mut self.sheets[0];
         upright.times.load(
             window,
             #[inline(always)]
             |row| lease.row(row),
         );
-        for (plane, source) in upright.layers.iter_mut().zip(sources) {
+        for (plane, source) in upright.inputs.iter_mut().zip(sources) {
             if let Some(source) = source {
                 plane.load(
                     window,
@@ -123,9 +128,9 @@ impl<F: Float> Window<F> {
 
         let [upright, turned] = &mut *self.sheets;
         upright.times.turn(simd, &mut turned.times, EVERY_LINE, EVERY_LINE);
-        for (layer, source) in sources.into_iter().enumerate() {
+        for (input, source) in sources.into_iter().enumerate() {
             if source.is_some() {
-                upright.layers[layer].turn(simd, &mut turned.layers[layer], EVERY_LINE, EVERY_LINE);
+                upright.inputs[input].turn(simd, &mut turned.inputs[input], EVERY_LINE, EVERY_LINE);
             }
         }
         (upright.sloped, turned.sloped) = (0, 0);
@@ -141,25 +146,25 @@ impl<F: Float> Window<F> {
         let Some(safe) = terrain.safe else { return };
         self.safe = [0; WIDTH];
         for (line, row) in (rows.offset..).zip(rows.cells.clone()) {
-            self.safe[line] =
-                safe.bits_from(Cell::new(row, cols.cells.start)) << cols.offset & EVERY_LINE;
+            let from_first_column = safe.bits_from(Cell::new(row, cols.cells.start));
+            self.safe[line] = (from_first_column << cols.offset) & EVERY_LINE;
             if self.safe[line] != 0 {
-                for (lane, closes) in self.sheets[0].layers[Layer::Closes as usize]
+                for (lane, closes) in self.sheets[0].inputs[Input::Closes as usize]
                     .line_mut(line)
                     .iter_mut()
                     .enumerate()
                 {
-                    *closes = if self.safe[line] >> lane & 1 == 1 { F::INFINITY } else { *closes };
+                    *closes = if has_bit(self.safe[line], lane) { F::INFINITY } else { *closes };
                 }
             }
         }
     }
 
-    /// Makes the layers what the formulas expect. Returns whether there are walls, and for each line
+    /// Makes the inputs what the formulas expect. Returns whether there are walls, and for each line
     /// a bit for each unreached cell.
     #[inline(always)]
     fn clean<S: Simd>(&mut self, simd: S, features: Features, margin: F) -> (bool, [u64; WIDTH]) {
-        let Sheet { times, layers: [ground, closes, _, height], .. } = &mut self.sheets[0];
+        let Sheet { times, inputs: [ground, closes, _, height], .. } = &mut self.sheets[0];
         let (largest, margin) = (Lanes::new(simd, F::MAX), Lanes::new(simd, margin));
         let mut dearest = largest;
         let mut unreached = [0; WIDTH];
@@ -238,8 +243,12 @@ impl<F: Float> Window<F> {
     ) -> usize {
         let times = &self.sheets[0].times;
         let mut count = 0;
-        for line in lease.window()[0].own().filter(|line| lines >> line & 1 == 1) {
+        for line in lease.window()[0].own().filter(|&line| has_bit(lines, line)) {
             let cells = lease.own_cells(line);
+            debug_assert!(
+                cells.iter().zip(&times.line(line)[1..]).all(|(old, new)| new <= old),
+                "times only fall, and none is NaN"
+            );
             match cells.first_chunk_mut::<{ WIDTH - 2 }>() {
                 Some(whole) => whole.copy_from_slice(&times.line(line)[1..LAST]),
                 None => cells.copy_from_slice(&times.line(line)[1..][..cells.len()]),
@@ -263,15 +272,16 @@ impl<F: Float> Window<F> {
         for ((side, offered), (sheet, line)) in sides.iter_mut().zip(&mut rim).zip(RIM) {
             let times = &self.sheets[sheet].times;
             for (corner, lane) in [(0, 0), (2, LAST)] {
-                side[corner] =
-                    times.line(line)[lane].provided(times.line(line)[lane], offered[lane]).into();
+                let now = times.line(line)[lane];
+                side[corner] = now.never_unless_below(now, offered[lane]).into();
                 offered[lane] = -F::INFINITY;
             }
             let mut earliest = Lanes::new(simd, F::INFINITY);
             for vector in 0..WIDTH / Lanes::<F, S>::LEN {
                 let lane = vector * Lanes::<F, S>::LEN;
                 let now = times.get(simd, line, lane, 0);
-                earliest = earliest.lesser(now.provided(now, Lanes::load(simd, offered, lane)));
+                earliest =
+                    earliest.lesser(now.never_unless_below(now, Lanes::load(simd, offered, lane)));
             }
             side[1] = earliest.least().into();
         }
@@ -281,7 +291,7 @@ impl<F: Float> Window<F> {
     fn earliest_safe_time(&self) -> f64 {
         let lines = (1..LAST).filter(|&line| self.safe[line] != 0);
         let cells = lines.flat_map(|line| (1..LAST).map(move |lane| (line, lane)));
-        let safe = cells.filter(|&(line, lane)| self.safe[line] >> lane & 1 == 1);
+        let safe = cells.filter(|&(line, lane)| has_bit(self.safe[line], lane));
         safe.map(|(line, lane)| self.sheets[0].times.line(line)[lane].into())
             .fold(f64::INFINITY, f64::min)
     }

@@ -12,7 +12,7 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::{Rows, Rule};
+use super::rule::{Rows, Rule};
 use crate::unit::layout::{HALO, OWN, SHARED_LEFT, SHARED_RIGHT, SIDE, WINDOW};
 
 /// The rows in one vector.
@@ -108,7 +108,7 @@ impl<S: Simd> History<S> {
 
 /// What the round changes in a tile, if anything.
 #[inline(always)]
-pub(super) fn run_round<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
+pub(super) fn run<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
     simd: S,
     ground: [&[u64]; G],
     fronts: [&[u64]; F],
@@ -153,12 +153,15 @@ pub(super) fn run_round<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
         let rows = (band - 1) * BAND..band * BAND;
         for front in 0..F {
             let taken = (now[band][front] ^ before[band][front]) & OWN;
+            debug_assert!(!any(taken & before[band][front]), "a front only grows");
+            debug_assert!(!any(taken & !band_of(simd, ground[0], band)), "and only on open ground");
             taken.store_slice(&mut change.taken[front][rows.clone()]);
             changed |= taken;
         }
 
         for (bands, side) in change.frontier.iter_mut().zip([SHARED_LEFT, OWN, SHARED_RIGHT]) {
-            *bands |= u8::from(any(newest[band] & side)) << (band - 1);
+            let is_advancing = any(newest[band] & side);
+            *bands |= u8::from(is_advancing) << (band - 1);
         }
     }
 
