@@ -44,7 +44,7 @@ class Spread(NamedTuple):
 class Flood(NamedTuple):
     elevation: Floats
     sources: Places
-    level: list[tuple[float, float]] | None
+    level: Floats | None
     speed: float
     cell_size: CellSize
     connectivity: int
@@ -176,13 +176,13 @@ def hazard(value: ArrayLike, shape: Shape, dtype: DTypeLike) -> Floats:
     return _arrays.floats("hazard", times, dtype)
 
 
-def level(value: ArrayLike | None) -> list[tuple[float, float]] | None:
+def level(value: ArrayLike | None) -> Floats | None:
     if value is None:
         return None
     curve = _arrays.floats("level", _arrays.real("level", value), np.float64)
     if curve.ndim != 2 or curve.shape[1] != 2:
         raise ValueError(f"level must be a list of (time, level), not of shape {curve.shape}")
-    return [(time, height) for time, height in curve.tolist()]
+    return curve
 
 
 def costs(value: NDArray[Any], dtype: DTypeLike) -> Floats:

@@ -10,8 +10,6 @@ from . import _native
 
 Floats = NDArray[np.floating[Any]]
 Shape = tuple[int, ...]
-Field = Any
-"""An ndarray, a DataArray or a Dask array, as the inputs were."""
 
 
 def is_dask(value: object) -> bool:

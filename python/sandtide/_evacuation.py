@@ -1,13 +1,15 @@
 """Staying ahead of a hazard."""
 
+from typing import Any, Unpack, overload
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _arrays, _native
 from ._arguments import CellSizeLike, Corners
-from ._arrays import Field
 from ._labels import takes_labels
 from ._routes import Route, Routes, as_route
+from ._typing import DeadlineOptions, Wrapped
 
 
 @takes_labels
@@ -71,6 +73,22 @@ def escape(
     return as_route(arrays)
 
 
+@overload
+def deadline(
+    cost: Wrapped, safe: ArrayLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
+) -> Wrapped: ...
+@overload
+def deadline(
+    cost: ArrayLike, safe: Wrapped, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
+) -> Wrapped: ...
+@overload
+def deadline(
+    cost: ArrayLike, safe: ArrayLike, hazard: Wrapped, **options: Unpack[DeadlineOptions]
+) -> Wrapped: ...
+@overload
+def deadline(
+    cost: ArrayLike, safe: ArrayLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
+) -> NDArray[np.float64]: ...
 @takes_labels
 def deadline(
     cost: ArrayLike,
@@ -83,7 +101,7 @@ def deadline(
     connectivity: int = 8,
     corners: Corners = "one-open",
     threads: int | None = None,
-) -> Field:
+) -> Any:
     """Find how late one can leave each cell.
 
     `escape` succeeds when it departs before the cell's deadline, and only then. Unlike "the
@@ -123,6 +141,22 @@ def deadline(
     return times
 
 
+@overload
+def deadline_routes(
+    cost: Wrapped, safe: ArrayLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
+) -> Routes[Wrapped]: ...
+@overload
+def deadline_routes(
+    cost: ArrayLike, safe: Wrapped, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
+) -> Routes[Wrapped]: ...
+@overload
+def deadline_routes(
+    cost: ArrayLike, safe: ArrayLike, hazard: Wrapped, **options: Unpack[DeadlineOptions]
+) -> Routes[Wrapped]: ...
+@overload
+def deadline_routes(
+    cost: ArrayLike, safe: ArrayLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
+) -> Routes[NDArray[np.float64]]: ...
 @takes_labels
 def deadline_routes(
     cost: ArrayLike,
@@ -135,7 +169,7 @@ def deadline_routes(
     connectivity: int = 8,
     corners: Corners = "one-open",
     threads: int | None = None,
-) -> Routes:
+) -> Routes[Any]:
     """Run `deadline` with the same parameters, and keep each cell's route that stays open longest.
 
     Where several steps keep the deadline, the route takes the one with the shortest walk.

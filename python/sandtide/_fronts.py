@@ -1,21 +1,26 @@
 """When each cell falls to an advancing front."""
 
 from math import inf
-from typing import Literal, get_args
+from typing import Any, Literal, Unpack, get_args, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arguments, _arrays, _native
 from ._arguments import CellSizeLike, Corners
-from ._arrays import Field, Floats
+from ._arrays import Floats
 from ._labels import takes_labels
 from ._routes import Routes
+from ._typing import ErodeOptions, FloodOptions, SpreadOptions, Wrapped
 
 _UNBREAKABLE = 9
 _FLOAT32_COUNTS_TO = 2**24
 
 
+@overload
+def erode(strength: Wrapped, **options: Unpack[ErodeOptions]) -> Wrapped: ...
+@overload
+def erode(strength: ArrayLike, **options: Unpack[ErodeOptions]) -> NDArray[np.float64]: ...
 @takes_labels
 def erode(
     strength: ArrayLike,
@@ -23,7 +28,7 @@ def erode(
     connectivity: int = 8,
     outside: Literal["solid", "empty"] = "solid",
     threads: int | None = None,
-) -> Field:
+) -> Any:
     """Find the wave in which each cell falls.
 
     A cell of strength k falls in the wave after at least k of its neighbors are empty.
@@ -63,6 +68,12 @@ def erode(
     )
 
 
+@overload
+def spread(cost: Wrapped, sources: ArrayLike, **options: Unpack[SpreadOptions]) -> Wrapped: ...
+@overload
+def spread(cost: ArrayLike, sources: Wrapped, **options: Unpack[SpreadOptions]) -> Wrapped: ...
+@overload
+def spread(cost: ArrayLike, sources: ArrayLike, **options: Unpack[SpreadOptions]) -> Floats: ...
 @takes_labels
 def spread(
     cost: ArrayLike,
@@ -77,7 +88,7 @@ def spread(
     connectivity: int = 8,
     corners: Corners = "one-open",
     threads: int | None = None,
-) -> Field:
+) -> Any:
     """Find the least travel time from any source to each cell: cost distance.
 
     A step from a to b takes ``length × (cost[a] + cost[b]) / 2 × slope factor``.
@@ -99,8 +110,9 @@ def spread(
     dtype : {float64, float32}
         The precision of the work and of the result. A C-ordered input of this type is not copied.
     elevation : array_like, optional
-        Adds Tobler's slope factor, which is 1 on the flat. In the unit of `cell_size`. A cell
-        without a finite elevation is a wall.
+        Adds Tobler's slope factor, which is 1 on the flat. In the unit of `cell_size`; without
+        one, a DataArray's declared unit is converted to meters. A cell without a finite elevation
+        is a wall.
     cell_size : float or (height, width), optional
         Height and width are each a number, or one for each row. By default, meters on the ground
         for a DataArray with coordinates, and otherwise 1.
@@ -163,6 +175,18 @@ def spread(
     return times
 
 
+@overload
+def spread_routes(
+    cost: Wrapped, sources: ArrayLike, **options: Unpack[SpreadOptions]
+) -> Routes[Wrapped]: ...
+@overload
+def spread_routes(
+    cost: ArrayLike, sources: Wrapped, **options: Unpack[SpreadOptions]
+) -> Routes[Wrapped]: ...
+@overload
+def spread_routes(
+    cost: ArrayLike, sources: ArrayLike, **options: Unpack[SpreadOptions]
+) -> Routes[Floats]: ...
 @takes_labels
 def spread_routes(
     cost: ArrayLike,
@@ -177,7 +201,7 @@ def spread_routes(
     connectivity: int = 8,
     corners: Corners = "one-open",
     threads: int | None = None,
-) -> Routes:
+) -> Routes[Any]:
     """Run `spread` with the same parameters, and keep a quickest route to each cell.
 
     Returns
@@ -197,7 +221,7 @@ def spread_routes(
     question = _spread(ground, sources, start_times, hazard, limit)
     routes, on_walls = _native.spread(question, True, _arguments.threads(threads))
     _arguments.warn_of_walls("sources", on_walls)
-    return Routes(routes, routes.times())
+    return Routes(routes)
 
 
 def _spread(
@@ -218,6 +242,12 @@ def _spread(
     )
 
 
+@overload
+def flood(elevation: Wrapped, sources: ArrayLike, **options: Unpack[FloodOptions]) -> Wrapped: ...
+@overload
+def flood(elevation: ArrayLike, sources: Wrapped, **options: Unpack[FloodOptions]) -> Wrapped: ...
+@overload
+def flood(elevation: ArrayLike, sources: ArrayLike, **options: Unpack[FloodOptions]) -> Floats: ...
 @takes_labels
 def flood(
     elevation: ArrayLike,
@@ -229,7 +259,7 @@ def flood(
     connectivity: int = 8,
     dtype: DTypeLike = np.float64,
     threads: int | None = None,
-) -> Field:
+) -> Any:
     """Find the water level, or the time, at which each cell floods.
 
     Low ground behind a dike stays dry until the dike is overtopped.
@@ -237,7 +267,8 @@ def flood(
     Parameters
     ----------
     elevation : array_like, 2-D
-        Infinite, NaN and masked cells are walls.
+        Infinite, NaN and masked cells are walls. A DataArray that declares another unit is
+        converted to meters, and then all levels are meters, in `level` and in the result.
     sources : list of (row, column), or array_like
         Where the water comes from, as in `spread`.
     level : list of (time, level), optional

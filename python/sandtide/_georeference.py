@@ -1,157 +1,236 @@
-"""Where a DataArray lies, from its coordinates and the CF attributes that rioxarray writes."""
+"""Where a DataArray lies, from its coordinates and its coordinate system."""
 
-from collections.abc import Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from . import _arguments, _native
+from . import _arguments, _coordinates, _native, _systems, _units
+from ._coordinates import Coordinate, Pair, Spacing
 
 if TYPE_CHECKING:
     from xarray import DataArray
 
-_AXES = {
-    "x": ("x", "lon", "longitude", "easting", "projection_x_coordinate"),
-    "y": ("y", "lat", "latitude", "northing", "projection_y_coordinate"),
-}
-_METERS = ("", "m", "meter", "meters", "metre", "metres")
-_WAY_OUT = "or pass cell_size"
+
+class Location(NamedTuple):
+    placement: list[list[float]]
+    """The first cell's outer corner, and the moves to the next column and row, each as x, y.
+
+    They are in the system's own unit, or in meters if there is no system.
+    """
+    system: str | None
+    """Well-known text or a code, without a vertical part."""
 
 
-def axis_of(array: "DataArray", dim: Hashable) -> str | None:
-    attributes = array[dim].attrs
-    names = (dim, attributes.get("axis"), attributes.get("standard_name"))
-    return next((axis for axis in _AXES for n in names if str(n).lower() in _AXES[axis]), None)
-
-
-def require_lined_up(name: str, plane: "DataArray", first_name: str, first: "DataArray") -> None:
-    def refuse(difference: str) -> ValueError:
-        advice = f"`{name}.rio.reproject_match({first_name})` puts it on the same grid"
-        return ValueError(f"{name} does not line up with {first_name}: {difference}; {advice}")
-
-    if plane.shape != first.shape:
-        raise refuse(f"it has shape {plane.shape}, not {first.shape}")
-    for dim, first_dim in zip(plane.dims, first.dims, strict=True):
-        if {axis_of(plane, dim), axis_of(first, first_dim)} == {"x", "y"}:
-            raise refuse("its rows are the other's columns")
-        ours, theirs = _centers(plane, dim), _centers(first, first_dim)
-        if ours is not None and theirs is not None:
-            slack = max(_slack(ours), _slack(theirs))
-            if not np.allclose(ours, theirs, rtol=0, atol=slack):
-                span = f"{ours[0]} to {ours[-1]}, against {theirs[0]} to {theirs[-1]}"
-                raise refuse(f"its {dim} coordinates differ ({span})")
-    system, first_system = _system(plane), _system(first)
-    if system is not None and first_system is not None and system != first_system:
-        corner = {axis_of(first, dim): float(first[dim][0]) for dim in first.dims}
-        if not _native.is_same_system(system, first_system, [corner.get(a, 0.0) for a in "xy"]):
-            raise refuse("it has another coordinate system")
+def locate(name: str, plane: "DataArray") -> Location | None:
+    """Where a two-dimensional array lies. None if it does not say; an error if it is unclear."""
+    pair, stored = _coordinates.find(plane), _stored_spacings(name, plane)
+    system = _systems.horizontal(name, plane)
+    if pair is None:
+        if stored is None and any(coordinate.ndim == 2 for coordinate in plane.coords.values()):
+            raise ValueError(f"{name} is not on a regular grid; resample it")
+        return None if stored is None else Location(_placement(*stored), system)
+    system = _system_of(name, plane, pair, system)
+    if _is_angular(pair):
+        pair = pair._replace(x=_unwrapped(pair.x))
+    x, y = (
+        _spacing(name, plane, coordinate, _to_system_unit(name, coordinate, system), hint)
+        for coordinate, hint in zip(pair, stored or (None, None), strict=True)
+    )
+    if x.across * y.down == x.down * y.across:
+        raise ValueError(f"{name} has no evenly spaced coordinates to measure; resample it")
+    return Location(_placement(x, y), system)
 
 
 def cell_size(planes: Mapping[str, "DataArray"]) -> _arguments.CellSizeLike:
     """Meters on the ground, from grids that line up. None if they lie nowhere."""
-    system = next(filter(None, map(_system, planes.values())), None)
-    for name, plane in planes.items():
-        placement = _placement(name, plane)
-        if placement is None:
-            continue
-        system = system or _implied_system(name, plane)
-        try:
-            heights, widths, warnings = _native.ground_sizes(name, plane.shape, placement, system)
-        except ValueError as error:
-            # What follows the cause is advice for the command line.
-            cause = str(error).split(";")[0]
-            advice = "give it its system, as with `.rio.write_crs(4326)`"
-            if axis_of(plane, plane.dims[0]) == "x":
-                advice = "transpose it, so that latitude comes first"
-            raise ValueError(f"{cause}; {advice}, {_WAY_OUT}") from None
-        for warning in warnings:
-            _arguments.warn(warning)
-        return [rows[0] if len(set(rows)) == 1 else rows for rows in (heights, widths)]
+    try:
+        for name, plane in planes.items():
+            if location := locate(name, with_system_of(planes, name, plane)):
+                return _ground_sizes(name, plane, location)
+    except ValueError as error:
+        raise ValueError(f"{error}, or pass cell_size") from None
     return None
 
 
-def with_system_of(planes: Iterable["DataArray"], array: "DataArray") -> "DataArray":
+def with_system_of(planes: Mapping[str, "DataArray"], name: str, array: "DataArray") -> "DataArray":
     """Gives `array` the system of the first plane that has one, if it has none itself."""
-    for plane in planes if _system(array) is None else ():
-        if (name := _mapping_name(plane)) is not None and _system(plane) is not None:
-            array = array.assign_coords({name: plane.coords[name].variable})
-            array.encoding["grid_mapping"] = name
-            break
+    if _systems.is_declared(name, array):
+        return array
+    for lender, plane in planes.items():
+        if not _systems.is_declared(lender, plane):
+            continue
+        key = _systems.mapping_name(lender, plane)
+        if key is None:
+            return array.assign_attrs(crs=_systems.declared(lender, plane))
+        array = array.assign_coords({key: plane.coords[key].variable})
+        array.attrs = {k: value for k, value in array.attrs.items() if k != "grid_mapping"}
+        array.encoding["grid_mapping"] = key
+        break
     return array
 
 
-def _centers(plane: "DataArray", dim: Hashable) -> NDArray[Any] | None:
-    return plane[dim].values if dim in plane.coords and plane[dim].dtype.kind in "iuf" else None
+def require_lined_up(name: str, plane: "DataArray", first_name: str, first: "DataArray") -> None:
+    if difference := _difference(name, plane, first_name, first):
+        advice = f"`{name}.rio.reproject_match({first_name})` puts it on the same grid"
+        raise ValueError(f"{name} does not line up with {first_name}: {difference}; {advice}")
 
 
-def _slack(centers: NDArray[Any]) -> float:
-    """A thousandth of a cell, and the rounding of the type that holds the coordinates."""
-    step = abs(float(centers[-1]) - float(centers[0])) / max(len(centers) - 1, 1)
-    rounding = np.spacing(np.abs(centers).max()) if centers.dtype.kind == "f" else 0
-    return step / 1000 + 2 * float(rounding)
-
-
-def _mapping_name(plane: "DataArray") -> Hashable | None:
-    given = plane.encoding.get("grid_mapping", plane.attrs.get("grid_mapping"))
-    return next((name for name in (given, "spatial_ref", "crs") if name in plane.coords), None)
-
-
-def _mapping(plane: "DataArray") -> Mapping[Any, Any]:
-    name = _mapping_name(plane)
-    return {} if name is None else plane.coords[name].attrs
-
-
-def _system(plane: "DataArray") -> str | None:
-    """Well-known text, or a code."""
-    mapping = _mapping(plane)
-    given = mapping.get("crs_wkt") or mapping.get("spatial_ref") or plane.attrs.get("crs")
-    return None if given is None else str(given).removeprefix("+init=")
-
-
-def _implied_system(name: str, plane: "DataArray") -> str | None:
-    units = {str(plane[dim].attrs.get("units", "")).lower() for dim in plane.dims}
-    has_latitude = any(str(dim).lower() in ("lat", "latitude") for dim in plane.dims)
-    if has_latitude or all(unit.startswith("degree") for unit in units):
-        return "EPSG:4326"
-    if "grid_mapping" in plane.attrs and _mapping_name(plane) is None:
-        advice = 'open its file with decode_coords="all"'
-        raise ValueError(f"{name} has lost its coordinate system; {advice}, {_WAY_OUT}")
-    if not units.issubset(_METERS):
-        raise ValueError(
-            f"{name} has coordinates in {max(units)}; convert them to meters, {_WAY_OUT}"
-        )
+def _difference(name: str, plane: "DataArray", first_name: str, first: "DataArray") -> str | None:
+    if plane.shape != first.shape:
+        return f"it has shape {plane.shape}, not {first.shape}"
+    for dim, first_dim in zip(plane.dims, first.dims, strict=True):
+        if {_coordinates.axis_of(plane, dim), _coordinates.axis_of(first, first_dim)} == {"x", "y"}:
+            return "its rows are the other's columns"
+    system, first_system = _systems.horizontal(name, plane), _systems.horizontal(first_name, first)
+    for ours, theirs in _counterparts(plane, first):
+        slacks = np.array([_coordinates.slack(ours), _coordinates.slack(theirs)])
+        if _units.meters_in(ours.unit) != _units.meters_in(theirs.unit):
+            factors = [_to_system_unit(name, c, system or first_system) for c in (ours, theirs)]
+            ours, theirs, slacks = (
+                ours.scaled(factors[0]),
+                theirs.scaled(factors[1]),
+                slacks * factors,
+            )
+        if not np.allclose(ours.centers, theirs.centers, rtol=0, atol=slacks.max(), equal_nan=True):
+            return f"its {ours.name} coordinates differ ({_span(ours)}, against {_span(theirs)})"
+    pair = _coordinates.find(first)
+    if pair is None and _coordinates.find(plane) is None:
+        stored, first_stored = _stored_spacings(name, plane), _stored_spacings(first_name, first)
+        if stored and first_stored and not np.allclose(stored, first_stored, rtol=1e-12, atol=0):
+            return "it has another GeoTransform"
+    if system is not None and first_system is not None and system != first_system:
+        near = [c.centers[0, 0] * _to_system_unit(first_name, c, first_system) for c in pair or ()]
+        if not _native.is_same_system(system, first_system, near or [0.0, 0.0]):
+            return "it has another coordinate system"
     return None
 
 
-def _placement(name: str, plane: "DataArray") -> list[list[float]] | None:
-    """The first cell's outer corner, and the moves to the next column and row, each as x, y."""
-    stored = [float(term) for term in str(_mapping(plane).get("GeoTransform", "")).split()]
-    west, x_across, x_down, north, y_across, y_down = stored if len(stored) == 6 else [0.0] * 6
-    centers = [_centers(plane, dim) for dim in plane.dims]
-    if centers[0] is None or centers[1] is None:
-        if len(stored) == 6:
-            return [[west, north], [x_across, y_across], [x_down, y_down]]
-        if any(coordinate.ndim == 2 for coordinate in plane.coords.values()):
-            raise ValueError(f"{name} is not on a regular grid; resample it, {_WAY_OUT}")
+def _counterparts(plane: "DataArray", first: "DataArray") -> list[tuple[Coordinate, Coordinate]]:
+    """The coordinates that have to be equal."""
+    by_dimension = [
+        (ours, theirs)
+        for dim, first_dim in zip(plane.dims, first.dims, strict=True)
+        if (ours := _coordinates.of_dimension(plane, dim))
+        and (theirs := _coordinates.of_dimension(first, first_dim))
+    ]
+    pair, first_pair = _coordinates.find(plane), _coordinates.find(first)
+    if pair is None or first_pair is None:
+        return by_dimension
+    both_use_others = pair.x.name not in plane.dims and first_pair.x.name not in first.dims
+    if len(by_dimension) == 2 and not both_use_others:
+        return by_dimension
+    return list(zip(pair, first_pair, strict=True))
+
+
+def _span(coordinate: Coordinate) -> str:
+    return f"{coordinate.centers[0, 0]} to {coordinate.centers[-1, -1]}"
+
+
+def _ground_sizes(name: str, plane: "DataArray", location: Location) -> _arguments.CellSizeLike:
+    system = location.system and _systems.for_measuring(name, location.system)
+    try:
+        heights, widths, notes = _native.ground_sizes(name, plane.shape, location.placement, system)
+    except ValueError as error:
+        _, (x_across, _), (_, y_down) = location.placement
+        advice = "give it its system, as with `.rio.write_crs(4326)`"
+        if system is not None and x_across == y_down == 0:
+            advice = "transpose it, so that latitude comes first"
+        elif system is not None:
+            advice = "check its system, resample it with `.rio.reproject`"
+        raise ValueError(f"{error}; {advice}") from None
+    for note in notes:
+        _arguments.warn(note)
+    return [rows[0] if len(set(rows)) == 1 else rows for rows in (heights, widths)]
+
+
+def _is_angular(pair: Pair) -> bool:
+    """Names outlive a change of values, so the values have to be possible too."""
+    says_so = pair.y.is_angle or all(_units.is_degrees(coordinate.unit) for coordinate in pair)
+    return says_so and not any((np.abs(coordinate.centers) > 720).any() for coordinate in pair)
+
+
+def _is_projected(name: str, system: str) -> bool:
+    return _systems.meters_in_unit(name, system) is not None
+
+
+def _system_of(name: str, plane: "DataArray", pair: Pair, declared: str | None) -> str | None:
+    """The system that these coordinates are in."""
+    if declared is not None:
+        if not (_is_angular(pair) and _is_projected(name, declared)):
+            return declared
+        if pair.y.name in plane.dims:
+            raise ValueError(f"{name} has coordinates in degrees, but a projected system; mend one")
+        return _systems.in_degrees(name, declared)
+    if pair.y.is_angle or _is_angular(pair):
+        return "EPSG:4326"
+    if "grid_mapping" in plane.attrs and _systems.mapping_name(name, plane) is None:
+        advice = 'open its file with decode_coords="all"'
+        raise ValueError(f"{name} has lost its coordinate system; {advice}")
+    return None
+
+
+def _to_system_unit(name: str, coordinate: Coordinate, system: str | None) -> float:
+    unit = coordinate.unit
+    if unit.lower() in ("", "unknown") or (system is not None and _units.is_degrees(unit)):
+        return 1
+    meters = _units.meters_in(unit)
+    system_meters = 1 if system is None else _systems.meters_in_unit(name, system)
+    if meters is None or system_meters is None:
+        wanted = "degrees, as its system is" if system_meters is None else "meters"
+        raise ValueError(f"{name} has coordinates in {unit}; convert them to {wanted}")
+    # The kinds of foot differ by two millionths, and attributes seldom say which is meant.
+    return 1 if abs(meters / system_meters - 1) < 1e-5 else meters / system_meters
+
+
+def _unwrapped(longitude: Coordinate) -> Coordinate:
+    """Goes on past 180 or 360, where the values start again."""
+    centers = longitude.centers
+    for axis in 0, 1:
+        centers = np.unwrap(centers, period=360, axis=axis)
+    return longitude._replace(centers=centers)
+
+
+def _stored_spacings(name: str, plane: "DataArray") -> tuple[Spacing, Spacing] | None:
+    """GDAL's GeoTransform, for x and for y."""
+    text = str(_systems.mapping(name, plane).get("GeoTransform", ""))
+    try:
+        terms = [float(term) for term in text.replace(",", " ").strip("[]()").split()]
+    except ValueError:
+        raise ValueError(f"{name} has the GeoTransform {text!r}; make it six numbers") from None
+    if len(terms) != 6:
         return None
-    is_transposed = axis_of(plane, plane.dims[0]) == "x"
-    ys, xs = (centers[1], centers[0]) if is_transposed else (centers[0], centers[1])
-    (x, dx), (y, dy) = (
-        _edge_and_step(name, xs, west, x_across),
-        _edge_and_step(name, ys, north, y_down),
-    )
-    return [[x, y], [0, dy], [dx, 0]] if is_transposed else [[x, y], [dx, 0], [0, dy]]
+    x, y = Spacing(*terms[:3]), Spacing(*terms[3:])
+    if _coordinates.is_transposed(plane):
+        return Spacing(x.corner, x.down, x.across), Spacing(y.corner, y.down, y.across)
+    return x, y
 
 
-def _edge_and_step(
-    name: str, centers: NDArray[Any], edge: float, step: float
-) -> tuple[float, float]:
-    """The stored edge and step are exact, but go stale when an array is sliced or thinned."""
-    first, count = float(centers[0]), len(centers)
-    measured = (float(centers[-1]) - first) / max(count - 1, 1)
-    for start, pitch in (edge, step), (first - step / 2, step), (first - measured / 2, measured):
-        regular = start + pitch * (np.arange(count) + 0.5)
-        if pitch != 0 and np.allclose(centers, regular, rtol=0, atol=_slack(centers)):
-            return start, pitch
-    raise ValueError(f"{name} has no evenly spaced coordinates to measure; resample it, {_WAY_OUT}")
+def _spacing(
+    name: str, plane: "DataArray", coordinate: Coordinate, factor: float, stored: Spacing | None
+) -> Spacing:
+    """The stored spacing is exact, but goes stale when an array is sliced or thinned."""
+    if not (np.isfinite(coordinate.centers).all() and _coordinates.is_even(coordinate)):
+        cause = f"has no evenly spaced coordinates to measure ({coordinate.name} is uneven)"
+        raise ValueError(f"{name} {cause}; resample it")
+    centers, slack = coordinate.centers * factor, _coordinates.slack(coordinate) * factor
+    measured = _coordinates.spacing(centers)
+    if stored is None:
+        return measured
+    # A single row or column has no step of its own.
+    (rows, cols), first = plane.shape, float(centers[0, 0])
+    if rows == 1 or cols == 1:
+        across, down = (
+            (stored if cols == 1 else measured).across,
+            (stored if rows == 1 else measured).down,
+        )
+        measured = Spacing(0, across, down).through(first)
+    for exact in stored, stored.through(first):
+        drift = abs(exact.across - measured.across) * cols + abs(exact.down - measured.down) * rows
+        if exact.misfit(centers) <= slack and drift <= 4 * slack:
+            return exact
+    return measured
+
+
+def _placement(x: Spacing, y: Spacing) -> list[list[float]]:
+    return [list(terms) for terms in zip(x, y, strict=True)]

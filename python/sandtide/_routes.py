@@ -1,13 +1,22 @@
 """Routes through a finished field."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _native
-from ._arrays import Field, Floats
+from ._arrays import Floats
+from ._results import Labels
+from ._typing import Wrapped, plain_signature
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    # The default lets a bare `Routes` be an annotation.
+    _Times = typing_extensions.TypeVar("_Times", default=Any)
+else:
+    _Times = TypeVar("_Times")
 
 
 class Route(NamedTuple):
@@ -33,8 +42,10 @@ def as_route(arrays: tuple[NDArray[np.intp], NDArray[np.float64]] | None) -> Rou
     return None if arrays is None else Route(*arrays, float(arrays[1][-1]))
 
 
-class Routes:
+class Routes(Generic[_Times]):
     """A route for every cell that has one. `spread_routes` and `deadline_routes` make these.
+
+    They can be pickled.
 
     Attributes
     ----------
@@ -42,17 +53,29 @@ class Routes:
         What `spread` or `deadline` gives for the same arguments. Treat it as read-only.
     """
 
-    def __init__(self, routes: _native.Routes, times: Floats) -> None:
-        self._routes = routes
-        self._shape = times.shape
-        self._label: Callable[[NDArray[Any]], Field] = np.asarray
-        self.times: Field = times
+    times: _Times
 
-    def _labeled(self, label: Callable[[NDArray[Any]], Field]) -> "Routes":
-        """Makes its grids DataArrays."""
-        self._label, self.times = label, label(self.times)
+    @plain_signature
+    def __init__(self, routes: _native.Routes, deadlines: Floats | None = None) -> None:
+        self._routes, self._deadlines = routes, deadlines
+        self._shape = routes.times().shape
+        self._labeled(None)
+
+    def _labeled(self, labels: Labels | None) -> "Routes[Any]":
+        """Makes its grids DataArrays, if there are labels."""
+        self._labels = labels
+        times = self._routes.times() if self._deadlines is None else self._deadlines
+        self.times = self._label(times)
         return self
 
+    def _label(self, values: NDArray[Any]) -> Any:
+        return values if self._labels is None else self._labels.put_on(values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        routes = self._routes
+        return _restore, (routes.times(), *routes.links(), self._deadlines, self._labels)
+
+    @plain_signature
     def route(self, cell: ArrayLike) -> Route | None:
         """Trace one cell's route.
 
@@ -69,7 +92,12 @@ class Routes:
         """
         return as_route(self._routes.route(_arguments.cell("cell", cell, self._shape)))
 
-    def nearest(self) -> Field:
+    @overload
+    def nearest(self: "Routes[Wrapped]") -> Wrapped: ...  # type: ignore[overload-overlap]
+    @overload
+    def nearest(self) -> NDArray[np.intp]: ...
+    @plain_signature
+    def nearest(self) -> Any:
         """Find the source, or the safe cell, at the other end of each cell's route.
 
         Returns
@@ -79,3 +107,22 @@ class Routes:
             −1 where there is no route.
         """
         return self._label(self._routes.nearest())
+
+
+def _restore(
+    times: Floats,
+    links: NDArray[np.uint8],
+    origins: NDArray[np.uint32],
+    is_inward: bool,
+    deadlines: Floats | None,
+    labels: Labels | None,
+) -> Routes[Any]:
+    """Pickles name this function, so its name and parameters stay. The engine checks the links."""
+    # A pickle may come from a machine of another byte order, or lend its buffers unaligned.
+    times, links, origins = (
+        np.require(array, array.dtype.newbyteorder("="), ["C", "A"])
+        for array in (times, links, origins)
+    )
+    if deadlines is not None and deadlines.shape != times.shape:
+        raise ValueError("the stored routes are damaged: their deadlines are of another grid")
+    return Routes(_native.Routes(times, links, origins, is_inward), deadlines)._labeled(labels)

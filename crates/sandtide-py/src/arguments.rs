@@ -7,12 +7,12 @@ use numpy::{
     Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
     PyUntypedArrayMethods,
 };
-use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sandtide::unit::Mask;
 use sandtide::{
-    Cell, CellSize, Connectivity, Corners, Engine, Extent, Grid, GridRef, Ground, Places, Real,
-    Shape,
+    Cell, CellSize, Connectivity, Corners, Engine, Error, Extent, Grid, GridRef, Ground, Places,
+    Real, Shape,
 };
 
 use crate::run::raise;
@@ -26,10 +26,22 @@ pub fn grid<'a, T: Element>(array: &'a PyReadonlyArray2<'_, T>) -> PyResult<Grid
     GridRef::new(shape, array.as_slice()?).map_err(raise)
 }
 
+pub fn is_single(array: &Bound<'_, PyAny>) -> bool {
+    array.is_instance_of::<PyArray2<f32>>()
+}
+
 /// Hands the grid's memory over to NumPy.
 pub fn array<T: Element>(py: Python<'_>, grid: Grid<T>) -> PyResult<Bound<'_, PyAny>> {
     let shape = [grid.shape().rows(), grid.shape().cols()];
     Ok(PyArray1::from_vec(py, grid.into_values()).reshape(shape)?.into_any())
+}
+
+/// Raises `MemoryError` where `Iterator::collect` would abort.
+pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> PyResult<Vec<T>> {
+    let (mut values, bytes) = (Vec::new(), items.len().saturating_mul(size_of::<T>()));
+    values.try_reserve_exact(items.len()).map_err(|_| raise(Error::OutOfMemory { bytes }))?;
+    values.extend(items);
+    Ok(values)
 }
 
 /// The mask of bytes that `sandtide._arrays.flags` has made, so that each is 0 or 1.
@@ -68,12 +80,9 @@ impl PlacesArgument<'_> {
                 mask(grid(flags)?, &Engine::default()).map(OwnedPlaces::Mask).map_err(raise)
             }
             Self::Pairs(pairs) => {
-                let (pairs, mut cells) = (pairs.as_array(), Vec::new());
-                cells
-                    .try_reserve_exact(pairs.nrows())
-                    .map_err(|e| PyMemoryError::new_err(e.to_string()))?;
-                cells.extend(pairs.rows().into_iter().map(|pair| Cell::new(pair[0], pair[1])));
-                Ok(OwnedPlaces::List(cells))
+                let pairs = pairs.as_array();
+                let cells = pairs.outer_iter().map(|pair| Cell::new(pair[0], pair[1]));
+                collect(cells).map(OwnedPlaces::List)
             }
         }
     }
@@ -150,9 +159,9 @@ impl<F: Element + Real> GroundArgument<'_, F> {
 pub struct KnownArgument<'py, F: Element>(PyReadonlyArray2<'py, usize>, PyReadonlyArray1<'py, F>);
 
 impl<F: Element + Real> KnownArgument<'_, F> {
-    pub fn to_vec(&self) -> Vec<(Cell, F)> {
+    pub fn to_vec(&self) -> PyResult<Vec<(Cell, F)>> {
         let (pairs, times) = (self.0.as_array(), self.1.as_array());
-        let known = pairs.rows().into_iter().zip(times);
-        known.map(|(pair, &time)| (Cell::new(pair[0], pair[1]), time)).collect()
+        let known = pairs.outer_iter().zip(times);
+        collect(known.map(|(pair, &time)| (Cell::new(pair[0], pair[1]), time)))
     }
 }

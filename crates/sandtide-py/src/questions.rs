@@ -1,6 +1,6 @@
 //! One function for each question. Those with places also return the ones that lie on walls.
 
-use numpy::{Element, PyArray2, PyReadonlyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use numpy::{Element, PyReadonlyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sandtide::unit::{self, Mask, NEVER, Outside, Strength};
@@ -8,7 +8,8 @@ use sandtide::{Cell, Field, Grid, GridRef, LevelCurve, Real, StartTimes};
 use sandtide_puzzles::{Detail, Puzzle};
 
 use crate::arguments::{
-    self, CellSizeArgument, GroundArgument, KnownArgument, PlacesArgument, array, grid,
+    self, CellSizeArgument, GroundArgument, KnownArgument, PlacesArgument, array, collect, grid,
+    is_single,
 };
 use crate::routes::{RouteArrays, Routes, route_arrays};
 use crate::run::{Threads, raise, run};
@@ -16,10 +17,6 @@ use crate::run::{Threads, raise, run};
 /// How many places lie on walls, and the first of them.
 type OnWalls = Option<(usize, (usize, usize))>;
 type Answer<'py> = PyResult<(Bound<'py, PyAny>, OnWalls)>;
-
-fn is_single(array: &Bound<'_, PyAny>) -> bool {
-    array.is_instance_of::<PyArray2<f32>>()
-}
 
 fn report(on_walls: &[Cell]) -> OnWalls {
     on_walls.first().map(|first| (on_walls.len(), (first.row, first.col)))
@@ -115,7 +112,7 @@ where
         if let Some(hazard) = &self.hazard {
             spread = spread.hazard(grid(hazard)?);
         }
-        if let Some(known) = self.known.as_ref().map(KnownArgument::to_vec) {
+        if let Some(known) = self.known.as_ref().map(KnownArgument::to_vec).transpose()? {
             return window_answer(py, run(py, threads, |engine| spread.window(&known, engine))?);
         }
         if !with_routes {
@@ -132,7 +129,8 @@ where
 pub struct FloodArgument<'py, F: Element> {
     elevation: PyReadonlyArray2<'py, F>,
     sources: PlacesArgument<'py>,
-    level: Option<Vec<(f64, f64)>>,
+    /// Rows of (time, level).
+    level: Option<PyReadonlyArray2<'py, f64>>,
     speed: f64,
     cell_size: CellSizeArgument<'py>,
     connectivity: u8,
@@ -148,16 +146,21 @@ pub fn flood<'py>(py: Python<'py>, question: Bound<'py, PyAny>, threads: Threads
     }
 }
 
+fn level_curve(points: &PyReadonlyArray2<'_, f64>) -> PyResult<LevelCurve> {
+    let points = collect(points.as_array().outer_iter().map(|point| (point[0], point[1])))?;
+    LevelCurve::new(points).map_err(raise)
+}
+
 impl<'py, F: Element + Real> FloodArgument<'py, F> {
     fn ask(self, py: Python<'py>, threads: Threads) -> Answer<'py> {
-        let level = self.level.map(LevelCurve::new).transpose().map_err(raise)?;
+        let level = self.level.as_ref().map(level_curve).transpose()?;
         let sources = self.sources.to_owned()?;
         let flood = sandtide::flood(grid(&self.elevation)?, sources.view())
             .level(level.as_ref())
             .speed(self.speed)
             .cell_size(self.cell_size.view()?)
             .connectivity(arguments::connectivity(self.connectivity));
-        match self.known.as_ref().map(KnownArgument::to_vec) {
+        match self.known.as_ref().map(KnownArgument::to_vec).transpose()? {
             Some(known) => {
                 window_answer(py, run(py, threads, |engine| flood.window(&known, engine))?)
             }
@@ -187,7 +190,7 @@ pub fn deadline<'py>(
     let deadline =
         sandtide::deadline(question.ground.view()?, safe.view(), grid(&question.hazard)?);
     let deadline = deadline.margin(question.margin);
-    if let Some(known) = question.known.as_ref().map(KnownArgument::to_vec) {
+    if let Some(known) = question.known.as_ref().map(KnownArgument::to_vec).transpose()? {
         let times = run(py, threads, |engine| deadline.window(&known, engine))?;
         return Ok((array(py, times)?, None, None));
     }

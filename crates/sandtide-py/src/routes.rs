@@ -1,11 +1,12 @@
 //! The engine's routes, kept for Python to ask about.
 
 use numpy::ndarray::ArrayView2;
-use numpy::{Element, PyArray1, PyArray2};
+use numpy::{Element, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sandtide::{Grid, NO_PLACE, Route, Shape};
+use sandtide::{Grid, NO_PLACE, Real, Route, RouteLinks, Shape};
 
-use crate::arguments::array;
+use crate::arguments::{array, collect, grid, is_single};
 use crate::run::raise;
 
 /// Cells and times.
@@ -49,6 +50,34 @@ macro_rules! either {
 
 #[pymethods]
 impl Routes {
+    /// Restores routes from their `times` and `links`, which it checks.
+    #[new]
+    fn new(
+        times: &Bound<'_, PyAny>,
+        links: PyReadonlyArray2<'_, u8>,
+        origins: PyReadonlyArray1<'_, u32>,
+        is_inward: bool,
+    ) -> PyResult<Self> {
+        let (origins, []) = origins.as_slice()?.as_chunks() else { return Err(damaged()) };
+        let stored = RouteLinks { links: grid(&links)?, origins, is_inward };
+        if is_single(times) {
+            restore::<f32>(&times.extract()?, stored).map(Self::from)
+        } else {
+            restore::<f64>(&times.extract()?, stored).map(Self::from)
+        }
+    }
+
+    /// The arguments of `new` that follow the times.
+    fn links<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyArray1<u32>>, bool)> {
+        let stored = either!(&self.0, routes => routes.links());
+        let links = array(py, stored.links.map(|&link| link).map_err(raise)?)?;
+        let origins = collect(stored.origins.as_flattened().iter().copied())?;
+        Ok((links, PyArray1::from_vec(py, origins), stored.is_inward))
+    }
+
     /// A read-only view of the field.
     fn times<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         either!(&this.get().0, routes => lend(&routes.field().times, this))
@@ -69,6 +98,17 @@ impl Routes {
             py.detach(|| either!(&self.0, routes => routes.nearest())?.view().map(signed));
         array(py, nearest.map_err(raise)?)
     }
+}
+
+fn restore<F: Element + Real>(
+    times: &PyReadonlyArray2<'_, F>,
+    stored: RouteLinks<'_>,
+) -> PyResult<sandtide::Routes<F>> {
+    sandtide::Routes::from_links(grid(times)?, stored).map_err(raise)?.ok_or_else(damaged)
+}
+
+fn damaged() -> PyErr {
+    PyValueError::new_err("the stored routes are damaged: their links do not lead to their places")
 }
 
 fn lend<'py, F: Element>(

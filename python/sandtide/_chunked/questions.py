@@ -66,7 +66,7 @@ def spread(
 def flood(
     elevation: Any,
     sources: Any,
-    level: list[tuple[float, float]] | None,
+    level: Floats | None,
     speed: float,
     cell_size: CellSizeLike,
     rules: Rules,
@@ -95,9 +95,7 @@ def _ask_spread(rules: Rules, same_start: Any, limit: float, window: Window) -> 
     return _native.spread(question, False, rules.task_threads())[0]
 
 
-def _ask_flood(
-    rules: Rules, level: list[tuple[float, float]] | None, speed: float, window: Window
-) -> Floats:
+def _ask_flood(rules: Rules, level: Floats | None, speed: float, window: Window) -> Floats:
     connectivity = _arguments.choice("connectivity", rules.connectivity, (4, 8))
     question = _arguments.Flood(
         window.grids["elevation"],
