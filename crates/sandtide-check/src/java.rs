@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use memchr::memmem;
 
-use crate::language::{compile, words};
+use crate::compiler::{compile, words};
 use crate::{Error, Result, Runner};
 
 /// The name `main` and its usual parameter, as a class file's constant pool holds them.

@@ -1,26 +1,18 @@
 //! From a source file to a command that runs it.
 
 use std::ffi::{OsStr, OsString};
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
-use std::{env, fs};
 
 use sandtide_puzzles::judge::Judge;
 
-use crate::{Ending, Error, Limits, Result, Runner, java};
+use crate::compiler::{compile, tool, words};
+use crate::{Error, Limits, Result, Runner, java};
 
-const COMPILER_LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 4 << 30 };
-/// What follows the first errors is mostly their echo.
-const MESSAGE_LINES: usize = 40;
 /// Also prints the interpreter's real path, since a version manager's shim is slow to start.
 const PYTHON_CHECK: &str = "import sys; sys.tracebacklimit = 0; \
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
-
-/// A list of words, each a `str` or a path.
-macro_rules! words {
-    ($($word:expr),* $(,)?) => { vec![$(std::ffi::OsString::from(&$word)),*] };
-}
-pub(crate) use words;
 
 /// What a solution is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,29 +141,4 @@ impl Candidate {
         };
         Ok(Self { command })
     }
-}
-
-/// The command in an environment variable, which may have flags, or else the usual one.
-fn tool(variable: &str, usual: &str) -> Vec<OsString> {
-    match env::var(variable) {
-        Ok(command) if !command.trim().is_empty() => {
-            command.split_whitespace().map(Into::into).collect()
-        }
-        _ => words![usual],
-    }
-}
-
-/// Runs a compiler, and gives its output.
-pub(crate) fn compile(file: &Path, command: &[OsString], runner: &Runner<'_>) -> Result<String> {
-    let run = runner.run(command, "", COMPILER_LIMITS)?;
-    let message = match run.ending {
-        Ending::Finished => return Ok(run.output),
-        Ending::Crashed(how) if run.errors.trim().is_empty() => format!("{}{how}", run.output),
-        Ending::Crashed(_) | Ending::TooMuchOutput => {
-            run.errors.lines().take(MESSAGE_LINES).collect::<Vec<_>>().join("\n")
-        }
-        Ending::OutOfTime => "the compiler did not finish in time".into(),
-        Ending::OutOfMemory => "the compiler ran out of memory".into(),
-    };
-    Err(Error::Compile(file.into(), message))
 }

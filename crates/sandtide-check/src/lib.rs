@@ -5,6 +5,7 @@
 //! The solution runs with the caller's rights. The limits here stop accidents, and are no sandbox.
 
 mod campaign;
+mod compiler;
 mod error;
 mod java;
 mod language;

@@ -8,6 +8,7 @@ mod job;
 mod options;
 mod output;
 mod picture;
+mod player;
 mod progress;
 mod signals;
 mod study;

@@ -5,7 +5,7 @@
 //! | To draw | Start at |
 //! | --- | --- |
 //! | Any time field, with routes, as PNG or GIF | [`Map`] |
-//! | A puzzle step by step, as text, in a terminal, or as PNG, GIF or HTML | [`replay`] |
+//! | A puzzle step by step, as text, PNG, GIF or HTML | [`replay`] |
 //! | An evacuation study as one HTML file | [`report()`] |
 
 mod animation;

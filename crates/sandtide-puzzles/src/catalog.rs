@@ -2,9 +2,9 @@
 
 use sandtide::unit::Outside;
 
-use crate::judge::{Limits, Promise};
+use crate::limits::{Guarantee, Limits};
 use crate::puzzle::Role::{Den, Floor, Hazard, Sand, Start, Wall};
-use crate::puzzle::{Cases, Exit, Frame, Puzzle, Question, Story, Symbol};
+use crate::puzzle::{Cases, Exit, Frame, Puzzle, Question, Symbol, Wording};
 
 pub(crate) fn names() -> String {
     PUZZLES.each_ref().map(Puzzle::name).join(", ")
@@ -30,8 +30,8 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("9", Sand(9), "sand"),
         ],
         question: Question::Waves,
-        story: Story::front("wave"),
-        limits: Limits { promise: Promise::EmptyBorder, ..Limits::sides(2, 1000) },
+        wording: Wording::front("wave"),
+        limits: Limits { guarantee: Guarantee::EmptyBorder, ..Limits::sides(2, 1000) },
     },
     Puzzle {
         name: "hedgehog",
@@ -47,7 +47,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("D", Den, "den"),
         ],
         question: Question::Arrival { exit: Exit::Den, trapped: "KAKTUS" },
-        story: Story::chase("hedgehog", "water"),
+        wording: Wording::chase("hedgehog", "water"),
         limits: Limits::sides(1, 50),
     },
     Puzzle {
@@ -62,8 +62,8 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("-1", Wall, "wall"),
         ],
         question: Question::Coverage { never: "-1" },
-        story: Story::front("day"),
-        limits: Limits { promise: Promise::NotAllWalls, ..Limits::sides(2, 1000) },
+        wording: Wording::front("day"),
+        limits: Limits { guarantee: Guarantee::NotAllWalls, ..Limits::sides(2, 1000) },
     },
     Puzzle {
         name: "oranges",
@@ -77,7 +77,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("0", Wall, "wall"),
         ],
         question: Question::Coverage { never: "-1" },
-        story: Story::front("minute"),
+        wording: Wording::front("minute"),
         limits: Limits::sides(1, 10),
     },
     Puzzle {
@@ -88,7 +88,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
         frame: Frame::Bare,
         symbols: &[Symbol("@", Sand(5), "roll"), Symbol(".", Sand(0), "empty")],
         question: Question::Fallen(Outside::Empty),
-        story: Story::front("wave"),
+        wording: Wording::front("wave"),
         limits: Limits { seconds: 2, is_timed: false, ..Limits::sides(1, 140) },
     },
     Puzzle {
@@ -104,7 +104,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("J", Start, "start"),
         ],
         question: Question::Arrival { exit: Exit::OffGrid, trapped: "IMPOSSIBLE" },
-        story: Story::chase("runner", "fire"),
+        wording: Wording::chase("runner", "fire"),
         limits: Limits { counted_as: Some("uva-11624"), ..Limits::sides(1, 1000) },
     },
     Puzzle {
@@ -120,7 +120,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("@", Start, "start"),
         ],
         question: Question::Arrival { exit: Exit::OffGrid, trapped: "IMPOSSIBLE" },
-        story: Story::chase("runner", "fire"),
+        wording: Wording::chase("runner", "fire"),
         limits: Limits { seconds: 2, ..Limits::sides(1, 1000) },
     },
     Puzzle {
@@ -136,7 +136,7 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("A", Start, "start"),
         ],
         question: Question::Moves { exit: Exit::Border },
-        story: Story::chase("runner", "monsters"),
+        wording: Wording::chase("runner", "monsters"),
         limits: Limits::sides(1, 1000),
     },
     Puzzle {
@@ -153,11 +153,11 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("D", Den, "home"),
         ],
         question: Question::Wait { exit: Exit::Den, trapped: "-1", unlimited: "inf" },
-        story: Story::chase("bear", "bees"),
+        wording: Wording::chase("bear", "bees"),
         limits: Limits {
             seconds: 2,
             speed: 1000,
-            promise: Promise::Connected,
+            guarantee: Guarantee::Connected,
             ..Limits::sides(2, 800)
         },
     },
@@ -173,7 +173,11 @@ pub(crate) static PUZZLES: [Puzzle; 10] = [
             Symbol("2", Wall, "wall"),
         ],
         question: Question::Wait { exit: Exit::FarCorner, trapped: "-1", unlimited: "1000000000" },
-        story: Story::chase("runner", "fire"),
-        limits: Limits { cells: 20_000, promise: Promise::OpenCorners, ..Limits::sides(2, 300) },
+        wording: Wording::chase("runner", "fire"),
+        limits: Limits {
+            cells: 20_000,
+            guarantee: Guarantee::OpenCorners,
+            ..Limits::sides(2, 300)
+        },
     },
 ];

@@ -37,3 +37,11 @@ pub enum Error {
     #[error(transparent)]
     Engine(#[from] sandtide::Error),
 }
+
+/// Runs a buffer's `try_reserve`, and reports its failure as the engine would.
+pub(crate) fn reserve<E>(
+    bytes: usize,
+    try_reserve: impl FnOnce(usize) -> std::result::Result<(), E>,
+) -> Result<()> {
+    try_reserve(bytes).map_err(|_| sandtide::Error::OutOfMemory { bytes }.into())
+}

@@ -16,6 +16,8 @@ mod catalog;
 mod error;
 #[doc(hidden)]
 pub mod judge;
+mod limits;
+mod lookup;
 mod puzzle;
 mod replay;
 mod solve;

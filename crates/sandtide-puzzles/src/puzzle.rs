@@ -2,8 +2,7 @@
 
 use sandtide::unit::Outside;
 
-use crate::judge::Limits;
-use crate::{Error, Result, catalog};
+use crate::limits::Limits;
 
 /// One contest problem: how its input is written, what it asks, and how it words the answer.
 #[derive(Debug)]
@@ -15,20 +14,20 @@ pub struct Puzzle {
     pub(crate) frame: Frame,
     pub(crate) symbols: &'static [Symbol],
     pub(crate) question: Question,
-    pub(crate) story: Story,
+    pub(crate) wording: Wording,
     pub(crate) limits: Limits,
 }
 
 /// The words in which a replay is told.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Story {
+pub(crate) struct Wording {
     /// The unit of time.
     pub tick: &'static str,
     pub walker: &'static str,
     pub hazard: &'static str,
 }
 
-impl Story {
+impl Wording {
     pub const fn front(tick: &'static str) -> Self {
         Self { tick, walker: "", hazard: "" }
     }
@@ -105,23 +104,6 @@ pub(crate) enum Exit {
 }
 
 impl Puzzle {
-    /// Every puzzle, the two core ones first.
-    pub fn all() -> &'static [Puzzle] {
-        &catalog::PUZZLES
-    }
-
-    /// The puzzle with this name or alias, in any letter case.
-    pub fn named(name: &str) -> Result<&'static Puzzle> {
-        let is_called = |puzzle: &&Puzzle| {
-            puzzle
-                .aliases
-                .iter()
-                .chain([&puzzle.name])
-                .any(|known| known.eq_ignore_ascii_case(name))
-        };
-        Self::all().iter().find(is_called).ok_or_else(|| Error::UnknownPuzzle(name.into()))
-    }
-
     /// The name that sandtide uses.
     pub fn name(&self) -> &'static str {
         self.name

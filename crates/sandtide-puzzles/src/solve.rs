@@ -62,7 +62,7 @@ impl Solution {
 }
 
 impl Puzzle {
-    /// Solves every case of `input`, which may be UTF-8 or UTF-16.
+    /// Solves every case of `input`, which may be UTF-8, UTF-16 or in an older code page.
     ///
     /// Line ends, blank lines and blanks around or between the cells make no difference. Anything
     /// else that is out of place is an [`Error::Input`](crate::Error::Input).

@@ -158,3 +158,22 @@ fn damaged_input_is_answered_or_located() {
         }
     }
 }
+
+/// A detector of encodings sees little to go by in a grid, and must not take these for letters.
+#[test]
+fn no_break_spaces_of_latin_1_are_blanks_wherever_they_stand() {
+    let rng = &mut fastrand::Rng::with_seed(3);
+    for (puzzle, grid, answer) in SAMPLES {
+        let clean = input(puzzle, &cells(grid), 1);
+        for _ in 0..2000 {
+            let (mut text, rarity) = (Vec::new(), rng.u8(1..20));
+            for byte in clean.bytes() {
+                text.push(byte);
+                if byte != b'-' && rng.u8(..rarity) == 0 {
+                    text.extend(std::iter::repeat_n(0xA0, rng.usize(1..4)));
+                }
+            }
+            assert_eq!(solve(puzzle, &text).as_deref(), Ok(answer), "{}", text.escape_ascii());
+        }
+    }
+}

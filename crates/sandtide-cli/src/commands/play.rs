@@ -10,7 +10,7 @@ use sandtide_puzzles::{Puzzle, Replay};
 use crate::input::Input;
 use crate::options::Threads;
 use crate::signals::{self, Signals};
-use crate::{output, picture};
+use crate::{output, picture, player};
 
 /// Watch a puzzle being solved, wave by wave
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ impl Play {
         {
             signals::exit_on_hangup();
             let signals = Signals::hold()?;
-            replay::play(&replay, || signals.has_come()).context("cannot use the terminal")?;
+            player::play(&replay, || signals.has_come()).context("cannot use the terminal")?;
         } else {
             return output::write(|out| replay::write_frames(&replay, out));
         }

@@ -14,7 +14,7 @@
 
 mod generate;
 mod grade;
-mod limits;
+mod guarantees;
 mod recipe;
 mod sample;
 mod shrink;
@@ -22,7 +22,6 @@ mod shrink;
 use sandtide::Engine;
 
 pub use grade::Mistake;
-pub(crate) use limits::{Limits, Promise};
 pub use recipe::{Kind, Recipe};
 pub use sample::Sample;
 pub use shrink::Trial;

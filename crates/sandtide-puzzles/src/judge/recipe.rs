@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::Judge;
 use super::generate::Dice;
-use super::{Judge, Promise};
+use crate::limits::Guarantee;
 use crate::puzzle::{Cases, Question};
 
 /// What is special about an input.
@@ -98,16 +99,16 @@ impl Judge {
     }
 
     pub(super) fn can_make(&self, kind: Kind) -> bool {
-        let promise = self.puzzle.limits.promise;
+        let guarantee = self.puzzle.limits.guarantee;
         let question = self.puzzle.question;
         let is_sand = matches!(question, Question::Waves | Question::Fallen(_));
         match kind {
             Kind::Random | Kind::Tiny | Kind::ManySources | Kind::Largest | Kind::Slowest => true,
             Kind::Thin => !self.is_square(),
             Kind::Tie => question.exit().is_some() || matches!(question, Question::Waves),
-            Kind::NoHazard => !matches!(promise, Promise::EmptyBorder | Promise::Connected),
+            Kind::NoHazard => !matches!(guarantee, Guarantee::EmptyBorder | Guarantee::Connected),
             Kind::Maze => !is_sand,
-            Kind::WalledIn => !is_sand && promise != Promise::Connected,
+            Kind::WalledIn => !is_sand && guarantee != Guarantee::Connected,
             Kind::Chain => is_sand,
             Kind::SeveralCases => self.puzzle.cases != Cases::One,
         }

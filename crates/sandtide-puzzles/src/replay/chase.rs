@@ -3,7 +3,7 @@
 use sandtide::unit::{self, Hazard, Mask, NEVER, NO_HURRY, NO_ROUTE};
 use sandtide::{Cell, Engine, Grid};
 
-use super::{Look, Tale, Tally, taken};
+use super::{Look, Tally, Timeline, taken};
 use crate::Result;
 use crate::puzzle::{Exit, Puzzle, Question, Role};
 use crate::text::counted;
@@ -91,8 +91,8 @@ impl Chase {
     }
 
     fn why_trapped(&self) -> String {
-        let (story, way_out) = (self.puzzle.story, self.way_out());
-        let (walker, hazard) = (story.walker, story.hazard);
+        let (wording, way_out) = (self.puzzle.wording, self.way_out());
+        let (walker, hazard) = (wording.walker, wording.hazard);
         match self.deadline {
             NO_ROUTE => format!("no way leads to {way_out}, even without the {hazard}"),
             0 if self.speed == 1 && self.exit != Exit::FarCorner => format!(
@@ -106,7 +106,7 @@ impl Chase {
     }
 }
 
-impl Tale for Chase {
+impl Timeline for Chase {
     fn times(&self) -> &Grid<u32> {
         &self.hazard
     }
@@ -132,15 +132,15 @@ impl Tale for Chase {
     }
 
     fn legend(&self) -> Vec<(Look, String)> {
-        let story = self.puzzle.story;
+        let wording = self.puzzle.wording;
         let mut legend =
-            vec![(Look::Walker, story.walker.into()), (Look::Reach, "could be here".into())];
+            vec![(Look::Walker, wording.walker.into()), (Look::Reach, "could be here".into())];
         legend.extend((!self.route.is_empty()).then(|| (Look::Trail, "route".into())));
         legend.extend(self.ends[1].map(|_| {
             (Look::Exit, self.puzzle.symbol_for(Role::Den).map_or("exit", |den| den.2).into())
         }));
         legend.extend([
-            (Look::Taken, story.hazard.into()),
+            (Look::Taken, wording.hazard.into()),
             (Look::Front, "just lost".into()),
             (Look::Wall, self.puzzle.noun(Role::Wall)),
         ]);
@@ -148,8 +148,9 @@ impl Tale for Chase {
     }
 
     fn event(&self, step: u32) -> String {
-        let story = self.puzzle.story;
-        let lost = format!("{} lost to the {}", counted(self.lost.at(step), "cell"), story.hazard);
+        let wording = self.puzzle.wording;
+        let lost =
+            format!("{} lost to the {}", counted(self.lost.at(step), "cell"), wording.hazard);
         let is_last = step == self.last_step();
         let deed = match self.gained.at(step) {
             _ if is_last && self.route.is_empty() => "has no new cell to go to".into(),
@@ -159,13 +160,13 @@ impl Tale for Chase {
             _ if step <= self.wait => "waits".into(),
             cells => format!("can reach {}", counted(cells, "new cell")),
         };
-        format!("{lost}, and the {} {deed}", story.walker)
+        format!("{lost}, and the {} {deed}", wording.walker)
     }
 
     fn reason(&self) -> String {
         let Some(length) = self.route.len().checked_sub(1) else { return self.why_trapped() };
         let (hazard, way_out, steps) =
-            (self.puzzle.story.hazard, self.way_out(), counted(length, "step"));
+            (self.puzzle.wording.hazard, self.way_out(), counted(length, "step"));
         if let Question::Wait { .. } = self.puzzle.question {
             return match self.deadline {
                 NO_HURRY => format!("the route shown is never cut by the {hazard}"),

@@ -3,7 +3,7 @@
 use sandtide::unit::{self, Outside, Strength};
 use sandtide::{Cell, Connectivity, Engine, Grid};
 
-use super::{Look, Tale, Tally, taken};
+use super::{Look, Tally, Timeline, taken};
 use crate::Result;
 use crate::puzzle::{Puzzle, Question};
 use crate::text::counted;
@@ -27,7 +27,7 @@ impl Erosion {
     }
 }
 
-impl Tale for Erosion {
+impl Timeline for Erosion {
     fn times(&self) -> &Grid<u32> {
         &self.times
     }

@@ -42,11 +42,11 @@ pub struct Replay {
     puzzle: &'static Puzzle,
     case_count: usize,
     answer: String,
-    tale: Box<dyn Tale>,
+    timeline: Box<dyn Timeline>,
 }
 
 /// What differs between the kinds of puzzle.
-trait Tale: Send + Sync {
+trait Timeline: Send + Sync {
     /// The step in which each cell is taken.
     fn times(&self) -> &Grid<u32>;
     fn last_step(&self) -> u32;
@@ -76,7 +76,7 @@ impl Puzzle {
         })?;
         let board = wanted.ok_or(Error::NoSuchCase { wanted: case, count })?;
         let answer = self.solve_board(&board, Detail::Answer, engine)?.answer;
-        let tale: Box<dyn Tale> = match (board, self.question.exit()) {
+        let timeline: Box<dyn Timeline> = match (board, self.question.exit()) {
             (Board::Sand(strength), _) => Box::new(erosion::Erosion::new(self, &strength, engine)?),
             (Board::Maze(maze), None) => Box::new(ripening::Ripening::new(self, maze, engine)?),
             (Board::Maze(maze), Some(exit)) => {
@@ -88,7 +88,7 @@ impl Puzzle {
             Question::Moves { .. } => answer.lines().take(1).collect(),
             _ => answer.replace('\n', " and "),
         };
-        Ok(Replay { puzzle: self, case_count: count, answer, tale })
+        Ok(Replay { puzzle: self, case_count: count, answer, timeline })
     }
 
     fn noun(&self, role: Role) -> String {
@@ -114,40 +114,40 @@ impl Replay {
 
     /// The step in which each cell falls or is taken, or [`NEVER`].
     pub fn times(&self) -> &Grid<u32> {
-        self.tale.times()
+        self.timeline.times()
     }
 
     /// What [`times`](Self::times) holds, in a few words.
     pub fn times_label(&self) -> String {
-        let story = self.puzzle.story;
+        let wording = self.puzzle.wording;
         let event = match self.puzzle.question {
             Question::Waves | Question::Fallen(_) => "in which it falls".into(),
             Question::Coverage { .. } => {
                 format!("from which it is {}", self.puzzle.noun(Role::Hazard))
             }
-            _ => format!("in which it is lost to the {}", story.hazard),
+            _ => format!("in which it is lost to the {}", wording.hazard),
         };
-        format!("{} {event}", capitalized(story.tick))
+        format!("{} {event}", capitalized(wording.tick))
     }
 
     /// The step at which the answer is settled.
     pub fn last_step(&self) -> u32 {
-        self.tale.last_step()
+        self.timeline.last_step()
     }
 
     /// The walker's way out, or no cells if there is none.
     pub fn route(&self) -> &[Cell] {
-        self.tale.route()
+        self.timeline.route()
     }
 
     /// The walker's start, and its exit if the puzzle has only one.
     pub fn ends(&self) -> [Option<Cell>; 2] {
-        self.tale.ends()
+        self.timeline.ends()
     }
 
     /// How a cell looks once `step` is over.
     pub fn look(&self, cell: Cell, step: u32) -> Look {
-        self.tale.look(cell, step)
+        self.timeline.look(cell, step)
     }
 
     /// Whether nothing ever enters a cell.
@@ -157,7 +157,7 @@ impl Replay {
 
     /// The looks of this puzzle, with their meanings.
     pub fn legend(&self) -> Vec<(Look, String)> {
-        self.tale.legend()
+        self.timeline.legend()
     }
 
     /// A character for a look: the puzzle's own, where it has one.
@@ -185,14 +185,14 @@ impl Replay {
         let when = if step == 0 {
             "Start".into()
         } else {
-            format!("{} {step}", capitalized(self.puzzle.story.tick))
+            format!("{} {step}", capitalized(self.puzzle.wording.tick))
         };
-        format!("{when}: {}.", self.tale.event(step))
+        format!("{when}: {}.", self.timeline.event(step))
     }
 
     /// The answer and why it is so, as a sentence.
     pub fn verdict(&self) -> String {
-        format!("The answer is {}: {}.", self.answer, self.tale.reason())
+        format!("The answer is {}: {}.", self.answer, self.timeline.reason())
     }
 }
 

@@ -3,7 +3,7 @@
 use sandtide::unit::{self, Mask, NEVER};
 use sandtide::{Cell, Engine, Grid};
 
-use super::{Look, Tale, Tally, taken};
+use super::{Look, Tally, Timeline, taken};
 use crate::Result;
 use crate::board::Maze;
 use crate::puzzle::{Puzzle, Role};
@@ -24,7 +24,7 @@ impl Ripening {
     }
 }
 
-impl Tale for Ripening {
+impl Timeline for Ripening {
     fn times(&self) -> &Grid<u32> {
         &self.times
     }

@@ -1,7 +1,7 @@
 //! Splits a line into cells, in two ways: one that explains every fault, and a quick one for plain
 //! ASCII that only has to notice them.
 
-use super::encoding::{characters, is_blank, quote, words};
+use super::blanks::{is_blank, quote, words};
 use super::lines::{Line, Lines};
 use crate::Result;
 use crate::puzzle::{Puzzle, Symbol};
@@ -12,22 +12,18 @@ pub(super) fn cells<'a>(
     lines: &'a Lines<'_>,
     line: Line<'a>,
 ) -> impl Iterator<Item = Result<(usize, u8)>> {
-    let spellings: Box<dyn Iterator<Item = (usize, &[u8])>> = if puzzle.has_spaced_numbers() {
-        Box::new(words(line.bytes))
+    let spellings: Box<dyn Iterator<Item = (usize, &str)>> = if puzzle.has_spaced_numbers() {
+        Box::new(words(line.text))
     } else {
-        let visible = characters(line.bytes).filter(|&(_, character)| !is_blank(character));
-        Box::new(visible.map(move |(at, character)| {
-            let encoded =
-                line.bytes[at..].starts_with(character.encode_utf8(&mut [0; 4]).as_bytes());
-            (at, &line.bytes[at..][..if encoded { character.len_utf8() } else { 1 }])
-        }))
+        let visible = line.text.char_indices().filter(|&(_, character)| !is_blank(character));
+        Box::new(visible.map(move |(at, character)| (at, &line.text[at..][..character.len_utf8()])))
     };
     spellings.map(move |(at, spelling)| {
         // Web pages print a true minus sign.
-        let negative = spelling.strip_prefix("\u{2212}".as_bytes());
+        let negative = spelling.strip_prefix('\u{2212}');
         let matches = |symbol: &&Symbol| match negative {
-            Some(digits) => symbol.0.as_bytes().strip_prefix(b"-") == Some(digits),
-            None => symbol.0.as_bytes() == spelling,
+            Some(digits) => symbol.0.strip_prefix('-') == Some(digits),
+            None => symbol.0 == spelling,
         };
         let offset = line.offset + at;
         let symbol = puzzle.symbols.iter().find(matches);
@@ -92,12 +88,13 @@ mod tests {
             let puzzle = Puzzle::named(name).unwrap();
             let is_known = |byte: &u8| puzzle.symbols.iter().any(|symbol| symbol.byte() == *byte);
             for _ in 0..100_000 {
-                let text: Vec<u8> =
-                    (0..rng.usize(1..8)).map(|_| *rng.choice(alphabet).unwrap()).collect();
+                let text: String = (0..rng.usize(1..8))
+                    .map(|_| char::from(*rng.choice(alphabet).unwrap()))
+                    .collect();
                 let lines = Lines::new(&text);
                 let Some(line) = lines.peek() else { continue };
-                let mut buffer = [0; 8];
-                let quick = squeeze(line.bytes, puzzle.has_spaced_numbers(), &mut buffer);
+                let mut buffer = [0; 16];
+                let quick = squeeze(line.text.as_bytes(), puzzle.has_spaced_numbers(), &mut buffer);
                 if let Some(quick) = quick.filter(|quick| quick.iter().all(is_known)) {
                     let careful =
                         cells(puzzle, &lines, line).map(|cell| cell.map(|(_, byte)| byte));

@@ -3,12 +3,13 @@
 use memchr::memchr_iter;
 use sandtide::{Cell, Engine};
 
+use super::blanks::quote;
 use super::cells::{cells, count_cells, squeeze};
 use super::counted;
-use super::encoding::{quote, reserve};
 use super::header::{self, Header};
 use super::lines::{Line, Lines};
 use crate::board::{Board, BoardPacker, Marks};
+use crate::error::reserve;
 use crate::puzzle::{Cases, Frame, Puzzle, Role};
 use crate::{Error, Result};
 
@@ -76,13 +77,13 @@ impl<'a> Body<'a> {
         buffer: &'b mut Vec<u8>,
     ) -> Result<&'b [u8]> {
         let spaced_numbers = self.puzzle.has_spaced_numbers();
-        if !spaced_numbers && packer.add_row(row, line.bytes).is_ok() {
-            return Ok(line.bytes);
+        if !spaced_numbers && packer.add_row(row, line.text.as_bytes()).is_ok() {
+            return Ok(line.text.as_bytes());
         }
         buffer.clear();
-        reserve(line.bytes.len(), |bytes| buffer.try_reserve(bytes))?;
-        buffer.resize(line.bytes.len(), 0);
-        let squeezed = squeeze(line.bytes, spaced_numbers, buffer);
+        reserve(line.text.len(), |bytes| buffer.try_reserve(bytes))?;
+        buffer.resize(line.text.len(), 0);
+        let squeezed = squeeze(line.text.as_bytes(), spaced_numbers, buffer);
         if squeezed.is_none_or(|symbols| packer.add_row(row, symbols).is_err()) {
             self.check_row(row, line)?;
             for (symbol, cell) in buffer.iter_mut().zip(cells(self.puzzle, &self.first, line)) {
@@ -113,8 +114,7 @@ impl<'a> Body<'a> {
     fn fits_transposed(&self) -> bool {
         let (rows, cols) = (self.header.shape.cols(), self.header.shape.rows());
         let fits = |&line: &Line<'_>| {
-            count_cells(self.puzzle, &Lines::new(line.bytes), Line { offset: 0, ..line })
-                == Ok(cols)
+            count_cells(self.puzzle, &Lines::new(line.text), Line { offset: 0, ..line }) == Ok(cols)
         };
         self.first.clone().take_while(fits).count() == rows
     }
@@ -129,7 +129,7 @@ impl<'a> Body<'a> {
         } else if count_cells(self.puzzle, &self.first, line).is_ok() {
             format!("extra row: the header says {}", counted(self.header.shape.rows(), "row"))
         } else {
-            format!("unexpected {} after the last row", quote(line.bytes))
+            format!("unexpected {} after the last row", quote(line.text))
         };
         Err(self.first.error_at(line.offset, cause))
     }

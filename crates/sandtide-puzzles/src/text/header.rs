@@ -3,8 +3,8 @@
 use sandtide::Shape;
 use sandtide::unit::MAX_SPEED;
 
+use super::blanks::{quote, words};
 use super::cells::count_cells;
-use super::encoding::{quote, words};
 use super::lines::{Line, Lines};
 use crate::Result;
 use crate::puzzle::{Cases, Frame, Puzzle};
@@ -20,7 +20,7 @@ pub(super) fn case_count(puzzle: &Puzzle, lines: &mut Lines<'_>) -> Result<usize
     let is_counted = |line: &Line<'_>| match puzzle.cases {
         Cases::One => false,
         Cases::Counted => true,
-        Cases::MaybeCounted => words(line.bytes).nth(1).is_none() && is_numeric(*line),
+        Cases::MaybeCounted => words(line.text).nth(1).is_none() && is_numeric(*line),
     };
     let Some(line) = lines.peek().filter(is_counted) else { return Ok(1) };
     lines.next();
@@ -63,7 +63,9 @@ pub(super) fn read(puzzle: &Puzzle, lines: &mut Lines<'_>) -> Result<Header> {
 
 /// Whether a line starts like a header rather than like a row of a maze.
 pub(super) fn is_numeric(line: Line<'_>) -> bool {
-    words(line.bytes).next().is_some_and(|(_, word)| word[0].is_ascii_digit() || word[0] == b'-')
+    words(line.text)
+        .next()
+        .is_some_and(|(_, word)| word.starts_with(|first| matches!(first, '0'..='9' | '-')))
 }
 
 /// Exactly `N` positive numbers, each with its offset.
@@ -74,8 +76,8 @@ fn numbers<const N: usize>(
     names: [&str; N],
 ) -> Result<[(usize, usize); N]> {
     let unexpected =
-        |at| lines.error_at(at, format!("expected {expected}, found {}", quote(line.bytes)));
-    let mut words = words(line.bytes).map(|(at, word)| (line.offset + at, word));
+        |at| lines.error_at(at, format!("expected {expected}, found {}", quote(line.text)));
+    let mut words = words(line.text).map(|(at, word)| (line.offset + at, word));
     let found: Vec<_> = words.by_ref().take(N).collect();
     if found.len() < N {
         return Err(unexpected(line.offset));
@@ -85,11 +87,11 @@ fn numbers<const N: usize>(
     }
     let mut numbers = [(0, 0); N];
     for ((number, name), (at, word)) in numbers.iter_mut().zip(names).zip(found) {
-        let digits = word.strip_prefix(b"-").unwrap_or(word);
-        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+        let digits = word.strip_prefix('-').unwrap_or(word);
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(unexpected(at));
         }
-        *number = match String::from_utf8_lossy(word).parse() {
+        *number = match word.parse() {
             Ok(value @ 1..) => (at, value),
             Err(_) if digits == word => {
                 return Err(lines.error_at(at, format!("{name}, {}, is too large", quote(word))));

@@ -7,21 +7,22 @@ use memchr::memchr_iter;
 use sandtide::{Engine, Shape};
 use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Visitor};
 
+use super::blanks::is_blank;
 use super::cells::unknown_symbol;
 use super::counted;
-use super::encoding::{characters, is_blank, reserve};
 use super::lines::Lines;
 use crate::board::{Board, BoardPacker, Marks};
+use crate::error::reserve;
 use crate::puzzle::{Exit, Puzzle, Role};
 use crate::{Error, Result};
 
-pub(super) fn read(puzzle: &Puzzle, text: &[u8], engine: &Engine) -> Result<Board> {
+pub(super) fn read(puzzle: &Puzzle, text: &str, engine: &Engine) -> Result<Board> {
     let text = to_ascii(text)?;
     let start = label_length(&text);
     let mut table = Table { puzzle, symbols: Vec::new(), rows: 0, cols: 0 };
     // Each cell takes a digit and a comma or a bracket.
     reserve(text.len() / 2 + 1, |cells| table.symbols.try_reserve(cells))?;
-    let mut json = serde_json::Deserializer::from_slice(&text[start..]);
+    let mut json = serde_json::Deserializer::from_str(&text[start..]);
     let parsed = Part { table: &mut table, depth: Depth::Grid }.deserialize(&mut json);
     parsed.and_then(|()| json.end()).map_err(|error| locate(&text, start, &error))?;
 
@@ -39,37 +40,37 @@ pub(super) fn read(puzzle: &Puzzle, text: &[u8], engine: &Engine) -> Result<Boar
 }
 
 /// One byte for each character, so that columns stay as they were. Unusual blanks become spaces.
-fn to_ascii(text: &[u8]) -> Result<Cow<'_, [u8]>> {
+fn to_ascii(text: &str) -> Result<Cow<'_, str>> {
     let is_plain = |byte: u8| matches!(byte, b' '..=b'~' | b'\n' | b'\r');
-    if text.iter().fold(true, |so_far, &byte| so_far & is_plain(byte)) {
+    if text.bytes().fold(true, |so_far, byte| so_far & is_plain(byte)) {
         return Ok(text.into());
     }
-    let mut ascii = Vec::new();
+    let mut ascii = String::new();
     reserve(text.len(), |bytes| ascii.try_reserve(bytes))?;
-    ascii.extend(characters(text).map(|(_, character)| match u8::try_from(character) {
-        Ok(byte) if is_plain(byte) => byte,
-        _ if is_blank(character) => b' ',
-        _ => b'?',
+    ascii.extend(text.chars().map(|character| match u8::try_from(character) {
+        Ok(byte) if is_plain(byte) => character,
+        _ if is_blank(character) => ' ',
+        _ => '?',
     }));
     Ok(ascii.into())
 }
 
 /// The length of a label such as `Input: grid =`, which comes along when an example is copied.
-fn label_length(text: &[u8]) -> usize {
+fn label_length(text: &str) -> usize {
     let in_label =
-        |byte: &&u8| byte.is_ascii_alphabetic() || byte.is_ascii_whitespace() || **byte == b':';
-    let length = text.iter().take_while(in_label).count();
-    if text.get(length) == Some(&b'=') { length + 1 } else { 0 }
+        |byte: &u8| byte.is_ascii_alphabetic() || byte.is_ascii_whitespace() || *byte == b':';
+    let length = text.bytes().take_while(in_label).count();
+    if text[length..].starts_with('=') { length + 1 } else { 0 }
 }
 
-fn locate(text: &[u8], start: usize, error: &serde_json::Error) -> Error {
+fn locate(text: &str, start: usize, error: &serde_json::Error) -> Error {
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
     let lines = Lines::new(text);
     if error.is_eof() {
         return lines.error_at_end("the input ends before the JSON list is closed".into());
     }
-    let line_starts = memchr_iter(b'\n', &text[start..]).map(|at| at + 1);
+    let line_starts = memchr_iter(b'\n', &text.as_bytes()[start..]).map(|at| at + 1);
     let line_start = line_starts.take(error.line().saturating_sub(1)).last().unwrap_or(0);
     let offset = (start + line_start + error.column().saturating_sub(1)).min(text.len());
     lines.error_at(
@@ -78,15 +79,15 @@ fn locate(text: &[u8], start: usize, error: &serde_json::Error) -> Error {
     )
 }
 
-fn require_open_corners(puzzle: &Puzzle, text: &[u8], start: usize) -> Result<()> {
+fn require_open_corners(puzzle: &Puzzle, text: &str, start: usize) -> Result<()> {
     let wall = puzzle.symbol_for(Role::Wall).map(|symbol| symbol.byte());
-    let cells = (start..text.len()).filter(|&at| text[at].is_ascii_digit());
+    let cells = (start..text.len()).filter(|&at| text.as_bytes()[at].is_ascii_digit());
     let corners = [
         ("start, at the top left", cells.clone().next()),
         ("exit, at the bottom right", { cells }.next_back()),
     ];
     for (corner, at) in corners {
-        if let Some(at) = at.filter(|&at| Some(text[at]) == wall) {
+        if let Some(at) = at.filter(|&at| Some(text.as_bytes()[at]) == wall) {
             return Err(Lines::new(text).error_at(at, format!("the {corner}, is a wall")));
         }
     }

@@ -2,31 +2,31 @@
 
 use memchr::{memchr2, memchr2_iter};
 
-use super::encoding::{characters, is_blank};
+use super::blanks::is_blank;
 use crate::Error;
 
 /// A line without the ASCII blanks around it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line<'a> {
     pub offset: usize,
-    pub bytes: &'a [u8],
+    pub text: &'a str,
 }
 
 impl Line<'_> {
     pub fn end(self) -> usize {
-        self.offset + self.bytes.len()
+        self.offset + self.text.len()
     }
 }
 
 /// Skips blank lines. A line ends at LF, CRLF or CR.
 #[derive(Clone, Debug)]
 pub(super) struct Lines<'a> {
-    text: &'a [u8],
+    text: &'a str,
     next: usize,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(text: &'a [u8]) -> Self {
+    pub fn new(text: &'a str) -> Self {
         Self { text, next: 0 }
     }
 
@@ -40,10 +40,10 @@ impl<'a> Lines<'a> {
 
     pub fn error_at(&self, offset: usize, cause: String) -> Error {
         let before = &self.text[..offset];
-        let is_crlf = |&at: &usize| self.text[at..].starts_with(b"\r\n");
-        let breaks = memchr2_iter(b'\n', b'\r', before).filter(|at| !is_crlf(at));
+        let is_crlf = |&at: &usize| self.text[at..].starts_with("\r\n");
+        let breaks = memchr2_iter(b'\n', b'\r', before.as_bytes()).filter(|at| !is_crlf(at));
         let (line, start) = breaks.fold((1, 0), |(line, _), at| (line + 1, at + 1));
-        Error::Input { line, column: characters(&before[start..]).count() + 1, cause }
+        Error::Input { line, column: before[start..].chars().count() + 1, cause }
     }
 
     /// An error just after the last thing in the text.
@@ -59,11 +59,11 @@ impl<'a> Iterator for Lines<'a> {
         loop {
             let rest = self.text[self.next..].trim_ascii_start();
             let offset = self.text.len() - rest.len();
-            let length = memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            let length = memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
             self.next = offset + length;
-            let bytes = rest[..length].trim_ascii_end();
-            if bytes.first()?.is_ascii_graphic() || !characters(bytes).all(|(_, c)| is_blank(c)) {
-                return Some(Line { offset, bytes });
+            let text = rest[..length].trim_ascii_end();
+            if text.bytes().next()?.is_ascii_graphic() || !text.chars().all(is_blank) {
+                return Some(Line { offset, text });
             }
         }
     }

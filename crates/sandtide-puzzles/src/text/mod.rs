@@ -1,7 +1,7 @@
 //! From the bytes of an input to boards.
 
+mod blanks;
 mod cells;
-mod encoding;
 mod grid;
 mod header;
 mod json;
@@ -21,7 +21,8 @@ pub(crate) fn read_boards(
     engine: &Engine,
     mut accept: impl FnMut(Board) -> Result<()>,
 ) -> Result<()> {
-    let text = encoding::to_utf8(input)?;
+    let input = blanks::with_plain_spaces(input)?;
+    let text = sandtide_text::decode(&input);
     let mut lines = Lines::new(&text);
     if lines.peek().is_none() {
         return Err(

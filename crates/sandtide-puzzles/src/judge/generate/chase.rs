@@ -6,7 +6,7 @@ use sandtide::{Cell, Grid};
 use super::Drafter;
 use super::paths::snake;
 use crate::judge::Kind;
-use crate::judge::limits::corners;
+use crate::judge::guarantees::corners;
 use crate::judge::sample::Sketch;
 use crate::puzzle::Role::{Den, Floor, Hazard, Start, Wall};
 use crate::puzzle::{Exit, Question};

@@ -14,7 +14,7 @@ use sandtide::Shape;
 
 pub(super) use dice::Dice;
 
-use super::limits::{MOST_CASES, MOST_CELLS};
+use super::guarantees::{MOST_CASES, MOST_CELLS};
 use super::sample::Sketch;
 use super::{Judge, Kind, Recipe, Sample};
 use crate::puzzle::Question;

@@ -1,4 +1,4 @@
-//! What a judge guarantees about its inputs.
+//! Keeps inputs within their judge's limits and guarantees.
 
 use sandtide::unit::{self, Mask};
 use sandtide::{Cell, Connectivity, Grid, Shape};
@@ -6,51 +6,12 @@ use sandtide::{Cell, Connectivity, Grid, Shape};
 use super::Judge;
 use super::sample::Sketch;
 use crate::Result;
+use crate::limits::{Guarantee, Limits};
 use crate::puzzle::{Frame, Role};
 
 /// The most cells in one input, over all its cases.
 pub(super) const MOST_CELLS: usize = 2_000_000;
 pub(super) const MOST_CASES: usize = 100;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub least_side: usize,
-    pub most_side: usize,
-    pub cells: usize,
-    /// The walker's most steps a minute.
-    pub speed: u32,
-    pub promise: Promise,
-    pub seconds: u32,
-    pub is_timed: bool,
-    /// The alias of the judge whose inputs have a case count, if only one of them has.
-    pub counted_as: Option<&'static str>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Promise {
-    Nothing,
-    EmptyBorder,
-    NotAllWalls,
-    /// Floor joins the start to the den, and to a source of the hazard.
-    Connected,
-    /// The first and the last cell are floor.
-    OpenCorners,
-}
-
-impl Limits {
-    pub const fn sides(least_side: usize, most_side: usize) -> Self {
-        Self {
-            least_side,
-            most_side,
-            cells: most_side * most_side,
-            speed: 1,
-            promise: Promise::Nothing,
-            seconds: 1,
-            is_timed: true,
-            counted_as: None,
-        }
-    }
-}
 
 impl Judge {
     /// The longest side that a grid may have.
@@ -65,7 +26,7 @@ impl Judge {
 
     /// The rows, and the columns, that a grid spends on a border that must be empty.
     pub fn margin(&self) -> usize {
-        if self.puzzle.limits.promise == Promise::EmptyBorder { 2 } else { 0 }
+        if self.puzzle.limits.guarantee == Guarantee::EmptyBorder { 2 } else { 0 }
     }
 
     pub(super) fn is_square(&self) -> bool {
@@ -101,24 +62,24 @@ impl Judge {
         {
             return Ok(false);
         }
-        Ok(match self.puzzle.limits.promise {
-            Promise::Nothing => true,
-            Promise::EmptyBorder => shape.border().all(|cell| cells[cell] == Role::Sand(0)),
-            Promise::NotAllWalls => sketch.count(Role::Wall) < shape.cell_count(),
-            Promise::OpenCorners => corners(shape).iter().all(|&cell| cells[cell] == Role::Floor),
-            Promise::Connected => self.is_connected(sketch)?,
+        Ok(match self.puzzle.limits.guarantee {
+            Guarantee::Nothing => true,
+            Guarantee::EmptyBorder => shape.border().all(|cell| cells[cell] == Role::Sand(0)),
+            Guarantee::NotAllWalls => sketch.count(Role::Wall) < shape.cell_count(),
+            Guarantee::OpenCorners => corners(shape).iter().all(|&cell| cells[cell] == Role::Floor),
+            Guarantee::Connected => self.is_connected(sketch)?,
         })
     }
 
-    /// Keeps the promises that only name the roles of certain cells.
+    /// Keeps the guarantees that only name the roles of certain cells.
     pub(super) fn mend(&self, cells: &mut Grid<Role>) {
         let shape = cells.shape();
-        match self.puzzle.limits.promise {
-            Promise::EmptyBorder => shape.border().for_each(|cell| cells[cell] = Role::Sand(0)),
-            Promise::OpenCorners => {
+        match self.puzzle.limits.guarantee {
+            Guarantee::EmptyBorder => shape.border().for_each(|cell| cells[cell] = Role::Sand(0)),
+            Guarantee::OpenCorners => {
                 corners(shape).into_iter().for_each(|at| cells[at] = Role::Floor)
             }
-            Promise::Nothing | Promise::NotAllWalls | Promise::Connected => {}
+            Guarantee::Nothing | Guarantee::NotAllWalls | Guarantee::Connected => {}
         }
     }
 

@@ -1,5 +1,4 @@
 //! The terminal after a panic. No input causes one, so the test runs itself in a pseudo-terminal.
-#![cfg(unix)]
 
 use std::fs::File;
 use std::io::Read;
@@ -16,7 +15,7 @@ const INSIDE: &str = "SANDTIDE_TEST_INSIDE_TERMINAL";
 fn the_terminal_is_restored_before_a_panic_is_reported() {
     if std::env::var_os(INSIDE).is_some() {
         let replay = Puzzle::named("hedgehog").unwrap().replay(b"1 3\nS.D", 1, &Engine::default());
-        sandtide_draw::replay::play(&replay.unwrap(), || panic!("on purpose")).unwrap();
+        super::play(&replay.unwrap(), || panic!("on purpose")).unwrap();
     }
     let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
     pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
@@ -25,7 +24,7 @@ fn the_terminal_is_restored_before_a_panic_is_reported() {
     let modes = || termios::tcgetattr(&line).unwrap().local_modes;
     let (before, end) = (modes(), || line.try_clone().unwrap());
     let status = Command::new(std::env::current_exe().unwrap())
-        .arg("--nocapture")
+        .args(["--nocapture", "the_terminal_is_restored_before_a_panic"])
         .envs([(INSIDE, "1"), ("RUST_BACKTRACE", "0")])
         .stdin(end())
         .stdout(end())

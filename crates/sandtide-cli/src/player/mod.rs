@@ -1,20 +1,24 @@
 //! A replay in color, under the keys.
 
+mod paint;
+mod screen;
+#[cfg(all(test, unix))]
+mod tests;
+
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use crossterm::style::{Color, Colors, Print, ResetColor, SetColors};
+use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
-use crossterm::{cursor, execute, queue};
+use crossterm::{cursor, queue};
 use sandtide::Cell;
+use sandtide_draw::replay::{Overview, Style, steps_per_second, story};
+use sandtide_draw::words::wrap;
 use sandtide_puzzles::{Look, Replay};
 
-use super::{badge, looks, story};
-use crate::animation::{MOST_FRAMES, milliseconds_per_frame};
-use crate::blocks::Blocks;
-use crate::color::{self, Rgb};
-use crate::words::wrap;
+use paint::{Paint, Rgb};
+use screen::Screen;
 
 const KEYS: &str = "space pause   ←→ step   +- speed   q quit";
 const ZOOM_KEYS: &str = "   z zoom   wasd scroll";
@@ -22,9 +26,7 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(40);
 
 /// Plays on standard output, which must be a terminal, until the user quits or `is_stopped`.
 pub fn play(replay: &Replay, is_stopped: impl Fn() -> bool) -> io::Result<()> {
-    let frames = replay.last_step() as usize + 1;
-    let pace = 1000.0 / f64::from(milliseconds_per_frame(frames))
-        * (frames as f64 / MOST_FRAMES as f64).max(1.0);
+    let pace = steps_per_second(replay);
     let mut player =
         Player { replay, step: 0, pace, is_paused: false, corner: None, paint: Paint::detect() };
     let _screen = Screen::take()?;
@@ -56,47 +58,6 @@ fn is_quit(key: KeyEvent) -> bool {
     matches!(key.code, KeyCode::Char('q') | KeyCode::Esc)
         || key.modifiers.contains(KeyModifiers::CONTROL)
             && matches!(key.code, KeyCode::Char('c' | 'd'))
-}
-
-/// The terminal, borrowed. It is given back on any way out, and before a panic's message.
-struct Screen;
-
-impl Screen {
-    fn take() -> io::Result<Self> {
-        let report = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            Self::restore();
-            report(panic);
-        }));
-        terminal::enable_raw_mode()?;
-        let screen = Self;
-        execute!(
-            io::stdout(),
-            terminal::EnterAlternateScreen,
-            terminal::DisableLineWrap,
-            cursor::Hide
-        )?;
-        Ok(screen)
-    }
-
-    fn restore() {
-        if terminal::is_raw_mode_enabled().unwrap_or(true) {
-            let _ = execute!(
-                io::stdout(),
-                ResetColor,
-                cursor::Show,
-                terminal::EnableLineWrap,
-                terminal::LeaveAlternateScreen
-            );
-            let _ = terminal::disable_raw_mode();
-        }
-    }
-}
-
-impl Drop for Screen {
-    fn drop(&mut self) {
-        Self::restore();
-    }
 }
 
 struct Player<'a> {
@@ -200,19 +161,18 @@ impl Player<'_> {
     /// The whole grid, with two blocks in each character where there is color.
     fn overview(&self, [width, height]: [usize; 2]) -> io::Result<(Vec<String>, String)> {
         let stacked = if self.paint == Paint::None { 1 } else { 2 };
-        let blocks = Blocks::within(self.replay.shape(), [width, height * stacked]);
+        let blocks = Overview::within(self.replay, self.step, width, height * stacked);
+        let color = |look| Style::of(self.replay, look).ground;
         let line = |rows: &[Look]| {
             let (upper, lower) = (&rows[..blocks.cols], &rows[rows.len() - blocks.cols..]);
             self.paint.line(upper.iter().zip(lower).map(|(&upper, &lower)| {
                 let text = if stacked == 2 { '▀' } else { self.replay.symbol(upper) };
-                (text.into(), color::of_look(upper), color::of_look(lower))
+                (text.into(), color(upper), color(lower))
             }))
         };
-        let lines = looks(self.replay, blocks, self.step)
-            .chunks(stacked * blocks.cols)
-            .map(line)
-            .collect::<io::Result<_>>()?;
-        Ok((lines, format!("   scale 1:{}", blocks.size)))
+        let lines =
+            blocks.looks.chunks(stacked * blocks.cols).map(line).collect::<io::Result<_>>()?;
+        Ok((lines, format!("   scale 1:{}", blocks.scale)))
     }
 
     fn legend(&self, width: usize) -> io::Result<Vec<String>> {
@@ -232,63 +192,8 @@ impl Player<'_> {
     }
 
     fn swatch(&self, look: Look) -> (String, Rgb, Rgb) {
-        let symbol = if self.paint == Paint::None {
-            Some(self.replay.symbol(look))
-        } else {
-            badge(self.replay, look)
-        };
-        let ground = color::of_look(look);
-        (format!("{} ", symbol.unwrap_or(' ')), color::ink_on(ground), ground)
-    }
-}
-
-/// The colors that the terminal has.
-#[derive(Clone, Copy, PartialEq)]
-enum Paint {
-    None,
-    Cube,
-    Full,
-}
-
-impl Paint {
-    fn detect() -> Self {
-        let variable = |name| std::env::var(name).unwrap_or_default();
-        match &*variable("COLORTERM") {
-            _ if !variable("NO_COLOR").is_empty() => Self::None,
-            "truecolor" | "24bit" => Self::Full,
-            _ => Self::Cube,
-        }
-    }
-
-    /// Texts, each with its ink and its ground.
-    fn line(self, parts: impl IntoIterator<Item = (String, Rgb, Rgb)>) -> io::Result<String> {
-        let (mut out, mut current) = (Vec::new(), None);
-        for (text, ink, ground) in parts {
-            if self != Self::None && current.replace([ink, ground]) != Some([ink, ground]) {
-                queue!(out, SetColors(Colors::new(self.color(ink), self.color(ground))))?;
-            }
-            out.extend(text.bytes());
-        }
-        current.map_or(Ok(()), |_| queue!(out, ResetColor))?;
-        Ok(String::from_utf8_lossy(&out).into())
-    }
-
-    fn color(self, rgb: Rgb) -> Color {
-        if self == Self::Full {
-            Color::from((rgb[0], rgb[1], rgb[2]))
-        } else {
-            Color::AnsiValue(nearest_of_256(rgb))
-        }
-    }
-}
-
-/// The nearest in the 6 × 6 × 6 cube of a 256-color terminal, or among its grays.
-fn nearest_of_256(rgb: Rgb) -> u8 {
-    let [red, green, blue] =
-        rgb.map(|level| if level < 115 { u8::from(level >= 48) } else { (level - 35) / 40 });
-    if rgb[0] == rgb[1] && rgb[1] == rgb[2] && rgb[0] < 238 {
-        232 + rgb[0].saturating_sub(3) / 10
-    } else {
-        16 + 36 * red + 6 * green + blue
+        let Style { ground, ink, badge } = Style::of(self.replay, look);
+        let symbol = if self.paint == Paint::None { Some(self.replay.symbol(look)) } else { badge };
+        (format!("{} ", symbol.unwrap_or(' ')), ink, ground)
     }
 }
