@@ -5,18 +5,23 @@ use std::path::Path;
 
 use anyhow::Result;
 use sandtide::unit::Mask;
-use sandtide::{Cell, Engine, Grid};
+use sandtide::{Cell, Engine, Grid, Shape};
 use sandtide_draw::words::figure;
 use sandtide_draw::{Map, WALL};
-use sandtide_geo::{Frame, GroundSizes, Inputs, Outputs, Place, Sample, Statistics};
+use sandtide_files::{Inputs, Note, Outputs, Source};
+use sandtide_formats::{Options, Storable};
+use sandtide_geo::{
+    Backdrop, Frame, GroundSizes, Outline, Place, Raster, Region, Sample, Statistics,
+};
 use serde_json::{Value, json};
 
 use crate::options::MapOptions;
 use crate::progress::Progress;
-use crate::{output, picture, signals};
+use crate::{advice, output, picture};
 
 pub struct Job {
     pub inputs: Inputs,
+    pub notes: Vec<Note>,
     pub engine: Engine,
     pub progress: Progress,
 }
@@ -27,15 +32,24 @@ pub struct Report {
     pub json: Value,
 }
 
+/// How a time field is spoken of.
+#[derive(Clone, Copy)]
+pub struct Wording<'a> {
+    /// A picture's title, which the grid's name completes.
+    pub title: &'a str,
+    /// Its legend's.
+    pub label: &'a str,
+    /// What follows a value in a sentence.
+    pub unit: &'a str,
+}
+
 /// A time field, with what it takes to word it and to draw it.
 pub struct Times<'a, F> {
     pub frame: &'a Frame,
     pub times: &'a Grid<F>,
-    /// A picture's title, which the grid's name completes, and its legend's.
-    pub title: &'a str,
-    pub label: &'a str,
-    /// What follows a value in a sentence.
-    pub unit: &'a str,
+    pub wording: Wording<'a>,
+    /// The time past which it was not followed.
+    pub limit: Option<f64>,
     /// An input whose infinite cells are walls.
     pub layer: Option<&'a Grid<F>>,
     pub elevation: Option<&'a Grid<F>>,
@@ -43,8 +57,8 @@ pub struct Times<'a, F> {
 }
 
 impl<'a, F> Times<'a, F> {
-    pub fn new(frame: &'a Frame, times: &'a Grid<F>, [title, label, unit]: [&'a str; 3]) -> Self {
-        Self { frame, times, title, label, unit, layer: None, elevation: None, routes: &[] }
+    pub fn new(frame: &'a Frame, times: &'a Grid<F>, wording: Wording<'a>) -> Self {
+        Self { frame, times, wording, limit: None, layer: None, elevation: None, routes: &[] }
     }
 }
 
@@ -53,61 +67,88 @@ pub fn run(
     options: &MapOptions,
     work: impl FnOnce(&mut Job) -> Result<Report> + Send,
 ) -> Result<()> {
-    signals::tidy_outputs_on_stop();
     let progress = Progress::start();
-    let mut job = Job {
-        inputs: Inputs::default(),
-        engine: progress.attach(options.threads.engine()),
-        progress,
-    };
-    (job.inputs.band, job.inputs.crs) = (options.band.map(usize::from), options.crs.clone());
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = options.threads.threads.map_or(cores, |threads| cores.min(threads.get()));
-    let report =
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| work(&mut job));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let reading = Options {
+        band: options.band.map(usize::from),
+        variable: options.variable.clone(),
+        crs: options.crs.clone(),
+        budget: sandtide_files::budget(),
+    };
+    let engine = progress.attach(options.threads.engine());
+    let mut job = Job { inputs: Inputs::new(reading), notes: Vec::new(), engine, progress };
+    let report = pool.install(|| work(&mut job));
 
     drop(job.progress);
-    for note in job.inputs.notes() {
-        let _ = writeln!(io::stderr(), "{note}");
-    }
+    advice::lines(&job.notes).for_each(|line| _ = writeln!(io::stderr(), "{line}"));
     let Report { text, mut json } = report?;
-    json["warnings"] = json!(job.inputs.warnings());
+    json["warnings"] = json!(advice::warnings(&job.notes));
     if options.json { output::print_json(&json) } else { output::print(&text) }
 }
 
 impl Job {
-    pub fn mask_of(&mut self, places: &[Place], frame: &Frame) -> Result<Mask> {
-        let mut mask = Mask::new(frame.shape)?;
-        Place::locate(places, frame, &mut self.inputs, |cell, _| mask.insert(cell))?;
-        Ok(mask)
+    pub fn raster<F: Sample>(&mut self, path: &Path) -> Result<Raster<F>> {
+        Ok(self.inputs.raster(path, &mut self.notes)?)
+    }
+
+    pub fn require_cells(&self, shape: Shape, bytes_per_cell: usize) -> Result<()> {
+        Ok(self.inputs.options().budget.require_cells(shape, bytes_per_cell)?)
+    }
+
+    pub fn regions<F: Sample>(
+        &mut self,
+        places: &[Source],
+        backdrop: Backdrop<'_, F>,
+    ) -> Result<Vec<Region>> {
+        Ok(Source::regions(places, backdrop, &mut self.inputs, &mut self.notes)?)
+    }
+
+    pub fn mask(&mut self, regions: &[Region], frame: &Frame) -> Result<Mask> {
+        Ok(Region::mask(regions, frame, Outline::IfNeeded, &mut self.notes)?)
+    }
+
+    /// Runs a part of the work that has notes of its own kind.
+    pub fn noting<N: Into<Note>, T>(&mut self, work: impl FnOnce(&Engine, &mut Vec<N>) -> T) -> T {
+        let mut notes = Vec::new();
+        let result = work(&self.engine, &mut notes);
+        self.notes.extend(notes.into_iter().map(Into::into));
+        result
+    }
+
+    pub fn outputs(&self) -> Outputs {
+        Outputs::sparing(&self.inputs)
     }
 
     pub fn warn_of_walls(&mut self, on_walls: &[Cell]) {
-        if let Some(first) = on_walls.first() {
-            let count = on_walls.len();
-            self.inputs.warn(format!("source cells on nodata or walls were left out: {count}, the first at row {}, column {}", first.row, first.col));
-        }
+        let note = |first: &Cell| Note::SourcesOnWalls {
+            count: on_walls.len(),
+            row: first.row,
+            col: first.col,
+        };
+        self.notes.extend(on_walls.first().map(note));
     }
 
     /// Stages a result, as a raster or as a picture.
-    pub fn stage<F: Sample>(
+    pub fn stage<F: Storable>(
         &mut self,
         outputs: &mut Outputs,
         path: &Path,
         result: &Times<'_, F>,
     ) -> Result<()> {
-        let Times { frame, times, layer, .. } = *result;
+        let Times { frame, times, layer, wording, .. } = *result;
         if !picture::is_picture(path) {
-            return Ok(outputs.stage_raster(path, frame, times, &mut self.inputs)?);
+            return Ok(outputs.stage_raster(path, frame, times, result.limit, &mut self.notes)?);
         }
         let is_wall = |cell| layer.is_some_and(|layer| layer[cell].into().is_infinite());
         let time = |cell| if is_wall(cell) { WALL } else { times[cell].into() };
         let height = |cell| result.elevation.map_or(0.0, |heights| heights[cell].into());
         // Without a known size on the ground there is still a picture, only no scale bar.
-        let sizes = GroundSizes::of(frame, &mut Inputs::default()).ok();
+        let sizes = GroundSizes::of(frame, &mut ()).ok();
         let map = Map {
-            title: &format!("{} {}", result.title, picture::file_name(frame)),
-            label: result.label,
+            title: &format!("{} {}", wording.title, picture::file_name(frame)),
+            label: wording.label,
             sizes: sizes.as_ref(),
             elevation: result.elevation.map(|_| &height as _),
             routes: result.routes,
@@ -117,20 +158,20 @@ impl Job {
     }
 
     /// Stages the command's main result and commits everything.
-    pub fn finish<F: Sample>(
+    pub fn finish<F: Storable>(
         &mut self,
         mut outputs: Outputs,
         path: &Path,
         result: &Times<'_, F>,
     ) -> Result<Report> {
-        let Times { frame, times, unit, .. } = *result;
+        let Times { frame, times, wording, .. } = *result;
         self.progress.stage("Writing");
         self.stage(&mut outputs, path, result)?;
         outputs.commit()?;
         let Statistics { valid, infinite, min, max, .. } = Statistics::of(times.values());
         let nodata = frame.shape.cell_count() - valid - infinite;
         let range = if valid > 0 {
-            format!(" ({} to {}{unit})", figure(min), figure(max))
+            format!(" ({} to {}{})", figure(min), figure(max), wording.unit)
         } else {
             String::new()
         };
@@ -144,6 +185,32 @@ impl Job {
                 "reached": valid, "never": infinite, "nodata": nodata, "min": min, "max": max,
             }),
         })
+    }
+}
+
+/// Nodata is a wall, unless the front starts from it, as from a sea that has no heights. Then its cells are
+/// `filled` while the engine runs.
+pub struct OpenNodata(Option<Mask>);
+
+impl OpenNodata {
+    pub fn new<F: Sample>(sources: &[Source], layer: &Grid<F>) -> Result<Self> {
+        let is_source = sources.iter().any(|source| matches!(source, Source::Given(Place::Nodata)));
+        Ok(Self(
+            is_source
+                .then(|| Mask::from_fn(layer.shape(), |cell| layer[cell].is_nodata()))
+                .transpose()?,
+        ))
+    }
+
+    /// Gives its cells a value in a layer that has none there.
+    pub fn fill<F: Sample>(&self, layer: &mut Grid<F>, value: f64) {
+        for cell in self.0.iter().flat_map(Mask::cells) {
+            layer[cell] = if layer[cell].is_nodata() { F::narrow(value) } else { layer[cell] };
+        }
+    }
+
+    pub fn restore<F: Sample>(&self, layer: &mut Grid<F>) {
+        self.0.iter().flat_map(Mask::cells).for_each(|cell| layer[cell] = F::NODATA);
     }
 }
 

@@ -2,7 +2,9 @@
 //!
 //! This library serves the `sandtide` command, and its interface may change in any release.
 
+pub mod advice;
 mod commands;
+mod exhaustion;
 mod input;
 mod job;
 mod options;
@@ -35,7 +37,11 @@ struct Arguments {
 /// Runs a command line, whose first item is the program's name, and gives the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => arguments.command.run(),
+        Ok(arguments) => {
+            sandtide_files::Outputs::before_staging(signals::tidy_outputs_on_stop);
+            signals::survive_file_size_limit();
+            exhaustion::refusing(|| arguments.command.run())
+        }
         Err(usage) => {
             let _ = usage.print();
             return if usage.use_stderr() { BAD_INPUT } else { 0 };
@@ -45,7 +51,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(status) => status,
         Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            let _ = writeln!(io::stderr(), "error: {}", advice::explain(error));
             BAD_INPUT
         }
     }

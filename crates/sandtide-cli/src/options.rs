@@ -4,11 +4,12 @@ use std::num::NonZeroUsize;
 
 use clap::ValueEnum;
 use sandtide::Engine;
+use sandtide_files::Source;
 use sandtide_geo::Crs;
 
 pub const PLACES_HELP: &str = "PLACES are X,Y in the raster's system, lonlat:LON,LAT, cell:ROW,COL, edge, \
-    below:HEIGHT in the elevation, \
-    or a file: a raster, GeoJSON, a shapefile or a CSV of points. Their flags can be repeated.";
+    nodata, below:HEIGHT in the elevation, or a file: a raster, GeoJSON, a shapefile, a GeoPackage as \
+    FILE or FILE:LAYER, KML, a zip of one, or a CSV of points. Their flags can be repeated.";
 
 #[derive(clap::Args)]
 pub struct Threads {
@@ -29,6 +30,9 @@ pub struct MapOptions {
     /// The band to read from rasters that have several, from 1 [default: 1]
     #[arg(long, value_name = "N")]
     pub band: Option<NonZeroUsize>,
+    /// The variable to read from NetCDF files that have several
+    #[arg(long, value_name = "NAME")]
+    pub variable: Option<String>,
     /// The coordinate system of the inputs that lack one
     #[arg(long, value_name = "EPSG:N")]
     pub crs: Option<Crs>,
@@ -74,6 +78,12 @@ impl From<Corners> for sandtide::Corners {
             Corners::Any => Self::Any,
         }
     }
+}
+
+/// One of the PLACES. They may start with a minus, so a flag that lacks its value swallows the next flag.
+pub fn place(text: &str) -> Result<Source, sandtide_geo::Error> {
+    const FORMS: &str = "X,Y, lonlat:LON,LAT, cell:ROW,COL, below:HEIGHT, edge, nodata or a file";
+    if text.starts_with("--") { Err(sandtide_geo::Error::BadPlace(FORMS)) } else { text.parse() }
 }
 
 pub fn positive(text: &str) -> Result<f64, &'static str> {

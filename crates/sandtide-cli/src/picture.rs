@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use sandtide_draw::Map;
-use sandtide_geo::{Frame, Outputs};
+use sandtide_files::Outputs;
+use sandtide_geo::Frame;
 
 /// In lower case.
 pub fn extension(path: &Path) -> String {
@@ -27,7 +28,7 @@ pub fn check(outputs: &Outputs, path: &Path) -> Result<()> {
 pub fn stage(outputs: &mut Outputs, path: &Path, map: &Map<'_>) -> Result<()> {
     let is_gif = extension(path) == "gif";
     Ok(outputs
-        .stage(path, |file| Ok(if is_gif { map.write_gif(file) } else { map.write_png(file) }?))?)
+        .stage(path, |file| if is_gif { map.write_gif(file) } else { map.write_png(file) })?)
 }
 
 /// The name of a frame's file without its folder, for a title.

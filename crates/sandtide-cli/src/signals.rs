@@ -36,13 +36,30 @@ pub fn tidy_outputs_on_stop() {
     #[cfg(unix)]
     {
         static WATCHER: std::sync::Once = std::sync::Once::new();
-        let watch = || {
-            let signal = signal_hook::iterator::Signals::new(stops()).ok()?.forever().next()?;
-            sandtide_geo::Outputs::abandon_all(|| _ = low_level::emulate_default_handler(signal));
-            Some(())
-        };
-        // Without the thread, the signals keep their usual effect.
-        WATCHER.call_once(|| _ = std::thread::Builder::new().spawn(watch));
+        WATCHER.call_once(|| {
+            let (ready, is_ready) = std::sync::mpsc::channel::<()>();
+            let watch = move || {
+                let signals = signal_hook::iterator::Signals::new(stops());
+                drop(ready);
+                let signal = signals.ok()?.forever().next()?;
+                sandtide_files::Outputs::abandon_all(|| {
+                    _ = low_level::emulate_default_handler(signal)
+                });
+                Some(())
+            };
+            // Without the thread, the signals keep their usual effect.
+            let _ = std::thread::Builder::new().spawn(watch);
+            let _ = is_ready.recv();
+        });
+    }
+}
+
+/// A write past `ulimit -f` then fails like one to a full disk, instead of ending the program.
+pub fn survive_file_size_limit() {
+    // Unlike ignoring it, a handler is not handed down to the programs that `check` starts.
+    #[cfg(unix)]
+    if !is_ignored(consts::SIGXFSZ) {
+        let _ = flag::register(consts::SIGXFSZ, Arc::default());
     }
 }
 

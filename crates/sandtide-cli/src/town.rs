@@ -5,10 +5,16 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use sandtide::{Cell, Grid, Shape};
-use sandtide_geo::{Frame, Inputs, Outputs, Point, RouteFile, Transform};
+use sandtide_files::{Inputs, Outputs};
+use sandtide_formats::Options;
+use sandtide_formats::encode::RouteFile;
+use sandtide_geo::{Budget, Frame, Pixel, Size, Transform};
 use serde_json::json;
+
+/// East and south.
+type Point = [f64; 2];
 
 const CELL: f64 = 10.0;
 const SIZE: Point = [2400.0, 2000.0];
@@ -18,16 +24,8 @@ const HILL: Point = [2150.0, 450.0];
 const TOWER: Point = [1100.0, 1750.0];
 /// How far east each bridge is, and the height of its deck.
 const BRIDGES: [(f64, f64); 2] = [(700.0, 2.5), (1500.0, 5.0)];
-/// What the demo writes, besides a study's results.
-const FILES: [&str; 7] = [
-    "elevation.tif",
-    "land-cover.tif",
-    "classes.csv",
-    "roads.geojson",
-    "refuges.csv",
-    "residents.csv",
-    "arrival.tif",
-];
+const RASTERS: [&str; 3] = ["elevation.tif", "land-cover.tif", "arrival.tif"];
+const ROADS: &str = "roads.geojson";
 const CLASSES: &str = "class,factor\n1,water\n2,sand\n3,developed\n4,heavy brush\n";
 
 fn shore(south: f64) -> f64 {
@@ -91,23 +89,19 @@ fn people() -> impl Iterator<Item = (Point, u32)> {
 pub fn write(folder: &Path) -> Result<()> {
     let xy = |[east, south]: Point| format!("{:.0},{:.0}", CORNER[0] + east, CORNER[1] - south);
     let refuges = format!("name,x,y\nHill,{}\nTower,{}\n", xy(HILL), xy(TOWER));
-    // The files have such ordinary names that they could be the user's own.
-    let is_ours =
-        std::fs::read(folder.join("refuges.csv")).is_ok_and(|old| old == refuges.as_bytes());
-    if let Some(taken) =
-        FILES.iter().map(|name| folder.join(name)).find(|path| !is_ours && path.exists())
-    {
-        bail!("the demo would replace {}; choose another folder with -o", taken.display());
-    }
+    let mut residents = String::from("x,y,people\n");
+    people().try_for_each(|(point, count)| writeln!(residents, "{},{count}", xy(point)))?;
+    let tables =
+        [("refuges.csv", &*refuges), ("residents.csv", &residents), ("classes.csv", CLASSES)];
     let frame = Frame {
-        transform: Some(Transform::north_up(CORNER, CELL, CELL)),
+        transform: Some(Transform::north_up(CORNER.into(), Size::square(CELL))),
         crs: Some("EPSG:32610".parse()?),
         ..Frame::bare(Shape::new((SIZE[1] / CELL) as usize, (SIZE[0] / CELL) as usize)?)
     };
-    let inputs = &mut Inputs::default();
-    let mut outputs = Outputs::new(inputs);
-    for (name, value) in [("elevation.tif", height as fn(Point) -> f64), ("land-cover.tif", class)]
-    {
+    refuse_to_replace_others(folder, &tables, &frame)?;
+
+    let mut outputs = Outputs::default();
+    for (name, value) in RASTERS.into_iter().zip([height, class]) {
         let at_center = |cell: Cell| {
             value([cell.col, cell.row].map(|index| (index as f64 + 0.5) * CELL)) as f32
         };
@@ -115,26 +109,41 @@ pub fn write(folder: &Path) -> Result<()> {
             &folder.join(name),
             &frame,
             &Grid::from_fn(frame.shape, at_center)?,
-            inputs,
+            None,
+            &mut Vec::new(),
         )?;
     }
-    let mut lines = RouteFile::new(&frame, inputs);
-    for (name, points) in roads() {
-        let cells: Vec<Cell> = points
-            .iter()
-            .map(|[east, south]| Cell::new((south / CELL) as usize, (east / CELL) as usize))
-            .collect();
-        lines.add(&cells, json!({ "name": name }))?;
-    }
-    let mut residents = String::from("x,y,people\n");
-    people().try_for_each(|(point, count)| writeln!(residents, "{},{count}", xy(point)))?;
-    for (name, text) in [
-        ("classes.csv", CLASSES),
-        ("roads.geojson", &lines.finish()),
-        ("refuges.csv", &refuges),
-        ("residents.csv", &residents),
-    ] {
-        outputs.stage_text(&folder.join(name), text)?;
-    }
+    outputs.stage(&folder.join(ROADS), |out| {
+        let mut file = RouteFile::new(out, &frame, &mut Vec::new())?;
+        let center = |[east, south]: Point| {
+            Pixel::center_of(Cell::new((south / CELL) as usize, (east / CELL) as usize))
+        };
+        roads().into_iter().try_for_each(|(name, points)| {
+            file.add(points.into_iter().map(center), json!({ "name": name }))
+        })?;
+        file.finish()
+    })?;
+    tables.into_iter().try_for_each(|(name, text)| outputs.stage_text(&folder.join(name), text))?;
     Ok(outputs.commit()?)
+}
+
+/// The files have such ordinary names that they could be the user's own.
+fn refuse_to_replace_others(folder: &Path, tables: &[(&str, &str)], frame: &Frame) -> Result<()> {
+    let text_of = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap_or_default();
+    let is_the_town = |name: &str| {
+        let mut inputs =
+            Inputs::new(Options { budget: Budget { bytes: 1e8 }, ..Options::default() });
+        inputs
+            .raster::<f32>(&folder.join(name), &mut Vec::new())
+            .is_ok_and(|raster| raster.frame.transform == frame.transform)
+    };
+    let tables = tables.iter().map(|&(name, text)| (name, text_of(name) == text));
+    let roads =
+        (ROADS, text_of(ROADS).matches(r#""properties":{"name":"#).count() == roads().len());
+    let files =
+        RASTERS.map(|name| (name, is_the_town(name))).into_iter().chain(tables).chain([roads]);
+    let mut foreign = files.filter(|&(_, is_ours)| !is_ours).map(|(name, _)| folder.join(name));
+    foreign
+        .find(|path| path.exists())
+        .map_or(Ok(()), |path| Err(sandtide_files::Error::NotOurs(path).into()))
 }

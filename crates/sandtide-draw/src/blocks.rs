@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use sandtide::{Cell, Shape};
-use sandtide_geo::{Frame, GroundSizes};
+use sandtide_geo::{Frame, GroundSizes, Pixel};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Blocks {
@@ -35,14 +35,14 @@ impl Blocks {
     pub fn north_up(self, frame: &Frame) -> Self {
         let upright = frame.transform.filter(|transform| transform.is_upright());
         Self {
-            reversed: upright.map_or([false; 2], |grid| [grid.across[0] < 0.0, grid.down[1] > 0.0]),
+            reversed: upright.map_or([false; 2], |grid| [grid.across.x < 0.0, grid.down.y > 0.0]),
             ..self
         }
     }
 
     /// A position in the grid's pixel space, in blocks across and down.
-    pub fn place(&self, pixel: [f64; 2]) -> [f64; 2] {
-        let sides = [self.grid.cols(), self.grid.rows()];
+    pub fn place(&self, pixel: Pixel) -> [f64; 2] {
+        let (sides, pixel) = ([self.grid.cols(), self.grid.rows()], [pixel.col, pixel.row]);
         [0, 1]
             .map(
                 |axis| {
@@ -53,7 +53,7 @@ impl Blocks {
     }
 
     pub fn center_of(&self, cell: Cell) -> [f64; 2] {
-        self.place([cell.col as f64 + 0.5, cell.row as f64 + 0.5])
+        self.place(Pixel::center_of(cell))
     }
 
     /// The position in reading order of the block that holds a cell.
@@ -101,7 +101,8 @@ impl Blocks {
 
     /// A block's width and height in meters.
     pub fn meters(&self, sizes: &GroundSizes) -> [f64; 2] {
-        sizes.in_row(self.grid.rows() / 2).map(|side| side * self.size as f64)
+        let cell = sizes.in_row(self.grid.rows() / 2);
+        [cell.width, cell.height].map(|side| side * self.size as f64)
     }
 
     /// How much light from the north-west each block gets, from 0 to 255.

@@ -54,3 +54,7 @@ pub fn shaded(color: Rgb, light: u8) -> Rgb {
 pub fn css([red, green, blue]: Rgb) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
+
+/// Red, green and blue for each of a study's statuses, after Okabe and Ito's palette for color-blind readers.
+pub const STATUS_COLORS: [[u8; 3]; 5] =
+    [[0, 158, 115], [190, 228, 210], [245, 226, 122], [213, 94, 0], [30, 30, 30]];

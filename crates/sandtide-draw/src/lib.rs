@@ -7,6 +7,7 @@
 //! | Any time field, with routes, as PNG or GIF | [`Map`] |
 //! | A puzzle step by step, as text, PNG, GIF or HTML | [`replay`] |
 //! | An evacuation study as one HTML file | [`report()`] |
+//! | Its totals and its people, for programs | [`summary_json`], [`PeopleTable`] |
 
 mod animation;
 mod blocks;
@@ -14,11 +15,16 @@ mod canvas;
 mod color;
 mod map;
 mod page;
+mod people;
 pub mod replay;
 mod report;
 mod sheet;
+mod summary;
 pub mod words;
 
 pub use animation::MOST_FRAMES;
+pub use color::STATUS_COLORS;
 pub use map::{Map, WALL};
-pub use report::report;
+pub use people::{PEOPLE_COLUMNS, PeopleRow, PeopleTable};
+pub use report::{Presentation, report};
+pub use summary::summary_json;

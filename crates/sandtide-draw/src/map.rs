@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use sandtide::Cell;
-use sandtide::unit::Mask;
-use sandtide_geo::{Frame, GroundSizes};
+use sandtide_geo::{Frame, GroundSizes, Size};
+use sandtide_study::{Runs, Span};
 
 use crate::animation::{self, MOST_FRAMES};
 use crate::blocks::Blocks;
@@ -34,7 +34,7 @@ pub struct Map<'a> {
     /// Heights in meters, for hillshade.
     pub elevation: Option<&'a (dyn Fn(Cell) -> f64 + Sync)>,
     /// Drawn darker.
-    pub roads: Option<&'a Mask>,
+    pub roads: Option<&'a Runs>,
     /// Each is drawn with its start and its end.
     pub routes: &'a [Vec<Cell>],
     /// A start and an end to mark besides.
@@ -119,9 +119,11 @@ impl<'a> Map<'a> {
 
 impl<'a> Drawing<'a> {
     fn new(map: &'a Map<'a>, longest_caption: &str, unreached: &str) -> Self {
-        let cell = map.sizes.map_or([1.0; 2], |sizes| sizes.in_row(map.frame.shape.rows() / 2));
-        let blocks = sheet::blocks_for(map.frame.shape, cell[1] / cell[0]).north_up(map.frame);
-        let meters = cell.map(|side| side * blocks.size as f64);
+        let cell =
+            map.sizes.map_or(Size::square(1.0), |sizes| sizes.in_row(map.frame.shape.rows() / 2));
+        let blocks =
+            sheet::blocks_for(map.frame.shape, cell.height / cell.width).north_up(map.frame);
+        let meters = [cell.width, cell.height].map(|side| side * blocks.size as f64);
         let (times, ramp) = (blocks.reduce(map.times, most_telling), map.ramp(blocks));
         let sheet = Sheet::new(&Plan {
             title: map.title,
@@ -136,7 +138,8 @@ impl<'a> Drawing<'a> {
             .map_or(vec![u8::MAX; times.len()], |elevation| blocks.hillshade(elevation, meters));
         map.roads
             .into_iter()
-            .flat_map(Mask::cells)
+            .flat_map(Runs::spans)
+            .flat_map(Span::cells)
             .for_each(|cell| light[blocks.index_of(cell)] = 0);
         Self { map, times, light, ramp, sheet }
     }

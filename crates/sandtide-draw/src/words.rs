@@ -1,6 +1,7 @@
 //! Numbers and findings as people read them, in pictures and on the command line alike.
 
-use sandtide_geo::study::{SPEEDS, Study, Summary};
+use sandtide::Corners;
+use sandtide_study::{Departure, Evacuation, SPEEDS, Scene};
 
 /// To six significant digits.
 pub fn figure(value: f64) -> String {
@@ -30,36 +31,77 @@ pub fn refuge(name: &str) -> String {
     format!("{noun}{}", name.replace(char::is_control, " "))
 }
 
+/// A span of time with its noun, to a tenth of a minute.
+pub fn duration(time: f64) -> String {
+    let time = minutes(time);
+    format!("{time} minute{}", if time == 1.0 { "" } else { "s" })
+}
+
+/// As the command and Python spell a rule for diagonal steps.
+pub fn corners_name(corners: Corners) -> &'static str {
+    ["one-open", "both-open", "any"][corners as usize]
+}
+
 /// The delay and the speed, to open a sentence.
-pub fn premise(study: &Study) -> String {
-    let leaving = if study.delay > 0.0 {
-        format!("after {} minutes", minutes(study.delay))
+pub fn premise(departure: Departure) -> String {
+    let leaving = if departure.delay > 0.0 {
+        format!("after {}", duration(departure.delay))
     } else {
         "at once".into()
     };
-    format!("Leaving {leaving} at {} m/s", study.speed)
+    format!("Leaving {leaving} at {} m/s", departure.speed)
 }
 
-/// Two sentences on who is trapped, if the study has people.
-pub fn finding(study: &Study, summary: &Summary) -> Option<[String; 2]> {
-    let (people, trapped) = (count(summary.people?), count(summary.trapped()));
-    Some([
-        format!("{}, {trapped} of {people} people are trapped.", premise(study)),
-        format!("At a slow walk of {} m/s, {} are.", SPEEDS[0], count(summary.trapped_if_slow())),
-    ])
+/// The verb for a count of people.
+pub fn are(people: f64) -> &'static str {
+    if count(people) == "1" { "is" } else { "are" }
+}
+
+/// Sentences on who is trapped, the main one first. A study without people has none.
+pub fn finding(evacuation: &Evacuation) -> Vec<String> {
+    let (summary, departure) = (&evacuation.summary, evacuation.departure);
+    let Some(people) = summary.people else { return Vec::new() };
+    let (trapped, slow, spared) =
+        (summary.trapped(), summary.trapped_if_slow(), summary.trapped_on_spared_ground);
+    let noun = if count(people) == "1" { "person" } else { "people" };
+    let mut sentences = vec![format!(
+        "{}, {} of {} {noun} {} trapped.",
+        premise(departure),
+        count(trapped),
+        count(people),
+        are(trapped)
+    )];
+    if departure.speed > SPEEDS[0] {
+        sentences.push(format!(
+            "At a slow walk of {} m/s, {} {}.",
+            SPEEDS[0],
+            count(slow),
+            are(slow)
+        ));
+    }
+    if spared > 0.0 {
+        sentences.push(format!(
+            "Of the {} trapped at {} m/s, {} {} on ground that the hazard never reaches, but cut off from every refuge.",
+            count(trapped), departure.speed, count(spared), are(spared)
+        ));
+    }
+    sentences
 }
 
 /// Says how the hazard was read, so that a wrong unit shows.
-pub fn hazard_range(range: Option<[f64; 2]>, study: &Study) -> String {
-    let Some([first, last]) = range.map(|range| range.map(minutes)) else {
-        return "The hazard never arrives anywhere.".into();
+pub fn hazard_range(scene: &Scene) -> String {
+    let when = match scene.hazard_range().map(|range| range.map(minutes)) {
+        None => return "The hazard never arrives anywhere.".into(),
+        Some([first, last]) if first == last => format!("at minute {first}"),
+        Some([first, last]) => format!("between minute {first} and minute {last}"),
     };
-    let margin = if study.margin > 0.0 {
-        format!(", and is taken to come {} min sooner", minutes(study.margin))
+    let margin = scene.settings().margin;
+    let margin = if margin > 0.0 {
+        format!(", and is taken to come {} min sooner", minutes(margin))
     } else {
         String::new()
     };
-    format!("The hazard arrives between minute {first} and minute {last}{margin}.")
+    format!("The hazard arrives {when}{margin}.")
 }
 
 /// Breaks a text into lines that fit: between words, or within a word that is too long.

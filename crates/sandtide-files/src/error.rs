@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 /// The result of reading or writing files.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Why the work stopped.
+/// Why the work stopped. A message gives the cause, and [`remedy`](Self::remedy) what would help.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages explain the variants")]
 pub enum Error {
@@ -18,6 +18,72 @@ pub enum Error {
 
     #[error(transparent)]
     Geo(#[from] sandtide_geo::Error),
+
+    #[error(transparent)]
+    Study(sandtide_study::Error),
+
+    #[error("line {line}: {cause}")]
+    InLine { line: u64, cause: sandtide_study::Error },
+
+    #[error("{0} is not a raster")]
+    NotARaster(String),
+
+    #[error("`{0}` is a place, but a file is needed here")]
+    NotALayer(String),
+
+    #[error("its folder does not exist")]
+    NoFolder,
+
+    #[error("it is a file, but the results need a folder")]
+    NotAFolder,
+
+    #[error("it exists, and is not an ordinary file")]
+    NotAFile,
+
+    #[error("it is one of the inputs")]
+    IsInput,
+
+    #[error("two outputs have this name")]
+    NameTaken,
+
+    #[error("an output's name must end in .tif, .asc or .npy")]
+    NotARasterName,
+
+    #[error("the results would replace {}, which sandtide did not write", .0.display())]
+    NotOurs(PathBuf),
+
+    #[error("its coordinate system would go into {}, which belongs to another file", .0.display())]
+    SharedPrj(PathBuf),
+
+    #[error("{cause}, and the earlier {} could not be put back; it is kept as {}", target.display(), kept.display())]
+    NotRestored { cause: Box<Error>, target: PathBuf, kept: PathBuf },
+}
+
+impl Error {
+    /// The cause, without the file that it is in.
+    pub fn root(&self) -> &Self {
+        if let Self::File { cause, .. } = self { cause.root() } else { self }
+    }
+
+    /// Whether more memory would have helped.
+    pub fn is_out_of_memory(&self) -> bool {
+        use sandtide_geo::Error::{Engine, TooLarge};
+        match self.root() {
+            Self::Geo(TooLarge { .. } | Engine(sandtide::Error::OutOfMemory { .. })) => true,
+            Self::Study(sandtide_study::Error::GridTooLarge { needed, .. }) => needed.is_some(),
+            Self::Format(error) => error.is_out_of_memory(),
+            _ => false,
+        }
+    }
+}
+
+impl From<sandtide_study::Error> for Error {
+    fn from(error: sandtide_study::Error) -> Self {
+        match error {
+            sandtide_study::Error::Geo(cause) => Self::Geo(cause),
+            other => Self::Study(other),
+        }
+    }
 }
 
 pub(crate) trait InFile<T> {

@@ -1,9 +1,27 @@
-//! Opening inputs and staging results on disk.
+//! Opening inputs and staging results on disk, for the command and the Python package alike.
+//!
+//! This library serves the `sandtide` command, and its interface may change in any release.
+//!
+//! | Task | Start at |
+//! | --- | --- |
+//! | Read a file | [`Inputs`] |
+//! | Turn the names of files and places into a study's layers | [`study::Request`] |
+//! | Write results without risk to anything else | [`Outputs`], [`study::save`] |
+//! | Tell the user what went wrong, and what would help | [`digest`], [`Remedy`] |
 
 mod error;
 mod inputs;
+mod memory;
 mod note;
+mod outputs;
+mod remedy;
+mod source;
+pub mod study;
 
 pub use error::{Error, Result};
 pub use inputs::Inputs;
-pub use note::Note;
+pub use memory::budget;
+pub use note::{Message, Note, digest, printable};
+pub use outputs::Outputs;
+pub use remedy::Remedy;
+pub use source::Source;

@@ -1,28 +1,31 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sandtide_geo::{Outputs, TimeUnit, arrival};
+use sandtide_draw::words::figure;
+use sandtide_files::Note;
+use sandtide_geo::TimeUnit;
+use sandtide_study::FirstArrival;
 
-use crate::job::{self, Job, Report, Times};
+use crate::job::{self, Job, Report, Times, Wording};
 use crate::options::MapOptions;
 use crate::picture;
-use sandtide_draw::words::figure;
 
 /// Turn a series of depth rasters into the minute at which water first arrives
 #[derive(clap::Args)]
 #[command(
+    override_usage = "sandtide arrival [OPTIONS] --threshold <METERS> --output <OUT> <DEPTH>...\n       sandtide arrival [OPTIONS] --threshold <METERS> --time-unit <s|min|h> --output <OUT> <DEPTH>...",
     after_help = "Example:\n  echo 1,0,0 > depth_60.csv; echo 2,1,0 > depth_120.csv\n  sandtide arrival depth_*.csv --threshold 0.5 --time-unit s -o arrival.tif"
 )]
 pub struct Arrival {
-    /// Rasters on one grid. The one number in each name is its time
+    /// Rasters on one grid, each with its time or date in its name, or one file that holds the series
     #[arg(required = true)]
     depth: Vec<PathBuf>,
     /// The depth from which a cell counts as reached
     #[arg(long, value_name = "METERS", allow_negative_numbers = true)]
     threshold: f64,
-    /// The unit of the numbers in the names
+    /// The unit of the times, if the input does not say
     #[arg(long, value_name = "s|min|h")]
-    time_unit: TimeUnit,
+    time_unit: Option<TimeUnit>,
     /// The arrival times: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -36,15 +39,23 @@ impl Arrival {
     }
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
-        picture::check(&Outputs::new(&job.inputs), &self.output)?;
-        let found = arrival(&self.depth, self.threshold, self.time_unit, &mut job.inputs)?;
-        let words = ["Arrival, on the grid of", "Minute at which the water arrives", " min"];
-        let result = Times::new(&found.raster.frame, &found.raster.values, words);
-        let mut report = job.finish(Outputs::new(&job.inputs), &self.output, &result)?;
-        let interval = figure(found.interval);
-        job.inputs.remark(format!(
-            "an arrival can be late by one interval of the series, up to {interval} min; allow for that in a study with --margin {interval}min"
-        ));
+        picture::check(&job.outputs(), &self.output)?;
+        let mut first = FirstArrival::new(self.threshold, job.inputs.options().budget)?;
+        job.inputs.series(
+            &self.depth,
+            self.time_unit,
+            |minute, depth| Ok(first.add(minute, depth)?),
+            &mut job.notes,
+        )?;
+        let found = first.finish()?;
+        let wording = Wording {
+            title: "Arrival, on the grid of",
+            label: "Minute at which the water arrives",
+            unit: " min",
+        };
+        let result = Times::new(&found.raster.frame, &found.raster.values, wording);
+        let mut report = job.finish(job.outputs(), &self.output, &result)?;
+        job.notes.push(Note::Interval { minutes: figure(found.interval) });
         report.json["interval_min"] = found.interval.into();
         Ok(report)
     }

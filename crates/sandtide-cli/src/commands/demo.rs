@@ -39,7 +39,13 @@ pub struct Demo {
 
 impl Demo {
     pub fn run(self) -> Result<()> {
-        let options = MapOptions { band: None, crs: None, json: self.json, threads: self.threads };
+        let options = MapOptions {
+            band: None,
+            variable: None,
+            crs: None,
+            json: self.json,
+            threads: self.threads,
+        };
         job::run(&options, |job| show(&self.output, job))
     }
 }
@@ -49,6 +55,7 @@ fn show(folder: &Path, job: &mut Job) -> Result<Report> {
     let (hedgehog, flood) = solve("hedgehog", FLOOD, &job.engine)?;
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    sandtide_files::study::check_folder(folder, true)?;
     town::write(folder)?;
     parse::<Flood>(TOWN_FLOOD, folder)?.compute::<f64>(job)?;
     let study = parse::<Evacuate>(TOWN_STUDY, folder)?.compute(job)?;

@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use sandtide::unit::{self, NEVER, Strength};
-use sandtide_geo::{Outputs, Raster, require_memory};
+use sandtide_geo::Raster;
 
-use crate::job::{self, Job, Report, Times};
+use crate::job::{self, Job, Report, Times, Wording};
 use crate::options::{Connectivity, MapOptions};
 use crate::picture;
 
@@ -41,9 +41,9 @@ impl Erode {
     }
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
-        let Raster { frame, mut values, .. } = job.inputs.raster::<f64>(&self.strength)?;
-        require_memory(frame.shape, 14)?;
-        let outputs = Outputs::new(&job.inputs);
+        let Raster { frame, mut values, .. } = job.raster::<f64>(&self.strength)?;
+        job.require_cells(frame.shape, 14)?;
+        let outputs = job.outputs();
         picture::check(&outputs, &self.output)?;
         if let Some(cell) = frame.shape.cells().find(|&cell| values[cell] < 0.0) {
             bail!(
@@ -75,7 +75,15 @@ impl Erode {
         job.finish(
             outputs,
             &self.output,
-            &Times::new(&frame, &values, ["Erosion of", "Wave in which each cell falls", " waves"]),
+            &Times::new(
+                &frame,
+                &values,
+                Wording {
+                    title: "Erosion of",
+                    label: "Wave in which each cell falls",
+                    unit: " waves",
+                },
+            ),
         )
     }
 }

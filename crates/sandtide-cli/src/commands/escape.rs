@@ -3,12 +3,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use sandtide_draw::words::{self, minutes};
 use sandtide_draw::{Map, WALL};
-use sandtide_geo::study::{self, Status, Study};
-use sandtide_geo::{Outputs, Place, RouteFile};
+use sandtide_files::{Note, Outputs, Source};
+use sandtide_formats::encode::RouteFile;
+use sandtide_geo::Resampling;
+use sandtide_study::{self as study, Departure, Scene, Status};
 use serde_json::{Value, json};
 
 use crate::job::{self, Job, Report};
-use crate::options::{MapOptions, PLACES_HELP};
+use crate::options::{MapOptions, PLACES_HELP, place};
 use crate::picture;
 use crate::study::StudyOptions;
 
@@ -17,8 +19,8 @@ use crate::study::StudyOptions;
 #[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide demo -o town\n  sandtide escape --hazard town/arrival.tif --roads town/roads.geojson --safe town/refuges.csv \\\n      --start cell:60,60 -o route.geojson"))]
 pub struct Escape {
     /// Where the person stands
-    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
-    start: Place,
+    #[arg(long, value_name = "PLACE", value_parser = place, allow_hyphen_values = true)]
+    start: Source,
     #[command(flatten)]
     study: StudyOptions,
     /// The route: GeoJSON with the time at each point, or a picture as .png or .gif
@@ -34,75 +36,104 @@ impl Escape {
     }
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
-        let study = self.study.study();
-        let escape = study.escape(&self.start, &mut job.inputs, &job.engine)?;
-        let (json, text) = (facts(&escape, &study), tell(&escape, &study));
+        let (scene, departure) =
+            (self.study.scene(Some(self.start.clone()), None, job)?, self.study.departure());
+        // Nobody is counted here.
+        job.notes.retain(|note| {
+            !matches!(
+                note,
+                Note::Study(study::Note::RowsCountAsOne { .. } | study::Note::CountsIgnored { .. })
+            )
+        });
+        let escape = job
+            .noting(|engine, notes| scene.escape(scene.only_point()?, departure, engine, notes))?;
+        let (json, text) = (facts(&escape, departure), tell(&escape, &scene, departure));
         if let Some(path) = &self.output {
-            let mut outputs = Outputs::new(&job.inputs);
+            let mut outputs = job.outputs();
             if picture::is_picture(path) {
-                draw(&escape, &study, path, &mut outputs)?;
+                draw(&escape, &scene, &text, path, &mut outputs, job)?;
             } else {
                 // Without a route the file has no line, so that an earlier one cannot pass for this one.
-                let (mut file, mut properties) =
-                    (RouteFile::new(&escape.layers.frame, &mut job.inputs), json.clone());
-                properties["times_min"] = json!(escape.way.as_ref().map(|way| &way.times));
-                file.add(escape.way.as_ref().map_or(&[], |way| &way.cells), properties)?;
-                outputs.stage_text(path, &file.finish())?;
+                let (stops, mut properties) =
+                    (escape.way.as_ref().map(|way| &way.stops), json.clone());
+                properties["times_min"] =
+                    json!(stops.map(|stops| Vec::from_iter(stops.iter().map(|stop| stop.time))));
+                job.noting(|_, notes| {
+                    outputs.stage(path, |out| {
+                        let mut file = RouteFile::new(out, scene.frame(), notes)?;
+                        file.add(stops.into_iter().flatten().map(|stop| stop.pixel), properties)?;
+                        file.finish()
+                    })
+                })?;
             }
             outputs.commit()?;
         }
-        Ok(Report {
-            text: format!("{text}{}\n", words::hazard_range(escape.hazard_range, &study)),
-            json,
-        })
+        Ok(Report { text: format!("{text}{}\n", words::hazard_range(&scene)), json })
     }
 }
 
-fn draw(escape: &study::Escape, study: &Study, path: &Path, outputs: &mut Outputs) -> Result<()> {
-    let layers = &escape.layers;
+fn draw(
+    escape: &study::Escape,
+    scene: &Scene,
+    caption: &str,
+    path: &Path,
+    outputs: &mut Outputs,
+    job: &Job,
+) -> Result<()> {
+    let (frame, roads) = (scene.frame(), scene.road_cells());
+    job.require_cells(frame.shape, 2 * size_of::<f64>())?;
+    let hazard = scene.hazard().resample(frame, Resampling::Earliest, &mut ())?;
+    let heights = scene
+        .elevation()
+        .map(|raster| raster.resample(frame, Resampling::Bilinear, &mut ()))
+        .transpose()?;
     // Where people keep to roads nearly all is wall, which would hide the hazard.
-    let shows_walls = layers.roads.is_none() || study.off_road.is_some();
+    let shows_walls = roads.is_none() || scene.settings().off_road.is_some();
     let time = |cell| {
-        if shows_walls && layers.speed_factors[cell] == 0.0 { WALL } else { layers.hazard[cell] }
+        if shows_walls && !scene.is_walkable(cell) { WALL } else { hazard[cell].min(f64::INFINITY) }
     };
-    let height = |cell| layers.elevation.as_ref().map_or(0.0, |heights| heights[cell]);
+    let height = |cell| heights.as_ref().map_or(0.0, |heights| heights[cell]);
+    let cells = |way: &study::Way| {
+        way.stops.iter().filter_map(|stop| frame.cell_at_pixel(stop.pixel)).collect()
+    };
     let map = Map {
         title: "Escape",
-        caption: &tell(escape, study).replace('\n', " "),
+        caption: &caption.replace('\n', " "),
         label: "Minute at which the hazard arrives",
-        sizes: Some(&layers.sizes),
-        elevation: layers.elevation.as_ref().map(|_| &height as _),
-        roads: layers.roads.as_ref(),
-        routes: &Vec::from_iter(escape.way.as_ref().map(|way| way.cells.clone())),
-        ends: [Some(escape.start), None],
-        ..Map::new(&layers.frame, &time)
+        sizes: Some(scene.sizes()),
+        elevation: heights.as_ref().map(|_| &height as _),
+        roads: roads.as_ref(),
+        routes: &Vec::from_iter(escape.way.as_ref().map(cells)),
+        ends: [frame.cell_at_pixel(escape.start), None],
+        ..Map::new(frame, &time)
     };
     picture::stage(outputs, path, &map)
 }
 
-fn facts(escape: &study::Escape, study: &Study) -> Value {
+fn facts(escape: &study::Escape, departure: Departure) -> Value {
     let way = escape.way.as_ref();
     let tightest = way.and_then(|way| way.tightest);
     json!({
         "status": escape.status.name(),
-        "depart_min": study.delay,
+        "depart_min": departure.delay,
         "deadline_min": escape.deadline,
-        "arrival_min": way.and_then(|way| way.times.last()),
+        "arrival_min": way.and_then(|way| way.stops.last()).map(|stop| stop.time),
         "length_m": way.map(|way| way.length),
         "moved_m": escape.moved,
         "refuge": way.map(|way| &way.refuge),
-        "tightest": tightest.map(|at| json!({ "x": at.position[0], "y": at.position[1], "time_min": at.time, "spare_min": at.spare })),
+        "tightest": tightest.map(|at| json!({ "x": at.position.x, "y": at.position.y, "time_min": at.time, "spare_min": at.spare })),
     })
 }
 
-fn tell(escape: &study::Escape, study: &Study) -> String {
+fn tell(escape: &study::Escape, scene: &Scene, departure: Departure) -> String {
     // Rounded down, so that the advice errs on the early side.
-    let (depart, deadline) = (minutes(study.delay), (escape.deadline * 10.0 + 1e-9).floor() / 10.0);
+    let (depart, deadline) =
+        (minutes(departure.delay), (escape.deadline * 10.0 + 1e-9).floor() / 10.0);
     let Some(way) = &escape.way else {
         return match (escape.status, escape.moved) {
             (_, None) => format!(
                 "No route: walled in, with no walkable ground within reach in {} m.\n",
-                study.snap
+                scene.settings().snap
             ),
             (Status::NoRoute, _) => {
                 "No route: walled in. No way leads from here to safety at any time.\n".into()
@@ -119,7 +150,7 @@ fn tell(escape: &study::Escape, study: &Study) -> String {
     if escape.status == Status::Safe {
         return format!("The start is safe already, in {refuge}.\n");
     }
-    let arrival = minutes(way.times[way.times.len() - 1]);
+    let arrival = minutes(way.stops[way.stops.len() - 1].time);
     let mut text = format!(
         "Leaving at minute {depart}, one arrives at minute {arrival}, after {:.0} m, at {refuge}.\n",
         way.length
@@ -129,13 +160,12 @@ fn tell(escape: &study::Escape, study: &Study) -> String {
         _ => format!("The latest departure is just before minute {deadline}.\n"),
     };
     if let Some(at) = way.tightest {
-        let [x, y] = at
-            .position
+        let [x, y] = [at.position.x, at.position.y]
             .map(|at| if at.abs() > 360.0 { format!("{at:.0}") } else { format!("{at:.5}") });
         text += &format!(
-            "The tightest point is at {x},{y}, at minute {}, with {} minutes to spare.\n",
+            "The tightest point is at {x},{y}, at minute {}, with {} to spare.\n",
             minutes(at.time),
-            minutes(at.spare)
+            words::duration((at.spare * 10.0 + 1e-9).floor() / 10.0)
         );
     }
     text

@@ -2,8 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use sandtide_draw::words::{self, count, premise};
-use sandtide_geo::study::{Status, Study, Summary};
+use sandtide_draw::{Presentation, summary_json};
+use sandtide_files::{Source, study};
+use sandtide_study::{Evacuation, Status};
 
+use crate::advice;
 use crate::job::{self, Job, Report};
 use crate::options::{MapOptions, PLACES_HELP};
 use crate::study::StudyOptions;
@@ -17,9 +20,21 @@ const REFUGES_SHOWN: usize = 12;
 pub struct Evacuate {
     #[command(flatten)]
     study: StudyOptions,
-    /// Points, each one person or with a count column, or a raster of counts
+    /// Points or polygons, each one person or with a column of counts, or a raster of counts
     #[arg(long, value_name = "FILE")]
     people: Option<PathBuf>,
+    /// The column that counts them [default: one named people, population or count]
+    #[arg(long, value_name = "NAME", requires = "people")]
+    people_column: Option<String>,
+    /// The report's heading
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Whom the report credits for the data or the study
+    #[arg(long, value_name = "TEXT")]
+    credit: Option<String>,
+    /// A georeferenced picture or map, to put beneath the report's
+    #[arg(long, value_name = "RASTER")]
+    basemap: Option<PathBuf>,
     /// The folder for the results
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
@@ -33,37 +48,44 @@ impl Evacuate {
     }
 
     pub fn compute(&self, job: &mut Job) -> Result<Report> {
-        let study = self.study.study();
-        let evacuation = study.evacuate(self.people.as_deref(), &mut job.inputs, &job.engine)?;
+        study::check_folder(&self.output, false)?;
+        let basemap = self.basemap.iter().map(|path| job.raster(path)).collect::<Result<_>>()?;
+        let scene = self.study.scene(
+            self.people.clone().map(Source::File),
+            self.people_column.clone(),
+            job,
+        )?;
+        let evacuation =
+            job.noting(|engine, notes| scene.evacuate(self.study.departure(), engine, notes))?;
         job.progress.stage("Writing");
-        let mut outputs = evacuation.stage(&self.output, &mut job.inputs)?;
-        let report = self.output.join("report.html");
-        outputs.stage_text(&report, &sandtide_draw::report(&study, &evacuation)?)?;
-        outputs.commit()?;
-        let summary = &evacuation.summary;
-        let finding = words::finding(&study, summary)
-            .map_or_else(|| tell_areas(summary, &study), |finding| tell_people(finding, summary));
+        let (title, credit) = (self.title.clone(), self.credit.clone());
+        let presentation =
+            Presentation { title, credit, basemap, warnings: advice::warnings(&job.notes) };
+        study::save(&evacuation, &presentation, &self.output, job.outputs())?;
         let text = format!(
-            "{finding}{}\nThe results are in {}. Open {} to see them.\n",
-            words::hazard_range(summary.hazard_range, &study),
+            "{}{}\nThe results are in {}. Open {} to see them.\n",
+            if scene.people.is_some() { tell_people(&evacuation) } else { tell_areas(&evacuation) },
+            words::hazard_range(&scene),
             self.output.display(),
-            report.display(),
+            self.output.join("report.html").display(),
         );
-        Ok(Report { text, json: summary.json() })
+        Ok(Report { text, json: summary_json(&evacuation, &presentation.warnings) })
     }
 }
 
-fn tell_people(finding: [String; 2], summary: &Summary) -> String {
-    let mut text = finding.join(" ") + "\n";
-    let no_route = summary.people_by_status[Status::NoRoute as usize - 1];
+fn tell_people(evacuation: &Evacuation) -> String {
+    let (summary, names) = (&evacuation.summary, evacuation.scene.refuge_names());
+    let mut text = words::finding(evacuation).join(" ") + "\n";
+    let no_route = summary.people_by_status[Status::NoRoute.index()];
     if no_route > 0.0 {
-        text += &format!("Of the trapped, {} have no route at any time.\n", count(no_route));
+        let verb = if count(no_route) == "1" { "has" } else { "have" };
+        text += &format!("Of the trapped, {} {verb} no route at any time.\n", count(no_route));
     }
     let refuges = summary.busiest_refuges();
     if !refuges.is_empty() {
         text += "Taking the route that stays open longest, the others go to these refuges:\n";
-        for (name, people) in refuges.iter().take(REFUGES_SHOWN) {
-            text += &format!("{:>9} to {}\n", count(*people), words::refuge(name));
+        for &(refuge, people) in refuges.iter().take(REFUGES_SHOWN) {
+            text += &format!("{:>9} to {}\n", count(people), words::refuge(&names[refuge]));
         }
     }
     if let Some(rest @ [_, ..]) = refuges.get(REFUGES_SHOWN..) {
@@ -85,14 +107,14 @@ fn tell_people(finding: [String; 2], summary: &Summary) -> String {
     text
 }
 
-fn tell_areas(summary: &Summary, study: &Study) -> String {
+fn tell_areas(evacuation: &Evacuation) -> String {
     let areas = Status::ALL
         .iter()
-        .zip(summary.area_by_status)
+        .zip(evacuation.summary.area_by_status)
         .map(|(status, area)| format!("{:>12.2} ha {}\n", area / 1e4, status.name()));
     format!(
         "{}, the ground divides like this (--people would count people):\n{}",
-        premise(study),
+        premise(evacuation.departure),
         areas.collect::<String>()
     )
 }

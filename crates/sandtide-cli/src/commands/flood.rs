@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sandtide_geo::{GroundSizes, Outputs, Place, Raster, Sample, read_level_curve, require_memory};
+use sandtide_files::{Note, Source};
+use sandtide_formats::Storable;
+use sandtide_geo::{Backdrop, GroundSizes, Raster};
 
-use crate::job::{self, Job, Report, Times, blank_walls, in_terms_of};
-use crate::options::{Connectivity, MapOptions, PLACES_HELP};
+use crate::job::{self, Job, OpenNodata, Report, Times, Wording, blank_walls, in_terms_of};
+use crate::options::{Connectivity, MapOptions, PLACES_HELP, place};
 use crate::picture;
 
 /// Find the water level, or the minute, at which each cell floods
@@ -13,14 +15,14 @@ use crate::picture;
 pub struct Flood {
     /// Ground heights. Nodata is a wall
     elevation: PathBuf,
-    /// Where the water comes from, such as below:0 for the sea
-    #[arg(long, value_name = "PLACES", required = true, allow_hyphen_values = true)]
-    from: Vec<Place>,
+    /// Where the water comes from, such as below:0 or nodata for the sea
+    #[arg(long, value_name = "PLACES", required = true, value_parser = place, allow_hyphen_values = true)]
+    from: Vec<Source>,
     /// The levels, or with --level the minutes: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The water level over time, as TIME:LEVEL,... or a CSV of time and level
-    #[arg(long, value_name = "CURVE")]
+    /// The water level in meters: one number, TIME:LEVEL,... or a CSV of time and level
+    #[arg(long, value_name = "CURVE", allow_negative_numbers = true)]
     level: Option<String>,
     /// How fast the water's front moves [default: at once]
     #[arg(long, value_name = "M/S", requires = "level", value_parser = crate::options::positive)]
@@ -42,19 +44,26 @@ impl Flood {
         })
     }
 
-    pub fn compute<F: Sample>(&self, job: &mut Job) -> Result<Report> {
+    pub fn compute<F: Storable>(&self, job: &mut Job) -> Result<Report> {
         let level = self
             .level
             .as_ref()
-            .map(|curve| read_level_curve(curve, &mut job.inputs))
+            .map(|curve| job.inputs.level_curve(curve, &mut job.notes))
             .transpose()?;
-        let Raster { frame, values: elevation, .. } = job.inputs.raster::<F>(&self.elevation)?;
-        frame.refuse_unlabeled_degrees()?;
-        require_memory(frame.shape, size_of::<F>() * (2 + usize::from(self.speed.is_some())))?;
-        let sizes = self.speed.map(|_| GroundSizes::of(&frame, &mut job.inputs)).transpose()?;
-        job.inputs.elevation = Some(self.elevation.clone());
-        let sources = job.mask_of(&self.from, &frame)?;
-        let outputs = Outputs::new(&job.inputs);
+        let land = job.raster::<F>(&self.elevation)?.into_meters(&mut job.notes)?;
+        land.frame.refuse_hidden_degrees()?;
+        job.require_cells(
+            land.frame.shape,
+            size_of::<F>() * (2 + usize::from(self.speed.is_some())),
+        )?;
+        let sizes = self.speed.map(|_| GroundSizes::of(&land.frame, &mut job.notes)).transpose()?;
+        let from = job.regions(&self.from, Backdrop { base: &land, elevation: Some(&land) })?;
+        let Raster { frame, values: mut elevation, .. } = land;
+        let sources = job.mask(&{ from }, &frame)?;
+        let nodata = OpenNodata::new(&self.from, &elevation)?;
+        // Lower than any land, and than any level that the water starts at.
+        nodata.fill(&mut elevation, f32::MIN.into());
+        let outputs = job.outputs();
         picture::check(&outputs, &self.output)?;
 
         let mut flood = sandtide::flood(&elevation, &sources)
@@ -65,19 +74,19 @@ impl Flood {
         }
         let mut field = flood.field(&job.engine).map_err(in_terms_of(&frame))?;
         job.warn_of_walls(&field.on_walls);
-        if !field.times.values().iter().any(|&time| time.into().is_finite()) {
-            job.inputs
-                .warn("nothing floods: the water never rises to the ground at any source".into());
-        }
+        nodata.restore(&mut elevation);
         blank_walls(&mut field.times, &elevation);
-        let words = match level {
-            Some(_) => ["Flood over", "Minute at which each cell floods", " min"],
-            None => ["Flood over", "Water level at which each cell floods, in meters", ""],
+        if !field.times.values().iter().any(|&time| time.into().is_finite()) {
+            job.notes.push(Note::NothingFloods);
+        }
+        let (label, unit) = match level {
+            Some(_) => ("Minute at which each cell floods", " min"),
+            None => ("Water level at which each cell floods, in meters", ""),
         };
         let result = Times {
             layer: Some(&elevation),
             elevation: Some(&elevation),
-            ..Times::new(&frame, &field.times, words)
+            ..Times::new(&frame, &field.times, Wording { title: "Flood over", label, unit })
         };
         job.finish(outputs, &self.output, &result)
     }

@@ -1,18 +1,18 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sandtide_geo::{GroundSizes, Inputs, Raster, Statistics};
+use sandtide_draw::words::figure;
+use sandtide_geo::{GroundSizes, Raster, Size, Statistics};
 use serde_json::json;
 
 use crate::job::{self, Report};
 use crate::options::MapOptions;
-use sandtide_draw::words::figure;
 
 /// Show how a raster is read: its size, system, cell size and values
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sandtide demo -o town\n  sandtide info town/elevation.tif")]
 pub struct Info {
-    /// GeoTIFF, ESRI ASCII, .npy, PNG, a Moving AI map, or a matrix in text
+    /// GeoTIFF, NetCDF, ESRI ASCII, .npy, PNG, a Moving AI map, or a matrix in text
     raster: PathBuf,
     #[command(flatten)]
     options: MapOptions,
@@ -20,7 +20,7 @@ pub struct Info {
 
 impl Info {
     pub fn run(self) -> Result<()> {
-        job::run(&self.options, |job| Ok(describe(&job.inputs.raster(&self.raster)?)))
+        job::run(&self.options, |job| Ok(describe(&job.raster(&self.raster)?)))
     }
 }
 
@@ -28,19 +28,17 @@ fn describe(Raster { frame, values, .. }: &Raster<f64>) -> Report {
     let Statistics { valid, infinite, min, max, mean, .. } = Statistics::of(values.values());
     let nodata = frame.shape.cell_count() - valid - infinite;
     let size = frame.transform.map(|transform| transform.cell_size());
-    let sizes =
-        frame.crs.as_ref().and_then(|_| GroundSizes::of(frame, &mut Inputs::default()).ok());
+    let sizes = frame.crs.as_ref().and_then(|_| GroundSizes::of(frame, &mut ()).ok());
     let meters = sizes.map(|sizes| sizes.in_row(frame.shape.rows() / 2));
 
-    let pair =
-        |[width, height]: [f64; 2]| format!("{} wide, {} high", figure(width), figure(height));
+    let pair = |Size { width, height }| format!("{} wide, {} high", figure(width), figure(height));
     let system = frame.crs.as_ref().map(|crs| {
         if crs.epsg().is_some() { format!("{crs} ({})", crs.name()) } else { crs.to_string() }
     });
     let lines = [
         ("Size", Some(format!("{} rows, {} columns", frame.shape.rows(), frame.shape.cols()))),
         ("System", Some(system.unwrap_or("none".into()))),
-        ("Extent", size.map(|_| frame.extent())),
+        ("Extent", size.map(|_| frame.extent().to_string())),
         ("Cell size", size.map(pair)),
         (
             "In meters",
@@ -55,7 +53,7 @@ fn describe(Raster { frame, values, .. }: &Raster<f64>) -> Report {
                 .then(|| format!("{} to {}, mean {}", figure(min), figure(max), figure(mean))),
         ),
     ];
-    let sides = |[width, height]: [f64; 2]| json!({ "width": width, "height": height });
+    let sides = |Size { width, height }| json!({ "width": width, "height": height });
     Report {
         text: lines
             .into_iter()
@@ -67,7 +65,7 @@ fn describe(Raster { frame, values, .. }: &Raster<f64>) -> Report {
             "crs": frame.crs.as_ref().map(ToString::to_string),
             "cell_size": size.map(sides),
             "cell_size_m": meters.map(sides),
-            "bounds": size.map(|_| frame.bounds().concat()),
+            "bounds": size.map(|_| frame.bounds()).map(|bounds| [bounds.min().x, bounds.min().y, bounds.max().x, bounds.max().y]),
             "valid": valid, "infinite": infinite, "nodata": nodata, "min": min, "max": max, "mean": mean,
         }),
     }

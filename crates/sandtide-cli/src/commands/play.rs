@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use sandtide_draw::replay;
-use sandtide_geo::{Inputs, Outputs};
+use sandtide_files::Outputs;
 use sandtide_puzzles::{Puzzle, Replay};
 
 use crate::input::Input;
@@ -65,9 +65,9 @@ impl Play {
             "html" | "htm" => |replay, file: &mut dyn Write| replay::write_html(replay, file),
             _ => bail!("{}: the output's name must end in .png, .gif or .html", path.display()),
         };
-        let mut outputs = Outputs::new(&Inputs::default());
+        let mut outputs = Outputs::default();
         self.file.iter().for_each(|input| outputs.protect(input));
-        outputs.stage(path, |file| Ok(write(replay, file)?))?;
+        outputs.stage(path, |file| write(replay, file))?;
         Ok(outputs.commit()?)
     }
 }

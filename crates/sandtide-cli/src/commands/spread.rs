@@ -1,16 +1,24 @@
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::Result;
+use sandtide::unit::Mask;
 use sandtide::{Cell, Grid, Ground, NO_PLACE, Routes};
-use sandtide_geo::{
-    Frame, GroundSizes, Outputs, Place, Raster, Resampling, RouteFile, Sample, require_memory,
-};
-use serde_json::json;
-
-use crate::job::{self, Job, Report, Times, blank_walls, in_terms_of};
-use crate::options::{Connectivity, Corners, MapOptions, PLACES_HELP};
-use crate::picture;
 use sandtide_draw::words::figure;
+use sandtide_files::{Outputs, Source};
+use sandtide_formats::Storable;
+use sandtide_formats::encode::RouteFile;
+use sandtide_geo::{
+    Backdrop, Frame, GroundSizes, Outline, Pixel, Raster, Region, Resampling, Sample,
+};
+use serde_json::{Value, json};
+
+use crate::job::{self, Job, OpenNodata, Report, Times, Wording, blank_walls, in_terms_of};
+use crate::options::{Connectivity, Corners, MapOptions, PLACES_HELP, place};
+use crate::picture;
+
+/// With every cell a source: its place in the engine's list of them, and its label.
+const BYTES_PER_SOURCE: usize = 16;
 
 /// Find the least cost from the sources to each cell: cost × meters on the ground
 #[derive(clap::Args)]
@@ -19,12 +27,12 @@ pub struct Spread {
     /// The cost of each meter, or of each cell without georeferencing. Nodata is a wall
     cost: PathBuf,
     /// The sources
-    #[arg(long, value_name = "PLACES", required = true, allow_hyphen_values = true)]
-    from: Vec<Place>,
+    #[arg(long, value_name = "PLACES", required = true, value_parser = place, allow_hyphen_values = true)]
+    from: Vec<Source>,
     /// The times: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Heights in meters, to make slopes cost more
+    /// Heights, to make slopes cost more
     #[arg(long, value_name = "RASTER")]
     elevation: Option<PathBuf>,
     /// The number of neighbors
@@ -43,8 +51,8 @@ pub struct Spread {
     #[arg(long, value_name = "OUT")]
     nearest: Option<PathBuf>,
     /// Where routes should lead. Each place or feature gets its own
-    #[arg(long, value_name = "PLACES", allow_hyphen_values = true)]
-    to: Vec<Place>,
+    #[arg(long, value_name = "PLACES", value_parser = place, allow_hyphen_values = true)]
+    to: Vec<Source>,
     /// The routes, with their lengths and times
     #[arg(long, value_name = "OUT.geojson", requires = "to")]
     route: Option<PathBuf>,
@@ -52,8 +60,13 @@ pub struct Spread {
     options: MapOptions,
 }
 
-/// Cells with their labels.
-type Labeled = (Vec<Cell>, Vec<f64>);
+/// Where one route leads.
+struct Target {
+    label: f64,
+    /// Of the target's cells, the one that is reached first.
+    cell: Cell,
+    time: f64,
+}
 
 impl Spread {
     pub fn run(self) -> Result<()> {
@@ -62,72 +75,75 @@ impl Spread {
         })
     }
 
-    fn compute<F: Sample>(&self, job: &mut Job) -> Result<Report> {
-        let Raster { mut frame, values: cost, .. } = job.inputs.raster::<F>(&self.cost)?;
-        let grids =
-            2 + usize::from(self.elevation.is_some()) + 2 * usize::from(self.nearest.is_some());
-        require_memory(frame.shape, grids * size_of::<F>())?;
-        let elevation = self
-            .elevation
-            .as_ref()
-            .map(|path| align_elevation::<F>(path, &mut frame, job))
-            .transpose()?;
-        let sizes = GroundSizes::of(&frame, &mut job.inputs)?;
-        job.inputs.elevation.clone_from(&self.elevation);
-        // Labels cost memory for each source cell, so they are kept only if they are wanted.
-        let (mask, mut sources) = (
-            self.nearest.is_none().then(|| job.mask_of(&self.from, &frame)).transpose()?,
-            Labeled::default(),
-        );
-        if mask.is_none() {
-            sources = labeled(&self.from, &frame, job)?;
+    fn compute<F: Storable>(&self, job: &mut Job) -> Result<Report> {
+        let mut cost = job.raster::<F>(&self.cost)?;
+        let for_nearest = if self.nearest.is_some() { 13 + BYTES_PER_SOURCE } else { 0 };
+        job.require_cells(
+            cost.frame.shape,
+            (2 + usize::from(self.elevation.is_some())) * size_of::<F>() + for_nearest,
+        )?;
+        let mut elevation =
+            self.elevation.as_ref().map(|path| job.raster::<F>(path)).transpose()?;
+        if let Some(raster) = &mut elevation {
+            cost.frame.borrow_system_of(&raster.frame, &mut job.notes);
+            raster.frame.settle_on(&cost.frame, &mut job.notes)?;
         }
-        let targets = labeled(&self.to, &frame, job)?;
-        let mut outputs = Outputs::new(&job.inputs);
+        let elevation = elevation.map(|raster| raster.into_meters(&mut job.notes)).transpose()?;
+        let sizes = GroundSizes::of(&cost.frame, &mut job.notes)?;
+        let backdrop = Backdrop { base: &cost, elevation: elevation.as_ref() };
+        let (from, to) = (job.regions(&self.from, backdrop)?, job.regions(&self.to, backdrop)?);
+        let Raster { frame, values: mut cost, .. } = cost;
+        let mut elevation = elevation
+            .map(|raster| raster.align(&frame, Resampling::Bilinear, &mut job.notes))
+            .transpose()?;
+        let sources = job.mask(&from, &frame)?;
+        let labels =
+            self.nearest.as_ref().map(|_| labels_of(&sources, &from, &frame)).transpose()?;
+        drop(from);
+        // Bad targets and bad names are refused before the long work.
+        Region::locate(&to, &frame, Outline::IfNeeded, &mut job.notes, |_, _, _| {})?;
+        let mut outputs = job.outputs();
         self.nearest
             .iter()
             .chain([&self.output])
             .try_for_each(|path| picture::check(&outputs, path))?;
         self.route.iter().try_for_each(|path| outputs.check(path).map(drop))?;
 
+        let nodata = OpenNodata::new(&self.from, &cost)?;
+        elevation.iter_mut().chain([&mut cost]).for_each(|layer| nodata.fill(layer, 0.0));
         let ground = Ground::new(&cost)
             .elevation(elevation.as_ref().map(Grid::view))
             .cell_size(sizes.cell_size());
         let ground = ground.connectivity(self.connectivity.into()).corners(self.corners.into());
-        let places =
-            mask.as_ref().map_or(sandtide::Places::List(&sources.0), sandtide::Places::Mask);
-        let spread = sandtide::spread(ground, places).limit(self.limit.unwrap_or(f64::INFINITY));
+        let spread = sandtide::spread(ground, &sources).limit(self.limit.unwrap_or(f64::INFINITY));
         let (mut routed, mut lines) = (None, Vec::new());
-        let mut field = if self.nearest.is_some() || !self.to.is_empty() {
+        let mut field = if self.nearest.is_some() || !to.is_empty() {
             let routes = spread.routes(&job.engine).map_err(in_terms_of(&frame))?;
-            if let Some(path) = &self.nearest {
+            if let Some((path, labels)) = self.nearest.as_ref().zip(labels) {
                 let label = |&place: &u32| {
-                    if place == NO_PLACE { f64::NAN } else { sources.1[place as usize] }
+                    if place == NO_PLACE { f64::NAN } else { labels[place as usize] }
                 };
-                let words = ["Nearest source over", "Number of the nearest source", ""];
-                job.stage(
-                    &mut outputs,
-                    path,
-                    &Times::new(&frame, &routes.nearest()?.view().map(label)?, words),
-                )?;
+                let wording = Wording {
+                    title: "Nearest source over",
+                    label: "Number of the nearest source",
+                    unit: "",
+                };
+                let nearest = routes.nearest()?.view().map(label)?;
+                job.stage(&mut outputs, path, &Times::new(&frame, &nearest, wording))?;
             }
-            if !self.to.is_empty() {
-                let report;
-                (lines, report) = trace(&routes, &targets, &sizes)?;
-                if let Some(path) = &self.route {
-                    let mut file = RouteFile::new(&frame, &mut job.inputs);
-                    for (index, cells) in lines.iter().enumerate() {
-                        file.add(cells, report.json[index].clone())?;
-                    }
-                    outputs.stage_text(path, &file.finish())?;
+            if !to.is_empty() {
+                let targets = targets(&to, &frame, &routes.field().times)?;
+                routed = Some(self.trace(&routes, &targets, &frame, &sizes, &mut outputs, job)?);
+                for target in targets.iter().filter(|_| picture::is_picture(&self.output)) {
+                    lines.push(cells_to(target, &routes)?);
                 }
-                routed = Some(report);
             }
             routes.into_field()
         } else {
             spread.field(&job.engine).map_err(in_terms_of(&frame))?
         };
         job.warn_of_walls(&field.on_walls);
+        nodata.restore(&mut cost);
         elevation.iter().chain([&cost]).for_each(|layer| blank_walls(&mut field.times, layer));
 
         let label = if frame.transform.is_some() {
@@ -136,10 +152,11 @@ impl Spread {
             "Cost × cells from the sources"
         };
         let result = Times {
+            limit: self.limit.filter(|limit| limit.is_finite()),
             layer: Some(&cost),
             elevation: elevation.as_ref(),
             routes: &lines,
-            ..Times::new(&frame, &field.times, ["Spread over", label, ""])
+            ..Times::new(&frame, &field.times, Wording { title: "Spread over", label, unit: "" })
         };
         let mut report = job.finish(outputs, &self.output, &result)?;
         if let Some(Report { text, json }) = routed {
@@ -148,49 +165,89 @@ impl Spread {
         }
         Ok(report)
     }
-}
 
-fn align_elevation<F: Sample>(path: &Path, frame: &mut Frame, job: &mut Job) -> Result<Grid<F>> {
-    let elevation = job.inputs.raster::<F>(path)?;
-    frame.borrow_system_of(&elevation.frame, &mut job.inputs);
-    elevation.warn_if_heights_may_be_feet(&mut job.inputs);
-    Ok(elevation.align(frame, Resampling::Bilinear, &mut job.inputs)?)
-}
-
-fn labeled(places: &[Place], frame: &Frame, job: &mut Job) -> Result<Labeled> {
-    let mut found = Labeled::default();
-    Place::locate(places, frame, &mut job.inputs, |cell, label| found.extend([(cell, label)]))?;
-    Ok(found)
-}
-
-/// Finds a route to the earliest cell of each target.
-fn trace<F: Sample>(
-    routes: &Routes<F>,
-    (cells, labels): &Labeled,
-    sizes: &GroundSizes,
-) -> Result<(Vec<Vec<Cell>>, Report)> {
-    let mut targets: Vec<_> = cells
-        .iter()
-        .zip(labels)
-        .map(|(&cell, &label)| (label, routes.field().times[cell].into(), cell))
-        .collect();
-    targets.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    targets.dedup_by_key(|target| target.0);
-    let (mut text, mut all, mut lines) = (String::new(), Vec::new(), Vec::new());
-    for (label, time, cell) in targets {
-        let cells = routes.route(cell)?.map_or(Vec::new(), |route| route.cells);
-        let length = (!cells.is_empty()).then(|| sizes.length(&cells));
-        text += &match length {
-            Some(length) => format!(
-                "Route to place {label}: length {}, time {}.\n",
-                figure(length),
-                figure(time)
-            ),
-            None => format!("No route to place {label}.\n"),
+    /// Tells each route, and stages their file if one is wanted. Only one is held at a time.
+    fn trace<F: Sample>(
+        &self,
+        routes: &Routes<F>,
+        targets: &[Target],
+        frame: &Frame,
+        sizes: &GroundSizes,
+        outputs: &mut Outputs,
+        job: &mut Job,
+    ) -> Result<Report> {
+        let (mut text, mut all) = (String::new(), Vec::new());
+        let mut follow = |target: &Target| -> sandtide_geo::Result<(Vec<Pixel>, Value)> {
+            let Target { label, time, .. } = *target;
+            let line: Vec<Pixel> =
+                cells_to(target, routes)?.into_iter().map(Pixel::center_of).collect();
+            let length = (!line.is_empty()).then(|| sizes.length(line.iter().copied()));
+            text += &match length {
+                Some(length) => format!(
+                    "Route to place {label}: length {}, time {}.\n",
+                    figure(length),
+                    figure(time)
+                ),
+                None => format!("No route to place {label}.\n"),
+            };
+            let status = if length.is_some() { "reached" } else { "no route" };
+            Ok((
+                line,
+                all.push_mut(
+                    json!({ "place": label, "status": status, "length": length, "time": time }),
+                )
+                .clone(),
+            ))
         };
-        let status = if length.is_some() { "reached" } else { "no route" };
-        all.push(json!({ "place": label, "status": status, "length": length, "time": time }));
-        lines.push(cells);
+        match &self.route {
+            Some(path) => job.noting(|_, notes| {
+                outputs.stage(path, |out| {
+                    let mut file = RouteFile::new(out, frame, notes)?;
+                    for target in targets {
+                        let (line, properties) = follow(target)?;
+                        file.add(line, properties)?;
+                    }
+                    file.finish()
+                })
+            })?,
+            None => targets.iter().try_for_each(|target| follow(target).map(drop))?,
+        }
+        Ok(Report { text, json: all.into() })
     }
-    Ok((lines, Report { text, json: all.into() }))
+}
+
+/// The label of each source cell, in reading order. Where places overlap, the first one's.
+fn labels_of(sources: &Mask, regions: &[Region], frame: &Frame) -> Result<Vec<f64>> {
+    let mut labels = Grid::filled(frame.shape, f64::NAN)?;
+    Region::locate(regions, frame, Outline::IfNeeded, &mut (), |row, cols, label| {
+        for col in cols {
+            labels[(row, col)] =
+                if labels[(row, col)].is_nan() { label } else { labels[(row, col)] };
+        }
+    })?;
+    let mut listed = Vec::with_capacity(sources.count());
+    listed.extend(sources.cells().map(|cell| labels[cell]));
+    Ok(listed)
+}
+
+/// In the order of their labels.
+fn targets<F: Sample>(regions: &[Region], frame: &Frame, times: &Grid<F>) -> Result<Vec<Target>> {
+    let mut targets = BTreeMap::new();
+    Region::locate(regions, frame, Outline::IfNeeded, &mut (), |row, cols, label| {
+        for cell in cols.map(|col| Cell::new(row, col)) {
+            let time = times[cell].into();
+            let known = targets.entry(label.to_bits()).or_insert(Target { label, cell, time });
+            if time < known.time {
+                (known.cell, known.time) = (cell, time);
+            }
+        }
+    })?;
+    let mut targets: Vec<Target> = targets.into_values().collect();
+    targets.sort_by(|a, b| a.label.total_cmp(&b.label));
+    Ok(targets)
+}
+
+/// None, if there is no route.
+fn cells_to<F: Sample>(target: &Target, routes: &Routes<F>) -> sandtide::Result<Vec<Cell>> {
+    Ok(routes.route(target.cell)?.map_or(Vec::new(), |route| route.cells))
 }

@@ -1,6 +1,6 @@
 //! How many are trapped at each delay.
 
-use sandtide_geo::study::{Evacuation, Study};
+use sandtide_study::Evacuation;
 use serde_json::{Value, json};
 
 use super::hectares;
@@ -16,7 +16,7 @@ pub(super) struct Chart {
 }
 
 impl Chart {
-    pub fn new(study: &Study, evacuation: &Evacuation) -> Self {
+    pub fn new(evacuation: &Evacuation) -> Self {
         let counts_people = evacuation.summary.people.is_some();
         let curve = if counts_people {
             &evacuation.summary.trapped_by_delay
@@ -25,7 +25,7 @@ impl Chart {
         };
         let (delays, trapped): (Vec<_>, _) = curve.iter().copied().unzip();
         Self {
-            chosen: delays.partition_point(|&delay| delay < study.delay),
+            chosen: delays.partition_point(|&delay| delay < evacuation.departure.delay),
             delays,
             trapped,
             counts_people,

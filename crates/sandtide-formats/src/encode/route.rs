@@ -1,21 +1,23 @@
 //! Routes as GeoJSON (RFC 7946).
 
+use std::io::Write;
+
 use sandtide_geo::{Coord, Crs, Frame, Pixel, Reprojection};
 use serde_json::{Value, json};
 
 use crate::{Error, Note, Result};
 
-/// A collection of lines on one grid.
-pub struct RouteFile<'a> {
+/// A collection of lines on one grid, written as they come.
+pub struct RouteFile<'a, W> {
     frame: &'a Frame,
     to_lonlat: Option<Reprojection>,
-    /// The text of those so far, between commas.
-    features: String,
+    out: W,
+    is_empty: bool,
 }
 
-impl<'a> RouteFile<'a> {
+impl<'a, W: Write> RouteFile<'a, W> {
     /// If longitudes and latitudes cannot be had, it says so, and uses the grid's own coordinates.
-    pub fn new(frame: &'a Frame, notes: &mut Vec<Note>) -> Self {
+    pub fn new(mut out: W, frame: &'a Frame, notes: &mut Vec<Note>) -> Result<Self> {
         let to_lonlat = frame
             .crs
             .as_ref()
@@ -29,7 +31,8 @@ impl<'a> RouteFile<'a> {
         if let Some(obstacle) = obstacle {
             notes.push(Note::RouteNotInLonLat { obstacle });
         }
-        Self { frame, to_lonlat: to_lonlat.and_then(|result| result.ok()), features: String::new() }
+        out.write_all(b"{\"features\":[")?;
+        Ok(Self { frame, to_lonlat: to_lonlat.and_then(|result| result.ok()), out, is_empty: true })
     }
 
     /// Adds a line through these positions. Without any, the feature has no geometry.
@@ -41,13 +44,9 @@ impl<'a> RouteFile<'a> {
         }
         let geometry =
             (!points.is_empty()).then(|| json!({ "type": "LineString", "coordinates": points }));
-        if !self.features.is_empty() {
-            self.features.push(',');
-        }
-        self.features +=
-            &json!({ "type": "Feature", "properties": properties, "geometry": geometry })
-                .to_string();
-        Ok(())
+        let comma = if std::mem::take(&mut self.is_empty) { "" } else { "," };
+        let feature = json!({ "type": "Feature", "properties": properties, "geometry": geometry });
+        Ok(write!(self.out, "{comma}{feature}")?)
     }
 
     fn position(&self, pixel: Pixel) -> Result<[f64; 2]> {
@@ -58,9 +57,8 @@ impl<'a> RouteFile<'a> {
         Ok([(lon + 180.0).rem_euclid(360.0) - 180.0, lat].map(|angle| (angle * 1e8).round() / 1e8))
     }
 
-    /// The file's contents.
-    pub fn finish(mut self) -> String {
-        self.features.insert_str(0, "{\"features\":[");
-        self.features + "],\"type\":\"FeatureCollection\"}\n"
+    /// Ends the file.
+    pub fn finish(mut self) -> Result<()> {
+        Ok(self.out.write_all(b"],\"type\":\"FeatureCollection\"}\n")?)
     }
 }

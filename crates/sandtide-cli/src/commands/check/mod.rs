@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use sandtide_check::{Campaign, Candidate, Language, Limits, Report, Runner, Stage};
-use sandtide_geo::{Inputs, Outputs};
+use sandtide_files::Outputs;
 use sandtide_puzzles::judge::Judge;
 
 use crate::options::Threads;
@@ -73,7 +73,7 @@ impl Check {
             time: self.time_limit.unwrap_or(usual.time),
             memory: self.memory_limit.unwrap_or(usual.memory),
         };
-        let mut outputs = Outputs::new(&Inputs::default());
+        let mut outputs = Outputs::default();
         self.file.iter().for_each(|source| outputs.protect(source));
         self.command.iter().for_each(|word| outputs.protect(word.as_ref()));
         self.save.iter().try_for_each(|path| outputs.check(path).map(drop))?;

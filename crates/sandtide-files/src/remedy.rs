@@ -1,0 +1,132 @@
+//! What would help, apart from how the command or Python spells it.
+
+use sandtide_formats::Setting;
+use sandtide_geo::Error as GeoError;
+use sandtide_study::{Error as StudyError, Note as StudyNote};
+
+use crate::{Error, Note};
+
+/// Something that the user could do about an error or a note.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Remedy {
+    PickBand,
+    PickVariable,
+    NameSystem,
+    NameTimeUnit,
+    GiveElevation,
+    GiveSafe,
+    GiveSafeOrLessArea,
+    GiveHazardTime,
+    GiveHazardBuffer,
+    NamePeopleColumn,
+    SetCellSize,
+    UseFinerCells,
+    UseCellSize {
+        meters: f64,
+    },
+    SnapFarther,
+    AllowOffRoad,
+    BarTheSea,
+    BarWaterOrGiveSafe,
+    AllowMargin {
+        minutes: String,
+    },
+    RenameOutput,
+    UseAnotherFolder,
+    MakeUpright {
+        layer: String,
+    },
+    Relabel {
+        layer: String,
+    },
+    DeclareFeet {
+        layer: String,
+    },
+    /// `target` is spelled for GDAL.
+    WarpRaster {
+        layer: String,
+        target: String,
+    },
+    ConvertShapes {
+        target: String,
+    },
+}
+
+impl From<Setting> for Remedy {
+    fn from(setting: Setting) -> Self {
+        match setting {
+            Setting::Band => Self::PickBand,
+            Setting::Variable => Self::PickVariable,
+            Setting::Crs => Self::NameSystem,
+            Setting::TimeUnit => Self::NameTimeUnit,
+        }
+    }
+}
+
+impl Error {
+    /// What would get past it, if the message leaves that open.
+    pub fn remedy(&self) -> Option<Remedy> {
+        Some(match self.root() {
+            Self::Format(error) => error.setting()?.into(),
+            Self::Geo(error) => match error {
+                GeoError::UnlabeledDegrees { .. } | GeoError::BaseLacksSystem { .. } => {
+                    Remedy::NameSystem
+                }
+                GeoError::MislabeledDegrees { layer, .. } => {
+                    Remedy::Relabel { layer: layer.clone() }
+                }
+                GeoError::NotRectangles { layer } => Remedy::MakeUpright { layer: layer.clone() },
+                GeoError::NoElevation { .. } => Remedy::GiveElevation,
+                GeoError::RasterUnprojectable { layer, target, .. } => {
+                    Remedy::WarpRaster { layer: layer.clone(), target: target.for_gdal() }
+                }
+                GeoError::ShapesUnprojectable { target, .. } => {
+                    Remedy::ConvertShapes { target: target.for_gdal() }
+                }
+                _ => return None,
+            },
+            Self::Study(error) => match error {
+                StudyError::GridTooLarge { fitting_side, .. } => {
+                    Remedy::UseCellSize { meters: *fitting_side }
+                }
+                StudyError::ZoneWithoutTime { .. } => Remedy::GiveHazardTime,
+                StudyError::NoSafeGround { .. } => Remedy::GiveSafeOrLessArea,
+                StudyError::RefugeOutOfReach { .. } => Remedy::SnapFarther,
+                _ => return None,
+            },
+            Self::IsInput | Self::SharedPrj(_) => Remedy::RenameOutput,
+            Self::NotOurs(_) => Remedy::UseAnotherFolder,
+            _ => return None,
+        })
+    }
+}
+
+impl Note {
+    pub(crate) fn remedy(&self) -> Option<Remedy> {
+        Some(match self {
+            Self::Format(note) => note.setting()?.into(),
+            Self::Geo(sandtide_geo::Note::HeightsMayBeFeet { layer }) => {
+                Remedy::DeclareFeet { layer: layer.clone() }
+            }
+            Self::Study(note) => match note {
+                StudyNote::BareHazard { .. } => Remedy::SetCellSize,
+                StudyNote::NodataIsSafe { .. } => Remedy::GiveSafe,
+                StudyNote::OutsideZoneIsSafe { .. } => Remedy::BarWaterOrGiveSafe,
+                StudyNote::NodataBesideHazard { .. } => Remedy::GiveHazardBuffer,
+                StudyNote::StreetsMerge { .. } => Remedy::UseFinerCells,
+                StudyNote::CoverUnused => Remedy::AllowOffRoad,
+                StudyNote::BelowZero { .. } => Remedy::BarTheSea,
+                StudyNote::RowsCountAsOne { .. } | StudyNote::CountsIgnored { .. } => {
+                    Remedy::NamePeopleColumn
+                }
+                StudyNote::Stranded { .. } | StudyNote::RefugesOutOfReach { .. } => {
+                    Remedy::SnapFarther
+                }
+                _ => return None,
+            },
+            Self::Interval { minutes } => Remedy::AllowMargin { minutes: minutes.clone() },
+            _ => return None,
+        })
+    }
+}
