@@ -4,20 +4,26 @@ Every function gives exact results, whatever the thread count or the processor. 
 (row, column), row 0 first, and ``inf`` means never.
 """
 
+from ._arrival import arrival
 from ._evacuation import deadline, deadline_routes, escape
 from ._fronts import erode, flood, spread, spread_routes
 from ._native import VERSION as __version__
 from ._puzzles import solve
 from ._routes import Route, Routes
+from ._study import evacuate
+from ._study_results import Study
 
 __all__ = [
     "Route",
     "Routes",
+    "Study",
     "__version__",
+    "arrival",
     "deadline",
     "deadline_routes",
     "erode",
     "escape",
+    "evacuate",
     "flood",
     "solve",
     "spread",

@@ -5,7 +5,7 @@ import numbers
 import operator
 import warnings
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, TypeVar, get_args
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -13,6 +13,13 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _arrays
 from ._arrays import Floats, Shape
 
+
+class HasShapes(Protocol):
+    @property
+    def __geo_interface__(self) -> Any: ...
+
+
+PlacesLike = ArrayLike | HasShapes | Sequence[HasShapes]
 Corners = Literal["one-open", "both-open", "any"]
 CellSizeLike = float | Sequence[ArrayLike] | NDArray[Any] | None
 CellSize = tuple[float | Floats, float | Floats]
@@ -123,7 +130,7 @@ def _pairs(name: str, pairs: NDArray[Any], shape: Shape) -> NDArray[np.uintp]:
     return np.ascontiguousarray(pairs, np.uintp)
 
 
-def cell(name: str, value: ArrayLike, shape: Shape) -> tuple[int, int]:
+def cell(name: str, value: Any, shape: Shape) -> tuple[int, int]:
     pair = _arrays.real(name, value)
     if pair.shape != (2,):
         raise ValueError(f"{name} must be one (row, column), not of shape {pair.shape}")
@@ -131,7 +138,7 @@ def cell(name: str, value: ArrayLike, shape: Shape) -> tuple[int, int]:
     return row, col
 
 
-def places(name: str, value: ArrayLike, shape: Shape) -> Places:
+def places(name: str, value: Any, shape: Shape) -> Places:
     if (
         isinstance(value, tuple)
         and len(value) == 2

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _arrays, _native
-from ._arguments import CellSizeLike, Corners
+from ._arguments import CellSizeLike, Corners, PlacesLike
 from ._labels import takes_labels
 from ._routes import Route, Routes, as_route
 from ._typing import DeadlineOptions, Wrapped
@@ -15,8 +15,8 @@ from ._typing import DeadlineOptions, Wrapped
 @takes_labels
 def escape(
     cost: ArrayLike,
-    start: ArrayLike,
-    safe: ArrayLike,
+    start: PlacesLike,
+    safe: PlacesLike,
     hazard: ArrayLike,
     *,
     depart: float = 0,
@@ -75,7 +75,7 @@ def escape(
 
 @overload
 def deadline(
-    cost: Wrapped, safe: ArrayLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
+    cost: Wrapped, safe: PlacesLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
 ) -> Wrapped: ...
 @overload
 def deadline(
@@ -83,16 +83,16 @@ def deadline(
 ) -> Wrapped: ...
 @overload
 def deadline(
-    cost: ArrayLike, safe: ArrayLike, hazard: Wrapped, **options: Unpack[DeadlineOptions]
+    cost: ArrayLike, safe: PlacesLike, hazard: Wrapped, **options: Unpack[DeadlineOptions]
 ) -> Wrapped: ...
 @overload
 def deadline(
-    cost: ArrayLike, safe: ArrayLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
+    cost: ArrayLike, safe: PlacesLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
 ) -> NDArray[np.float64]: ...
 @takes_labels
 def deadline(
     cost: ArrayLike,
-    safe: ArrayLike,
+    safe: PlacesLike,
     hazard: ArrayLike,
     *,
     margin: float = 0,
@@ -143,7 +143,7 @@ def deadline(
 
 @overload
 def deadline_routes(
-    cost: Wrapped, safe: ArrayLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
+    cost: Wrapped, safe: PlacesLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
 ) -> Routes[Wrapped]: ...
 @overload
 def deadline_routes(
@@ -151,16 +151,16 @@ def deadline_routes(
 ) -> Routes[Wrapped]: ...
 @overload
 def deadline_routes(
-    cost: ArrayLike, safe: ArrayLike, hazard: Wrapped, **options: Unpack[DeadlineOptions]
+    cost: ArrayLike, safe: PlacesLike, hazard: Wrapped, **options: Unpack[DeadlineOptions]
 ) -> Routes[Wrapped]: ...
 @overload
 def deadline_routes(
-    cost: ArrayLike, safe: ArrayLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
+    cost: ArrayLike, safe: PlacesLike, hazard: ArrayLike, **options: Unpack[DeadlineOptions]
 ) -> Routes[NDArray[np.float64]]: ...
 @takes_labels
 def deadline_routes(
     cost: ArrayLike,
-    safe: ArrayLike,
+    safe: PlacesLike,
     hazard: ArrayLike,
     *,
     margin: float = 0,
@@ -192,7 +192,7 @@ def deadline_routes(
 
 
 def _evacuation(
-    ground: _arguments.Ground, safe: ArrayLike, hazard: ArrayLike, margin: float
+    ground: _arguments.Ground, safe: PlacesLike, hazard: ArrayLike, margin: float
 ) -> _arguments.Evacuation:
     return _arguments.Evacuation(
         ground,

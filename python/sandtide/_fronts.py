@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arguments, _arrays, _native
-from ._arguments import CellSizeLike, Corners
+from ._arguments import CellSizeLike, Corners, PlacesLike
 from ._arrays import Floats
 from ._labels import takes_labels
 from ._routes import Routes
@@ -69,15 +69,15 @@ def erode(
 
 
 @overload
-def spread(cost: Wrapped, sources: ArrayLike, **options: Unpack[SpreadOptions]) -> Wrapped: ...
+def spread(cost: Wrapped, sources: PlacesLike, **options: Unpack[SpreadOptions]) -> Wrapped: ...
 @overload
 def spread(cost: ArrayLike, sources: Wrapped, **options: Unpack[SpreadOptions]) -> Wrapped: ...
 @overload
-def spread(cost: ArrayLike, sources: ArrayLike, **options: Unpack[SpreadOptions]) -> Floats: ...
+def spread(cost: ArrayLike, sources: PlacesLike, **options: Unpack[SpreadOptions]) -> Floats: ...
 @takes_labels
 def spread(
     cost: ArrayLike,
-    sources: ArrayLike,
+    sources: PlacesLike,
     *,
     start_times: ArrayLike = 0,
     hazard: ArrayLike | None = None,
@@ -177,7 +177,7 @@ def spread(
 
 @overload
 def spread_routes(
-    cost: Wrapped, sources: ArrayLike, **options: Unpack[SpreadOptions]
+    cost: Wrapped, sources: PlacesLike, **options: Unpack[SpreadOptions]
 ) -> Routes[Wrapped]: ...
 @overload
 def spread_routes(
@@ -185,12 +185,12 @@ def spread_routes(
 ) -> Routes[Wrapped]: ...
 @overload
 def spread_routes(
-    cost: ArrayLike, sources: ArrayLike, **options: Unpack[SpreadOptions]
+    cost: ArrayLike, sources: PlacesLike, **options: Unpack[SpreadOptions]
 ) -> Routes[Floats]: ...
 @takes_labels
 def spread_routes(
     cost: ArrayLike,
-    sources: ArrayLike,
+    sources: PlacesLike,
     *,
     start_times: ArrayLike = 0,
     hazard: ArrayLike | None = None,
@@ -226,7 +226,7 @@ def spread_routes(
 
 def _spread(
     ground: _arguments.Ground,
-    sources: ArrayLike,
+    sources: PlacesLike,
     start_times: ArrayLike,
     hazard: ArrayLike | None,
     limit: float,
@@ -243,15 +243,15 @@ def _spread(
 
 
 @overload
-def flood(elevation: Wrapped, sources: ArrayLike, **options: Unpack[FloodOptions]) -> Wrapped: ...
+def flood(elevation: Wrapped, sources: PlacesLike, **options: Unpack[FloodOptions]) -> Wrapped: ...
 @overload
 def flood(elevation: ArrayLike, sources: Wrapped, **options: Unpack[FloodOptions]) -> Wrapped: ...
 @overload
-def flood(elevation: ArrayLike, sources: ArrayLike, **options: Unpack[FloodOptions]) -> Floats: ...
+def flood(elevation: ArrayLike, sources: PlacesLike, **options: Unpack[FloodOptions]) -> Floats: ...
 @takes_labels
 def flood(
     elevation: ArrayLike,
-    sources: ArrayLike,
+    sources: PlacesLike,
     *,
     level: ArrayLike | None = None,
     speed: float = inf,

@@ -22,6 +22,15 @@ class Location(NamedTuple):
     """Well-known text or a code, without a vertical part."""
 
 
+def plane_of(name: str, array: "DataArray") -> "DataArray":
+    """Drops a band, or the like, of length one."""
+    spare = sorted(array.dims, key=lambda dim: _coordinates.axis_of(array, dim) is not None)
+    spare = [dim for dim in spare if array.sizes[dim] == 1][: array.ndim - 2]
+    if array.ndim - len(spare) != 2:
+        raise ValueError(f"{name} has the dimensions {dict(array.sizes)}; select one band or time")
+    return array.squeeze(spare)
+
+
 def locate(name: str, plane: "DataArray") -> Location | None:
     """Where a two-dimensional array lies. None if it does not say; an error if it is unclear."""
     pair, stored = _coordinates.find(plane), _stored_spacings(name, plane)
@@ -130,7 +139,7 @@ def _span(coordinate: Coordinate) -> str:
 def _ground_sizes(name: str, plane: "DataArray", location: Location) -> _arguments.CellSizeLike:
     system = location.system and _systems.for_measuring(name, location.system)
     try:
-        heights, widths, notes = _native.ground_sizes(name, plane.shape, location.placement, system)
+        heights, widths, notes = _native.ground_sizes(name, plane.shape, location._replace(system=system))
     except ValueError as error:
         _, (x_across, _), (_, y_down) = location.placement
         advice = "give it its system, as with `.rio.write_crs(4326)`"

@@ -2,14 +2,14 @@
 
 import functools
 import inspect
-import sys
 from collections.abc import Callable
 from math import inf
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from . import _arguments, _coordinates, _georeference, _values
+from . import _arguments, _georeference, _places, _values
+from ._layers import LIMIT, has_shapes, is_labeled
 from ._results import Labels, labels_of
 from ._routes import Route, Routes
 from ._typing import plain_signature
@@ -29,34 +29,36 @@ def takes_labels(function: Callable[_Parameters, _Result]) -> Callable[_Paramete
     @plain_signature
     @functools.wraps(function)
     def call(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> Any:
-        if not any(map(_is_labeled, (*args, *kwargs.values()))):
+        if not any(is_labeled(given) or has_shapes(given) for given in (*args, *kwargs.values())):
             return function(*args, **kwargs)
         bound = signature.bind(*args, **kwargs)
         bound.apply_defaults()
-        labels = _strip(bound.arguments)
+        planes, labels = _strip(bound.arguments)
+        owners = _places.burn(bound.arguments, planes)
         result = function(*bound.args, **bound.kwargs)
         if labels is None or result is None or isinstance(result, Route):
             return result
-        return result._labeled(labels) if isinstance(result, Routes) else labels.put_on(result)
+        if (limit := bound.arguments.get("limit", inf)) < inf:
+            labels.attrs[LIMIT] = float(limit)
+        return result._labeled(labels, owners) if isinstance(result, Routes) else labels.put_on(result)
 
     return call
 
 
-def _is_labeled(value: object) -> bool:
-    return "xarray" in sys.modules and isinstance(value, sys.modules["xarray"].DataArray)
+def _strip(arguments: dict[str, Any]) -> tuple[dict[str, "DataArray"], Labels | None]:
+    """Replaces each DataArray by its values, and fills in the cell size.
 
-
-def _strip(arguments: dict[str, Any]) -> Labels | None:
-    """Replaces each DataArray by its values, fills in the cell size, and gives result labels."""
-    labeled = {name: value for name, value in arguments.items() if _is_labeled(value)}
+    Gives the grids as they were, and the result's labels.
+    """
+    labeled = {name: value for name, value in arguments.items() if is_labeled(value)}
     arguments.update({name: value.data for name, value in labeled.items()})
     planes = {
-        name: plane_of(name, value)
+        name: _georeference.plane_of(name, value)
         for name, value in labeled.items()
         if name in _GRIDS and value.ndim >= 2
     }
     if not planes:
-        return None
+        return planes, None
     first_name, first = next(iter(planes.items()))
     model = _georeference.with_system_of(planes, first_name, labeled[first_name])
     labels = labels_of(first_name, model)
@@ -73,16 +75,7 @@ def _strip(arguments: dict[str, Any]) -> Labels | None:
     is_instant = np.array_equal(arguments.get("speed", 0), inf)
     if arguments.get("cell_size", 1) is None and not is_instant:
         arguments["cell_size"] = _georeference.cell_size(planes)
-    return labels
-
-
-def plane_of(name: str, array: "DataArray") -> "DataArray":
-    """Drops a band, or the like, of length one."""
-    spare = sorted(array.dims, key=lambda dim: _coordinates.axis_of(array, dim) is not None)
-    spare = [dim for dim in spare if array.sizes[dim] == 1][: array.ndim - 2]
-    if array.ndim - len(spare) != 2:
-        raise ValueError(f"{name} has the dimensions {dict(array.sizes)}; select one band or time")
-    return array.squeeze(spare)
+    return planes, labels
 
 
 def _hand_over_elevation(plane: "DataArray", arguments: dict[str, Any], labels: Labels) -> None:

@@ -19,6 +19,7 @@ _ABOUT_QUANTITY = (
     *("unit", "long_name", "standard_name", "short_name", "name", "original_", "netcdf_varname"),
     *("description", "comment", "title", "summary", "var_desc", "parameter", "grib_", "datatype"),
     *("cell_methods", "ancillary_variables", "flag_", "positive", "vertical", "vdatum", "color"),
+    *("sandtide_", "interval_min"),
 )
 
 

@@ -61,9 +61,9 @@ class Routes(Generic[_Times]):
         self._shape = routes.times().shape
         self._labeled(None)
 
-    def _labeled(self, labels: Labels | None) -> "Routes[Any]":
-        """Makes its grids DataArrays, if there are labels."""
-        self._labels = labels
+    def _labeled(self, labels: Labels | None, owners: NDArray[np.intp] | None = None) -> "Routes[Any]":
+        """Makes its grids DataArrays, if there are labels. `owners` are each place's feature."""
+        self._labels, self._owners = labels, owners
         times = self._routes.times() if self._deadlines is None else self._deadlines
         self.times = self._label(times)
         return self
@@ -73,7 +73,7 @@ class Routes(Generic[_Times]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         routes = self._routes
-        return _restore, (routes.times(), *routes.links(), self._deadlines, self._labels)
+        return _restore, (routes.times(), *routes.links(), self._deadlines, self._labels, self._owners)
 
     @plain_signature
     def route(self, cell: ArrayLike) -> Route | None:
@@ -103,10 +103,11 @@ class Routes(Generic[_Times]):
         Returns
         -------
         ndarray of int
-            Its position in the list that was given, or in ``np.argwhere`` of the mask.
-            −1 where there is no route.
+            Its position in the list that was given, or in ``np.argwhere`` of the mask. For
+            shapes, its feature's position. −1 where there is no route.
         """
-        return self._label(self._routes.nearest())
+        places = self._routes.nearest()
+        return self._label(places if self._owners is None else np.append(self._owners, -1)[places])
 
 
 def _restore(
@@ -116,6 +117,7 @@ def _restore(
     is_inward: bool,
     deadlines: Floats | None,
     labels: Labels | None,
+    owners: NDArray[np.intp] | None,
 ) -> Routes[Any]:
     """Pickles name this function, so its name and parameters stay. The engine checks the links."""
     # A pickle may come from a machine of another byte order, or lend its buffers unaligned.
@@ -125,4 +127,4 @@ def _restore(
     )
     if deadlines is not None and deadlines.shape != times.shape:
         raise ValueError("the stored routes are damaged: their deadlines are of another grid")
-    return Routes(_native.Routes(times, links, origins, is_inward), deadlines)._labeled(labels)
+    return Routes(_native.Routes(times, links, origins, is_inward), deadlines)._labeled(labels, owners)

@@ -40,6 +40,7 @@ fn with_advice(cause: &str, remedy: Option<Remedy>) -> String {
         Remedy::PickVariable => "choose one with --variable".into(),
         Remedy::NameSystem => "name the system, for example with --crs EPSG:4326".into(),
         Remedy::NameTimeUnit => "see --time-unit".into(),
+        Remedy::NameHazardUnit => "see --hazard-unit".into(),
         Remedy::GiveElevation => "it needs --elevation".into(),
         Remedy::GiveSafe => "or give --safe".into(),
         Remedy::GiveSafeOrLessArea => "give refuges with --safe, or lower --min-refuge".into(),

@@ -14,6 +14,7 @@ pub enum Remedy {
     PickVariable,
     NameSystem,
     NameTimeUnit,
+    NameHazardUnit,
     GiveElevation,
     GiveSafe,
     GiveSafeOrLessArea,
@@ -111,6 +112,7 @@ impl Note {
             }
             Self::Study(note) => match note {
                 StudyNote::BareHazard { .. } => Remedy::SetCellSize,
+                StudyNote::OtherTimeUnit { .. } => Remedy::NameHazardUnit,
                 StudyNote::NodataIsSafe { .. } => Remedy::GiveSafe,
                 StudyNote::OutsideZoneIsSafe { .. } => Remedy::BarWaterOrGiveSafe,
                 StudyNote::NodataBesideHazard { .. } => Remedy::GiveHazardBuffer,

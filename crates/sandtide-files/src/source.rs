@@ -63,6 +63,25 @@ impl Source {
         }
     }
 
+    /// The bands of a picture, from one file or from a raster for each.
+    pub fn basemap(
+        sources: Vec<Self>,
+        inputs: &mut Inputs,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<Raster<f32>>> {
+        let mut bands = Vec::new();
+        for source in sources {
+            let raster = source.into_raster(inputs, notes)?;
+            let values = raster
+                .values
+                .view()
+                .map(|&value| value as f32)
+                .map_err(sandtide_geo::Error::from)?;
+            bands.push(Raster::new(raster.frame, values));
+        }
+        Ok(bands)
+    }
+
     /// The ground that each names.
     pub fn regions<F: Sample>(
         sources: &[Self],

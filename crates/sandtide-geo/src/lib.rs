@@ -14,7 +14,6 @@
 mod align;
 mod budget;
 pub mod burn;
-#[allow(missing_docs)]
 mod crs;
 mod distance;
 mod error;
@@ -32,7 +31,7 @@ mod transform;
 
 pub use align::Resampling;
 pub use budget::Budget;
-pub use crs::{Crs, CrsError, GeoKeys, Reprojection, Unit};
+pub use crs::{Crs, CrsError, Ellipsoid, GeoKeys, Reprojection, Unit};
 pub use distance::GroundSizes;
 pub use error::{Error, Result};
 pub use features::{Attributes, Column, Features, Outline, Part, column_key};

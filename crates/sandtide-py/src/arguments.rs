@@ -54,6 +54,14 @@ pub fn connectivity(neighbors: u8) -> Connectivity {
     if neighbors == 4 { Connectivity::Four } else { Connectivity::Eight }
 }
 
+pub fn corners(name: &str) -> Corners {
+    match name {
+        "any" => Corners::Any,
+        "both-open" => Corners::BothOpen,
+        _ => Corners::OneOpen,
+    }
+}
+
 pub enum PlacesArgument<'py> {
     Flags(PyReadonlyArray2<'py, u8>),
     Pairs(PyReadonlyArray2<'py, usize>),
@@ -141,16 +149,11 @@ pub struct GroundArgument<'py, F: Element> {
 
 impl<F: Element + Real> GroundArgument<'_, F> {
     pub fn view(&self) -> PyResult<Ground<'_, F>> {
-        let corners = match &*self.corners {
-            "any" => Corners::Any,
-            "both-open" => Corners::BothOpen,
-            _ => Corners::OneOpen,
-        };
         Ok(Ground::new(grid(&self.cost)?)
             .elevation(self.elevation.as_ref().map(grid).transpose()?)
             .cell_size(self.cell_size.view()?)
             .connectivity(connectivity(self.connectivity))
-            .corners(corners))
+            .corners(corners(&self.corners)))
     }
 }
 

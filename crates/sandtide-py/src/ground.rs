@@ -1,43 +1,64 @@
-//! Where a labeled array lies, by the same code that reads it from a file.
+//! Where a labeled array lies, by the same code that places a file.
 
+use numpy::PyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sandtide::{MAX_CELLS, Shape};
-use sandtide_geo::{Crs, Frame, GroundSizes, Inputs, Point, Transform};
+use sandtide_geo::{GroundSizes, Outline};
 
+use crate::advice::{refuse, warnings};
+use crate::layers::{Location, ShapesArgument, crs};
 use crate::run::raise;
 
-/// Each row's height and width in meters, and what to warn of. `placement` is a [`Transform`]'s fields.
+/// Each row's height and width in meters, and what to warn of.
 #[pyfunction]
 pub fn ground_sizes(
     name: String,
     shape: (usize, usize),
-    placement: [Point; 3],
-    system: Option<&str>,
+    location: Location,
 ) -> PyResult<(Vec<f64>, Vec<f64>, Vec<String>)> {
-    let ([origin, across, down], mut inputs) = (placement, Inputs::default());
-    let frame = Frame {
-        name,
-        // A chunked grid may be over the limit. Sizes are by row, so fewer columns give the same ones.
-        shape: Shape::new(shape.0, shape.1.min(MAX_CELLS / shape.0.max(1))).map_err(raise)?,
-        transform: Some(Transform { origin, across, down }),
-        crs: system.map(crs).transpose()?,
-    };
-    let sizes = GroundSizes::of(&frame, &mut inputs).map_err(refuse)?;
-    let (widths, heights) = (0..shape.0).map(|row| <(f64, f64)>::from(sizes.in_row(row))).unzip();
-    Ok((heights, widths, inputs.warnings().into_iter().map(Into::into).collect()))
+    // A chunked grid may be over the limit. Sizes are by row, so fewer columns give the same ones.
+    let within = Shape::new(shape.0, shape.1.min(MAX_CELLS / shape.0.max(1))).map_err(raise)?;
+    let (frame, mut notes) = (Location::frame(Some(&location), name, within)?, Vec::new());
+    // The caller knows more of the array, and gives the advice.
+    let sizes = GroundSizes::of(&frame, &mut notes)
+        .map_err(|cause| PyValueError::new_err(cause.to_string()))?;
+    let (heights, widths) =
+        (0..shape.0).map(|row| sizes.in_row(row)).map(|cell| (cell.height, cell.width)).unzip();
+    Ok((heights, widths, warnings(&notes)))
 }
 
 #[pyfunction]
-pub fn is_same_system(first: &str, second: &str, near: Point) -> PyResult<bool> {
-    Ok(first == second || crs(first)?.agrees_with(&crs(second)?, &[near]))
+pub fn is_same_system(first: &str, second: &str, near: [f64; 2]) -> PyResult<bool> {
+    Ok(first == second || crs(first)?.agrees_with(&crs(second)?, &[near.into()]))
 }
 
-/// From well-known text, or a code.
-fn crs(text: &str) -> PyResult<Crs> {
-    if text.contains('[') { Crs::from_wkt(text.trim()) } else { text.parse() }.map_err(refuse)
-}
-
-fn refuse(error: sandtide_geo::Error) -> PyErr {
-    PyValueError::new_err(error.to_string())
+/// The cells that shapes cover, as a row, a column and the feature's position for each, and what to warn of.
+#[pyfunction]
+pub fn cells_of<'py>(
+    py: Python<'py>,
+    shapes: ShapesArgument<'py>,
+    name: String,
+    shape: (usize, usize),
+    location: Location,
+) -> PyResult<(Bound<'py, PyArray1<usize>>, Vec<String>)> {
+    let frame =
+        Location::frame(Some(&location), name, Shape::new(shape.0, shape.1).map_err(raise)?)?;
+    let (mut notes, mut spans, mut cells) = (Vec::new(), Vec::new(), Vec::new());
+    let features = shapes.features()?.into_system_of(&frame, &mut notes).map_err(refuse)?;
+    features
+        .burn(&frame, Outline::IfNeeded, &mut notes, |row, cols, index| {
+            spans.push((row, cols, index))
+        })
+        .map_err(refuse)?;
+    let count = 3 * spans.iter().map(|(_, cols, _)| cols.len()).sum::<usize>();
+    cells
+        .try_reserve_exact(count)
+        .map_err(|_| raise(sandtide::Error::OutOfMemory { bytes: count * size_of::<usize>() }))?;
+    cells.extend(
+        spans
+            .into_iter()
+            .flat_map(|(row, cols, index)| cols.flat_map(move |col| [row, col, index])),
+    );
+    Ok((PyArray1::from_vec(py, cells), warnings(&notes)))
 }

@@ -1,11 +1,15 @@
 //! `sandtide._native`. The Python package has already made every array aligned, C-ordered and of the
 //! working type, so this only borrows them, and runs the engine without the interpreter's lock.
 
+mod advice;
 mod arguments;
+mod arrival;
 mod ground;
+mod layers;
 mod questions;
 mod routes;
 mod run;
+mod study;
 
 use pyo3::prelude::*;
 
@@ -16,11 +20,15 @@ mod native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::ground::{ground_sizes, is_same_system};
+    use crate::arrival::{arrival, minutes_in, to_minutes};
+    #[pymodule_export]
+    use crate::ground::{cells_of, ground_sizes, is_same_system};
     #[pymodule_export]
     use crate::questions::{deadline, erode, escape, flood, solve, spread, spread_open};
     #[pymodule_export]
     use crate::routes::Routes;
+    #[pymodule_export]
+    use crate::study::{Study, evacuate, study_defaults};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

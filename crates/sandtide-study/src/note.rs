@@ -9,6 +9,8 @@ pub enum Note {
 
     /// {layer} has no georeferencing, so its cells are taken as {side} m
     BareHazard { layer: String, side: f64 },
+    /// {layer} says that its times are in {stated}, but they are read as {read}
+    OtherTimeUnit { layer: String, stated: &'static str, read: &'static str },
     /// {layer} has times before 0, down to {first}; if that means no data, the file must declare it
     TimesBeforeZero { layer: String, first: f64 },
     /// {layer} has no +inf to say never, and {percent:.0}% of it is taken at minute 0; if 0 means dry, the file must declare it as nodata

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pyproj
 import pytest
 import rasterio
 import shapefile
@@ -21,7 +22,10 @@ def assert_same_place(ours, theirs):
     with rasterio.open(ours) as a, rasterio.open(theirs) as b:
         assert_allclose(a.transform, b.transform, rtol=1e-12, atol=1e-9)
         # GDAL invents a nameless system for a file whose only key says PixelIsPoint.
-        assert a.crs == (None if 'LOCAL_CS["unnamed"' in str(b.crs) else b.crs)
+        expected = None if 'LOCAL_CS["unnamed"' in str(b.crs) else b.crs
+        if expected and expected.to_wkt().startswith("COMPD_CS"):
+            expected = rasterio.CRS.from_user_input(pyproj.CRS(expected).sub_crs_list[0])
+        assert a.crs == expected
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"])

@@ -107,7 +107,7 @@ def test_bad_places(flat):
     lon, lat = TO_LONLAT(500_005, 4_999_995)
     Path("bare.csv").write_text("500005,4999995\n")
     Path("cut.shp").write_bytes(b"\0\0\x27\x0a" + b"\1" * 120)
-    flat.write("nad27.tif", np.ones((2, 2)), crs="EPSG:26710")
+    flat.write("nad27.tif", np.ones((2, 2)), crs="EPSG:2343")
     flat.write("holes.tif", [[1.0, -1, -2]], nodata=-1)
     for arguments, cause in [
         ("in.tif --from 1,2", "spans x 500000 to 500080, y 4999940 to 5000000 in EPSG:32610"),

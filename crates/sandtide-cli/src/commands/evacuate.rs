@@ -49,7 +49,11 @@ impl Evacuate {
 
     pub fn compute(&self, job: &mut Job) -> Result<Report> {
         study::check_folder(&self.output, false)?;
-        let basemap = self.basemap.iter().map(|path| job.raster(path)).collect::<Result<_>>()?;
+        let basemap = Source::basemap(
+            Vec::from_iter(self.basemap.clone().map(Source::File)),
+            &mut job.inputs,
+            &mut job.notes,
+        )?;
         let scene = self.study.scene(
             self.people.clone().map(Source::File),
             self.people_column.clone(),

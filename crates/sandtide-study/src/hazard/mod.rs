@@ -5,7 +5,9 @@ mod zone;
 
 use sandtide::unit::Mask;
 use sandtide::{Cell, Connectivity, Grid, Shape};
-use sandtide_geo::{Budget, Frame, Layer, Pixel, PixelMap, Raster, Resampling, Statistics, tidy};
+use sandtide_geo::{
+    Budget, Frame, Layer, Pixel, PixelMap, Raster, Resampling, Statistics, TimeUnit, tidy,
+};
 
 use crate::patch::cut_at_changes;
 use crate::{Error, Note, Result, Runs, Settings};
@@ -49,6 +51,18 @@ pub(crate) fn minutes(
     if let (Some(limit), None) = (raster.metadata.limit, settings.hazard_time) {
         let (layer, minute) = (raster.frame.name.clone(), settings.hazard_unit.to_minutes(limit));
         notes.push(Note::StoppedAtLimit { layer, minute });
+    }
+    let stated =
+        raster.metadata.unit.as_deref().and_then(|unit| unit.trim().parse::<TimeUnit>().ok());
+    if let Some(stated) =
+        stated.filter(|&stated| stated != settings.hazard_unit && settings.hazard_time.is_none())
+    {
+        let layer = raster.frame.name.clone();
+        notes.push(Note::OtherTimeUnit {
+            layer,
+            stated: stated.symbol(),
+            read: settings.hazard_unit.symbol(),
+        });
     }
     Ok(raster)
 }

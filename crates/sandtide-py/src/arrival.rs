@@ -1,0 +1,37 @@
+//! First-arrival times, from depths that Python hands over a step at a time.
+
+use pyo3::prelude::*;
+use sandtide_geo::TimeUnit;
+use sandtide_study::FirstArrival;
+
+use crate::advice::refuse;
+use crate::arguments::array;
+use crate::layers::GridArgument;
+
+/// `steps` yields minutes with their depths. Gives the arrivals, and the longest interval.
+#[pyfunction]
+pub fn arrival<'py>(
+    steps: &Bound<'py, PyAny>,
+    threshold: f64,
+) -> PyResult<(Bound<'py, PyAny>, f64)> {
+    let mut first = FirstArrival::new(threshold, sandtide_files::budget()).map_err(refuse)?;
+    for step in steps.try_iter()? {
+        let (minute, depths): (f64, GridArgument<'_>) = step?.extract()?;
+        first.add(minute, depths.raster()?).map_err(refuse)?;
+    }
+    let found = first.finish().map_err(refuse)?;
+    Ok((array(steps.py(), found.raster.values)?, found.interval))
+}
+
+/// The minutes in a duration such as `90s`.
+#[pyfunction]
+pub fn minutes_in(duration: &str) -> PyResult<f64> {
+    sandtide_geo::parse_duration(duration).map_err(refuse)
+}
+
+/// Times in a unit such as `s`, as minutes.
+#[pyfunction]
+pub fn to_minutes(times: Vec<f64>, unit: &str) -> PyResult<Vec<f64>> {
+    let unit: TimeUnit = unit.parse().map_err(refuse)?;
+    Ok(times.into_iter().map(|time| unit.to_minutes(time)).collect())
+}
