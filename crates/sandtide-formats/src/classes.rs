@@ -26,13 +26,11 @@ pub struct ClassRow {
 impl Decoder<'_> {
     /// The rows of a land-cover table. Without a header, the class comes first and the factor second.
     pub fn classes(&mut self, path: &Path) -> Result<Vec<ClassRow>> {
-        let file = self.open(path)?;
-        self.with_text(&file, |_, text| Ok(parse(text)?))
+        self.table(path, |_, table| Ok(parse(table)?))
     }
 }
 
-fn parse(text: &str) -> std::result::Result<Vec<ClassRow>, TableError> {
-    let table = Table::new(text);
+fn parse(table: &Table) -> std::result::Result<Vec<ClassRow>, TableError> {
     let (first, width, [class, factor]) = match table.find_header(HEADINGS) {
         Some(Header { first_row, names, columns }) => (first_row, names.width(), columns),
         None => {

@@ -1,12 +1,15 @@
 //! What every reader shares: the files, the user's options and the notes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sandtide_geo::{Budget, Crs, Extent, column_key};
 use sandtide_text::decode;
 
+use crate::archive::Sought;
+use crate::dataset::Dataset;
 use crate::store::File;
-use crate::{Error, Note, Result, Store};
+use crate::table::Table;
+use crate::{Note, Result, Store};
 
 /// What holds for all the inputs of one run.
 #[derive(Clone, Debug, Default)]
@@ -52,7 +55,8 @@ impl Columns {
     }
 }
 
-/// Reads the files of a store. A file's format is recognized by its contents. An error names a file
+/// Reads the files of a store. A path may end in `:LAYER`, `:VARIABLE` or, for a zip, `:FILE`.
+/// A file's format is recognized by its contents. An error names a file
 /// only if it is not the one that was asked for.
 pub struct Decoder<'a> {
     /// Supplies the files and their companions.
@@ -64,8 +68,15 @@ pub struct Decoder<'a> {
 }
 
 impl Decoder<'_> {
-    pub(crate) fn open(&mut self, path: &Path) -> Result<File> {
-        Ok(File { path: path.into(), source: self.store.open(path)? })
+    /// Decodes a delimited table.
+    pub(crate) fn table<T>(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(&mut Decoder, &Table) -> Result<T>,
+    ) -> Result<T> {
+        Dataset::open(self, path, Sought::Table)?.read(self, |decoder, target| {
+            decoder.with_text(&target.file, |decoder, text| read(decoder, &Table::new(text)))
+        })
     }
 
     /// Decodes a file of text. There must be room for the text and for what is made of it.
@@ -87,11 +98,26 @@ impl Decoder<'_> {
     ) -> Result<Option<T>> {
         let spellings =
             extensions.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]);
-        let mut candidates = spellings.flat_map(|ending| {
+        let candidates = spellings.flat_map(|ending| {
             [file.path.with_added_extension(&ending), file.path.with_extension(&ending)]
         });
-        let Some(path) = candidates.find(|path| self.store.has(path)) else { return Ok(None) };
-        let result = self.open(&path).and_then(|companion| read(self, &companion));
+        self.first_of(file, candidates, read)
+    }
+
+    /// Reads the first of these companions of `file` that is there.
+    pub(crate) fn first_of<T>(
+        &mut self,
+        file: &File,
+        paths: impl IntoIterator<Item = PathBuf>,
+        read: impl FnOnce(&mut Self, &File) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(path) = paths.into_iter().find(|path| self.store.has(path)) else {
+            return Ok(None);
+        };
+        let result = self
+            .store
+            .open(&path)
+            .and_then(|source| read(self, &File { path: path.clone(), source, ..*file }));
         result.map(Some).map_err(|cause| cause.in_file(&path))
     }
 
@@ -110,13 +136,13 @@ impl Decoder<'_> {
         if wkt.is_empty() {
             return Ok(None);
         }
-        match (Crs::from_wkt(wkt), &self.options.crs) {
-            (Ok(crs), _) => Ok(Some(crs)),
-            (Err(_), Some(crs)) => {
-                self.notes.push(Note::SystemUnreadable { file: file.name(), crs: crs.clone() });
-                Ok(Some(crs.clone()))
-            }
-            (Err(cause), None) => Err(Error::System(cause)),
-        }
+        Ok(Some(Crs::from_wkt(wkt).or_else(|cause| self.stand_in(file).ok_or(cause))?))
+    }
+
+    /// The user's system, if there is one, in place of one that cannot be read.
+    pub(crate) fn stand_in(&mut self, file: &File) -> Option<Crs> {
+        let crs = self.options.crs.clone()?;
+        self.notes.push(Note::SystemUnreadable { file: file.name(), crs: crs.clone() });
+        Some(crs)
     }
 }

@@ -4,7 +4,10 @@ use sandtide_text::decode;
 
 use crate::raster::ASCII_KEYS;
 use crate::store::File;
-use crate::{Error, Result};
+use crate::{Error, Result, xml};
+
+/// This many bytes tell a file's format.
+const START: u64 = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -12,64 +15,94 @@ pub(crate) enum Format {
     Ascii,
     Npy,
     Png,
+    NetCdf,
     MovingAi,
     Shapefile,
-    /// Any other text.
-    Matrix,
-    Unsupported(&'static str),
+    GeoPackage,
+    GeoJson,
+    Kml,
+    OsmPbf,
+    OsmXml,
+    Zip,
+    /// Any other text: a matrix, or a list of points.
+    Table,
+    /// One that only GDAL reads.
+    OtherRaster(&'static str),
+    /// One that only GDAL reads.
+    OtherVector(&'static str),
+    /// An archive that is not a zip.
+    Packed(&'static str),
+    Unknown,
 }
 
-const SIGNATURES: [(&[u8], Format); 20] = [
-    (b"\0\0\x27\x0A", Format::Shapefile),
+const SIGNATURES: &[(&[u8], Format)] = &[
     (b"II*\0", Format::Tiff),
     (b"MM\0*", Format::Tiff),
     (b"II+\0", Format::Tiff),
     (b"MM\0+", Format::Tiff),
     (b"\x93NUMPY", Format::Npy),
     (b"\x89PNG", Format::Png),
-    (b"\xFF\xD8\xFF", Format::Unsupported("JPEG")),
-    (b"\0\0\0\x0CjP", Format::Unsupported("JPEG 2000")),
-    (b"CDF", Format::Unsupported("NetCDF")),
-    (b"\x89HDF", Format::Unsupported("NetCDF-4 or HDF5")),
-    (b"\x0E\x03\x13\x01", Format::Unsupported("HDF4")),
-    (b"GRIB", Format::Unsupported("GRIB")),
-    (b"EHFA", Format::Unsupported("ERDAS Imagine")),
-    (b"SQLite", Format::Unsupported("GeoPackage")),
-    (b"<VRT", Format::Unsupported("VRT")),
-    (b"DSAA", Format::Unsupported("Surfer grid")),
-    (b"north:", Format::Unsupported("GRASS ASCII")),
-    (b"PK\x03\x04", Format::Unsupported("ZIP (unpack it first)")),
-    (b"\x1F\x8B", Format::Unsupported("gzip (unpack it first)")),
+    (b"CDF\x01", Format::NetCdf),
+    (b"CDF\x02", Format::NetCdf),
+    (b"CDF\x05", Format::NetCdf),
+    (b"\x89HDF", Format::NetCdf),
+    (b"\0\0\x27\x0A", Format::Shapefile),
+    (b"SQLite format", Format::GeoPackage),
+    (b"PK\x03\x04", Format::Zip),
+    (b"PK\x05\x06", Format::Zip),
+    (b"\xFF\xD8\xFF", Format::OtherRaster("JPEG")),
+    (b"\0\0\0\x0CjP", Format::OtherRaster("JPEG 2000")),
+    (b"\x0E\x03\x13\x01", Format::OtherRaster("HDF4")),
+    (b"GRIB", Format::OtherRaster("GRIB")),
+    (b"EHFA", Format::OtherRaster("ERDAS Imagine")),
+    (b"DSAA", Format::OtherRaster("a Surfer grid")),
+    (b"DSBB", Format::OtherRaster("a Surfer grid")),
+    (b"DSRB", Format::OtherRaster("a Surfer grid")),
+    (b"north:", Format::OtherRaster("GRASS ASCII")),
+    (b"fgb\x03", Format::OtherVector("FlatGeobuf")),
+    (b"PAR1", Format::OtherVector("Parquet")),
+    (b"!table", Format::OtherVector("MapInfo")),
+    (b"\x1E{", Format::OtherVector("a GeoJSON sequence")),
+    (b"\x1F\x8B", Format::Packed("gzip")),
+    (b"BZh", Format::Packed("bzip2")),
+    (b"\xFD7zXZ", Format::Packed("xz")),
+    (b"7z\xBC\xAF", Format::Packed("7-Zip")),
+    (b"Rar!", Format::Packed("RAR")),
 ];
 
 impl Format {
     pub fn of(file: &File) -> Result<Self> {
-        match &file.start(512)?[..] {
-            [] => Err(Error::Empty),
-            start => Ok(Self::by_start(start)),
+        let start = file.start(START)?;
+        if start.is_empty() {
+            return Err(Error::Empty);
         }
+        Ok(match SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature)) {
+            Some(&(_, format)) => format,
+            None if start.get(6..15) == Some(b"OSMHeader") => Self::OsmPbf,
+            None => Self::of_text(decode(&start).trim_start()),
+        })
     }
 
-    fn by_start(start: &[u8]) -> Self {
-        if let Some(&(_, format)) =
-            SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature))
-        {
-            return format;
-        }
-        let text = decode(start).to_lowercase();
-        match text.split_whitespace().next().unwrap_or_default() {
-            _ if text.contains('\0') => Self::Unsupported("this binary format"),
-            "type" if text.contains("octile") => Self::MovingAi,
-            key if ASCII_KEYS.contains(&key) => Self::Ascii,
-            _ => Self::Matrix,
+    fn of_text(text: &str) -> Self {
+        let mut words = text.split_whitespace().map(str::to_lowercase);
+        let [first, second, third] = [(); 3].map(|()| words.next().unwrap_or_default());
+        match [&*first, &*second, &*third] {
+            _ if text.chars().take(512).any(|character| character == '\0') => Self::Unknown,
+            _ if text.starts_with('{') => Self::GeoJson,
+            _ if text.starts_with('<') => match xml::root(text).as_deref() {
+                Some("kml") => Self::Kml,
+                Some("osm") => Self::OsmXml,
+                Some("VRTDataset") => Self::OtherRaster("VRT"),
+                Some("gpx") => Self::OtherVector("GPX"),
+                Some("FeatureCollection") => Self::OtherVector("GML"),
+                Some(_) => Self::Unknown,
+                None => Self::Table,
+            },
+            ["type", "octile", _] => Self::MovingAi,
+            ["0", "section", _] => Self::OtherVector("DXF"),
+            ["version", _, "charset"] => Self::OtherVector("MapInfo"),
+            [key, ..] if ASCII_KEYS.contains(&key) => Self::Ascii,
+            _ => Self::Table,
         }
     }
-}
-
-pub(crate) fn unsupported(what: &str, file: &File) -> Error {
-    let command = format!(
-        "gdal_translate -of GTiff -ot Float64 -co COMPRESS=DEFLATE {} converted.tif",
-        file.name()
-    );
-    Error::Unsupported { what: what.into(), command }
 }

@@ -8,24 +8,29 @@
 //! | Read a raster, a layer or a table | [`Decoder`] |
 //! | Write a raster or routes | [`encode`] |
 
+mod advice;
+mod archive;
 mod classes;
+mod dataset;
 mod decoder;
 pub mod encode;
 mod error;
 mod format;
-mod level_curve;
 mod note;
 mod raster;
-mod series;
 mod store;
 mod table;
+mod time;
 mod vector;
+mod xml;
 
 pub use classes::ClassRow;
 pub use decoder::{Columns, Decoder, Options, Wanted};
 pub use encode::Storable;
-pub use error::{Error, RasterError, Result, Setting, TableError, TimeError, VectorError};
-pub use level_curve::parse_level_curve;
+pub use error::{
+    ArchiveError, Error, NetCdfError, RasterError, Result, Setting, TableError, TimeError,
+    VectorError,
+};
 pub use note::Note;
-pub use series::Series;
 pub use store::{Source, Store};
+pub use time::{Series, parse_level_curve};

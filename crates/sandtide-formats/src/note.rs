@@ -20,6 +20,26 @@ pub enum Note {
     SystemUnreadable { file: String, crs: Crs },
     /// {file} has no .prj file, so it is taken to be in the raster's system
     NoPrj { file: String },
+    /// {file} has no coordinate system, so it is taken to be in the raster's
+    NoSystem { file: String },
+    /// {file} has no .dbf file beside it, so its features have no names, counts or other attributes
+    NoDbf { file: String, is_needed: bool },
+    /// {file} has only the variable {name}, so that one is read
+    OnlyVariable { file: String, name: String },
+    /// {file} has coordinates in {unit}, which are converted to the unit of its system
+    CoordinatesConverted { file: String, unit: String },
+    /// {file}: its first row counts the columns like a header, but is read as values; remove it if it is one
+    NumberedColumns { file: String },
+    /// {file} is read as a matrix of {rows} x 3 cells, but it may be a list of x y z
+    MayBePoints { file: String, rows: usize },
+    /// {file} has {count} links to other files, which are not followed
+    LinksNotFollowed { file: String, count: usize },
+    /// times count from the first date in {file}
+    CountsFromFirst { file: String },
+    /// {file} gives its bands no times, so they are taken to be at 0, 1, 2 and so on, in the unit of time
+    BandsAsSteps { file: String },
+    /// {file} has levels in {unit}, so they are converted to meters, which the elevations must be in too
+    LevelsConverted { file: String, unit: String },
     /// {file} is not in longitude and latitude, as GeoJSON should be; it is taken to have no coordinate system
     NotLonLat { file: String },
     /// an .asc file cannot tell never from nodata, so {count} infinite cells became nodata; a .tif keeps them
@@ -35,6 +55,11 @@ impl Note {
             Self::FirstBand { .. }
             | Self::TrailingSeparator { .. }
             | Self::SystemUnreadable { .. }
+            | Self::NoSystem { .. }
+            | Self::NoDbf { is_needed: false, .. }
+            | Self::CoordinatesConverted { .. }
+            | Self::CountsFromFirst { .. }
+            | Self::LevelsConverted { .. }
             | Self::NoPrj { .. } => Severity::Remark,
             _ => Severity::Warning,
         }

@@ -1,7 +1,7 @@
 //! Where bytes come from.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -56,11 +56,29 @@ pub(crate) struct File {
     /// Its name in its store.
     pub path: PathBuf,
     pub source: Arc<dyn Source>,
+    pub is_zipped: bool,
 }
 
 impl File {
     pub fn name(&self) -> String {
         self.path.display().to_string()
+    }
+
+    /// How GDAL's commands are told of it.
+    pub fn gdal_name(&self) -> String {
+        format!("{}{}", if self.is_zipped { "/vsizip/" } else { "" }, self.name())
+    }
+
+    /// The bytes that a header points to. Nothing is allocated unless the file has them.
+    pub fn range(&self, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+        if offset.saturating_add(length as u64) > self.size() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(length)?;
+        bytes.resize(length, 0);
+        self.source.read_at(offset, &mut bytes)?;
+        Ok(bytes)
     }
 
     pub fn size(&self) -> u64 {
@@ -69,27 +87,23 @@ impl File {
 
     /// Its first bytes, or all of a shorter file.
     pub fn start(&self, length: u64) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; self.size().min(length) as usize];
-        self.source.read_at(0, &mut bytes)?;
-        Ok(bytes)
+        Ok(self.range(0, self.size().min(length) as usize)?)
     }
 
     /// All of it, if there is room for `copies` of it.
     pub fn bytes(&self, budget: Budget, copies: f64) -> Result<Vec<u8>> {
         budget.require(self.size() as f64 * copies, || format!("its {} bytes", self.size()))?;
-        let (mut bytes, size) = (Vec::new(), usize::try_from(self.size()).unwrap_or(usize::MAX));
-        bytes.try_reserve_exact(size).map_err(|_| sandtide::Error::OutOfMemory { bytes: size })?;
-        bytes.resize(size, 0);
-        self.source.read_at(0, &mut bytes)?;
-        Ok(bytes)
+        Ok(self.range(0, usize::try_from(self.size()).unwrap_or(usize::MAX))?)
     }
 
-    pub fn reader(&self) -> impl BufRead + Seek + Send + use<> {
+    pub fn reader(&self) -> Reader {
         BufReader::with_capacity(1 << 16, Cursor { source: self.source.clone(), offset: 0 })
     }
 }
 
-struct Cursor {
+pub(crate) type Reader = BufReader<Cursor>;
+
+pub(crate) struct Cursor {
     source: Arc<dyn Source>,
     offset: u64,
 }

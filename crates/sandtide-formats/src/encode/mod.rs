@@ -12,7 +12,7 @@ use sandtide_geo::{Coord, Frame, Pixel, Sample, Size, Statistics, Transform};
 pub use route::RouteFile;
 pub use tiff::{tiff, tiff_classes};
 
-use crate::raster::tiff::LIMIT_ITEM;
+use crate::raster::LIMIT_ITEM;
 use crate::{Error, Note, Result};
 
 /// A type of value that every format can hold: `f32` or `f64`.

@@ -13,9 +13,8 @@ use tiff_writer::compress::{BlockEncodingOptions, compress_block};
 use tiff_writer::{ImageBuilder, TiffVariant, TiffWriteSample, TiffWriter, WriteOptions};
 
 use super::Storable;
-use crate::raster::tiff::{
-    GDAL_METADATA, GDAL_NODATA, LIMIT_ITEM, MATRIX, PIXEL_SCALE, TIE_POINTS,
-};
+use crate::raster::LIMIT_ITEM;
+use crate::raster::tiff::{GDAL_METADATA, GDAL_NODATA, MATRIX, PIXEL_SCALE, TIE_POINTS};
 use crate::{Error, Result};
 
 const TILE: usize = 256;

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use sandtide::Shape;
 use sandtide_geo::{Budget, Coord, Frame, Raster, Sample, Size, Transform, excerpt, parse_number};
 
+use super::nodata::Nodata;
 use super::{blank, narrow};
 use crate::{Error, RasterError, Result};
 
@@ -67,9 +68,16 @@ pub(super) fn read<F: Sample>(text: &str, budget: Budget) -> Result<Raster<F>> {
         return Err(miscounted(words.count()));
     }
     let nodata = get(&["nodata_value", "nodata"]).unwrap_or(f64::NAN);
-    // The least float is often printed with more digits in the header than in the cells.
-    let is_nodata =
-        |value: f64| value == nodata || nodata.abs() > 1e38 && (value / nodata - 1.0).abs() < 1e-5;
+    let is_nodata = |value: f64| {
+        // The least float is often printed with more digits in the header than in the cells.
+        let is_least = nodata.abs() > 1e38 && (value / nodata - 1.0).abs() < 1e-5;
+        let is_rounded = nodata.fract() != 0.0 && Nodata::Double(nodata).masks(value);
+        value == nodata || is_least || is_rounded
+    };
+    budget
+        .require(text.len() as f64 + shape.cell_count() as f64 * size_of::<F>() as f64, || {
+            format!("{shape} cells in text")
+        })?;
     let mut values = blank(shape, budget)?;
     for (found, slot) in values.values_mut().iter_mut().enumerate() {
         let value = number(words.next().ok_or_else(|| miscounted(found))?)?;

@@ -1,24 +1,31 @@
 //! Grids in text that has no georeferencing.
 
 use sandtide::Shape;
-use sandtide_geo::{Budget, Raster, Sample};
+use sandtide_geo::{Budget, Raster, Sample, parse_number};
 
 use super::{blank, narrow};
 use crate::store::File;
 use crate::table::Table;
-use crate::{Decoder, Note, RasterError, Result};
+use crate::{Decoder, Note, RasterError, Result, advice};
+
+/// Three columns of this many rows are more likely points than a grid.
+const LONG_LIST: usize = 100;
 
 /// Numbers between commas, semicolons, tabs or spaces. An empty field is nodata.
 pub(super) fn read<F: Sample>(decoder: &mut Decoder, file: &File, text: &str) -> Result<Raster<F>> {
     let table = Table::new(text);
     let first = table.rows().next().ok_or(RasterError::NoNumbers)?;
     let width = first.width();
-    let is_numbered =
-        first.fields().skip(1).zip(0..).all(|(field, index)| field == index.to_string());
-    if width > 2 && first.get(0).is_empty() && is_numbered {
+    let counts_from = |start: usize, skipped: usize| {
+        first.fields().skip(skipped).zip(start..).all(|(field, index)| field == index.to_string())
+    };
+    if width > 2 && first.get(0).is_empty() && (counts_from(0, 1) || counts_from(1, 1)) {
         return Err(RasterError::Labeled.into());
     }
     let marks = table.marks(0, |_| true);
+    if width == 3 && is_lattice(&table) {
+        return Err(RasterError::PointList { command: advice::translate(file) }.into());
+    }
     let (mut rows, mut is_trailing) = (0, width > 1);
     for row in table.rows() {
         if row.is_blank() {
@@ -42,6 +49,13 @@ pub(super) fn read<F: Sample>(decoder: &mut Decoder, file: &File, text: &str) ->
     if is_trailing {
         decoder.notes.push(Note::TrailingSeparator { file: file.name() });
     }
+    // A small matrix may well start 1, 2, 3.
+    if rows > 1 && (width > 2 && counts_from(0, 0) || width > 4 && counts_from(1, 0)) {
+        decoder.notes.push(Note::NumberedColumns { file: file.name() });
+    }
+    if width == 3 && rows >= LONG_LIST {
+        decoder.notes.push(Note::MayBePoints { file: file.name(), rows });
+    }
     let (shape, budget) =
         (Shape::new(rows, width - usize::from(is_trailing))?, decoder.options.budget);
     let needed = 2.0 * text.len() as f64 + shape.cell_count() as f64 * size_of::<F>() as f64;
@@ -54,6 +68,31 @@ pub(super) fn read<F: Sample>(decoder: &mut Decoder, file: &File, text: &str) ->
         }
     }
     Ok(Raster::bare(values))
+}
+
+/// Whether the first two columns are the x and y of a grid's cells, line after line, under a header or not.
+fn is_lattice(table: &Table) -> bool {
+    let points = || {
+        let points =
+            table.rows().map(|row| Some([parse_number(row.get(0))?, parse_number(row.get(1))?]));
+        points
+            .enumerate()
+            .filter(|(index, point)| *index > 0 || point.is_some())
+            .map(|(_, point)| point)
+    };
+    [[0, 1], [1, 0]].into_iter().any(|[along, across]| {
+        let (mut steps, mut turns) = (Vec::new(), Vec::new());
+        for (from, to) in points().zip(points().skip(1)) {
+            let Some((from, to)) = from.zip(to) else { return false };
+            let (moves, axis) =
+                if from[across] == to[across] { (&mut steps, along) } else { (&mut turns, across) };
+            moves.push(to[axis].total_cmp(&from[axis]));
+            if moves[moves.len() - 1] != moves[0] || moves[0].is_eq() {
+                return false;
+            }
+        }
+        !turns.is_empty() && steps.len() > turns.len() && steps.len() + turns.len() >= 5
+    })
 }
 
 /// A map of the Moving AI benchmarks. Open ground costs 1, and the rest is nodata.

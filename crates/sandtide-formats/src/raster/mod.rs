@@ -1,20 +1,27 @@
 //! Reading rasters.
 
 mod ascii;
+mod declared;
 mod matrix;
+mod netcdf;
+mod nodata;
 mod npy;
 mod png;
+mod stack;
 pub(crate) mod tiff;
 mod world_file;
 
 use std::path::Path;
 
 use sandtide::{Grid, Shape};
-use sandtide_geo::{Budget, Raster, Sample, Transform};
+use sandtide_geo::{Budget, Raster, Sample};
 
 pub(crate) use ascii::KEYS as ASCII_KEYS;
+pub(crate) use declared::LIMIT_ITEM;
+pub(crate) use stack::Stack;
 
-use crate::format::{Format, unsupported};
+use crate::archive::Sought;
+use crate::dataset::{Dataset, Target};
 use crate::store::File;
 use crate::{Decoder, Note, RasterError, Result};
 
@@ -36,40 +43,20 @@ fn narrow<F: Sample>(value: f64) -> Result<F> {
 impl Decoder<'_> {
     /// One band of a raster. Its frame is named `path`.
     pub fn raster<F: Sample>(&mut self, path: &Path) -> Result<Raster<F>> {
-        let file = self.open(path)?;
-        self.read_raster(&file)
-    }
-
-    pub(crate) fn read_raster<F: Sample>(&mut self, file: &File) -> Result<Raster<F>> {
-        let (format, budget) = (Format::of(file)?, self.options.budget);
-        let mut raster = match format {
-            Format::Tiff => tiff::read(self, file)?,
-            Format::Npy => npy::read(file, budget)?,
-            Format::Png => png::read(file, budget)?,
-            Format::Ascii => self.with_text(file, |_, text| ascii::read(text, budget))?,
-            Format::MovingAi => {
-                self.with_text(file, |_, text| matrix::read_moving_ai(text, budget))?
-            }
-            Format::Matrix => {
-                self.with_text(file, |decoder, text| matrix::read(decoder, file, text))?
-            }
-            Format::Shapefile => return Err(unsupported("this binary format", file)),
-            Format::Unsupported(name) => return Err(unsupported(name, file)),
-        };
-        let frame = &mut raster.frame;
-        frame.name = file.name();
-        if frame.transform.is_none() && matches!(format, Format::Tiff | Format::Png | Format::Npy) {
-            frame.transform = world_file::read(self, file, format)?;
-        }
-        frame.transform = frame.transform.map(Transform::checked).transpose()?;
-        if frame.crs.is_none() && frame.transform.is_some() {
-            frame.crs = self.prj(file)?.or_else(|| self.options.crs.clone());
-        }
+        let mut dataset = Dataset::open(self, path, Sought::Raster)?;
+        let mut raster = dataset.read(self, |decoder, target| decoder.chosen_band(target))?;
+        raster.frame.name = path.display().to_string();
         Ok(raster)
     }
 
+    pub(crate) fn chosen_band<F: Sample>(&mut self, target: &Target) -> Result<Raster<F>> {
+        let stack = Stack::open(self, target)?;
+        let band = self.band_among(stack.count(), &target.file)?;
+        stack.read(self, band)
+    }
+
     /// Which of a file's bands to read, from 0.
-    fn band_among(&mut self, count: usize, file: &File) -> Result<usize> {
+    pub(crate) fn band_among(&mut self, count: usize, file: &File) -> Result<usize> {
         match self.options.band {
             Some(band) if count > 1 && !(1..=count).contains(&band) => {
                 return Err(RasterError::NoSuchBand { count, band }.into());

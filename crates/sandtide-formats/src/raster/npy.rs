@@ -11,7 +11,13 @@ use crate::error::damaged;
 use crate::store::File;
 use crate::{RasterError, Result};
 
+/// NumPy's own limit, in bytes.
+const LONGEST_HEADER: usize = 10_000;
+/// A matrix needs two, and the library's parser takes exponential time in their depth.
+const MOST_BRACKETS: usize = 8;
+
 pub(super) fn read<F: Sample>(file: &File, budget: Budget) -> Result<Raster<F>> {
+    check_header(file)?;
     let size = file.size();
     let file = NpyFile::new(file.reader()).map_err(damaged(".npy file"))?;
     let (&[rows, cols] | &[1, rows, cols], DType::Plain(kind)) = (file.shape(), file.dtype())
@@ -43,6 +49,22 @@ pub(super) fn read<F: Sample>(file: &File, budget: Budget) -> Result<Raster<F>> 
     }?;
     raster.metadata.is_single = (kind.type_char(), kind.size_field()) == (TypeChar::Float, 4);
     Ok(raster)
+}
+
+fn check_header(file: &File) -> Result<()> {
+    let start = file.start(12 + LONGEST_HEADER as u64)?;
+    let (length, rest) = match start.get(6..).unwrap_or_default() {
+        [1, _, a, b, rest @ ..] => (u16::from_le_bytes([*a, *b]).into(), rest),
+        [_, _, a, b, c, d, rest @ ..] => (u32::from_le_bytes([*a, *b, *c, *d]) as usize, rest),
+        _ => return Ok(()),
+    };
+    let brackets = rest.iter().take(length).filter(|byte| b"([{".contains(byte)).count();
+    if length > LONGEST_HEADER || brackets > MOST_BRACKETS {
+        return Err(
+            RasterError::NpyHeader { bytes: LONGEST_HEADER, brackets: MOST_BRACKETS }.into()
+        );
+    }
+    Ok(())
 }
 
 fn fill<F: Sample, T: npyz::Deserialize>(

@@ -4,8 +4,8 @@ use png::{ColorType, Decoder, Limits, Transformations};
 use sandtide::{Cell, Grid, Shape};
 use sandtide_geo::{Budget, Raster, Sample};
 
+use crate::advice::unsupported_raster;
 use crate::error::damaged;
-use crate::format::unsupported;
 use crate::store::File;
 use crate::{RasterError, Result};
 
@@ -42,7 +42,7 @@ pub(super) fn read<F: Sample>(file: &File, budget: Budget) -> Result<Raster<F>> 
             .cells()
             .any(|cell| sample(cell, 0) != sample(cell, 1) || sample(cell, 0) != sample(cell, 2))
     {
-        return Err(unsupported("a PNG in color", file));
+        return Err(unsupported_raster("a PNG in color", file));
     }
     let value = |cell| match channels % 2 == 0 && sample(cell, channels - 1) == 0 {
         true => F::NODATA,

@@ -14,7 +14,8 @@ pub(super) fn read(
     let extensions: &[&str] = match format {
         Format::Tiff => &["tfw", "tifw", "wld"],
         Format::Png => &["pgw", "pngw", "wld"],
-        _ => &["wld"],
+        Format::Npy => &["wld"],
+        _ => &[],
     };
     decoder.companion(raster, extensions, |decoder, file| {
         decoder.with_text(file, |_, text| parse(text))

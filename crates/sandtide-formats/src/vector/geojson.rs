@@ -1,49 +1,61 @@
 //! GeoJSON: RFC 7946, and the older kind that names its system.
 
+use std::collections::BTreeMap;
+
 use geo::{
     Coord, Geometry, GeometryCollection, LineString, MultiLineString, MultiPoint, MultiPolygon,
     Point, Polygon,
 };
-use geojson::{GeoJson, GeometryValue, Position};
-use sandtide_geo::{Crs, Features, Part};
+use geojson::{GeometryValue, Position};
+use sandtide_geo::{Budget, Crs, Features, Part};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::NamedColumns;
+use super::Collector;
 use crate::store::File;
-use crate::{Columns, Decoder, Note, Result, VectorError};
+use crate::{Decoder, Note, Result, VectorError, advice};
+
+/// The members of an object, still as text. So only one feature at a time is a tree of values, and
+/// properties that are not used are never decoded.
+type Object<'a> = BTreeMap<String, &'a RawValue>;
+
+/// The most that a shape takes while it is decoded, for each byte of its text.
+const EXPANSION: usize = 16;
 
 pub(super) fn read(
     decoder: &mut Decoder,
     file: &File,
     text: &str,
-    wanted: Columns,
+    mut collector: Collector,
 ) -> Result<Features> {
-    let json: Value =
-        serde_json::from_str(text).map_err(|cause| VectorError::Json(cause.to_string()))?;
-    let named =
-        json["crs"]["properties"]["name"].as_str().map(|name| match name.rsplit(':').next() {
-            Some("CRS84") | None => Ok(Crs::wgs84()),
-            Some(code) => code.parse(),
-        });
-    let items = match serde_json::from_value(json)
-        .map_err(|cause| VectorError::GeoJson(cause.to_string()))?
-    {
-        GeoJson::FeatureCollection(collection) => collection.features,
-        GeoJson::Feature(feature) => vec![feature],
-        GeoJson::Geometry(geometry) => vec![geometry.into()],
-    };
-    let (mut features, mut columns) = (Features::default(), NamedColumns::new(wanted));
-    for (row, item) in items.into_iter().enumerate() {
-        features.push(item.geometry.map(|shape| geometry(&shape.value)).transpose()?);
-        for (name, value) in item.properties.into_iter().flatten() {
-            match value {
-                Value::String(text) => columns.set(row, &name, &text),
-                Value::Null => columns.set(row, &name, ""),
-                other => columns.set(row, &name, &other.to_string()),
+    let mut objects = serde_json::Deserializer::from_str(text).into_iter::<Object>();
+    let invalid = |cause: serde_json::Error| VectorError::Json(cause.to_string());
+    let top = objects.next().transpose().map_err(invalid)?.unwrap_or_default();
+    if objects.next().transpose().map_err(invalid)?.is_some() {
+        return Err(advice::unsupported_vector("a GeoJSON sequence", file));
+    }
+    let budget = decoder.options.budget;
+    match (value(&top, "type").as_str(), top.get("features")) {
+        (Some("FeatureCollection"), Some(list)) => {
+            for feature in
+                serde_json::from_str::<Vec<&RawValue>>(list.get()).map_err(malformed(1))?
+            {
+                add(feature.get(), &mut collector, budget)?;
             }
         }
+        (Some("Topology"), _) => return Err(advice::unsupported_vector("TopoJSON", file)),
+        (None, Some(_)) if top.contains_key("geometryType") => {
+            return Err(advice::unsupported_vector("Esri JSON", file));
+        }
+        _ => add(text, &mut collector, budget)?,
     }
-    features.attributes = columns.finish();
+    let named = value(&top, "crs")["properties"]["name"].as_str().map(|name| {
+        match name.rsplit([':', '/']).next() {
+            Some("CRS84") | None => Ok(Crs::wgs84()),
+            Some(code) => code.parse().or_else(|cause| decoder.stand_in(file).ok_or(cause)),
+        }
+    });
+    let mut features = collector.finish();
     let is_far = |point: Coord| point.x.abs().max(point.y.abs()) > 360.0;
     if named.is_none() && features.parts().iter().flat_map(Part::points).any(is_far) {
         decoder.notes.push(Note::NotLonLat { file: file.name() });
@@ -51,6 +63,44 @@ pub(super) fn read(
         features.crs = Some(named.unwrap_or_else(|| Ok(Crs::wgs84()))?);
     }
     Ok(features)
+}
+
+/// Adds a feature, or a bare geometry.
+fn add(text: &str, collector: &mut Collector, budget: Budget) -> Result<()> {
+    let malformed = malformed(collector.count() + 1);
+    let feature: Object = serde_json::from_str(text).map_err(&malformed)?;
+    let member = |name| feature.get(name).map_or("null", |member| member.get());
+    let shape = if value(&feature, "type") == "Feature" { member("geometry") } else { text };
+    budget.require(shape.len() as f64 * EXPANSION as f64, || "the points of one feature".into())?;
+    let shape: Option<geojson::Geometry> = serde_json::from_str(shape).map_err(&malformed)?;
+    if collector.wants_any() {
+        // Some programs write no properties as an empty list.
+        for (name, property) in
+            serde_json::from_str::<Object>(member("properties")).unwrap_or_default()
+        {
+            let Some(column) = collector.column(&name) else { continue };
+            match serde_json::from_str(property.get()).map_err(&malformed)? {
+                Value::String(text) => collector.set(column, &text),
+                Value::Null => {}
+                other => collector.set(column, &other.to_string()),
+            }
+        }
+    }
+    collector.push(shape.map(|shape| geometry(&shape.value)).transpose()?)
+}
+
+/// A small member, or null.
+fn value(object: &Object, name: &str) -> Value {
+    let member = object.get(name).map(|member| member.get()).filter(|text| text.len() < 1 << 16);
+    member.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+}
+
+fn malformed(feature: usize) -> impl Fn(serde_json::Error) -> VectorError {
+    // The library's line and column count from the start of the piece.
+    move |cause| VectorError::GeoJson {
+        feature,
+        cause: cause.to_string().split(" at line ").next().unwrap_or_default().into(),
+    }
 }
 
 /// The library's own conversion panics on a short position.

@@ -1,74 +1,64 @@
 //! Reading points, lines and polygons.
 
+mod collector;
 mod geojson;
+#[cfg(feature = "geopackage")]
+mod geopackage;
+mod kml;
+mod osm;
 mod points;
 mod shapefile;
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use sandtide_geo::{Attributes, Column, Features, Layer};
+use sandtide_geo::{Features, Layer};
 
+use self::collector::Collector;
+use crate::archive::Sought;
+use crate::dataset::{Dataset, Target};
 use crate::format::Format;
-use crate::store::File;
-use crate::{Columns, Decoder, Result, Wanted};
+use crate::{Decoder, Result, Wanted, advice};
 
 impl Decoder<'_> {
     /// Features or a raster, whichever the file holds. The layer is named `path`.
     pub fn layer(&mut self, path: &Path, wanted: &Wanted) -> Result<Layer> {
-        let file = self.open(path)?;
-        let Some(mut features) = self.features(&file, wanted)? else {
-            return self.read_raster(&file).map(Layer::Raster);
-        };
-        features.name = file.name();
-        features.crs = features.crs.or_else(|| self.options.crs.clone());
-        Ok(Layer::Features(features))
+        let name = path.display().to_string();
+        Dataset::open(self, path, Sought::Layer)?.read(self, |decoder, target| {
+            let Some(mut features) = decoder.features(target, wanted)? else {
+                let mut raster = decoder.chosen_band(target)?;
+                raster.frame.name = name;
+                return Ok(Layer::Raster(raster));
+            };
+            features.name = name;
+            features.crs = features.crs.or_else(|| decoder.options.crs.clone());
+            Ok(Layer::Features(features))
+        })
     }
 
     /// `None` means that the file is not a vector file.
-    fn features(&mut self, file: &File, wanted: &Wanted) -> Result<Option<Features>> {
-        match Format::of(file)? {
-            Format::Shapefile => shapefile::read(self, file, wanted.columns).map(Some),
-            Format::Matrix => self.with_text(file, |decoder, text| {
-                if text.trim_start().starts_with('{') {
-                    geojson::read(decoder, file, text, wanted.columns).map(Some)
-                } else {
-                    points::read(text, wanted.columns, decoder.options.budget)
-                }
-            }),
-            _ => Ok(None),
-        }
-    }
-}
-
-/// Gathers attributes in formats where each feature names its own.
-struct NamedColumns {
-    wanted: Columns,
-    columns: Vec<Column>,
-    /// Where each name is in `columns`, if it is wanted.
-    places: HashMap<String, Option<usize>>,
-}
-
-impl NamedColumns {
-    fn new(wanted: Columns) -> Self {
-        Self { wanted, columns: Vec::new(), places: HashMap::new() }
-    }
-
-    /// Rows must come in order. Of two values for one name and row, the first counts.
-    fn set(&mut self, row: usize, name: &str, value: &str) {
-        if !self.places.contains_key(name) {
-            let place = self.wanted.include(name).then_some(self.columns.len());
-            self.columns.extend(place.map(|_| Column::new(name)));
-            self.places.insert(name.into(), place);
-        }
-        if let Some(place) =
-            self.places[name].filter(|&place| self.columns[place].get(row).is_empty())
-        {
-            self.columns[place].set(row, value);
-        }
-    }
-
-    fn finish(self) -> Attributes {
-        Attributes { columns: self.columns, ..Attributes::default() }
+    fn features(&mut self, target: &Target, wanted: &Wanted) -> Result<Option<Features>> {
+        let (file, collector) = (&target.file, Collector::new(wanted.columns, self.options.budget));
+        Ok(Some(match target.format {
+            Format::Shapefile => shapefile::read(self, file, collector)?,
+            #[cfg(feature = "geopackage")]
+            Format::GeoPackage => geopackage::read(self, file, target.part.as_deref(), collector)?,
+            #[cfg(not(feature = "geopackage"))]
+            Format::GeoPackage => return Err(crate::Error::LeftOut("GeoPackage")),
+            Format::GeoJson => self.with_text(file, |decoder, text| {
+                geojson::read(decoder, file, text, collector.beside(text))
+            })?,
+            Format::Kml => self.with_text(file, |decoder, text| {
+                kml::read(decoder, file, text, collector.beside(text))
+            })?,
+            Format::OsmPbf | Format::OsmXml => {
+                osm::read(target, wanted.roads_within.as_ref(), collector)?
+            }
+            Format::Table => {
+                return self.with_text(file, |_, text| points::read(text, collector.beside(text)));
+            }
+            Format::OtherVector(name) => return Err(advice::unsupported_vector(name, file)),
+            Format::Unknown => return Err(advice::unknown(file)),
+            _ => return Ok(None),
+        }))
     }
 }

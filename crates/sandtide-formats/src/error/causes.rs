@@ -1,72 +1,9 @@
-//! Why a file cannot be read or written. A message leaves advice about settings to the caller.
+//! The causes that are particular to one kind of file.
 
-#![expect(missing_docs, reason = "the messages explain the variants")]
-
-use std::fmt::Display;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use sandtide::Shape;
-use sandtide_geo::{CrsError, NumberError, TimeUnit};
-
-/// The result of decoding or encoding.
-pub type Result<T> = std::result::Result<T, Error>;
-
-/// A choice of the user's that would get past an error, or change what a note says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
-    Band,
-    Variable,
-    Crs,
-    TimeUnit,
-}
-
-/// Any failure of this crate.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// In a companion, or in one file of several.
-    #[error("{}: {cause}", path.display())]
-    File { path: PathBuf, cause: Box<Error> },
-
-    #[error(transparent)]
-    Io(#[from] io::Error),
-
-    #[error(transparent)]
-    Geo(#[from] sandtide_geo::Error),
-
-    #[error(transparent)]
-    System(#[from] CrsError),
-
-    #[error(transparent)]
-    Raster(#[from] RasterError),
-
-    #[error(transparent)]
-    Vector(#[from] VectorError),
-
-    #[error(transparent)]
-    Table(#[from] TableError),
-
-    #[error(transparent)]
-    Time(#[from] TimeError),
-
-    #[error("the file is empty")]
-    Empty,
-
-    #[error("it is a pipe or a device with over {} MB, and such input is held whole; save it as a file", most / 1_000_000)]
-    LongPipe { most: u64 },
-
-    #[error("this {format} is damaged or cut short: {cause}")]
-    Damaged { format: &'static str, cause: String },
-
-    #[error("{what} is not supported; convert it with `{command}`")]
-    Unsupported { what: String, command: String },
-
-    #[error("cannot write it: {0}")]
-    Unwritable(String),
-
-    #[error("this format cannot hold a rotated grid; write a .tif")]
-    RotatedAscii,
-}
+use sandtide_geo::{Crs, NumberError, TimeUnit};
 
 /// What is wrong with a raster.
 #[derive(Debug, thiserror::Error)]
@@ -85,6 +22,22 @@ pub enum RasterError {
 
     #[error("its mask has another size than its image")]
     MaskSize,
+
+    #[error("it holds points, lines or polygons, but a raster is needed")]
+    HoldsShapes,
+
+    #[error(
+        "it looks like a list of x y z, not a matrix; convert it with `{command}`, or save a true matrix as .npy"
+    )]
+    PointList { command: String },
+
+    #[error(
+        "its header is longer than {bytes} bytes or has more than {brackets} brackets, so it holds no plain matrix"
+    )]
+    NpyHeader { bytes: usize, brackets: usize },
+
+    #[error("its GeoTransform must hold six numbers")]
+    GeoTransform,
 
     #[error("a world file must hold six numbers")]
     WorldFile,
@@ -143,14 +96,103 @@ pub enum RasterError {
     UnknownSymbol { row: usize, symbol: char },
 }
 
+/// What is wrong with a NetCDF file.
+#[derive(Debug, thiserror::Error)]
+pub enum NetCdfError {
+    #[error("it has no variable on a grid")]
+    NoGrid,
+
+    #[error("it has several variables: {0}")]
+    SeveralVariables(String),
+
+    #[error("it has no variable `{name}` on a grid, only {names}")]
+    NoSuchVariable { name: String, names: String },
+
+    #[error(
+        "its values are at stations or on a mesh, not on a grid; export a raster from the model"
+    )]
+    Mesh,
+
+    #[error(
+        "its coordinate `{0}` is not evenly spaced; interpolate it to a regular grid, as xarray's `interp` does"
+    )]
+    Uneven(String),
+
+    #[error("it has only one cell, whose size is unknown")]
+    OneCell,
+
+    #[error("its coordinates are in degrees, but its grid mapping is the projection {0}")]
+    DegreesInProjection(Crs),
+
+    #[error("its grid mapping `{0}` is incomplete, or not one that sandtide knows")]
+    UnknownMapping(String),
+
+    #[error("the variable has {count} steps, but it may have from 1 to {most}")]
+    BandCount { count: u64, most: u64 },
+
+    #[error("the variable changes with `{0}` besides time, so it is not one series")]
+    ExtraDimension(String),
+}
+
+/// What is wrong with a zip archive.
+#[derive(Debug, thiserror::Error)]
+pub enum ArchiveError {
+    #[error(
+        "it holds several files that could be meant: {0}; pick one by adding `:NAME` to its path"
+    )]
+    Several(String),
+
+    #[error("it holds no `{name}`, but it has {files}")]
+    NoSuchFile { name: String, files: String },
+
+    #[error("it holds no file of the kind that is needed, only {0}")]
+    NothingToRead(String),
+
+    #[error("it is a spreadsheet; save the sheet as CSV")]
+    Workbook,
+
+    #[error("it unpacks to more than the limit of {} GB; unpack it first", most / 1_000_000_000)]
+    TooLarge { most: u64 },
+
+    #[error("{0}; unpack it first")]
+    Unsupported(String),
+}
+
 /// What is wrong with a vector layer.
 #[derive(Debug, thiserror::Error)]
 pub enum VectorError {
     #[error("invalid JSON: {0}")]
     Json(String),
 
-    #[error("invalid GeoJSON: {0}")]
-    GeoJson(String),
+    #[error("invalid GeoJSON in feature {feature}: {cause}")]
+    GeoJson { feature: usize, cause: String },
+
+    #[error("placemark {feature}: `{text}` is not a list of longitude,latitude")]
+    Coordinates { feature: usize, text: String },
+
+    #[error("it has several layers: {0}; pick one by adding `:LAYER` to its path")]
+    SeveralLayers(String),
+
+    #[error("it has no layer `{name}`, only {names}")]
+    NoSuchLayer { name: String, names: String },
+
+    #[error("it has no layer of points, lines or polygons")]
+    NoLayers,
+
+    #[error("its layer is a view that takes too long to compute; export it as a table")]
+    EndlessView,
+
+    #[error("OpenStreetMap files are read only as roads")]
+    OnlyRoads,
+
+    #[error("it has no way that can be walked in the study's area")]
+    NoRoads,
+
+    #[error("it needs {0}, which is not supported; use a plain extract")]
+    OsmFeature(String),
+
+    #[error("it ends with the server's error, so the download is incomplete")]
+    IncompleteDownload,
 
     #[error("a position has fewer than two numbers")]
     ShortPosition,
@@ -215,49 +257,30 @@ pub enum TimeError {
 
     #[error("its time is the same as that of {}", .0.display())]
     Repeated(PathBuf),
-}
 
-impl Error {
-    /// Whether the file needs more memory than there is.
-    pub fn is_out_of_memory(&self) -> bool {
-        use sandtide_geo::Error::{Engine, TooLarge};
-        match self {
-            Self::File { cause, .. } => cause.is_out_of_memory(),
-            Self::Io(cause) => cause.kind() == io::ErrorKind::OutOfMemory,
-            other => matches!(
-                other,
-                Self::Geo(TooLarge { .. } | Engine(sandtide::Error::OutOfMemory { .. }))
-            ),
-        }
-    }
+    #[error("two of its steps are both at minute {0}")]
+    RepeatedStep(f64),
 
-    /// The setting that would get past it.
-    pub fn setting(&self) -> Option<Setting> {
-        match self {
-            Self::File { cause, .. } => cause.setting(),
-            Self::System(_) => Some(Setting::Crs),
-            Self::Raster(RasterError::NoSuchBand { .. }) => Some(Setting::Band),
-            Self::Time(TimeError::OtherUnit { .. } | TimeError::NoUnit) => Some(Setting::TimeUnit),
-            _ => None,
-        }
-    }
+    #[error("its step {0} has no time")]
+    MissingTime(usize),
 
-    /// Names the file, unless it already names one.
-    pub(crate) fn in_file(self, path: &Path) -> Self {
-        match self {
-            Self::File { .. } => self,
-            cause => Self::File { path: path.into(), cause: cause.into() },
-        }
-    }
-}
+    #[error("its time is a number, but others in the series are dates")]
+    Undated,
 
-impl From<sandtide::Error> for Error {
-    fn from(cause: sandtide::Error) -> Self {
-        Self::Geo(cause.into())
-    }
-}
+    #[error(
+        "its times are numbers in `{0}`, which is not a fixed length of time; give dates, or seconds to years"
+    )]
+    UnknownUnit(String),
 
-/// A library's complaint about a file's contents.
-pub(crate) fn damaged<E: Display>(format: &'static str) -> impl Fn(E) -> Error {
-    move |cause| Error::Damaged { format, cause: cause.to_string() }
+    #[error("`{0}` is not a calendar that sandtide knows")]
+    UnknownCalendar(String),
+
+    #[error("its times count from `{0}`, which is not a date")]
+    BadDate(String),
+
+    #[error("line {line}: `{text}` is not a date like those before it")]
+    BadDateInLine { line: u64, text: String },
+
+    #[error("dates such as `{0}` could have the day or the month first; write them as 2020-05-31")]
+    AmbiguousDates(String),
 }

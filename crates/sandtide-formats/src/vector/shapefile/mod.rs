@@ -1,24 +1,47 @@
 //! ESRI shapefiles, with their `.dbf` and `.prj`.
 
-use geo::{Coord, Geometry, LineString, MultiLineString, MultiPoint, Point, Polygon};
+mod dbf;
+mod rings;
+
+use std::io::Cursor;
+
+use geo::{Coord, Geometry, LineString, MultiLineString, MultiPoint, Point};
 use sandtide_geo::Features;
-use shapefile::dbase::{self, FieldValue};
 use shapefile::{Shape, ShapeReader};
 
-use super::NamedColumns;
+use self::dbf::{CodePage, Dbf};
+use self::rings::polygons;
+use super::Collector;
 use crate::error::damaged;
 use crate::store::File;
-use crate::{Columns, Decoder, Note, Result, VectorError};
+use crate::{Decoder, Note, Result, VectorError};
 
-pub(super) fn read(decoder: &mut Decoder, file: &File, wanted: Columns) -> Result<Features> {
-    let bytes = file.bytes(decoder.options.budget, 3.0)?;
-    check_lengths(&bytes)?;
-    let mut features = Features::default();
-    let mut reader = ShapeReader::new(std::io::Cursor::new(bytes)).map_err(damaged("shapefile"))?;
-    for shape in reader.iter_shapes() {
-        features.push(geometry(shape.map_err(damaged("shapefile"))?));
+pub(super) fn read(
+    decoder: &mut Decoder,
+    file: &File,
+    mut collector: Collector,
+) -> Result<Features> {
+    // One record may be most of the file, and the library copies it.
+    let bytes = file.bytes(decoder.options.budget, 4.0)?;
+    collector.reserve(bytes.len())?;
+    let table = table(decoder, file, count_records(&bytes)?, &mut collector)?;
+    let fields = table.iter().flat_map(|table| &table.fields);
+    let used: Vec<_> =
+        fields.filter_map(|field| Some((collector.column(&field.name)?, field))).collect();
+    let mut reader = ShapeReader::new(Cursor::new(bytes)).map_err(damaged("shapefile"))?;
+    for (row, shape) in reader.iter_shapes().enumerate() {
+        let shape = shape.map_err(damaged("shapefile"))?;
+        match &table {
+            Some(table) if row >= table.count => return Err(VectorError::Shapefile.into()),
+            Some(table) if table.is_deleted(row) => continue,
+            Some(table) => used
+                .iter()
+                .for_each(|&(column, field)| collector.set(column, &table.value(row, field))),
+            None => {}
+        }
+        collector.push(geometry(shape))?;
     }
-    decoder.companion(file, &["dbf"], |_, table| add_attributes(table, wanted, &mut features))?;
+    let mut features = collector.finish();
     features.crs = decoder.prj(file)?;
     if features.crs.is_none() && decoder.options.crs.is_none() {
         decoder.notes.push(Note::NoPrj { file: file.name() });
@@ -26,14 +49,40 @@ pub(super) fn read(decoder: &mut Decoder, file: &File, wanted: Columns) -> Resul
     Ok(features)
 }
 
+/// The `.dbf`, which must have a record for each of the shapes.
+fn table(
+    decoder: &mut Decoder,
+    file: &File,
+    shapes: usize,
+    collector: &mut Collector,
+) -> Result<Option<Dbf>> {
+    let page = decoder.companion(file, &["cpg"], |decoder, cpg| {
+        decoder.with_text(cpg, |_, name| Ok(CodePage::named(name)))
+    })?;
+    let table = decoder.companion(file, &["dbf"], |decoder, dbf| {
+        collector.reserve(dbf.size() as usize)?;
+        let table = Dbf::new(dbf.bytes(decoder.options.budget, 1.0)?, page.flatten())?;
+        if table.count != shapes {
+            return Err(VectorError::RecordCount { records: table.count, shapes }.into());
+        }
+        Ok(table)
+    })?;
+    if table.is_none() {
+        decoder.notes.push(Note::NoDbf { file: file.name(), is_needed: collector.wants_any() });
+    }
+    Ok(table)
+}
+
 /// The library allocates whatever a record claims to need, so the claims are checked first.
-fn check_lengths(bytes: &[u8]) -> Result<()> {
+fn count_records(bytes: &[u8]) -> Result<usize> {
     let word = |bytes: &[u8], at: usize, read: fn([u8; 4]) -> u32| {
         bytes.get(at..)?.first_chunk().map(|&word| read(word) as usize)
     };
     let check = || {
         let mut rest = bytes.get(100..2 * word(bytes, 24, u32::from_be_bytes)?)?;
+        let mut records = 0;
         while !rest.is_empty() {
+            records += 1;
             let record;
             (record, rest) =
                 rest.get(8..)?.split_at_checked(2 * word(rest, 4, u32::from_be_bytes)?)?;
@@ -51,7 +100,7 @@ fn check_lengths(bytes: &[u8]) -> Result<()> {
                 _ => (count(0)? != 31).then_some(())?,
             }
         }
-        Some(())
+        Some(records)
     };
     Ok(check().ok_or(VectorError::Shapefile)?)
 }
@@ -68,7 +117,7 @@ fn geometry(shape: Shape) -> Option<Geometry> {
                 $(Shape::$point(point) => Point::new(point.x, point.y).into(),)*
                 $(Shape::$points(many) => MultiPoint::from(path!(many.points()).0).into(),)*
                 $(Shape::$line(line) => MultiLineString::from_iter(line.parts().iter().map(|part| path!(part))).into(),)*
-                $(Shape::$polygon(area) => polygons(area.rings().iter().map(|ring| path!(ring.points())).collect()),)*
+                $(Shape::$polygon(area) => polygons(area.rings().iter().map(|ring| path!(ring.points())).collect()).into(),)*
                 Shape::NullShape | Shape::Multipatch(_) => return None,
             }
         };
@@ -79,40 +128,4 @@ fn geometry(shape: Shape) -> Option<Geometry> {
         [Polyline, PolylineM, PolylineZ],
         [Polygon, PolygonM, PolygonZ]
     ))
-}
-
-fn polygons(rings: Vec<LineString>) -> Geometry {
-    let mut rings = rings.into_iter();
-    Polygon::new(rings.next().unwrap_or(LineString::empty()), rings.collect()).into()
-}
-
-fn add_attributes(table: &File, wanted: Columns, features: &mut Features) -> Result<()> {
-    let records = dbase::ReaderBuilder::new()
-        .with_encoding(dbase::UnicodeLossy)
-        .build(table.reader())
-        .and_then(|mut reader| reader.read());
-    let records = records.map_err(damaged("attribute table"))?;
-    if records.len() != features.count() {
-        return Err(
-            VectorError::RecordCount { records: records.len(), shapes: features.count() }.into()
-        );
-    }
-    let mut columns = NamedColumns::new(wanted);
-    for (row, record) in records.into_iter().enumerate() {
-        for (name, value) in record {
-            let text = match value {
-                FieldValue::Character(text) => text.unwrap_or_default(),
-                FieldValue::Numeric(Some(number)) | FieldValue::Double(number) => {
-                    number.to_string()
-                }
-                FieldValue::Float(Some(number)) => number.to_string(),
-                FieldValue::Integer(number) => number.to_string(),
-                _ => String::new(),
-            };
-            columns.set(row, &name, &text);
-        }
-    }
-    features.attributes = columns.finish();
-    features.attributes.columns.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(())
 }

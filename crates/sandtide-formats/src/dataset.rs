@@ -1,0 +1,98 @@
+//! From what a user typed to the file that is meant: `FILE`, `FILE:LAYER` or `ARCHIVE.zip:FILE:LAYER`.
+
+use std::path::Path;
+
+use sandtide_geo::excerpt;
+
+use crate::archive::{Archive, Sought};
+use crate::format::Format;
+use crate::store::File;
+use crate::{Decoder, Error, Options, Result, Store};
+
+/// A file whose format is known, with the archive that holds its companions.
+pub(crate) struct Dataset {
+    target: Target,
+    archive: Option<Archive>,
+}
+
+pub(crate) struct Target {
+    pub file: File,
+    pub format: Format,
+    /// The layer or variable that was asked for.
+    pub part: Option<String>,
+}
+
+impl Dataset {
+    pub fn open(decoder: &mut Decoder, path: &Path, sought: Sought) -> Result<Self> {
+        let (path, part) = split(decoder.store, path);
+        let file = File { path: path.into(), source: decoder.store.open(path)?, is_zipped: false };
+        if Format::of(&file)? != Format::Zip {
+            return Ok(Self { target: Target::new(file, part.map(String::from))?, archive: None });
+        }
+        let mut archive = Archive::new(file, decoder.options.budget)?;
+        let (path, part) = archive.choose(sought, part)?;
+        let file =
+            archive.open(&path).map(|source| File { path: path.clone(), source, is_zipped: true });
+        let target =
+            file.and_then(|file| Target::new(file, part)).map_err(|cause| cause.in_file(&path))?;
+        Ok(Self { target, archive: Some(archive) })
+    }
+
+    /// Calls `read` with a decoder that finds the file's companions.
+    pub fn read<T>(
+        &mut self,
+        decoder: &mut Decoder,
+        read: impl FnOnce(&mut Decoder, &Target) -> Result<T>,
+    ) -> Result<T> {
+        let Some(archive) = &mut self.archive else { return read(decoder, &self.target) };
+        let options = Options { budget: archive.budget_left(), ..decoder.options.clone() };
+        let result = read(
+            &mut Decoder { store: archive, options: &options, notes: decoder.notes },
+            &self.target,
+        );
+        result.map_err(|cause| cause.in_file(&self.target.file.path))
+    }
+}
+
+impl Target {
+    fn new(file: File, part: Option<String>) -> Result<Self> {
+        match (Format::of(&file)?, part) {
+            (format @ (Format::GeoPackage | Format::NetCdf), part) | (format, part @ None) => {
+                Ok(Self { file, format, part })
+            }
+            (_, Some(part)) => Err(Error::NoParts(excerpt(&part))),
+        }
+    }
+}
+
+/// A colon ends a file's name only if there is such a file, which a drive such as `C:` is not.
+fn split<'a>(store: &dyn Store, path: &'a Path) -> (&'a Path, Option<&'a str>) {
+    let text = path.to_str().filter(|_| !store.has(path)).unwrap_or_default();
+    let mut splits =
+        text.match_indices(':').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])));
+    splits.find(|(file, _)| store.has(file)).unwrap_or((path, None))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+    use std::sync::Arc;
+
+    use super::*;
+
+    #[test]
+    fn only_the_colon_after_a_file_starts_a_layer() {
+        let store = BTreeMap::from(
+            [r"C:\x.gpkg", "a:b", "a"].map(|name| (name.into(), Arc::new(Vec::new()))),
+        );
+        for (text, file, part) in [
+            (r"C:\x.gpkg:roads", r"C:\x.gpkg", Some("roads")),
+            (r"C:\x.gpkg:osm:roads", r"C:\x.gpkg", Some("osm:roads")),
+            (r"C:\x.gpkg", r"C:\x.gpkg", None),
+            (r"C:\missing.gpkg:roads", r"C:\missing.gpkg:roads", None),
+            ("a:b", "a:b", None),
+        ] {
+            assert_eq!(split(&store, Path::new(text)), (Path::new(file), part));
+        }
+    }
+}
