@@ -1,38 +1,45 @@
-//! What the fuzzers share. Most parsers read files, so each input is written to a folder first.
+//! What the fuzzers share.
 
-use std::fs;
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
 
-use sandtide::Shape;
-use sandtide_geo::{Frame, Transform};
-use tempfile::TempDir;
+use sandtide::{Grid, Shape};
+use sandtide_formats::{Columns, Decoder, Options, Wanted};
+use sandtide_geo::{
+    Backdrop, Budget, Coord, Crs, Frame, Outline, Place, Raster, Region, Size, Transform,
+};
 
 /// Splits one input into several files.
 const SEPARATOR: &[u8] = b"@@@@";
 
-thread_local! {
-    static FOLDER: TempDir = TempDir::new().unwrap();
-}
-
-pub fn file(name: &str, contents: &[u8]) -> PathBuf {
-    let path = FOLDER.with(|folder| folder.path().join(name));
-    fs::write(&path, contents).unwrap();
-    path
-}
-
-/// Writes the parts of `input` to the named files. Those with no part are removed.
-pub fn files<const N: usize>(names: [&str; N], input: &[u8]) -> [PathBuf; N] {
-    let mut rest = Some(input);
-    names.map(|name| {
-        let Some(bytes) = rest else {
-            let path = file(name, b"");
-            fs::remove_file(&path).unwrap();
-            return path;
-        };
+/// Calls `read` with a decoder of files that are the parts of `input`. Those with no part are missing.
+pub fn decode<T>(names: &[&str], input: &[u8], read: impl FnOnce(&mut Decoder) -> T) -> T {
+    let (mut store, mut rest) = (BTreeMap::new(), Some(input));
+    for name in names {
+        let Some(bytes) = rest else { break };
         let end = bytes.windows(SEPARATOR.len()).position(|window| window == SEPARATOR);
         rest = end.map(|end| &bytes[end + SEPARATOR.len()..]);
-        file(name, &bytes[..end.unwrap_or(bytes.len())])
-    })
+        store.insert(name.into(), Arc::new(bytes[..end.unwrap_or(bytes.len())].to_vec()));
+    }
+    let options = Options { budget: Budget { bytes: 2e8 }, ..Options::default() };
+    read(&mut Decoder { store: &mut store, options: &options, notes: &mut Vec::new() })
+}
+
+/// Reads the first file with all its columns, and burns it onto a grid.
+pub fn burn(names: &[&str], input: &[u8]) {
+    let wanted = Wanted { columns: Columns::All, roads_within: Some(frame().extent()) };
+    if let Ok(layer) = decode(names, input, |decoder| decoder.layer(Path::new(names[0]), &wanted)) {
+        locate(layer.into(), frame());
+    }
+}
+
+/// Marks a place's cells, which panics if one is off the grid.
+pub fn locate(place: Place, frame: Frame) {
+    let base = Raster::new(frame.clone(), Grid::filled(frame.shape, 1.0f64).unwrap());
+    if let Ok(region) = place.into_region(Backdrop { base: &base, elevation: None }, &mut ()) {
+        let _ = Region::mask(&[region], &frame, Outline::Always, &mut ());
+    }
 }
 
 /// 20 x 20 cells, with small coordinates that a fuzzer can hit.
@@ -40,7 +47,7 @@ pub fn frame() -> Frame {
     Frame {
         name: "grid".into(),
         shape: Shape::new(20, 20).unwrap(),
-        transform: Some(Transform::north_up([0.0, 10.0], 0.5, 0.5)),
-        crs: "EPSG:4326".parse().ok(),
+        transform: Some(Transform::north_up(Coord { x: 0.0, y: 10.0 }, Size::square(0.5))),
+        crs: Some(Crs::wgs84()),
     }
 }

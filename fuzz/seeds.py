@@ -2,16 +2,24 @@
 
 import io
 import json
+import sqlite3
 import subprocess
 import sys
+import tempfile
+import zipfile
 from pathlib import Path
+from typing import Any
 
+import geopandas
 import numpy as np
 import shapefile
+import shapely
+import xarray
 from pyproj import CRS
 from rasterio import Affine, MemoryFile
 
 SEPARATOR = b"@@@@"
+AUX = b'<PAMDataset><PAMRasterBand band="1"><Scale>2</Scale></PAMRasterBand></PAMDataset>'
 SYSTEMS = [CRS(code) for code in (4326, 3857, 2227, 32632, 27700, "+proj=laea +lat_0=45")]
 
 
@@ -70,17 +78,84 @@ def places() -> list[bytes]:
     return seeds
 
 
+def layer(name: str) -> bytes:
+    shapes = [shapely.Point(1, 2), shapely.box(1, 1, 8, 8) - shapely.box(2, 2, 3, 3)]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        geopandas.GeoDataFrame({"note": ["a", "b"]}, geometry=shapes, crs=4326).to_file(path)
+        if path.suffix != ".gpkg":
+            return path.read_bytes()
+        editor = sqlite3.connect(path)
+        editor.executescript("PRAGMA journal_mode=WAL; DELETE FROM a WHERE fid=1")
+        files = path.read_bytes(), Path(f"{path}-wal").read_bytes()
+        editor.close()
+        return SEPARATOR.join(files)
+
+
+def archive(name: str, contents: bytes, method: int) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", method) as file:
+        file.writestr(name, contents)
+    return packed.getvalue()
+
+
+def netcdf(**options: Any) -> bytes:
+    time = ("time", [0, 1], {"units": "hours since 2020-05-05"})
+    axes = {"time": time, "y": [0.0, 1], "x": [0.0, 1], "crs": ((), 0, SYSTEMS[3].to_cf())}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "a.nc")
+        xarray.Dataset({"z": (("time", "y", "x"), np.ones((2, 2, 2)))}, axes).to_netcdf(
+            path, **options
+        )
+        return path.read_bytes()
+
+
+def osm() -> list[bytes]:
+    def field(tag: int, contents: bytes) -> bytes:
+        return bytes([tag << 3 | 2, len(contents)]) + contents
+
+    def blob(kind: bytes, block: bytes) -> bytes:
+        header = field(1, kind) + bytes([3 << 3, len(block) + 2])
+        return len(header).to_bytes(4) + header + field(1, block)
+
+    strings = field(1, b"") + field(1, b"highway") + field(1, b"path")
+    nodes = field(2, field(1, b"\2\2") + field(8, b"\2\2") + field(9, b"\2\2"))
+    way = field(3, field(2, b"\1") + field(3, b"\2") + field(8, b"\2\2"))
+    block = field(1, strings) + field(2, nodes) + field(2, way)
+    return [
+        blob(b"OSMHeader", field(4, b"DenseNodes")) + blob(b"OSMData", block),
+        b'<osm><node id="1" lon="1" lat="1"/><node id="2" lon="2" lat="3"/>'
+        b'<way><nd ref="1"/><nd ref="2"/><tag k="highway" v="path"/></way></osm>',
+    ]
+
+
 def main() -> None:
     dialects = "WKT1_ESRI", "WKT1_GDAL", "WKT2_2019"
     texts = [system.to_wkt(dialect).encode() for system in SYSTEMS for dialect in dialects]
     tables = [b"class,factor\n1,0.5\n2,water\n", b"time (s);level\n0;0\n1;0,5\n2;1\n"]
     seeds = {
-        "flags": [b"lonlat:1,2", b"cell:1,2", b"1.5,2", b"90s", b"EPSG:4326", b"0:0,30min:6"],
+        "flags": [
+            b"lonlat:1,2",
+            b"cell:1,2",
+            b"1.5,2",
+            b"90s",
+            b"EPSG:4326",
+            b"0:0,30min:6",
+            b"05MAY2020 10 00",
+        ],
+        "geopackage": [layer("a.gpkg")],
+        "kml": [layer("a.kml")],
+        "levels": [tables[1], b"date,time,level (ft)\n5/13/2020,1:00 PM,0\n5/14/2020,2:00,1\n"],
+        "netcdf": [netcdf(format="NETCDF3_CLASSIC"), netcdf(encoding={"z": {"zlib": True}})],
+        "osm": osm(),
         "places": places(),
         "puzzle": puzzles(),
         "raster": rasters(),
-        "sidecars": [b"1\n0\n0\n-1\n9\n45\n" + SEPARATOR + text for text in texts],
+        "sidecars": [
+            b"1\n0\n0\n-1\n9\n45\n" + SEPARATOR + text + SEPARATOR + AUX for text in texts
+        ],
         "tables": [table + SEPARATOR + b"x,y,people\n50,50,2\n" for table in tables],
+        "zip": [archive("a/b.asc", raster("AAIGrid", "float32"), method) for method in (0, 8)],
     }
     for target, inputs in seeds.items():
         folder = Path(__file__).parent / "corpus" / target

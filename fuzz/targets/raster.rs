@@ -1,13 +1,13 @@
 //! Every raster format, with its georeferencing.
 #![no_main]
 
-use sandtide_geo::{GroundSizes, Inputs};
+use sandtide_geo::GroundSizes;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let mut inputs = Inputs::default();
-    if let Ok(raster) = inputs.raster::<f32>(&sandtide_fuzz::file("raster", input))
+    if let Ok(raster) =
+        sandtide_fuzz::decode(&["a"], input, |decoder| decoder.raster::<f32>("a".as_ref()))
         && raster.frame.shape.rows() < 1000
     {
-        let _ = GroundSizes::of(&raster.frame, &mut inputs);
+        let _ = GroundSizes::of(&raster.frame, &mut ());
     }
 });

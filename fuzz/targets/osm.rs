@@ -1,0 +1,6 @@
+//! OpenStreetMap, in XML and in binary.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    sandtide_fuzz::burn(&["a.osm"], input);
+});

@@ -1,0 +1,6 @@
+//! Zip archives, with whatever is in them.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    sandtide_fuzz::burn(&["a.zip"], input);
+});
