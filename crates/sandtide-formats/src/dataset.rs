@@ -1,13 +1,14 @@
 //! From what a user typed to the file that is meant: `FILE`, `FILE:LAYER` or `ARCHIVE.zip:FILE:LAYER`.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use sandtide_geo::excerpt;
 
 use crate::archive::{Archive, Sought};
 use crate::format::Format;
 use crate::store::File;
-use crate::{Decoder, Error, Options, Result, Store};
+use crate::{Decoder, Error, Options, Result, Store, advice};
 
 /// A file whose format is known, with the archive that holds its companions.
 pub(crate) struct Dataset {
@@ -25,6 +26,14 @@ pub(crate) struct Target {
 impl Dataset {
     pub fn open(decoder: &mut Decoder, path: &Path, sought: Sought) -> Result<Self> {
         let (path, part) = split(decoder.store, path);
+        if decoder.store.has(&path.join("gdb")) || decoder.store.has(&path.join("hdr.adf")) {
+            // One of Esri's datasets that are folders.
+            return Err(advice::unknown(&File {
+                path: path.into(),
+                source: Arc::new(Vec::new()),
+                is_zipped: false,
+            }));
+        }
         let file = File { path: path.into(), source: decoder.store.open(path)?, is_zipped: false };
         if Format::of(&file)? != Format::Zip {
             return Ok(Self { target: Target::new(file, part.map(String::from))?, archive: None });
@@ -76,7 +85,6 @@ fn split<'a>(store: &dyn Store, path: &'a Path) -> (&'a Path, Option<&'a str>) {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeMap;
-    use std::sync::Arc;
 
     use super::*;
 

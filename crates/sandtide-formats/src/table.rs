@@ -32,7 +32,12 @@ impl<'a> Table<'a> {
         let preamble =
             text.split_inclusive(['\n', '\r']).take_while(is_preamble).map(str::len).sum();
         let (preamble, text) = text.split_at(preamble);
-        let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+        let mut is_quoted = false;
+        let ends_row = |character| {
+            is_quoted ^= character == '"';
+            !is_quoted && ['\n', '\r'].contains(&character)
+        };
+        let lines = text.split(ends_row).filter(|line| !line.trim().is_empty());
         let delimiter = delimiter(&lines.take(50).collect::<Vec<_>>());
         let text = if delimiter == b' ' { single_spaced(text).into() } else { text.into() };
         Self { text, first_line: 1 + line_breaks(preamble), delimiter }

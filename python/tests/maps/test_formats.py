@@ -160,7 +160,7 @@ def test_npy_png_and_moving_ai(shop):
     ("contents", "cause"),
     [
         (b"", "the file is empty"),
-        (b"CDF\x01", "NetCDF is not supported; convert it with `gdal_translate"),
+        (b"GRIB", "GRIB is not supported; convert it with `gdal_translate"),
         (ASC[:-3].encode(), "promises 2 x 3 values, but there are 5"),
         (ASC.encode() + b"7", "but there are 7"),
         (ASC.replace("4 5", "4 five").encode(), "line 8: `five` is not a number"),
@@ -220,7 +220,8 @@ def test_outside_files_read_as_rasterio_reads_them(shop, data):
         if path.name == "cogeo.tif":
             shop.refuses("info", path, saying="JPEG")
             continue
-        expected = shop.read(path)
+        # A flood is in meters, and this file declares its heights in centimeters.
+        expected = shop.read(path) * (0.01 if path.name == "test_esri_wkt.tif" else 1)
         assert shop.json("info", path)["valid"] == np.isfinite(expected).sum(), path
         if np.isfinite(expected).any():
             # GDAL reads text as single precision.

@@ -1,6 +1,7 @@
 """What GDAL would make of a file, and the GDAL commands that sandtide suggests."""
 
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -64,7 +65,7 @@ def test_the_advice_for_a_raster_works(shop, name, options):
         ("a.gml", ""),
         ("a.gpx", "-t_srs EPSG:4326 -dsco GPX_USE_EXTENSIONS=YES"),
         ("a.tab", ""),
-        ("a.mif", ""),
+        ("a.mif", "-sql 'SELECT 1 AS id FROM a'"),
         ("a.dxf", ""),
         ("a.sqlite", "-dsco SPATIALITE=YES"),
         ("a.geojsons", ""),
@@ -75,7 +76,7 @@ def test_the_advice_for_a_raster_works(shop, name, options):
 def test_the_advice_for_shapes_works(shop, name, options):
     shop.write("a.tif", VALUES)
     shop.features("a.json", ("Point", (2.5, 1.5)), ("Point", (0.5, 2.5)))
-    subprocess.run(["ogr2ogr", *options.split(), name, "a.json"], check=True)
+    subprocess.run(["ogr2ogr", *shlex.split(options), name, "a.json"], check=True)
     follow_advice(shop, "spread a.tif -o out.tif --from", Path(name), which=-1)
     layer = ":waypoints" if name == "a.gpx" else ""
     times = shop.result(f"spread a.tif --from converted.gpkg{layer}")
@@ -89,7 +90,7 @@ def test_the_advice_for_curves_and_zipped_files_works(shop):
     Path("a.csv").write_text(
         f'id,WKT\n1,"CURVEPOLYGON(CIRCULARSTRING({x - 11} {y},{x + 11} {y},{x - 11} {y}))"'
     )
-    subprocess.run("ogr2ogr -a_srs EPSG:32610 a.gpkg a.csv".split(), check=True)
+    subprocess.run(["ogr2ogr", "-a_srs", "EPSG:32610", "a.gpkg", "a.csv"], check=True)
     with zipfile.ZipFile("a.zip", "w") as archive:
         archive.write("a.gpkg", "folder/a.gpkg")
     follow_advice(shop, "spread a.tif -o out.tif --from a.zip")
@@ -153,7 +154,8 @@ def test_an_aux_xml_is_applied(shop, name, driver):
     Path(f"{name}.aux.xml").write_text(f"""<PAMDataset>
         <SRS>{pyproj.CRS(32633).to_wkt("WKT1_GDAL")}</SRS>
         <GeoTransform> 4.0e+05, 2, 0, 6e6, 0, -3</GeoTransform>
-        <PAMRasterBand band="1"><NoDataValue>2.0E+00</NoDataValue><Scale>0.1</Scale><Offset>5</Offset>
+        <PAMRasterBand band="1"><NoDataValue>2.0E+00</NoDataValue>
+        <Scale>0.1</Scale><Offset>5</Offset>
         <Histograms><HistItem><HistMin>0</HistMin></HistItem></Histograms></PAMRasterBand>
         <PAMRasterBand band="2"><Scale>7</Scale></PAMRasterBand></PAMDataset>""")
     assert_array_equal(shop.as_read(name), np.where(VALUES == 2, nan, VALUES * 0.1 + 5))

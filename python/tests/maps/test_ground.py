@@ -188,6 +188,7 @@ def test_arrival(shop):
         ("run2_60.tif", "ambiguous"),
         ("d090.tif", "the same as"),
     ]:
+        shop.write(name, np.ones((1, 5)))
         shop.refuses(series, name, "-o out.tif", saying=f"{name}: its ")
         assert cause in shop.err
     shop.refuses(series, "other_30.tif -o out.tif", saying="its grid is not")
@@ -233,8 +234,9 @@ def test_a_polygon_across_a_global_grids_seam(shop, crs, first, west, columns):
 
 def test_a_stated_unit_is_never_ignored(flat):
     Path("feet.csv").write_text("hours,level (ft)\n0,0\n1,4\n")
-    flat.refuses("flood in.tif --from edge --level feet.csv -o out.tif", saying="levels are in ft")
+    flat.run("flood in.tif --from edge --level feet.csv -o out.tif")
+    assert "levels in ft, so they are converted to meters" in flat.err
     flat.write("depth_90s.tif", [[1.0]])
     arrival = "arrival depth_90s.tif --threshold 1 --time-unit"
-    flat.refuses(arrival, "h -o out.tif", saying="a time in s, but --time-unit is h")
+    flat.refuses(arrival, "h -o out.tif", saying="a time in s, but the unit of time is set to h")
     assert flat.result(arrival, "s")[0, 0] == 1.5

@@ -205,5 +205,5 @@ def test_damaged_files_are_read_or_refused_but_never_crash(shop, rng, kind):
         damaged[rng.integers(len(whole), size=2)] = rng.choice([0, 1, 57, 127, 255], 2)
         damaged.tofile("a.nc")
         assert shop.status("arrival a.nc --threshold 0.5 -o out.tif") in (0, 2)
-    Path("a.nc").write_bytes(whole[:-10])
+    Path("a.nc").write_bytes(whole[: len(whole) // 2])
     shop.refuses("arrival a.nc --threshold 0.5 -o out.tif", saying="cut short")

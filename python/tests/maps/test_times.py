@@ -89,12 +89,14 @@ def flood(shop, text):
     ("text", "minutes"),
     [
         ("time (days),level\n0,0\n2,2\n", 1440),
+        ("tide time (h),value\n0,0\n2,2\n", 60),
         ("time_ms,stage_cm\n0,0\n120000,200\n", 1),
         ("Hours;Level (ft NAVD88)\n0;0\n3,048;10,0\n", 60),
         ("Date Time, Water Level, Sigma\n2020-05-05 10:00,0,x\n2020-05-05 11:00,2,\n", 30),
         ("2020-05-05T23:30:00Z,0\n2020-05-06T02:30:00+02:00,2\n", 30),
         (
-            '"Date","Time (GMT)","Predicted (m)","Verified (m)"\n"2020/05/05","23:00","9","0"\n"2020/05/06","01:00","9","2"\n',
+            '"Date","Time (GMT)","Predicted (m)","Verified (m)"\n'
+            '"2020/05/05","23:00","9","0"\n"2020/05/06","01:00","9","2"\n',
             60,
         ),
         ("Gauge 7,5/5/2020\n\ndate,level\n5/13/2020 11:00 AM,0\n5/13/2020 1:00 PM,2\n", 60),
@@ -115,6 +117,7 @@ def test_level_curves_in_dates_and_units(shop, text, minutes):
         ("date,level\n2020-02-28,0\n2020-02-30,2\n", "line 3: `2020-02-30`"),
         ("date,level\n2020-02-28,\n2020-02-29,2\n2020-03-01,3\n", "line 2 lacks"),
         ("date,level\n43956.0,0\n43956.5,2\n", "not a fixed length"),
+        ("time,level\n,0\n1,2\n", "line 2 lacks"),
         ("time (months),level\n0,0\n1,2\n", "`months`"),
     ],
 )

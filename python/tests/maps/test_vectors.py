@@ -28,6 +28,8 @@ def save(shop, path, shapes, crs=32610, columns=None, **options):
     """Shapes in columns and rows of the usual grid."""
     placed = [shape and affine_transform(shape, shop.utm.to_shapely()) for shape in shapes]
     frame = geopandas.GeoDataFrame(columns or {}, geometry=placed, crs=32610)
+    if path.endswith(".kml"):
+        options["driver"] = "KML"
     frame.to_crs(crs).to_file(path, **options)
 
 
@@ -155,7 +157,7 @@ def test_a_zip_that_is_damaged_or_too_large_is_refused(shop):
         (whole.replace(b"3,4", b"3,5"), "checksum"),
         (whole[:-30], "cut short"),
         (whole[:size] + struct.pack("<I", 4_200_000_000) + whole[size + 4 :], "limit of 4 GB"),
-        (whole[:size] + struct.pack("<I", 4) + whole[size + 4 :], "longer than its header"),
+        (whole[:size] + struct.pack("<I", 4) + whole[size + 4 :], "larger than its declared"),
     ]:
         Path("a.zip").write_bytes(contents)
         shop.refuses("info a.zip", saying=cause)
@@ -220,7 +222,7 @@ def test_deleted_records_bad_unused_fields_and_a_missing_table(shop):
 
 def test_unused_columns_of_text_are_not_read(shop):
     x, y = shop.utm * (0.5, 0.5)
-    Path("p.csv").write_text(f'x,y,wards\n{x:.1f},{y:.1f},"1,5"\n')
+    Path("p.csv").write_text(f'x,y,wards\n{x:.1f},{y:.1f},"1,5\nand\nmore\nlines"\n')
     shop.features("p.json", ("Point", (0.5, 0.5)), properties=[{"area": 1}])
     Path("p.json").write_text(Path("p.json").read_text().replace('"area": 1', '"area": 1e999'))
     assert cells(shop, "p.csv") == cells(shop, "p.json") == [[0, 0]]

@@ -179,6 +179,9 @@ pub enum VectorError {
     #[error("it has no layer of points, lines or polygons")]
     NoLayers,
 
+    #[error("it is over the limit of {} GB for a GeoPackage; export only the layer and the area that are needed", most / 1_000_000_000)]
+    LargeGeoPackage { most: u64 },
+
     #[error("its layer is a view that takes too long to compute; export it as a table")]
     EndlessView,
 

@@ -84,12 +84,15 @@ impl<'a> Curve<'a> {
         let is_data = |row: &Row| {
             count(row) == 2 || count(row) == 1 && is_value(row.get(0)) && row.width() > 1
         };
-        let (first_row, first) = table
+        let found = table.rows().enumerate().find(|(_, row)| is_data(row));
+        let (index, first) = found.ok_or(TableError::NoRows("time and level"))?;
+        let headings = table
             .rows()
             .enumerate()
-            .find(|(_, row)| is_data(row))
-            .ok_or(TableError::NoRows("time and level"))?;
-        let header = table.rows().take(first_row).filter(|row| !row.is_blank()).last();
+            .take(index)
+            .filter(|(_, row)| !row.is_blank() && count(row) == 0);
+        let (first_row, header) =
+            headings.last().map_or((0, None), |(index, row)| (index + 1, Some(row)));
         let keys: Vec<String> = header.iter().flat_map(Row::fields).map(column_key).collect();
         let named = |words: &[&str], other: Option<usize>| {
             words.iter().find_map(|word| {
@@ -97,8 +100,9 @@ impl<'a> Curve<'a> {
             })
         };
 
-        let level = named(&LEVEL_WORDS, None);
-        let by_name = named(&TIME_WORDS, level);
+        // So that neither `real-time level` nor `tide time` is taken for the other.
+        let by_name = named(&TIME_WORDS, named(&LEVEL_WORDS[..3], None));
+        let level = named(&LEVEL_WORDS, by_name);
         // A column of elapsed time beside one of dates says when the event starts.
         let time = by_name
             .filter(|&column| is_value(first.get(column)))

@@ -37,7 +37,15 @@ pub(super) fn system(
 ) -> Result<Option<Crs>> {
     let name = text(mapping, "grid_mapping_name");
     if name.as_deref() == Some("rotated_latitude_longitude") {
-        let command = advice::warp("-t_srs EPSG:4326 ", dataset);
+        // GDAL does not always see the pole by itself.
+        let [lat, lon, turn] =
+            ["grid_north_pole_latitude", "grid_north_pole_longitude", "north_pole_grid_longitude"]
+                .map(|key| number(mapping, key).unwrap_or(0.0));
+        let pole = format!("+o_lat_p={lat} +o_lon_p={turn} +lon_0={}", lon + 180.0);
+        let options = format!(
+            "-s_srs \"+proj=ob_tran +o_proj=longlat {pole} +datum=WGS84\" -t_srs EPSG:4326 "
+        );
+        let command = advice::warp(&options, dataset);
         return Err(Error::Unsupported { what: "a grid with a rotated pole".into(), command });
     }
     if let Some(wkt) = WKT_KEYS.iter().find_map(|key| text(mapping, key)) {

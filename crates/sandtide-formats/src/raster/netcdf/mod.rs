@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use netcdf_reader::{
-    NcAttrValue, NcFile, NcGroup, NcMetadataMode, NcOpenOptions, NcSliceInfo, NcSliceInfoElem,
-    NcType, NcVariable, Storage, StorageBuffer,
+    NcAttrValue, NcFile, NcGroup, NcOpenOptions, NcSliceInfo, NcSliceInfoElem, NcType, NcVariable,
+    Storage, StorageBuffer,
 };
 use sandtide::Shape;
 use sandtide_geo::{Budget, Frame, Metadata, Raster, Sample, excerpt};
@@ -167,8 +167,7 @@ fn unwritten(variable: &NcVariable) -> Option<f64> {
 
 impl Scope {
     fn open(file: &File, budget: Budget) -> Result<Self> {
-        let mut options =
-            NcOpenOptions { metadata_mode: NcMetadataMode::Lossy, ..NcOpenOptions::default() };
+        let mut options = NcOpenOptions::default();
         options.max_chunk_bytes = options.max_chunk_bytes.min((budget.bytes / 4.0) as usize);
         options.chunk_cache_bytes = options.chunk_cache_bytes.min((budget.bytes / 16.0) as usize);
         let reader = NcFile::from_storage_with_options(Arc::new(file.clone()), options)

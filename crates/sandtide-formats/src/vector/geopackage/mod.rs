@@ -18,6 +18,9 @@ use crate::{Decoder, Error, Note, Result, VectorError, advice};
 /// byte of the file.
 const STEPS_A_BYTE: usize = 100;
 
+/// The most bytes that SQLite can hold in one piece.
+const LARGEST: u64 = 2_000_000_000;
+
 struct Layer {
     table: String,
     geometry: String,
@@ -30,12 +33,16 @@ pub(super) fn read(
     name: Option<&str>,
     mut collector: Collector,
 ) -> Result<Features> {
+    if file.size() > LARGEST {
+        return Err(VectorError::LargeGeoPackage { most: LARGEST }.into());
+    }
     let budget = decoder.options.budget;
     let mut bytes = file.bytes(budget, 2.0)?;
     let mut log = file.path.clone().into_os_string();
     log.push("-wal");
     decoder.first_of(file, [log.into()], |_, log| {
-        Ok(wal::apply(&log.bytes(budget, 4.0)?, &mut bytes))
+        wal::apply(&log.bytes(budget, 4.0)?, &mut bytes);
+        Ok(())
     })?;
     collector.reserve(bytes.len())?;
     let database = connect(bytes)?;
