@@ -9,7 +9,7 @@ def solve(puzzle: str, text: str | bytes, *, threads: int | None = None) -> str:
     Parameters
     ----------
     puzzle : str
-        A name or an alias from ``sandtide puzzles``.
+        A name from ``sandtide puzzles``, or the problem's number, title or address.
     text : str or bytes
         The puzzle's input.
     threads : int, optional

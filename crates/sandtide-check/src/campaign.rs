@@ -1,205 +1,166 @@
-//! Tries input after input, and looks into the first failure.
+//! Tries input after input, and has each new kind of failure looked into.
 
-use std::iter;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use sandtide_puzzles::judge::{Judge, Kind, Mistake, Recipe, Sample, Trial};
+use sandtide_puzzles::judge::seed_of;
 
-use crate::{Candidate, Ending, Failure, Limits, Report, Result, Run, Runner, Verdict, plan};
+use crate::inquiry::Examiner;
+use crate::{
+    Candidate, Failure, Limits, Origin, Report, Result, Run, Runner, Stage, Suite, Verdict,
+};
 
-/// Shrinking gets the time of this many runs, within these bounds.
-const SHRINKING_RUNS: u32 = 150;
-const LEAST_SHRINKING: Duration = Duration::from_secs(5);
-const MOST_SHRINKING: Duration = Duration::from_secs(20);
-const GROWTH_TIME: Duration = Duration::from_millis(1200);
-/// A counterexample of this many cells can be followed by hand.
-const FEW_CELLS: usize = 20;
-const SECOND_SEARCH_CASES: usize = 600;
-
-/// What a check is busy with.
-#[derive(Clone, Copy, Debug)]
-pub enum Stage {
-    /// Trying inputs, of which this many have passed.
-    Trying(usize),
-    /// Making a failing input smaller.
-    Shrinking,
-    /// Timing smaller inputs.
-    Timing,
-}
+/// Each takes as long as the limit, so a check that keeps going still stops after this many.
+const MOST_OVER_LIMITS: usize = 3;
 
 /// One check of one solution.
 pub struct Campaign<'a> {
     /// Sets and grades the inputs.
-    pub judge: &'a Judge,
+    pub suite: &'a Suite<'a>,
     /// The solution.
     pub candidate: &'a Candidate,
     /// Runs it.
     pub runner: &'a Runner<'a>,
     /// What each run may use.
     pub limits: Limits,
-    /// How many inputs to try.
+    /// The most inputs to try.
     pub cases: usize,
     /// Decides which.
     pub seed: u64,
+    /// Whether to go on after a failure, and look for others of a different kind.
+    pub keeps_going: bool,
     /// Is told of each step.
     pub on_stage: &'a dyn Fn(Stage),
 }
 
 impl Campaign<'_> {
-    /// Tries the inputs until one fails.
+    /// Tries the inputs.
     pub fn run(&self) -> Result<Report> {
-        let mut report = Report::default();
-        let mut quickest = Duration::MAX;
-        let mut worst = Some(plan::worst(self.judge, plan::seed_of(self.seed, self.cases)));
-        for recipe in plan::recipes(self.judge, self.cases, self.seed) {
-            (self.on_stage)(Stage::Trying(report.passed));
-            let run = match self.try_recipe(recipe)? {
-                Ok(run) => run,
-                Err(failure) => {
-                    return Ok(Report { failure: Some(self.look_into(failure)?), ..report });
+        let examiner = self.examiner();
+        let (mut report, mut over_limits) = (Report::default(), 0);
+        let (mut pace, mut outputs) = (Pace::default(), Outputs::Unseen);
+        for (index, origin) in self.suite.origins(self.cases, self.seed)?.enumerate() {
+            (self.on_stage)(Stage::Trying(index));
+            let smallest = report.failures.first().filter(|_| !self.keeps_going);
+            // A generator's input cannot be shrunk, but a later one may be smaller.
+            if smallest.is_some() && !matches!(origin, Origin::Seed(_))
+                || over_limits == MOST_OVER_LIMITS
+            {
+                break;
+            }
+            let most_bytes = smallest.map_or(usize::MAX, |failure| failure.test.input.len() - 1);
+            let Some(test) = self.suite.test(origin.clone(), most_bytes)? else { continue };
+            let failure = match examiner.attempt(index + 1, test, self.limits)? {
+                Err(failure) => Some(failure),
+                Ok(_) if smallest.is_some() => None,
+                Ok(run) => {
+                    report.count_pass(&run, &origin);
+                    outputs.see(&run.output);
+                    let is_slow = !self.keeps_going && pace.is_first_slow_one(&run, &origin);
+                    if is_slow { self.time_limit_on_worst(index + 2)? } else { None }
                 }
             };
-            report.passed += 1;
-            report.peak_memory = report.peak_memory.max(run.peak_memory);
-            if report.slowest.is_none_or(|(time, _)| run.time > time) {
-                report.slowest = Some((run.time, recipe));
-            }
-            // A solution that is slow on a small input would take minutes to reach the large ones.
-            quickest = quickest.min(run.time);
-            let is_slow = run.time > 3 * quickest + Duration::from_millis(50)
-                && recipe.rows * recipe.cols < 1000;
-            if let Some(worst) = worst.take_if(|_| is_slow)
-                && let Err(failure) = self.try_recipe(worst)?
-                && failure.verdict() == Verdict::TimeLimit
-            {
-                return Ok(Report { failure: Some(self.look_into(failure)?), ..report });
+            if let Some(failure) = failure {
+                over_limits += usize::from(!matches!(
+                    failure.verdict(),
+                    Verdict::WrongAnswer | Verdict::Crash
+                ));
+                if report.failures.is_empty() && outputs.are_all(&failure.run.output) {
+                    report.file_use = self.candidate.file_use.clone();
+                }
+                self.record(*failure, &mut report)?;
             }
         }
         Ok(report)
     }
 
-    fn try_recipe(&self, recipe: Recipe) -> Result<std::result::Result<Run, Box<Failure>>> {
-        let sample = self.judge.generate(recipe)?;
-        Ok(match self.try_sample(&sample, self.limits)? {
-            (run, None) if run.ending == Ending::Finished => Ok(run),
-            (run, mistake) => Err(Box::new(Failure {
-                recipe,
-                sample,
-                is_shrunk: false,
-                run,
-                mistake,
-                growth: Vec::new(),
-            })),
-        })
-    }
-
-    fn try_sample(&self, sample: &Sample, limits: Limits) -> Result<(Run, Option<Mistake>)> {
-        let run = self.runner.run(&self.candidate.command, &self.judge.text(sample), limits)?;
-        let mistake = match run.ending {
-            Ending::Finished => self.judge.grade(sample, &run.output)?,
-            _ => None,
-        };
-        Ok((run, mistake))
-    }
-
-    fn look_into(&self, mut failure: Box<Failure>) -> Result<Failure> {
-        match failure.verdict() {
-            Verdict::WrongAnswer | Verdict::Crash => {
-                (self.on_stage)(Stage::Shrinking);
-                let time =
-                    (SHRINKING_RUNS * failure.run.time).clamp(LEAST_SHRINKING, MOST_SHRINKING);
-                let until = Instant::now() + time;
-                self.shrink(&mut failure, until)?;
-                self.search_tiny_inputs(&mut failure, until)?;
-            }
-            Verdict::TimeLimit => {
-                (self.on_stage)(Stage::Timing);
-                failure.growth = self.growth(failure.recipe)?;
-            }
-            Verdict::Passed | Verdict::MemoryLimit | Verdict::TooMuchOutput => {}
+    fn examiner(&self) -> Examiner<'_> {
+        Examiner {
+            judge: self.suite.judge(),
+            candidate: self.candidate,
+            runner: self.runner,
+            limits: self.limits,
+            spare_seed: seed_of(self.seed, self.cases),
+            keeps_symptom: self.keeps_going,
+            on_stage: self.on_stage,
         }
-        Ok(*failure)
     }
 
-    fn shrink(&self, failure: &mut Failure, until: Instant) -> Result<()> {
-        let mut error = None;
-        let found = failure.sample.clone();
-        let attempt = |sample: &Sample| {
-            self.fails_alike(sample, failure, until).unwrap_or_else(|stop| {
-                error = Some(stop);
-                Trial::Stop
-            })
+    /// A solution that is slow on a small input would take minutes to reach the large ones.
+    fn time_limit_on_worst(&self, number: usize) -> Result<Option<Box<Failure>>> {
+        let examiner = self.examiner();
+        let Some(worst) = examiner.judge.map(|judge| judge.worst(examiner.spare_seed)) else {
+            return Ok(None);
         };
-        let smallest = self.judge.shrink(found, attempt)?;
-        failure.is_shrunk = smallest != failure.sample;
-        failure.sample = smallest;
-        error.map_or(Ok(()), Err)
+        let Some(test) = self.suite.test(Origin::Recipe(worst), usize::MAX)? else {
+            return Ok(None);
+        };
+        let failure = examiner.attempt(number, test, self.limits)?.err();
+        Ok(failure.filter(|failure| failure.verdict() == Verdict::TimeLimit))
     }
 
-    /// Tries a sample. If it fails in the same way as `failure`, its run is noted there.
-    fn fails_alike(&self, sample: &Sample, failure: &mut Failure, until: Instant) -> Result<Trial> {
-        let Some(left) = until.checked_duration_since(Instant::now()) else {
-            return Ok(Trial::Stop);
-        };
-        // A smaller input that takes far longer is a loop, and not worth the whole time limit.
-        let time =
-            self.limits.time.min(left).min(4 * failure.run.time + Duration::from_millis(250));
-        let (run, mistake) = self.try_sample(sample, Limits { time, ..self.limits })?;
-        let is_alike = match failure.verdict() {
-            Verdict::Crash => matches!(run.ending, Ending::Crashed(_)),
-            _ => mistake.is_some(),
-        };
-        if !is_alike {
-            return Ok(Trial::Passes);
-        }
-        (failure.run, failure.mistake) = (run, mistake);
-        Ok(Trial::Fails)
-    }
-
-    /// Shrinking can get stuck, while a different, smaller input fails as well.
-    fn search_tiny_inputs(&self, failure: &mut Failure, until: Instant) -> Result<()> {
-        let kinds: Vec<Kind> = self.judge.kinds().collect();
-        for index in 0..SECOND_SEARCH_CASES {
-            if failure.sample.cell_count() <= FEW_CELLS {
-                break;
-            }
-            let seed = plan::seed_of(self.seed, self.cases + index);
-            let recipe =
-                self.judge.recipe_within(4 + index % 3, kinds[index / 3 % kinds.len()], seed);
-            let sample = self.judge.generate(recipe)?;
-            if sample.cell_count() < failure.sample.cell_count() {
-                match self.fails_alike(&sample, failure, until)? {
-                    Trial::Fails => {
-                        (failure.recipe, failure.sample) = (recipe, sample);
-                        self.shrink(failure, until)?;
-                    }
-                    Trial::Passes => {}
-                    Trial::Stop => break,
+    fn record(&self, failure: Failure, report: &mut Report) -> Result<()> {
+        self.runner.require_room(1)?;
+        report.failed += 1;
+        let examiner = self.examiner();
+        for known in &mut report.failures {
+            let is_alike =
+                known.symptom() == failure.symptom() || examiner.has_mistake_of(known, &failure)?;
+            if is_alike || !self.keeps_going {
+                let is_unshrunk = matches!(failure.test.origin, Origin::Seed(_));
+                if is_unshrunk && failure.test.input.len() < known.test.input.len() {
+                    *known = failure;
                 }
+                return Ok(());
             }
         }
+        report.failures.push(examiner.look_into(failure)?);
         Ok(())
     }
+}
 
-    /// Times the recipe at sides that double, for as long as that is quick.
-    fn growth(&self, slow: Recipe) -> Result<Vec<(Recipe, Duration)>> {
-        let halve = |recipe: &Recipe| {
-            let half = |side: usize| if side < 8 { side } else { side / 2 };
-            let smaller = Recipe { rows: half(recipe.rows), cols: half(recipe.cols), ..*recipe };
-            (recipe.rows.max(recipe.cols) >= 8).then_some(smaller)
-        };
-        let recipes: Vec<_> = iter::successors(halve(&slow), halve).collect();
-        let (until, mut growth) = (Instant::now() + GROWTH_TIME, Vec::new());
-        for recipe in recipes.into_iter().rev() {
-            let input = self.judge.text(&self.judge.generate(recipe)?);
-            let time = self.limits.time.min(until.saturating_duration_since(Instant::now()));
-            let run =
-                self.runner.run(&self.candidate.command, &input, Limits { time, ..self.limits })?;
-            if run.ending != Ending::Finished {
-                break;
-            }
-            growth.push((recipe, run.time));
+impl Report {
+    fn count_pass(&mut self, run: &Run, origin: &Origin) {
+        self.passed += 1;
+        self.peak_memory = self.peak_memory.max(run.peak_memory);
+        if self.slowest.as_ref().is_none_or(|&(time, _)| run.time > time) {
+            self.slowest = Some((run.time, origin.clone()));
         }
-        Ok(growth)
+    }
+}
+
+#[derive(Default)]
+struct Pace {
+    quickest: Option<Duration>,
+    was_slow: bool,
+}
+
+impl Pace {
+    fn is_first_slow_one(&mut self, run: &Run, origin: &Origin) -> bool {
+        let quickest =
+            *self.quickest.insert(self.quickest.map_or(run.time, |time| time.min(run.time)));
+        let is_small = matches!(origin, Origin::Recipe(recipe) if recipe.rows * recipe.cols < 1000);
+        let is_slow = is_small && run.time > 3 * quickest + Duration::from_millis(50);
+        is_slow && !std::mem::replace(&mut self.was_slow, true)
+    }
+}
+
+/// Whether a solution's output has depended on its input so far.
+enum Outputs {
+    Unseen,
+    Always(String),
+    Various,
+}
+
+impl Outputs {
+    fn see(&mut self, output: &str) {
+        *self = if self.are_all(output) { Self::Always(output.into()) } else { Self::Various };
+    }
+
+    fn are_all(&self, output: &str) -> bool {
+        match self {
+            Self::Unseen => true,
+            Self::Always(same) => same == output,
+            Self::Various => false,
+        }
     }
 }

@@ -2,14 +2,16 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::{Ending, Error, Limits, Result, Runner};
 
-const COMPILER_LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 4 << 30 };
+const COMPILER_LIMITS: Limits = Limits { time: Duration::from_secs(300), memory: 4 << 30 };
 /// What follows the first errors is mostly their echo.
 const MESSAGE_LINES: usize = 40;
+/// More than a compiler writes for one solution. One that fails deletes what it wrote.
+const COMPILER_ROOM: usize = 24 << 20;
 
 /// A list of words, each a `str` or a path.
 macro_rules! words {
@@ -27,17 +29,43 @@ pub(crate) fn tool(variable: &str, usual: &str) -> Vec<OsString> {
     }
 }
 
-/// Runs a compiler, and gives its output.
-pub(crate) fn compile(file: &Path, command: &[OsString], runner: &Runner<'_>) -> Result<String> {
-    let run = runner.run(command, "", COMPILER_LIMITS)?;
-    let message = match run.ending {
-        Ending::Finished => return Ok(run.output),
-        Ending::Crashed(how) if run.errors.trim().is_empty() => format!("{}{how}", run.output),
-        Ending::Crashed(_) | Ending::TooMuchOutput => {
-            run.errors.lines().take(MESSAGE_LINES).collect::<Vec<_>>().join("\n")
+/// Where one source file is built.
+pub(crate) struct Workshop<'a> {
+    pub runner: &'a Runner<'a>,
+    /// The file, as its user names it.
+    pub file: &'a Path,
+    /// An empty folder of its own.
+    pub folder: PathBuf,
+}
+
+impl Workshop<'_> {
+    /// Runs a compiler on the file, or on a copy at `path`, and gives its output.
+    pub fn compile(&self, path: &Path, command: &[OsString]) -> Result<String> {
+        let run = self.runner.run(command, &[], "", COMPILER_LIMITS)?;
+        let message = match run.ending {
+            Ending::Finished => return Ok(run.output),
+            Ending::Crashed(how) if run.errors.trim().is_empty() => format!("{}{how}", run.output),
+            Ending::Crashed(_) | Ending::TooMuchOutput => {
+                run.errors.lines().take(MESSAGE_LINES).collect::<Vec<_>>().join("\n")
+            }
+            Ending::OutOfTime | Ending::Stalled => "the compiler did not finish in time".into(),
+            Ending::OutOfMemory => "the compiler ran out of memory".into(),
+        };
+        if ["No space left on device", "Disk quota exceeded"]
+            .iter()
+            .any(|sign| message.contains(sign))
+        {
+            return Err(Error::FolderFull(env::temp_dir()));
         }
-        Ending::OutOfTime => "the compiler did not finish in time".into(),
-        Ending::OutOfMemory => "the compiler ran out of memory".into(),
-    };
-    Err(Error::Compile(file.into(), message))
+        // In a full folder, the compiler's message may itself be lost.
+        self.runner.require_room(COMPILER_ROOM)?;
+        Err(Error::Compile(self.file.into(), with_name(&message, path, self.file)))
+    }
+}
+
+/// A message about a copy, made to name the file. Some tools give the way from the current folder.
+pub(crate) fn with_name(message: &str, copy: &Path, file: &Path) -> String {
+    let pattern = format!(r"(\.\.[/\\])*(\.\.)?{}", regex_lite::escape(&copy.to_string_lossy()));
+    let name = file.to_string_lossy();
+    crate::source::regex(&pattern).replace_all(message, regex_lite::NoExpand(&name)).into()
 }

@@ -1,5 +1,7 @@
-use std::io;
 use std::path::PathBuf;
+use std::{env, io};
+
+const FOLDER_VARIABLE: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
 
 /// The result of a check. A solution that fails is a result too.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -9,7 +11,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     /// The file's name does not tell its language.
     #[error(
-        "{0}: the name must end in .c, .cpp, .rs, .java, .py or .js; to check any other program, put `--` before its command"
+        "{0}: the name must end in .c, .cpp, .rs, .go, .java, .kt, .py or .js; to check any other program, put `--` before its command"
     )]
     UnknownLanguage(PathBuf),
 
@@ -24,6 +26,27 @@ pub enum Error {
     /// The compiler refused the file, with this message.
     #[error("{0} does not compile:\n{1}")]
     Compile(PathBuf, String),
+
+    /// A compiler or a solution had no room for its files, in this folder.
+    #[error(
+        "the temporary folder {0} is full; make room there, or set {FOLDER_VARIABLE} to another"
+    )]
+    FolderFull(PathBuf),
+
+    /// The generator or the reference gave no output to use.
+    #[error("the {role} failed on {input}: {cause}")]
+    Helper {
+        /// Which of the two.
+        role: &'static str,
+        /// What it was given.
+        input: String,
+        /// How it ended, with the end of its standard error.
+        cause: String,
+    },
+
+    /// A saved input cannot be used, for this reason.
+    #[error("{0}: {1}")]
+    Saved(PathBuf, String),
 
     /// The caller asked to stop.
     #[error("the check was interrupted")]
@@ -41,7 +64,12 @@ pub enum Error {
 // By hand, since `#[from]` would make the cause a source too, and so print it twice.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::System(error)
+        match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                Self::FolderFull(env::temp_dir())
+            }
+            _ => Self::System(error),
+        }
     }
 }
 

@@ -6,35 +6,28 @@ use std::{fs, io};
 
 use memchr::memmem;
 
-use crate::compiler::{compile, words};
-use crate::{Error, Result, Runner};
+use crate::compiler::{Workshop, words};
+use crate::{Error, Result};
 
 /// The name `main` and its usual parameter, as a class file's constant pool holds them.
 const MAIN_CONSTANT: &[u8] = b"\x01\x00\x04main";
 const PARAMETER_CONSTANT: &[u8] = b"([Ljava/lang/String;)V";
 
-/// Compiles the source, and gives the command that runs it.
+/// Compiles a text that stands for the workshop's file, and gives the command that runs it. Without
+/// a `class` to start, one with a `main` is looked for.
 pub(crate) fn build(
-    file: &Path,
-    source: &[u8],
+    workshop: &Workshop<'_>,
+    text: &str,
+    class: Option<&str>,
     heap_mib: u64,
-    runner: &Runner<'_>,
 ) -> Result<Vec<OsString>> {
-    let classes = runner.folder().join("classes");
-    // Comments in an old code page are common, and javac refuses them.
-    let source = String::from_utf8_lossy(source);
+    let (file, classes) = (workshop.file, workshop.folder.join("classes"));
     let compile_as = |name: &str| {
-        let copy = runner.folder().join(name).with_extension("java");
-        fs::write(&copy, source.trim_start_matches('\u{feff}'))?;
+        let copy = workshop.folder.join(format!("{name}.java"));
+        fs::write(&copy, text)?;
         let command =
             words!["javac", "-J-Duser.language=en", "-encoding", "UTF-8", "-d", classes, copy];
-        compile(file, &command, runner).map_err(|error| match error {
-            Error::Compile(_, message) => {
-                let message = message.replace(&*copy.to_string_lossy(), &file.to_string_lossy());
-                Error::Compile(file.into(), message)
-            }
-            other => other,
-        })
+        workshop.compile(&copy, &command)
     };
     fs::create_dir(&classes)?;
     let mut name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -45,20 +38,15 @@ pub(crate) fn build(
         }
         other => other?,
     };
-    let Some(class) = main_class(&classes, &name)? else {
+    let Some(class) = class.map(String::from).or(main_class(&classes, &name)?) else {
         return Err(Error::Compile(file.into(), "no class has a `main` method".into()));
     };
-    let heap = format!("-Xmx{heap_mib}m");
-    Ok(words![
-        "java",
-        heap,
-        "-Xss256m",
-        "-XX:+UseSerialGC",
-        "-XX:-UsePerfData",
-        "-cp",
-        classes,
-        class
-    ])
+    Ok([machine(heap_mib), words!["-cp", classes, class]].concat())
+}
+
+/// The start of a command that runs Java or Kotlin.
+pub(crate) fn machine(heap_mib: u64) -> Vec<OsString> {
+    words!["java", format!("-Xmx{heap_mib}m"), "-Xss256m", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 }
 
 fn name_asked_for(message: &str) -> Option<&str> {
@@ -76,8 +64,10 @@ fn main_class(root: &Path, public: &str) -> io::Result<Option<String>> {
             }
             continue;
         }
-        let (bytes, name) =
-            (fs::read(path)?, relative.with_extension("").to_string_lossy().replace('/', "."));
+        let (bytes, name) = (
+            fs::read(path)?,
+            relative.with_extension("").to_string_lossy().replace(['/', '\\'], "."),
+        );
         let has = |constant| memmem::find(&bytes, constant).is_some();
         let class = name.rsplit('.').next();
         let rank = [

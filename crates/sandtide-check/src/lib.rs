@@ -5,17 +5,25 @@
 //! The solution runs with the caller's rights. The limits here stop accidents, and are no sandbox.
 
 mod campaign;
+mod candidate;
 mod compiler;
 mod error;
+mod inquiry;
 mod java;
 mod language;
-mod plan;
+mod leetcode;
 mod process;
 mod report;
 mod runner;
+mod source;
+mod suite;
 
-pub use campaign::{Campaign, Stage};
+pub use campaign::Campaign;
+pub use candidate::{Build, Candidate};
 pub use error::{Error, Result};
-pub use language::{Candidate, Language};
+pub use inquiry::Stage;
+pub use language::Language;
 pub use report::{Failure, Report, Verdict};
 pub use runner::{Ending, Limits, Run, Runner};
+pub use source::FileUse;
+pub use suite::{Answers, Inputs, Origin, Suite, Test, saved_inputs};

@@ -1,37 +1,45 @@
 //! What a check finds.
 
+use std::cmp::Ordering;
+use std::rc::Rc;
 use std::time::Duration;
 
-use sandtide_puzzles::judge::{Mistake, Recipe, Sample};
+use sandtide_puzzles::judge::{Diagnosis, Objection, Recipe};
 
-use crate::{Ending, Run};
+use crate::{Ending, FileUse, Origin, Run, Test};
 
 /// The result of a check.
 #[derive(Debug, Default)]
 pub struct Report {
-    /// The inputs answered rightly, before any failure.
+    /// The inputs answered rightly: before the first failure, or in all if the check kept going.
     pub passed: usize,
-    /// The longest that one of them took, and which it was.
-    pub slowest: Option<(Duration, Recipe)>,
+    /// Those that were not.
+    pub failed: usize,
+    /// The longest that one which passed took, and which it was.
+    pub slowest: Option<(Duration, Origin)>,
     /// The most bytes that one of them took.
     pub peak_memory: u64,
-    /// The first failure.
-    pub failure: Option<Failure>,
+    /// One of each kind, in the order in which they were found.
+    pub failures: Vec<Failure>,
+    /// A line that opens a file, if the solution fails as though it never saw its input.
+    pub file_use: Option<FileUse>,
 }
 
 /// An input that a solution fails on.
 #[derive(Debug)]
 pub struct Failure {
-    /// The input as it was found.
-    pub recipe: Recipe,
+    /// Its place among the inputs, from 1.
+    pub number: usize,
     /// The input, after any shrinking.
-    pub sample: Sample,
-    /// Whether that is no longer what the recipe makes.
+    pub test: Rc<Test>,
+    /// Whether that is no longer what its origin gives.
     pub is_shrunk: bool,
     /// The solution's run on it.
     pub run: Run,
     /// What is wrong with the answer, if it gave one.
-    pub mistake: Option<Mistake>,
+    pub objection: Option<Objection>,
+    /// The known mistake that the solution's answers match.
+    pub diagnosis: Option<Diagnosis>,
     /// After a time limit: smaller inputs of the same kind, and their times.
     pub growth: Vec<(Recipe, Duration)>,
 }
@@ -48,10 +56,21 @@ pub enum Verdict {
     TooMuchOutput,
 }
 
+/// Failures of one kind have the same symptom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Symptom {
+    /// The first word that is wrong is a count, and so is the right one.
+    Miscount(Ordering),
+    /// A count stands for a word such as `KAKTUS` or `-1`.
+    CountForWord,
+    WordForCount,
+    Other(Verdict),
+}
+
 impl Report {
     /// The verdict on the solution.
     pub fn verdict(&self) -> Verdict {
-        self.failure.as_ref().map_or(Verdict::Passed, Failure::verdict)
+        self.failures.first().map_or(Verdict::Passed, Failure::verdict)
     }
 }
 
@@ -61,9 +80,23 @@ impl Failure {
         match self.run.ending {
             Ending::Finished => Verdict::WrongAnswer,
             Ending::Crashed(_) => Verdict::Crash,
-            Ending::OutOfTime => Verdict::TimeLimit,
+            Ending::OutOfTime | Ending::Stalled => Verdict::TimeLimit,
             Ending::OutOfMemory => Verdict::MemoryLimit,
             Ending::TooMuchOutput => Verdict::TooMuchOutput,
+        }
+    }
+
+    pub(crate) fn symptom(&self) -> Symptom {
+        let [expected, given] =
+            [&self.test.expected, &self.run.output].map(|text| text.split_ascii_whitespace());
+        let wrong = expected.zip(given).find(|(expected, given)| expected != given);
+        let wrong = wrong.filter(|_| self.verdict() == Verdict::WrongAnswer);
+        match wrong.map(|(expected, given)| [expected, given].map(|word| word.parse::<u64>().ok()))
+        {
+            Some([Some(expected), Some(given)]) => Symptom::Miscount(given.cmp(&expected)),
+            Some([None, Some(_)]) => Symptom::CountForWord,
+            Some([Some(_), None]) => Symptom::WordForCount,
+            _ => Symptom::Other(self.verdict()),
         }
     }
 }

@@ -5,15 +5,15 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use crate::process::{self, Group, Launcher};
+use crate::process::{self, Group, Launcher, Usage};
 use crate::{Error, Result};
 
 /// The longest right answer has about a million characters.
@@ -25,12 +25,17 @@ const ERRORS_KEPT: u64 = 4 << 20;
 const OUT_OF_MEMORY: [&str; 4] =
     ["MemoryError", "out of memory", "bad_alloc", "memory allocation of"];
 
+/// A run may go this much longer than its time limit without using the processor.
+const PATIENCE: Duration = Duration::from_secs(1);
+/// However busy the machine, a run ends after this many times that, by the clock.
+const MOST_SLOWDOWN: u32 = 10;
+
 /// What one run may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// By the clock on the wall.
+    /// Processor time, over all its processes.
     pub time: Duration,
-    /// Resident bytes, over all its processes.
+    /// Resident bytes, over all its processes. A page that they share counts once.
     pub memory: u64,
 }
 
@@ -43,7 +48,7 @@ pub struct Run {
     pub output: String,
     /// The end of its standard error.
     pub errors: String,
-    /// How long it took.
+    /// The processor time that it took.
     pub time: Duration,
     /// The most bytes that it was seen to hold.
     pub peak_memory: u64,
@@ -58,6 +63,8 @@ pub enum Ending {
     Crashed(String),
     /// Over the time limit.
     OutOfTime,
+    /// Under it, but too long by the clock, as when it sleeps or waits.
+    Stalled,
     /// Over the memory limit.
     OutOfMemory,
     /// Over the limit on output.
@@ -79,17 +86,29 @@ impl<'a> Runner<'a> {
         Ok(Self { folder, launcher: Launcher::new()?, is_interrupted })
     }
 
-    pub(crate) fn folder(&self) -> &Path {
-        self.folder.path()
+    /// An empty folder that lasts as long as the runner.
+    pub(crate) fn new_folder(&self) -> Result<PathBuf> {
+        Ok(tempfile::Builder::new().prefix("build-").tempdir_in(&self.folder)?.keep())
     }
 
-    pub(crate) fn run(&self, command: &[OsString], input: &str, limits: Limits) -> Result<Run> {
+    /// Fails unless so many bytes can be written, so that a full disk is not held against a solution.
+    pub(crate) fn require_room(&self, bytes: usize) -> Result<()> {
+        Ok(tempfile::tempfile_in(&self.folder)?.write_all(&vec![1; bytes])?)
+    }
+
+    pub(crate) fn run(
+        &self,
+        command: &[OsString],
+        variables: &[(&str, &str)],
+        input: &str,
+        limits: Limits,
+    ) -> Result<Run> {
         let [input_path, output_path, errors_path] =
-            ["input", "output", "errors"].map(|name| self.folder().join(name));
+            ["input", "output", "errors"].map(|name| self.folder.path().join(name));
         fs::write(&input_path, input)?;
         let (output, errors) = (File::create(&output_path)?, File::create(&errors_path)?);
         let mut child = Command::new(&command[0]);
-        child.args(&command[1..]).stdin(File::open(&input_path)?);
+        child.args(&command[1..]).envs(variables.iter().copied()).stdin(File::open(&input_path)?);
         child.stdout(output.try_clone()?).stderr(errors.try_clone()?);
         let not_started = |error| Error::NotStarted(command[0].to_string_lossy().into(), error);
         let group = self.launcher.start(&mut child).map_err(not_started)?;
@@ -112,23 +131,30 @@ impl<'a> Runner<'a> {
         limits: Limits,
         is_flooding: impl Fn() -> io::Result<bool>,
     ) -> Result<Run> {
-        let (started, mut peak_memory) = (Instant::now(), 0);
+        let (started, mut most) = (Instant::now(), Usage::default());
+        let (mut last_worked, most_idle) = (started, limits.time.saturating_add(PATIENCE));
         loop {
             let exit = group.try_wait()?;
-            let time = started.elapsed();
-            let memory = exit.as_ref().map_or_else(|| group.memory(), |exit| exit.peak_memory);
-            peak_memory = peak_memory.max(memory);
+            let usage = exit.as_ref().map_or_else(|| group.usage(), |exit| exit.usage);
+            if usage.time > most.time {
+                last_worked = Instant::now();
+            }
+            most = Usage { time: most.time.max(usage.time), memory: most.memory.max(usage.memory) };
+            let is_stalled = last_worked.elapsed() > most_idle
+                || started.elapsed() > most_idle.saturating_mul(MOST_SLOWDOWN);
             let ending = match exit {
                 _ if (self.is_interrupted)() => return Err(Error::Interrupted),
-                _ if peak_memory > limits.memory => Ending::OutOfMemory,
+                _ if most.memory > limits.memory => Ending::OutOfMemory,
                 _ if is_flooding()? => Ending::TooMuchOutput,
-                _ if time > limits.time => Ending::OutOfTime,
+                _ if most.time > limits.time => Ending::OutOfTime,
+                None if is_stalled => Ending::Stalled,
                 Some(exit) if exit.status.success() => Ending::Finished,
                 Some(exit) => Ending::Crashed(process::describe(exit.status)),
                 None => {
-                    // Short naps at first keep a quick run's time true to a twentieth.
+                    // Short naps at first, since most runs are over in a millisecond or two.
                     thread::sleep(
-                        (time / 20).clamp(Duration::from_micros(200), Duration::from_millis(5)),
+                        (started.elapsed() / 20)
+                            .clamp(Duration::from_micros(200), Duration::from_millis(5)),
                     );
                     continue;
                 }
@@ -137,8 +163,8 @@ impl<'a> Runner<'a> {
                 ending,
                 output: String::new(),
                 errors: String::new(),
-                time,
-                peak_memory,
+                time: most.time,
+                peak_memory: most.memory,
             });
         }
     }

@@ -74,9 +74,9 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
-fn puzzles_lists_all_ten() {
+fn puzzles_lists_them_all() {
     let listed = sandtide(&["puzzles", "--json"], "").json();
-    assert_eq!(listed["puzzles"].as_array().unwrap().len(), 10);
+    assert_eq!(listed["puzzles"].as_array().unwrap().len(), 14);
     assert_eq!(listed["puzzles"][5]["aliases"], json!(["boj-4179", "uva-11624"]));
     assert!(
         sandtide(&["puzzles"], "").ok().contains("`COLUMNS ROWS`, then rows of spaced numbers")

@@ -3,15 +3,23 @@
 
 const { rows, cols, palette } = data;
 const cells = await unpackBytes(data.cells);
-const [canvas, slider] = [element("grid"), element("step")];
-const side = Math.max(2, Math.min(56, Math.floor(Math.min(1040 / cols, 560 / rows))));
-const sharpness = 2;
-[canvas.width, canvas.height] = [cols * side * sharpness, rows * side * sharpness];
-canvas.style.width = `${cols * side}px`;
-
+const [stage, canvas, slider, play] = ["stage", "grid", "step", "play"].map(element);
 const pen = canvas.getContext("2d");
-pen.scale(sharpness, sharpness);
-Object.assign(pen, { font: `${side * 0.55}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+const last = Number(slider.max);
+const LARGEST_SIDE = 56;
+let side = 1;
+
+function fit() {
+  const room = Math.min(LARGEST_SIDE, stage.clientWidth / cols, stage.clientHeight / rows);
+  side = room >= 4 ? Math.floor(room) : room;
+  // Each cell gets whole pixels of the canvas, however the browser then scales it.
+  const pixels = Math.ceil(side * Math.max(2, window.devicePixelRatio));
+  [canvas.width, canvas.height] = [cols * pixels, rows * pixels];
+  Object.assign(canvas.style, { width: `${cols * side}px`, height: `${rows * side}px` });
+  pen.scale(pixels / side, pixels / side);
+  Object.assign(pen, { font: `${side * 0.55}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+  draw();
+}
 
 function draw() {
   const frame = cells.subarray(slider.valueAsNumber * rows * cols);
@@ -30,7 +38,37 @@ function draw() {
   element("caption").textContent = data.captions[slider.valueAsNumber];
 }
 
+function goTo(frame) {
+  if (play.textContent === "Pause") play.click();
+  slider.value = frame;
+  draw();
+}
+
+const stepBy = (frames) => goTo(slider.valueAsNumber + frames);
+const actions = new Map([
+  ["ArrowLeft", () => stepBy(-1)],
+  ["ArrowRight", () => stepBy(1)],
+  ["Home", () => goTo(0)],
+  ["End", () => goTo(last)],
+  [" ", () => play.click()],
+]);
+
+document.addEventListener("keydown", (event) => {
+  const pressesButton = event.key === " " && event.target.matches("button");
+  if (event.altKey || event.ctrlKey || event.metaKey || pressesButton || !actions.has(event.key)) return;
+  event.preventDefault();
+  actions.get(event.key)();
+});
+// A click leaves the focus where it was, so that Space goes on meaning "play".
+for (const button of document.querySelectorAll("button")) {
+  button.addEventListener("mousedown", (event) => event.preventDefault());
+}
+element("back").addEventListener("click", () => stepBy(-1));
+element("forward").addEventListener("click", () => stepBy(1));
 slider.addEventListener("input", draw);
-player(element("play"), slider, data.milliseconds);
-draw();
+player(play, slider, data.milliseconds);
+
+element("longest").textContent = data.captions.reduce((longest, next) => (next.length > longest.length ? next : longest));
+window.addEventListener("resize", fit);
+fit();
 document.body.classList.add("ready");

@@ -1,7 +1,5 @@
 //! Colors that color-blind readers can tell apart: viridis for times, Okabe and Ito's for the rest.
 
-use sandtide_puzzles::Look;
-
 pub type Rgb = [u8; 3];
 
 pub const PAPER: Rgb = [255, 255, 255];
@@ -19,20 +17,6 @@ const RAMP_STEPS: f64 = 127.0;
 pub fn ramp(share: f64) -> Rgb {
     let share = (share.clamp(0.0, 1.0) * RAMP_STEPS).round() / RAMP_STEPS;
     colorous::VIRIDIS.eval_continuous(1.0 - 0.88 * share).into_array()
-}
-
-pub fn of_look(look: Look) -> Rgb {
-    match look {
-        Look::Floor => [244, 241, 234],
-        Look::Wall => WALL,
-        Look::Taken => [0, 114, 178],
-        Look::Front => [86, 180, 233],
-        Look::Reach => [248, 226, 140],
-        Look::Trail => [230, 159, 0],
-        Look::Walker | Look::Falling => ROUTE,
-        Look::Exit => [0, 158, 115],
-        Look::Sand(left) => blend([252, 240, 204], [190, 160, 96], f32::from(left - 1) / 8.0),
-    }
 }
 
 /// Dark or light, whichever reads better on `ground`.

@@ -2,4 +2,5 @@
 //! share no code with it.
 
 pub mod search;
+pub mod thaw;
 pub mod waves;

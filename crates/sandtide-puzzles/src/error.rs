@@ -9,6 +9,15 @@ pub enum Error {
     #[error("there is no puzzle `{0}`; the puzzles are {names}", names = crate::catalog::names())]
     UnknownPuzzle(String),
 
+    /// Several puzzles have this title.
+    #[error("`{name}` may be {}; say which", choices.join(" or "))]
+    AmbiguousPuzzle {
+        /// As it was given.
+        name: String,
+        /// Each puzzle's name, with an alias.
+        choices: Vec<String>,
+    },
+
     /// The text does not follow the puzzle's format.
     #[error("line {line}, column {column}: {cause}")]
     Input {

@@ -1,4 +1,4 @@
-//! Ten contest puzzles about fronts on grids. Each is a description (symbols, header, question and
+//! Contest puzzles about fronts on grids. Each is a description (symbols, header, question and
 //! wording) over the [`sandtide`] engine, and none has a search of its own.
 //!
 //! ```
@@ -22,6 +22,7 @@ mod puzzle;
 mod replay;
 mod solve;
 mod text;
+mod thaw;
 mod walk;
 
 pub use error::{Error, Result};

@@ -8,7 +8,9 @@ pub(crate) struct Limits {
     /// The walker's most steps a minute.
     pub speed: u32,
     pub guarantee: Guarantee,
+    /// The time for a compiled solution.
     pub seconds: u32,
+    /// Whether the original has a time limit. If not, a solution need not survive the slowest input.
     pub is_timed: bool,
     /// The alias of the judge whose inputs have a case count, if only one of them has.
     pub counted_as: Option<&'static str>,
@@ -18,11 +20,21 @@ pub(crate) struct Limits {
 pub(crate) enum Guarantee {
     Nothing,
     EmptyBorder,
+    /// The border is empty, and some cell is not.
+    SomethingInside,
+    /// The border is empty, and the cells that are not make one piece of at most this many.
+    OnePiece(usize),
     NotAllWalls,
     /// Floor joins the start to the den, and to a source of the hazard.
     Connected,
     /// The first and the last cell are floor.
     OpenCorners,
+}
+
+impl Guarantee {
+    pub fn has_empty_border(self) -> bool {
+        matches!(self, Self::EmptyBorder | Self::SomethingInside | Self::OnePiece(_))
+    }
 }
 
 impl Limits {

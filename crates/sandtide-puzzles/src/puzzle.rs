@@ -9,6 +9,10 @@ use crate::limits::Limits;
 pub struct Puzzle {
     pub(crate) name: &'static str,
     pub(crate) aliases: &'static [&'static str],
+    /// What its judges call it.
+    pub(crate) titles: &'static [&'static str],
+    /// The function that LeetCode calls.
+    pub(crate) function: Option<&'static str>,
     pub(crate) asks: &'static str,
     pub(crate) cases: Cases,
     pub(crate) frame: Frame,
@@ -18,22 +22,27 @@ pub struct Puzzle {
     pub(crate) limits: Limits,
 }
 
-/// The words in which a replay is told.
+/// The words in which a replay or a mistake is told.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Wording {
     /// The unit of time.
     pub tick: &'static str,
     pub walker: &'static str,
+    /// What advances.
     pub hazard: &'static str,
+    /// One cell that it starts from.
+    pub source: &'static str,
+    /// What the word for being trapped means, if it does not say so itself.
+    pub gloss: Option<&'static str>,
 }
 
 impl Wording {
-    pub const fn front(tick: &'static str) -> Self {
-        Self { tick, walker: "", hazard: "" }
+    pub const fn front(tick: &'static str, hazard: &'static str, source: &'static str) -> Self {
+        Self { tick, walker: "", hazard, source, gloss: None }
     }
 
-    pub const fn chase(walker: &'static str, hazard: &'static str) -> Self {
-        Self { tick: "minute", walker, hazard }
+    pub const fn chase(walker: &'static str, hazard: &'static str, source: &'static str) -> Self {
+        Self { walker, ..Self::front("minute", hazard, source) }
     }
 }
 
@@ -70,8 +79,14 @@ pub(crate) enum Role {
     Hazard,
     Start,
     Den,
-    /// A cell of this strength.
+    /// Sand of this strength, or cheese or ice of this height. 0 is empty.
     Sand(u8),
+}
+
+impl Role {
+    pub fn height(self) -> u8 {
+        if let Self::Sand(height) = self { height } else { 0 }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +103,23 @@ pub(crate) enum Question {
     Moves { exit: Exit },
     /// How long can the walker stay and still get out?
     Wait { exit: Exit, trapped: &'static str, unlimited: &'static str },
+    /// When has all melted, if a cell needs so many sides on outside air? And how much melted last?
+    Melting { sides: u8, counts_last: bool },
+    /// When is what stands first in two pieces or more?
+    Split,
+    /// When does water first join the two starts?
+    Meeting,
+}
+
+/// How the cells of a row are told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spacing {
+    /// Each is one character.
+    Characters,
+    /// By blanks. Each is a digit, which may follow a minus sign.
+    SignedDigits,
+    /// By blanks. Each is a digit, or 10.
+    UpToTen,
 }
 
 /// Where the walk ends.
@@ -147,6 +179,12 @@ impl Puzzle {
             Question::Wait { trapped, unlimited, .. } => {
                 format!("minutes, `{trapped}` if none will do, or `{unlimited}` if any will")
             }
+            Question::Melting { counts_last: true, .. } => {
+                "two lines: hours, and the cells that melt in the last".into()
+            }
+            Question::Melting { .. } => "hours".into(),
+            Question::Split => "years, or `0` if it melts in one piece".into(),
+            Question::Meeting => "days".into(),
         }
     }
 
@@ -161,9 +199,30 @@ impl Puzzle {
         runs.collect::<Vec<_>>().join(", ")
     }
 
-    /// Whether cells can be longer than a character, so that blanks must separate them.
+    pub(crate) fn spacing(&self) -> Spacing {
+        match self.question {
+            Question::Melting { .. } | Question::Split => Spacing::UpToTen,
+            _ if self.symbols.iter().any(|symbol| symbol.0.len() > 1) => Spacing::SignedDigits,
+            _ => Spacing::Characters,
+        }
+    }
+
     pub(crate) fn has_spaced_numbers(&self) -> bool {
-        self.symbols.iter().any(|symbol| symbol.0.len() > 1)
+        self.spacing() != Spacing::Characters
+    }
+
+    /// How many cells of a grid have a role, if it is the start or the den. Otherwise 0.
+    pub(crate) fn marks_of(&self, role: Role) -> usize {
+        match (role, self.question) {
+            (Role::Start, Question::Meeting) => 2,
+            (Role::Start | Role::Den, _) => self.symbol_for(role).into_iter().count(),
+            _ => 0,
+        }
+    }
+
+    /// What a role is called.
+    pub(crate) fn noun(&self, role: Role) -> &'static str {
+        self.symbol_for(role).map_or("", |symbol| symbol.2)
     }
 
     pub(crate) fn symbol_for(&self, role: Role) -> Option<&Symbol> {
@@ -183,13 +242,13 @@ impl Frame {
 }
 
 impl Symbol {
-    /// Marks the byte of a digit that follows a minus sign.
-    pub const NEGATIVE: u8 = 0x80;
+    /// Marks the byte of a digit that follows a minus sign or a 1.
+    pub const SECOND: u8 = 0x80;
 
     /// The one byte that stands for this symbol in a parsed row.
     pub fn byte(&self) -> u8 {
         match self.0.as_bytes() {
-            [b'-', digit] => digit | Self::NEGATIVE,
+            [_, digit] => digit | Self::SECOND,
             spelling => spelling[0],
         }
     }
@@ -201,7 +260,12 @@ impl Question {
             Self::Arrival { exit, .. } | Self::Moves { exit } | Self::Wait { exit, .. } => {
                 Some(exit)
             }
-            Self::Waves | Self::Fallen(_) | Self::Coverage { .. } => None,
+            _ => None,
         }
+    }
+
+    /// Whether it is asked of cheese or ice.
+    pub fn is_thaw(self) -> bool {
+        matches!(self, Self::Melting { .. } | Self::Split | Self::Meeting)
     }
 }

@@ -1,10 +1,11 @@
 //! Puts a puzzle's question to the engine, and words the answer.
 
-use sandtide::unit::{self, Outside, Strength, Wait};
+use sandtide::unit::{self, Outside, Strength, Wait, thaw};
 use sandtide::{Cell, Engine, Shape};
 
-use crate::board::{Board, Maze};
+use crate::board::{Board, Ice, Maze};
 use crate::puzzle::{Exit, Puzzle, Question};
+use crate::thaw::{Lake, first_split};
 use crate::walk::Walk;
 use crate::{Result, text};
 
@@ -48,7 +49,7 @@ pub struct Case {
 pub enum Outcome {
     /// The number asked for. Of two numbers, the last.
     Value(u64),
-    /// The walker is trapped, or some cell is never reached.
+    /// The walker is trapped, some cell is never reached, or the iceberg never splits.
     Impossible,
     /// The walker can wait forever.
     Unlimited,
@@ -113,6 +114,11 @@ impl Solver<'_> {
             (Question::Wait { exit, trapped, unlimited }, Board::Maze(maze)) => {
                 self.wait(&Walk::new(maze, exit)?, trapped, unlimited)
             }
+            (Question::Melting { sides, counts_last }, Board::Ice(ice)) => {
+                self.melting(ice, sides, counts_last)
+            }
+            (Question::Split, Board::Ice(ice)) => self.split(ice),
+            (Question::Meeting, Board::Ice(ice)) => self.meeting(ice),
             _ => unreachable!("the catalog gives each question symbols of its kind"),
         }
     }
@@ -133,6 +139,36 @@ impl Solver<'_> {
         let answer = format!("{}\n{all}", sizes.first().unwrap_or(&0));
         let case = Case::worded(strength.shape(), Outcome::Value(all), &answer);
         Ok(Case { wave_sizes: self.explain.then_some(sizes), ..case })
+    }
+
+    fn melting(&self, ice: &Ice, sides: u8, counts_last: bool) -> Result<Case> {
+        let losses = ice.losses(&thaw::melt(&ice.heights, sides)?);
+        let (shape, hours) = (ice.heights.shape(), losses.len() as u64);
+        let case = match losses.last().copied().unwrap_or(0) {
+            last if counts_last => {
+                Case::worded(shape, Outcome::Value(last.into()), &format!("{hours}\n{last}"))
+            }
+            _ => Case::number(shape, hours),
+        };
+        Ok(Case { wave_sizes: self.explain.then_some(losses), ..case })
+    }
+
+    fn split(&self, ice: &Ice) -> Result<Case> {
+        let times = thaw::wear(&ice.heights)?;
+        let case = match first_split(&thaw::pieces(&times)?) {
+            Some(year) => Case::number(times.shape(), year.into()),
+            None => Case::worded(times.shape(), Outcome::Impossible, "0"),
+        };
+        Ok(Case { wave_sizes: self.explain.then(|| ice.losses(&times)), ..case })
+    }
+
+    fn meeting(&self, ice: &Ice) -> Result<Case> {
+        let lake = Lake::new(ice, self.engine)?;
+        Ok(Case {
+            wave_sizes: self.explain.then(|| ice.losses(&lake.thawed)),
+            route: self.explain.then(|| lake.route(self.engine)).transpose()?,
+            ..Case::number(ice.heights.shape(), lake.meeting_day().into())
+        })
     }
 
     fn coverage(&self, maze: &Maze, never: &str) -> Result<Case> {

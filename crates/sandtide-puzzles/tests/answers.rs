@@ -136,11 +136,29 @@ fn check_replay(puzzle: &str, grid: &Cells, speed: u64, case: &Case) {
                 Look::Falling => time == Some(step + 1),
                 Look::Sand(_) => time.is_none_or(|time| time > step + 1),
                 Look::Walker if puzzle == "spreading-fire" => time.is_none_or(|time| time >= step),
-                Look::Trail => replay.route().contains(&(row, col).into()),
+                Look::Given { is_falling, .. } => step == 0 && is_falling == (time == Some(1)),
+                Look::Caught => time.is_some_and(|time| time <= step),
+                Look::Trail => {
+                    [replay.route(), replay.best_try()].concat().contains(&(row, col).into())
+                        && time.is_none_or(|time| time > step)
+                }
                 _ => time.is_none_or(|time| time > step),
             };
             assert!(is_right, "{look:?} at {row},{col} in step {step} of {puzzle}\n{text}");
         }
+    }
+    if let Some(&end) = replay.best_try().last() {
+        assert_eq!(replay.look(end, last), Look::Caught, "{text}");
+        let (chase, start) = chase(puzzle, grid, speed);
+        let cells: Vec<At> = replay.best_try().iter().map(|cell| (cell.row, cell.col)).collect();
+        let is_allowed: Vec<_> =
+            (0..).zip(&cells).map(|(tick, &at)| chase.allows(at, tick)).collect();
+        assert!(cells[0] == start && case.route.is_none());
+        assert_eq!(
+            is_allowed.iter().position(|&allowed| !allowed),
+            Some(cells.len() - 1),
+            "{text}"
+        );
     }
     assert_eq!(replay.route().len(), case.route.as_ref().map_or(0, Vec::len), "{text}");
     assert!(

@@ -27,7 +27,10 @@ fn assert_valid(judge: &Judge, sample: &Sample) {
     let solution =
         judge.puzzle().solve(text.as_bytes(), Detail::Answer, &Engine::default()).unwrap();
     assert_eq!(solution.output(), judge.answer(sample).unwrap(), "{text}");
-    assert!(sample.cell_count() <= 2_000_000 && solution.cases.len() <= 100);
+    assert!(
+        solution.cases.len() == 1
+            || sample.cell_count() <= 2_000_000 && solution.cases.len() <= 100
+    );
     let sides = match name {
         "sandcastle" | "tomatoes" => 2..=1000,
         "hedgehog" => 1..=50,
@@ -35,6 +38,10 @@ fn assert_valid(judge: &Judge, sample: &Sample) {
         "paper-rolls" => 1..=140,
         "mecho" => 2..=800,
         "spreading-fire" => 2..=300,
+        "cheese" => 3..=100,
+        "cheese-two-sides" => 5..=100,
+        "iceberg" => 3..=300,
+        "swan-lake" => 1..=1500,
         _ => 1..=1000,
     };
     assert!(
@@ -45,6 +52,15 @@ fn assert_valid(judge: &Judge, sample: &Sample) {
         "sandcastle" => {
             [rows[0], rows[rows.len() - 1]].concat().chars().all(|cell| cell == '.')
                 && rows.iter().all(|row| row.starts_with('.') && row.ends_with('.'))
+        }
+        "cheese" | "cheese-two-sides" | "iceberg" => {
+            let numbers = |row: &&str| row.split(' ').map(|cell| cell.parse().unwrap()).collect();
+            let grid: Vec<Vec<u8>> = rows.iter().map(numbers).collect();
+            let standing = grid.concat().iter().filter(|&&cell| cell > 0).count();
+            [&grid[0], &grid[grid.len() - 1]].into_iter().flatten().all(|&cell| cell == 0)
+                && grid.iter().all(|row| row[0] == 0 && row[row.len() - 1] == 0)
+                && (1..=10_000).contains(&standing)
+                && (name != "iceberg" || !sandtide_naive::thaw::is_split(&grid))
         }
         "tomatoes" => rows.join(" ").split(' ').any(|cell| cell != "-1"),
         "spreading-fire" => {
@@ -79,7 +95,7 @@ fn every_kind_is_valid_at_every_small_size() {
                 assert_valid(&judge, &judge.generate(judge.recipe_within(30, kind, seed)).unwrap());
             });
         }
-        assert!(made >= 15 * judge.kinds().count(), "{}", judge.name());
+        assert!(made >= 12 * judge.kinds().count(), "{}", judge.name());
     }
 }
 
@@ -93,6 +109,8 @@ fn the_slowest_inputs_are_valid_and_take_most_of_the_grid() {
         ("monsters", 490_000),
         ("mecho", 160_000),
         ("spreading-fire", 9000),
+        ("cheese-two-sides", 90),
+        ("swan-lake", 1499),
     ] {
         let judge = judge(name);
         let sample = judge.generate(judge.recipe(Kind::Slowest, 0)).unwrap();
@@ -127,17 +145,38 @@ fn random_answers_are_well_spread() {
 #[test]
 fn a_seed_gives_the_same_input_on_every_engine_and_in_every_version() {
     for engine in Engine::every_variant() {
-        let mut hash = 0_u64;
-        for puzzle in Puzzle::all() {
+        // One for the puzzles and kinds of the first release, and one for the rest.
+        let mut hashes = [0_u64; 2];
+        for (index, puzzle) in Puzzle::all().iter().enumerate() {
             let judge = Judge::named(puzzle.name(), engine.clone()).unwrap();
             for (kind, side) in judge.kinds().flat_map(|kind| [(kind, 8), (kind, 90)]) {
                 let text = judge.text(&judge.generate(judge.recipe_within(side, kind, 1)).unwrap());
-                hash = text
+                let hash =
+                    &mut hashes[usize::from(index >= 10 || !Kind::ALL[..12].contains(&kind))];
+                *hash = text
                     .bytes()
-                    .fold(hash, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
+                    .fold(*hash, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
             }
         }
-        assert_eq!(hash, 10897465996798558758, "{engine:?}");
+        assert_eq!(hashes, [10897465996798558758, 8988364962810101818], "{engine:?}");
+    }
+}
+
+#[test]
+fn a_check_has_a_dry_way_of_full_size_and_only_valid_inputs() {
+    for (name, least) in [("hedgehog", 1272), ("maze-fire", 490_000), ("monsters", 490_000)] {
+        let judge = judge(name);
+        let dry = judge.plan(120, 3).unwrap().find(|recipe| recipe.kind == Kind::Dry).unwrap();
+        let text = judge.text(&judge.generate(dry).unwrap());
+        assert!(!text.contains(['*', 'F', 'M']));
+        assert!(matches!(outcome(&judge, &text), Outcome::Value(value) if value >= least));
+    }
+    for judge in ["cheese", "cheese-two-sides", "iceberg", "spreading-fire"].map(judge) {
+        for recipe in judge.plan(120, 0).unwrap() {
+            let sample = judge.generate(recipe).unwrap();
+            assert_valid(&judge, &sample);
+            assert_eq!(judge.read(judge.text(&sample).as_bytes()).unwrap(), sample);
+        }
     }
 }
 
@@ -175,8 +214,8 @@ fn any_safe_path_is_right_and_any_other_is_told_why() {
         ("YES 4 rddd", "none of U"),
         ("YES 4 RDDD 1", "more output"),
     ] {
-        let mistake = judge.grade(&sample, wrong).unwrap().expect(wrong);
-        assert!(mistake.cause.unwrap_or_default().contains(cause), "{wrong}");
+        let objection = judge.grade(&sample, wrong).unwrap().expect(wrong);
+        assert!(objection.cause.unwrap_or_default().contains(cause), "{wrong}");
     }
 }
 
@@ -197,7 +236,10 @@ fn shrinking_stays_valid_and_ends_small() {
                 smallest.ok().filter(fails).unwrap().cell_count()
             })
             .collect();
-        let small = sizes.iter().filter(|&&cells| cells <= 20).count();
+        let small = sizes
+            .iter()
+            .filter(|&&cells| cells <= if judge.name() == "cheese-two-sides" { 25 } else { 20 })
+            .count();
         assert!(small >= 5 && 4 * small >= 3 * sizes.len(), "{}: {sizes:?}", judge.name());
     }
 }

@@ -8,6 +8,7 @@ import pytest
 
 SOLUTIONS = Path(__file__).parent / "solutions"
 COMPILERS = {".c": "cc", ".cpp": "c++", ".rs": "rustc", ".java": "javac", ".js": "node"}
+COMPILERS |= {".go": "go", ".kt": "kotlinc"}
 
 
 class Desk:
@@ -20,16 +21,17 @@ class Desk:
         compiler = COMPILERS.get(Path(name).suffix)
         if compiler and not shutil.which(compiler):
             pytest.skip(f"{compiler} is not installed")
+        (self.folder / name).parent.mkdir(exist_ok=True)
         (self.folder / name).write_text(text)
         return name
 
-    def solution(self, name, *edits):
+    def solution(self, name, *edits, called=None):
         """Copies a right solution, with each `(old, new)` of `edits` applied."""
         text = (SOLUTIONS / name).read_text()
         for old, new in edits:
             assert text.count(old) == 1, old
             text = text.replace(old, new)
-        return self.write(name, text)
+        return self.write(called or name, text)
 
     def start(self, *arguments, **options):
         command = [sys.executable, "-m", "sandtide", *map(str, arguments)]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -106,6 +107,84 @@ def test_memory_is_the_solutions_own_and_includes_its_children(desk):
     pair = f"'{sys.executable}' hog.py | '{sys.executable}' hog.py"
     report = desk.check("hedgehog", "--memory-limit", "100M", "--", "sh", "-c", pair)
     assert report["verdict"] == "memory_limit"
+
+
+@linux_only
+def test_pages_that_processes_share_count_once(desk):
+    source = "import os, time\nheld = b'x' * (60 << 20)\nos.fork(), os.fork(), time.sleep(0.4)"
+    arguments = "--memory-limit", "150M", "--tests", desk.write("case.txt", "1 2\nSD\n")
+    assert (
+        desk.check("hedgehog", desk.write("a.py", source), *arguments)["verdict"] == "wrong_answer"
+    )
+
+
+def test_time_is_the_processors_and_includes_children(desk):
+    arguments = "hedgehog", "--tests", desk.write("case.txt", "1 2\nSD\n"), "--time-limit", "400ms"
+    assert desk.check(*arguments, "--", "sh", "-c", "sleep 0.5; echo 1")["verdict"] == "passed"
+    failure = desk.check(*arguments, "--", "sh", "-c", "(while :; do :; done) & wait")["failure"]
+    assert (failure["verdict"], failure["hint"]) == ("time_limit", None)
+    assert "Does it sleep" in desk.check(*arguments, "--", "sleep", "600")["failure"]["hint"]
+
+
+def test_sanitize_shows_an_index_that_is_out_of_bounds_by_luck(desk):
+    edit = (
+        "int y = r + DY[d], x = c + DX[d];",
+        "int y = r + DY[d], x = c + DX[d]; volatile int v = box[y][x];",
+    )
+    name = desk.solution("tomatoes.cpp", edit)
+    failure = desk.check("tomatoes", name, "--sanitize")["failure"]
+    assert failure["verdict"] == "crash" and re.match(
+        r"tomatoes.cpp:28:.* index -1", failure["cause"]
+    )
+    assert (
+        desk.check("tomatoes", desk.solution("tomatoes.cpp"), "--sanitize", "--cases", 1)["passed"]
+        == 1
+    )
+    assert "C or C++" in desk.refuses("check", "hedgehog", desk.write("a.py", ""), "--sanitize")
+
+
+def test_a_leftover_input_file_is_hinted_at_unless_it_is_kept_from_the_judge(desk):
+    opened = 'import sys; sys.stdin = open("input.txt")\nrows, cols ='
+    name = desk.solution("hedgehog.py", ("rows, cols =", opened))
+    assert "Line 3 opens a file" in desk.run("check", "hedgehog", name).stdout
+    reopened = 'freopen("input.txt", "r", stdin);'
+    desk.write("input.txt", "1 2\nSD\n")
+    name = desk.solution("hedgehog.cpp", ("int rows, cols;", f"int rows, cols; {reopened}"))
+    assert reopened in desk.check("hedgehog", name)["failure"]["hint"]
+    guarded = f"// {reopened}\n#ifndef ONLINE_JUDGE\n{reopened}\n#endif\nint main() {{ return 3; }}"
+    assert desk.check("hedgehog", desk.write("a.cpp", guarded))["failure"]["hint"] is None
+
+
+@linux_only
+@pytest.mark.parametrize("size", ["8k", "200k"])
+def test_a_full_temporary_folder_is_no_compile_error(desk, size):
+    (desk.folder / "small").mkdir()
+    # In a namespace of its own, the mount ends with the command.
+    mounted = [
+        "unshare",
+        "-rm",
+        "sh",
+        "-c",
+        f'mount -t tmpfs -o size={size} none small && "$@"',
+        "-",
+    ]
+    if (
+        not shutil.which("unshare")
+        or subprocess.run([*mounted, "true"], cwd=desk.folder).returncode
+    ):
+        pytest.skip("cannot mount a small folder")
+    command = [sys.executable, "-m", "sandtide", "check", "tomatoes", desk.solution("tomatoes.cpp")]
+    environment = os.environ | {"TMPDIR": str(desk.folder / "small")}
+    done = subprocess.run(
+        [*mounted, *command], cwd=desk.folder, env=environment, capture_output=True
+    )
+    assert done.returncode == 2 and b"small is full" in done.stderr, done.stderr
+
+
+def test_a_compiler_that_has_no_room_is_believed(desk):
+    script = desk.write("full.sh", "echo 'ld: No space left on device' >&2; exit 1")
+    environment = os.environ | {"CC": f"sh {script}"}
+    assert "is full" in desk.refuses("check", "hedgehog", desk.write("a.c", ""), env=environment)
 
 
 @linux_only

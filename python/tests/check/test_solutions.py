@@ -17,6 +17,10 @@ RIGHT = [
     ("monsters", "monsters.cpp"),
     ("mecho", "mecho.cpp"),
     ("spreading-fire", "spreading_fire.java"),
+    ("cheese", "cheese.go"),
+    ("cheese-two-sides", "cheese_two_sides.py"),
+    ("iceberg", "iceberg.cpp"),
+    ("swan-lake", "swan_lake.cpp"),
 ]
 
 HEDGEHOG = "hedgehog", "hedgehog.cpp"
@@ -75,6 +79,30 @@ WRONG = {
         ("box[y][x] = 1, unripe--;", "unripe--;"),
     ),
     "speed is rounded up": ("mecho", "mecho.cpp", ("step / speed", "(step + speed - 1) / speed")),
+    "the swans stand on dry land": (
+        "swan-lake",
+        "swan_lake.cpp",
+        ("!= 'X') water", "== '.') water"),
+    ),
+    "the iceberg melts in one piece": ("iceberg", "iceberg.cpp", ("(pieces ? year : 0)", "year")),
+}
+
+# The catalog's name for those that it has. Of the others, nothing may be claimed.
+NAMES = {
+    "never flooded is 0": "never-is-zero",
+    "a tie wins": "tie-wins",
+    "water enters the den": "takes-den",
+    "one source": "first-source-only",
+    "sources share a visited array": "sources-in-turn",
+    "the step off the grid is not counted": "one-too-few",
+    "state is left between cases": "state-kept",
+    "the wave count is off by one": "one-too-many",
+    "width and height are swapped": "swapped-sides",
+    "a wave cascades": "in-place",
+    "4 neighbors for 8": "four-neighbors",
+    "speed is rounded up": "minute-rounded-up",
+    "the swans stand on dry land": "swans-are-not-water",
+    "the iceberg melts in one piece": "melting-is-splitting",
 }
 
 SLOW = {
@@ -103,6 +131,25 @@ def test_a_mistake_is_caught_on_a_few_cells(desk, mistake):
     assert report["verdict"] == "wrong_answer"
     assert failure["cells"] <= 20
     assert failure["expected"] == sandtide.solve(puzzle, failure["input"]) != failure["output"]
+    assert (failure["mistake"] or {}).get("name") == NAMES.get(mistake)
+
+
+def test_several_springs_fail_at_the_same_input_with_every_seed_and_are_named(desk):
+    name = desk.solution("hedgehog.cpp", WRONG["one source"][2])
+    texts = [desk.run("check", "hedgehog", name, "--seed", seed).stdout for seed in (0, 19)]
+    assert texts[0] == texts[1].replace("(seed 19)", "(seed 0)")
+    assert "Your answers match a solution in which only the first spring spreads." in texts[0]
+    assert "With that mistake" in texts[0] and "a tie loses" not in texts[0]
+
+
+def test_two_mistakes_together_get_no_name(desk):
+    name = desk.solution("hedgehog.cpp", WRONG["one source"][2], WRONG["a tie wins"][2])
+    assert desk.check("hedgehog", name)["failure"]["mistake"] is None
+
+
+def test_a_never_of_1000_fails_on_a_long_way(desk):
+    name = desk.solution("hedgehog.cpp", ("NEVER = 1000000", "NEVER = 1000"))
+    assert desk.check("hedgehog", name)["failure"]["mistake"]["name"] == "never-is-small"
 
 
 @pytest.mark.parametrize("mistake", SLOW)

@@ -1,9 +1,12 @@
 //! The descendants of this process, as Linux's `/proc` shows them.
 
 use std::io;
+use std::time::Duration;
 
 use procfs::process::{Process, Stat, all_processes};
 use rustix::process::{self as system, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
+
+use super::Usage;
 
 pub struct Family {
     /// Children from before the check, which are none of its business.
@@ -32,15 +35,23 @@ impl Family {
         status.ok().and_then(|status| status.vmhwm.or(status.vmrss)).unwrap_or(0) * 1024
     }
 
-    /// The bytes that all descendants hold now.
-    pub fn memory(&self) -> u64 {
+    /// The bytes that all descendants hold now, and the time that they and their late children took.
+    pub fn usage(&self) -> Usage {
         let all = processes();
-        let (mut unvisited, mut pages) = (self.children(&all), 0);
+        let (mut unvisited, mut members) = (self.children(&all), Vec::new());
         while let Some(pid) = unvisited.pop() {
-            pages += all.iter().find(|process| process.pid == pid).map_or(0, |process| process.rss);
+            members.extend(all.iter().find(|process| process.pid == pid));
             unvisited.extend(all.iter().filter(|child| child.ppid == pid).map(|child| child.pid));
         }
-        pages * rustix::param::page_size() as u64
+        let ticks =
+            |member: &&Stat| member.utime + member.stime + (member.cutime + member.cstime) as u64;
+        let bytes = |member: &&Stat| {
+            let share = if members.len() > 1 { share_of_memory(member.pid) } else { None };
+            share.unwrap_or(member.rss * procfs::page_size())
+        };
+        let milliseconds =
+            members.iter().map(ticks).sum::<u64>() * 1000 / procfs::ticks_per_second();
+        Usage { time: Duration::from_millis(milliseconds), memory: members.iter().map(bytes).sum() }
     }
 
     /// Ends every descendant. Those of a killed child become children, and go in the next round.
@@ -63,6 +74,17 @@ impl Family {
     fn children(&self, all: &[Stat]) -> Vec<i32> {
         let children = all.iter().filter(|process| process.ppid as u32 == std::process::id());
         children.map(|child| child.pid).filter(|pid| !self.elders.contains(pid)).collect()
+    }
+}
+
+/// A process's resident bytes, with each shared page divided among those that share it.
+fn share_of_memory(pid: i32) -> Option<u64> {
+    match Process::new(pid).and_then(|process| process.smaps_rollup()) {
+        Ok(rollup) => rollup.memory_map_rollup.0.first()?.extension.map.get("Pss").copied(),
+        // It may have ended since it was listed, and then its pages count for the others.
+        Err(_) => Process::new(pid)
+            .and_then(|process| process.stat())
+            .map_or(Some(0), |now| (now.rss == 0).then_some(0)),
     }
 }
 

@@ -1,7 +1,9 @@
-//! Without Linux's `/proc`, a child's memory is known only when it ends, and only its process group
+//! Without Linux's `/proc`, a child's memory and time are known only when it ends, and only its process group
 //! can be found.
 
 use std::io;
+
+use super::Usage;
 
 pub struct Family;
 
@@ -20,8 +22,8 @@ impl Family {
         0
     }
 
-    pub fn memory(&self) -> u64 {
-        0
+    pub fn usage(&self) -> Usage {
+        Usage::default()
     }
 
     pub fn kill(&self) {}

@@ -10,8 +10,8 @@ use rustix::process::{self as system, Pid, Resource, Rlimit, Signal};
 use signal_hook::{consts, low_level};
 use wait4::Wait4;
 
-use super::Exit;
 use super::family::Family;
+use super::{Exit, Usage};
 
 /// Judges allow deep recursion.
 const STACK_BYTES: u64 = 256 << 20;
@@ -67,19 +67,22 @@ impl Group {
         let is_own = end.rusage.maxrss > Family::own_peak_memory() + (1 << 20);
         Ok(Some(Exit {
             status: end.status,
-            peak_memory: if is_own { end.rusage.maxrss } else { 0 },
+            usage: Usage {
+                time: end.rusage.utime + end.rusage.stime,
+                memory: if is_own { end.rusage.maxrss } else { 0 },
+            },
         }))
     }
 
-    /// Bytes that the group has held at some time. The most that this ever gives is its peak.
-    pub fn memory(&mut self) -> u64 {
+    /// The most that this ever gives is what the group has used.
+    pub fn usage(&mut self) -> Usage {
         let leader = Family::peak_memory_of(self.leader.id());
         if self.last_census.elapsed() < CENSUS_INTERVAL {
-            return leader;
+            return Usage { memory: leader, ..Usage::default() };
         }
-        let family = self.family.memory();
+        let family = self.family.usage();
         self.last_census = Instant::now();
-        leader.max(family)
+        Usage { memory: leader.max(family.memory), ..family }
     }
 }
 

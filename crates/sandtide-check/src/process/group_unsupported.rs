@@ -3,7 +3,7 @@
 use std::io;
 use std::process::{Command, ExitStatus};
 
-use super::Exit;
+use super::{Exit, Usage};
 
 pub enum Launcher {}
 pub enum Group {}
@@ -23,7 +23,7 @@ impl Group {
         match *self {}
     }
 
-    pub fn memory(&mut self) -> u64 {
+    pub fn usage(&mut self) -> Usage {
         match *self {}
     }
 }

@@ -1,6 +1,7 @@
 //! A child and all that it starts, as one thing that can be measured and ended.
 
 use std::process::ExitStatus;
+use std::time::Duration;
 
 #[cfg(target_os = "linux")]
 mod family;
@@ -17,6 +18,14 @@ pub(crate) use group::{Group, Launcher, describe};
 
 pub(crate) struct Exit {
     pub status: ExitStatus,
-    /// In bytes, or 0 if the system's figure says nothing about the child.
-    pub peak_memory: u64,
+    pub usage: Usage,
+}
+
+/// What a child and all that it started are known to have used. Either may be 0 for "not known now".
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Usage {
+    /// Processor time so far.
+    pub time: Duration,
+    /// Bytes that were held at one time.
+    pub memory: u64,
 }

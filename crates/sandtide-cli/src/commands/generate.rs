@@ -1,17 +1,21 @@
+use std::fs;
 use std::io::{self, Write};
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sandtide_puzzles::judge::{Judge, Kind, Recipe};
+use sandtide_geo::{Inputs, Outputs};
+use sandtide_puzzles::judge::{Judge, Kind, Recipe, Sample};
 
 use crate::options::Threads;
-use crate::output;
+use crate::{output, signals};
 
-/// Print a valid input for a puzzle
+/// Print a valid input for a puzzle, or write many with their answers
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sandtide generate hedgehog --kind tie --size 5x8 --seed 1")]
 pub struct Generate {
-    /// A name or an alias from `sandtide puzzles`
+    /// A name from `sandtide puzzles`, or the problem's number, title or address
     puzzle: String,
     /// Rows and columns, within the judge's limits [default: one that suits the kind]
     #[arg(long, value_name = "RxC", value_parser = size)]
@@ -22,6 +26,12 @@ pub struct Generate {
     /// The same seed gives the same input on every machine [default: a new one, which is printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// How many inputs to write, with seeds that count up [default: just one]
+    #[arg(long, value_name = "N", requires = "output")]
+    count: Option<NonZeroU32>,
+    /// Write .in and .out files into this folder instead
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
 }
@@ -30,13 +40,53 @@ impl Generate {
     pub fn run(self) -> Result<()> {
         let judge = Judge::named(&self.puzzle, self.threads.engine())?;
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
+        let first = self.sample(&judge, seed)?;
+        if self.seed.is_none() {
+            let what = if self.count.is_some() { "these inputs" } else { "this input" };
+            let _ = writeln!(io::stderr(), "note: --seed {seed} makes {what} again");
+        }
+        match &self.output {
+            Some(folder) => self.write_pairs(&judge, seed, folder),
+            None => output::print(&judge.text(&first)),
+        }
+    }
+
+    fn sample(&self, judge: &Judge, seed: u64) -> Result<Sample> {
         let suggested = judge.recipe(self.kind, seed);
         let (rows, cols) = self.size.unwrap_or((suggested.rows, suggested.cols));
-        let sample = judge.generate(Recipe { rows, cols, ..suggested })?;
-        if self.seed.is_none() {
-            let _ = writeln!(io::stderr(), "note: --seed {seed} makes this input again");
+        Ok(judge.generate(Recipe { rows, cols, ..suggested })?)
+    }
+
+    /// Each name tells how its input was made, so that several runs can fill one folder.
+    fn write_pairs(&self, judge: &Judge, first_seed: u64, folder: &Path) -> Result<()> {
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        signals::tidy_outputs_on_stop();
+        let mut outputs = Outputs::new(&Inputs::default());
+        let count = self.count.map_or(1, NonZeroU32::get);
+        let size = self.size.map(|(rows, cols)| format!("-{rows}x{cols}")).unwrap_or_default();
+        for seed in (0..count).map(|index| first_seed.wrapping_add(index.into())) {
+            let sample = self.sample(judge, seed)?;
+            for (extension, text) in [("in", judge.text(&sample)), ("out", judge.answer(&sample)?)]
+            {
+                let path = folder.join(format!("{}{size}-{seed}.{extension}", self.kind));
+                if !path.exists() {
+                    outputs.stage_text(&path, &text)?;
+                } else if fs::read(&path).ok() != Some(text.into_bytes()) {
+                    bail!(
+                        "{}: it exists, and holds something else; choose another folder",
+                        path.display()
+                    );
+                }
+            }
         }
-        output::print(&judge.text(&sample))
+        outputs.commit()?;
+        let pairs = if count == 1 {
+            "1 input and its answer".into()
+        } else {
+            format!("{count} inputs and their answers")
+        };
+        output::print(&format!("Wrote {pairs} to {}.\n", folder.display()))
     }
 }
 

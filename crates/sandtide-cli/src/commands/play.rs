@@ -16,7 +16,7 @@ use crate::{output, picture, player};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf '2 4\\nS..D\\n*.X.\\n' | sandtide play hedgehog")]
 pub struct Play {
-    /// A name or an alias from `sandtide puzzles`
+    /// A name from `sandtide puzzles`, or the problem's number, title or address
     puzzle: String,
     /// The puzzle's input [default: standard input]
     file: Option<PathBuf>,

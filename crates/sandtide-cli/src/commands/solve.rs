@@ -13,7 +13,7 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf '1 4\\nS.D*\\n' | sandtide solve hedgehog")]
 pub struct Solve {
-    /// A name or an alias from `sandtide puzzles`
+    /// A name from `sandtide puzzles`, or the problem's number, title or address
     puzzle: String,
     /// The puzzle's input [default: standard input]
     file: Option<PathBuf>,

@@ -1,44 +1,23 @@
-//! A replay as a picture or a page.
+//! A replay as an animation or a page.
 
 use std::io::{self, Write};
 
-use sandtide::unit::NEVER;
-use sandtide_geo::Frame;
 use sandtide_puzzles::{Look, Replay};
 use serde_json::{Value, json};
 
-use super::{badge, looks, story, title};
+use super::{badge, color_of, looks, story, title};
 use crate::animation::{self, milliseconds_per_frame, sample};
 use crate::blocks::Blocks;
 use crate::sheet::{self, Fill, Key, Plan, Sheet};
-use crate::{Map, WALL, color, page};
+use crate::{color, page};
 
 /// The most blocks across and down in a page, which holds every frame.
 const PAGE_ROOM: [usize; 2] = [400, 300];
 
-/// Draws when each cell falls or is taken, with the route.
-pub fn write_png(replay: &Replay, out: impl Write) -> io::Result<()> {
-    let times = |cell| match replay.times()[cell] {
-        NEVER if replay.is_wall(cell) => WALL,
-        NEVER => f64::INFINITY,
-        step => step.into(),
-    };
-    let frame = Frame::bare(replay.shape());
-    let map = Map {
-        title: &title(replay),
-        caption: &replay.verdict(),
-        label: &replay.times_label(),
-        routes: &[replay.route().to_vec()],
-        ends: replay.ends(),
-        ..Map::new(&frame, &times)
-    };
-    map.write_png(out)
-}
-
 /// Draws a frame for the start and for each step, up to [`MOST_FRAMES`](crate::MOST_FRAMES).
 pub fn write_gif(replay: &Replay, out: impl Write) -> io::Result<()> {
     let (blocks, fill) =
-        (sheet::blocks_for(replay.shape(), 1.0), |look| Fill::Solid(color::of_look(look)));
+        (sheet::blocks_for(replay.shape(), 1.0), |look| Fill::Solid(color_of(look)));
     let sheet = Sheet::new(&Plan {
         title: &title(replay),
         longest_caption: &story(replay, replay.last_step()),
@@ -74,11 +53,10 @@ pub fn write_html(replay: &Replay, mut out: impl Write) -> io::Result<()> {
     let cells: Vec<u8> =
         steps.iter().flat_map(|&step| looks(replay, blocks, step)).map(&mut code).collect();
     let style = |&look: &Look| {
-        let ground = color::of_look(look);
+        let ground = color_of(look);
         json!({ "color": ground, "ink": color::css(color::ink_on(ground)), "badge": badge(replay, look) })
     };
-    let key =
-        |(look, meaning)| json!({ "color": color::css(color::of_look(look)), "meaning": meaning });
+    let key = |(look, meaning)| json!({ "color": color::css(color_of(look)), "meaning": meaning });
     let data = json!({
         "rows": blocks.rows, "cols": blocks.cols, "cells": page::pack_bytes(&cells),
         "palette": Value::from_iter(palette.iter().map(style)),

@@ -1,11 +1,13 @@
 //! A puzzle's [`Replay`], in every medium.
 
 mod files;
+mod still;
 mod text;
 
 use sandtide_puzzles::{Look, Replay};
 
-pub use files::{write_gif, write_html, write_png};
+pub use files::{write_gif, write_html};
+pub use still::write_png;
 pub use text::{strip, write_frames};
 
 use crate::animation::{MOST_FRAMES, milliseconds_per_frame};
@@ -26,7 +28,7 @@ pub struct Style {
 impl Style {
     /// The style of a look, in every medium that has color.
     pub fn of(replay: &Replay, look: Look) -> Self {
-        let ground = color::of_look(look);
+        let ground = color_of(look);
         Self { ground, ink: color::ink_on(ground), badge: badge(replay, look) }
     }
 }
@@ -62,9 +64,13 @@ fn looks(replay: &Replay, blocks: Blocks, step: u32) -> Vec<Look> {
     let middle = |index| blocks.middle(index / blocks.cols, index % blocks.cols);
     let mut looks: Vec<_> =
         (0..blocks.rows * blocks.cols).map(|index| replay.look(middle(index), step)).collect();
-    for cell in replay.ends().into_iter().flatten().chain(replay.route().iter().copied()) {
-        if let look @ (Look::Walker | Look::Trail | Look::Exit) = replay.look(cell, step) {
-            looks[blocks.index_of(cell)] = look;
+    let walked = replay.route().iter().chain(replay.best_try()).copied();
+    for cell in walked.chain(replay.ends().into_iter().flatten()).chain(replay.caught_at()) {
+        if let look @ (Look::Walker | Look::Trail | Look::Exit | Look::Caught) =
+            replay.look(cell, step)
+        {
+            let block = &mut looks[blocks.index_of(cell)];
+            *block = if look == Look::Trail && *block == Look::Walker { *block } else { look };
         }
     }
     looks
@@ -78,8 +84,26 @@ pub fn story(replay: &Replay, step: u32) -> String {
 
 /// The character on a colored cell, for the looks whose color does not say it all.
 fn badge(replay: &Replay, look: Look) -> Option<char> {
-    matches!(look, Look::Sand(_) | Look::Falling | Look::Walker | Look::Exit)
+    use Look::*;
+    matches!(look, Sand(_) | Given { .. } | Falling | Walker | Exit | Caught)
         .then(|| replay.symbol(look))
+}
+
+fn color_of(look: Look) -> [u8; 3] {
+    let sand = |left: u8| color::blend([252, 240, 204], [190, 160, 96], f32::from(left - 1) / 8.0);
+    match look {
+        Look::Floor | Look::Hole => [244, 241, 234],
+        Look::Wall => color::WALL,
+        Look::Taken => [0, 114, 178],
+        Look::Front => [86, 180, 233],
+        Look::Reach => [248, 226, 140],
+        Look::Trail => [230, 159, 0],
+        Look::Walker | Look::Falling | Look::Given { is_falling: true, .. } => color::ROUTE,
+        Look::Exit => [0, 158, 115],
+        Look::Caught => [204, 121, 167],
+        Look::Solid => sand(5),
+        Look::Sand(strength) | Look::Given { strength, .. } => sand(strength),
+    }
 }
 
 fn title(replay: &Replay) -> String {

@@ -12,7 +12,7 @@ use crate::{Detail, Outcome, Result};
 
 /// The first thing that is wrong with an output.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mistake {
+pub struct Objection {
     /// Counted from 1.
     pub case: usize,
     /// What is wrong, where a look at both answers may not show it.
@@ -20,8 +20,8 @@ pub struct Mistake {
 }
 
 impl Judge {
-    /// Finds the first mistake in a solution's output, if it has one.
-    pub fn grade(&self, sample: &Sample, output: &str) -> Result<Option<Mistake>> {
+    /// Finds the first thing that is wrong with a solution's output, if anything is.
+    pub fn grade(&self, sample: &Sample, output: &str) -> Result<Option<Objection>> {
         let mut words = output.split_ascii_whitespace();
         for (case, sketch) in (1..).zip(&sample.cases) {
             let right = self.solve(sketch, Detail::Answer)?;
@@ -34,14 +34,14 @@ impl Judge {
                     Some(_) => None,
                     None => Some("the output ends too early".into()),
                 };
-                return Ok(Some(Mistake { case, cause }));
+                return Ok(Some(Objection { case, cause }));
             }
             if takes_any_path && let Some(cause) = self.path_fault(sketch, &mut words)? {
-                return Ok(Some(Mistake { case, cause: Some(cause) }));
+                return Ok(Some(Objection { case, cause: Some(cause) }));
             }
         }
         let cause = Some("more output follows the answer".into());
-        Ok(words.next().map(|_| Mistake { case: sample.cases.len(), cause }))
+        Ok(words.next().map(|_| Objection { case: sample.cases.len(), cause }))
     }
 
     /// Reads a length and that many moves, and says why they are no way out, if they are none.

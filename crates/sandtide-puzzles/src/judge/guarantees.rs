@@ -12,11 +12,18 @@ use crate::puzzle::{Frame, Role};
 /// The most cells in one input, over all its cases.
 pub(super) const MOST_CELLS: usize = 2_000_000;
 pub(super) const MOST_CASES: usize = 100;
+/// The roles of which a grid has a fixed number of cells.
+pub(super) const MARKS: [Role; 2] = [Role::Start, Role::Den];
 
 impl Judge {
     /// The longest side that a grid may have.
     pub fn longest_side(&self) -> usize {
         self.puzzle.limits.most_side
+    }
+
+    /// The short side of a thin grid.
+    pub(super) fn thin_side(&self) -> usize {
+        (2 + self.margin() / 2).max(self.puzzle.limits.least_side)
     }
 
     /// The side of the largest square grid.
@@ -26,16 +33,11 @@ impl Judge {
 
     /// The rows, and the columns, that a grid spends on a border that must be empty.
     pub fn margin(&self) -> usize {
-        if self.puzzle.limits.guarantee == Guarantee::EmptyBorder { 2 } else { 0 }
+        if self.puzzle.limits.guarantee.has_empty_border() { 2 } else { 0 }
     }
 
     pub(super) fn is_square(&self) -> bool {
         self.puzzle.frame == Frame::SideSpeed
-    }
-
-    /// The roles of which a grid has exactly one cell.
-    pub(super) fn markers(&self) -> impl Iterator<Item = Role> {
-        [Role::Start, Role::Den].into_iter().filter(|&role| self.puzzle.symbol_for(role).is_some())
     }
 
     /// The rule that a size breaks, if any.
@@ -47,8 +49,12 @@ impl Judge {
             Some(format!("at most {cells} cells"))
         } else if self.is_square() && rows != cols {
             Some("a square grid".into())
-        } else if rows * cols < self.markers().count() {
-            Some("a cell each for the start and the den".into())
+        } else if rows * cols < MARKS.map(|role| self.puzzle.marks_of(role)).iter().sum() {
+            let has_den = self.puzzle.marks_of(Role::Den) > 0;
+            Some(format!(
+                "a cell each for {}",
+                if has_den { "the start and the den" } else { "two swans" }
+            ))
         } else {
             None
         }
@@ -58,13 +64,22 @@ impl Judge {
     pub(super) fn admits(&self, sketch: &Sketch) -> Result<bool> {
         let (cells, shape) = (&sketch.cells, sketch.shape());
         if self.size_fault(shape.rows(), shape.cols()).is_some()
-            || self.markers().any(|role| sketch.count(role) != 1)
+            || MARKS.iter().any(|&role| sketch.count(role) != self.puzzle.marks_of(role))
         {
             return Ok(false);
         }
-        Ok(match self.puzzle.limits.guarantee {
-            Guarantee::Nothing => true,
-            Guarantee::EmptyBorder => shape.border().all(|cell| cells[cell] == Role::Sand(0)),
+        let guarantee = self.puzzle.limits.guarantee;
+        if guarantee.has_empty_border() && shape.border().any(|cell| cells[cell] != Role::Sand(0)) {
+            return Ok(false);
+        }
+        let standing = || shape.cell_count() - sketch.count(Role::Sand(0));
+        Ok(match guarantee {
+            Guarantee::Nothing | Guarantee::EmptyBorder => true,
+            Guarantee::SomethingInside => standing() > 0,
+            Guarantee::OnePiece(most) => {
+                let times = cells.view().map(|role| u32::from(role.height() > 0))?;
+                standing() <= most && unit::thaw::pieces(&times)?[0] == 1
+            }
             Guarantee::NotAllWalls => sketch.count(Role::Wall) < shape.cell_count(),
             Guarantee::OpenCorners => corners(shape).iter().all(|&cell| cells[cell] == Role::Floor),
             Guarantee::Connected => self.is_connected(sketch)?,
@@ -75,11 +90,13 @@ impl Judge {
     pub(super) fn mend(&self, cells: &mut Grid<Role>) {
         let shape = cells.shape();
         match self.puzzle.limits.guarantee {
-            Guarantee::EmptyBorder => shape.border().for_each(|cell| cells[cell] = Role::Sand(0)),
+            guarantee if guarantee.has_empty_border() => {
+                shape.border().for_each(|cell| cells[cell] = Role::Sand(0))
+            }
             Guarantee::OpenCorners => {
                 corners(shape).into_iter().for_each(|at| cells[at] = Role::Floor)
             }
-            Guarantee::Nothing | Guarantee::NotAllWalls | Guarantee::Connected => {}
+            _ => {}
         }
     }
 

@@ -1,5 +1,6 @@
 //! What an online judge does, short of running programs: it makes inputs within its limits, and
-//! grades answers. This one also shrinks an input on which a program fails.
+//! grades answers. This one also shrinks an input on which a program fails, and knows the
+//! common mistakes.
 //!
 //! ```
 //! use sandtide::Engine;
@@ -15,17 +16,24 @@
 mod generate;
 mod grade;
 mod guarantees;
+mod mistakes;
+mod plan;
 mod recipe;
 mod sample;
 mod shrink;
 
+use std::sync::OnceLock;
+
 use sandtide::Engine;
 
-pub use grade::Mistake;
+pub use grade::Objection;
+pub use mistakes::{Diagnosis, Example, Mistake, Trace, Variant};
+pub use plan::seed_of;
 pub use recipe::{Kind, Recipe};
 pub use sample::Sample;
 pub use shrink::Trial;
 
+use crate::lookup::{self, Found};
 use crate::puzzle::Cases;
 use crate::{Puzzle, Result};
 
@@ -36,15 +44,17 @@ pub struct Judge {
     /// Whether inputs begin with a case count.
     is_counted: bool,
     engine: Engine,
+    /// Found when they are first asked for.
+    counterexamples: OnceLock<Result<Vec<Example>>>,
 }
 
 impl Judge {
     /// The judge of a puzzle. Where a puzzle's judges differ in format, the alias picks one.
     pub fn named(name: &str, engine: Engine) -> Result<Self> {
-        let puzzle = Puzzle::named(name)?;
-        let is_counted = puzzle.cases == Cases::Counted
-            || puzzle.limits.counted_as.is_some_and(|alias| alias.eq_ignore_ascii_case(name));
-        Ok(Self { puzzle, is_counted, engine })
+        let Found { puzzle, alias } = lookup::find(name)?;
+        let is_counted =
+            puzzle.cases == Cases::Counted || alias.is_some() && alias == puzzle.limits.counted_as;
+        Ok(Self { puzzle, is_counted, engine, counterexamples: OnceLock::new() })
     }
 
     /// The puzzle that it sets.
@@ -62,13 +72,13 @@ impl Judge {
         self.puzzle.limits.counted_as.filter(|_| !self.is_counted)
     }
 
+    /// The function that a solution defines, on a judge that calls one.
+    pub fn function(&self) -> Option<&'static str> {
+        self.puzzle.function
+    }
+
     /// The seconds that a compiled solution gets for an input.
     pub fn seconds(&self) -> u32 {
         self.puzzle.limits.seconds
-    }
-
-    /// Whether the original has a time limit. If not, a solution need not survive the slowest input.
-    pub fn is_timed(&self) -> bool {
-        self.puzzle.limits.is_timed
     }
 }

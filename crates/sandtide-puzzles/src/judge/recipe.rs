@@ -5,10 +5,10 @@ use std::fmt;
 use super::Judge;
 use super::generate::Dice;
 use crate::limits::Guarantee;
-use crate::puzzle::{Cases, Question};
+use crate::puzzle::{Cases, Exit, Question};
 
 /// What is special about an input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// Scattered cells, chosen for a telling answer.
     Random,
@@ -34,11 +34,15 @@ pub enum Kind {
     Largest,
     /// As many waves or minutes as can be.
     Slowest,
+    /// As long a way as can be, and no hazard.
+    Dry,
+    /// The walker and the fire come to the far corner close together, each by either of its sides.
+    TwoWays,
 }
 
 impl Kind {
     /// Every kind.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 14] = [
         Self::Random,
         Self::Tiny,
         Self::Thin,
@@ -51,6 +55,8 @@ impl Kind {
         Self::SeveralCases,
         Self::Largest,
         Self::Slowest,
+        Self::Dry,
+        Self::TwoWays,
     ];
 
     /// Its name on the command line.
@@ -68,6 +74,8 @@ impl Kind {
             Self::SeveralCases => "several-cases",
             Self::Largest => "largest",
             Self::Slowest => "slowest",
+            Self::Dry => "dry",
+            Self::TwoWays => "two-ways",
         }
     }
 }
@@ -79,7 +87,7 @@ impl fmt::Display for Kind {
 }
 
 /// All that decides an input, on any machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Recipe {
     /// What is special about it.
     pub kind: Kind,
@@ -106,7 +114,12 @@ impl Judge {
             Kind::Random | Kind::Tiny | Kind::ManySources | Kind::Largest | Kind::Slowest => true,
             Kind::Thin => !self.is_square(),
             Kind::Tie => question.exit().is_some() || matches!(question, Question::Waves),
-            Kind::NoHazard => !matches!(guarantee, Guarantee::EmptyBorder | Guarantee::Connected),
+            Kind::NoHazard => {
+                !question.is_thaw()
+                    && !matches!(guarantee, Guarantee::EmptyBorder | Guarantee::Connected)
+            }
+            Kind::Dry => question.exit().is_some() && guarantee != Guarantee::Connected,
+            Kind::TwoWays => question.exit() == Some(Exit::FarCorner),
             Kind::Maze => !is_sand,
             Kind::WalledIn => !is_sand && guarantee != Guarantee::Connected,
             Kind::Chain => is_sand,
@@ -114,12 +127,14 @@ impl Judge {
         }
     }
 
-    /// A recipe whose size suits its kind: the largest for the last two kinds, and otherwise small
-    /// enough to read.
+    /// A recipe whose size suits its kind: the largest for `largest`, `slowest` and `dry`, and
+    /// otherwise small enough to read.
     pub fn recipe(&self, kind: Kind, seed: u64) -> Recipe {
         let side = self.largest_square();
         match kind {
-            Kind::Largest | Kind::Slowest => Recipe { kind, rows: side, cols: side, seed },
+            Kind::Largest | Kind::Slowest | Kind::Dry => {
+                Recipe { kind, rows: side, cols: side, seed }
+            }
             _ => self.recipe_within(12, kind, seed),
         }
     }
@@ -134,13 +149,13 @@ impl Judge {
             Kind::Thin => side.min(self.longest_side()),
             _ => side.min(self.largest_square()),
         };
-        let most = most.max(2);
+        let most = most.max(2).max(least);
         let shortest = if kind == Kind::Tiny { least } else { least.max(most / 2) };
         loop {
             let long = dice.between(shortest, most);
             let other = match kind {
                 _ if self.is_square() => long,
-                Kind::Thin => dice.between(least, 2 + border / 2).min(most),
+                Kind::Thin => dice.between(least, self.thin_side()).min(most),
                 _ => dice.between(shortest, most),
             };
             let (rows, cols) = if dice.chance(50) { (long, other) } else { (other, long) };

@@ -6,9 +6,9 @@ use sandtide::{Cell, Grid, Shape};
 use super::Judge;
 use crate::board::{Board, BoardPacker, Marks};
 use crate::puzzle::{Frame, Role, Symbol};
-use crate::{Case, Detail, Result};
+use crate::{Case, Detail, Result, text};
 
-/// One input, within its judge's guarantees.
+/// One input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sample {
     pub(super) cases: Vec<Sketch>,
@@ -72,6 +72,18 @@ impl Judge {
         count.into_iter().chain(sample.cases.iter().map(|case| self.case_text(case))).collect()
     }
 
+    /// Reads an input, which need not keep the judge's guarantees.
+    pub fn read(&self, input: &[u8]) -> Result<Sample> {
+        let mut cases = Vec::new();
+        text::read_boards(self.puzzle, input, &self.engine, |board| {
+            let cells = Grid::from_fn(board.shape(), |cell| board.role(cell))?;
+            let speed = if let Board::Maze(maze) = board { maze.marks.speed } else { 1 };
+            cases.push(Sketch { cells, speed });
+            Ok(())
+        })?;
+        Ok(Sample { cases })
+    }
+
     /// A right output for an input.
     pub fn answer(&self, sample: &Sample) -> Result<String> {
         let answer = |case| Ok(self.solve(case, Detail::Answer)?.answer + "\n");
@@ -108,10 +120,11 @@ impl Judge {
         let mut packer = BoardPacker::new(self.puzzle, sketch.shape(), &self.engine)?;
         for (index, row) in sketch.rows().enumerate() {
             let bytes: Vec<_> = row.iter().map(|&role| self.symbol(role).byte()).collect();
-            packer.add_row(index, &bytes)?;
+            packer.add_checked_row(index, &bytes);
         }
-        let (start, den) = (sketch.find(Role::Start), sketch.find(Role::Den));
-        Ok(packer.finish(Marks { start, den, speed: sketch.speed }))
+        let mut starts = sketch.all(Role::Start).take(self.puzzle.marks_of(Role::Start));
+        let (start, second_start, den) = (starts.next(), starts.next(), sketch.find(Role::Den));
+        Ok(packer.finish(Marks { start, second_start, den, speed: sketch.speed }))
     }
 
     /// The steps from `sources` to each cell, as the hazard moves.

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use sandtide::{Cell, Grid, Shape};
 
+use super::guarantees::MARKS;
 use super::sample::Sketch;
 use super::{Judge, Sample};
 use crate::Result;
@@ -187,8 +188,8 @@ fn without(sketch: &Sketch, rows: Range<usize>, cols: Range<usize>) -> Result<Op
     let target = |at: usize, cut: &Range<usize>, count: usize| {
         (at - (at.clamp(cut.start, cut.end) - cut.start)).min(count - 1)
     };
-    for role in [Role::Start, Role::Den] {
-        if let Some(Cell { row, col }) = sketch.find(role) {
+    for role in MARKS {
+        for Cell { row, col } in sketch.all(role) {
             cells[(target(row, &rows, shape.rows()), target(col, &cols, shape.cols()))] = role;
         }
     }

@@ -3,7 +3,7 @@
 use sandtide::unit::{self, Outside, Strength};
 use sandtide::{Cell, Connectivity, Engine, Grid};
 
-use super::{Look, Tally, Timeline, taken};
+use super::{Look, Tally, Timeline, legend, taken};
 use crate::Result;
 use crate::puzzle::{Puzzle, Question};
 use crate::text::counted;
@@ -38,6 +38,10 @@ impl Timeline for Erosion {
 
     fn look(&self, cell: Cell, step: u32) -> Look {
         taken(self.times[cell], step).unwrap_or_else(|| {
+            if step == 0 {
+                let (strength, is_falling) = (self.strength[cell], self.times[cell] == 1);
+                return Look::Given { strength, is_falling };
+            }
             let neighbors = || self.times.shape().neighbors(cell, Connectivity::Eight);
             let beyond = if self.outside == Outside::Empty { 8 - neighbors().count() } else { 0 };
             let empty =
@@ -50,13 +54,12 @@ impl Timeline for Erosion {
     }
 
     fn legend(&self) -> Vec<(Look, String)> {
-        let meanings = [
-            (Look::Sand(3), "strength left"),
+        legend([
+            (Look::Sand(3), "strength less empty neighbors"),
             (Look::Falling, "falls next"),
             (Look::Front, "just fell"),
             (Look::Taken, "empty"),
-        ];
-        meanings.map(|(look, meaning)| (look, meaning.into())).into()
+        ])
     }
 
     fn event(&self, step: u32) -> String {
@@ -64,10 +67,15 @@ impl Timeline for Erosion {
             0 => "nothing more will fall".into(),
             count => format!("{} will fall next", counted(count, "cell")),
         };
-        if step == 0 {
-            next
-        } else {
-            format!("{} fell, and {next}", counted(self.fallen.at(step), "cell"))
+        let fell = counted(self.fallen.at(step), "cell");
+        let number = match self.question {
+            Question::Waves => "a number is a cell's strength less its empty neighbors",
+            _ => "a roll's number is 5 less its empty neighbors",
+        };
+        match step {
+            0 => format!("this is the input, and {next}"),
+            1 => format!("{fell} fell, and {next}. From here on, {number}, and at 0 it falls"),
+            _ => format!("{fell} fell, and {next}"),
         }
     }
 

@@ -1,16 +1,20 @@
 //! One case, step by step: how each cell looks, and what there is to say.
 
+mod catch;
 mod chase;
 mod erosion;
+mod lake;
+mod melting;
 mod ripening;
+mod wearing;
 
 use sandtide::unit::NEVER;
 use sandtide::{Cell, Engine, Grid, Shape};
 
 use crate::board::Board;
-use crate::puzzle::{Puzzle, Question, Role};
+use crate::puzzle::{Puzzle, Question, Role, Wording};
 use crate::walk::Walk;
-use crate::{Detail, Error, Result, text};
+use crate::{Case, Detail, Error, Outcome, Result, text};
 
 /// What a cell is, at one step of a [`Replay`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,10 +35,23 @@ pub enum Look {
     Walker,
     /// The den, or the far corner.
     Exit,
-    /// It falls once this many more of its neighbors are empty.
+    /// It falls once this many more of its neighbors are empty. Of ice, the height that is left.
     Sand(u8),
     /// It falls in the next wave.
     Falling,
+    /// Sand or ice as the input gives it.
+    Given {
+        /// Its number there.
+        strength: u8,
+        /// Whether it falls in the first wave.
+        is_falling: bool,
+    },
+    /// Cheese, or ice that has no height.
+    Solid,
+    /// Air that cheese shuts off from the outside.
+    Hole,
+    /// Where the hazard ties with the walker, or cuts its best try off.
+    Caught,
 }
 
 /// One case of a puzzle, from step 0 to [`last_step`](Self::last_step).
@@ -62,6 +79,18 @@ trait Timeline: Send + Sync {
     fn ends(&self) -> [Option<Cell>; 2] {
         [None; 2]
     }
+
+    fn best_try(&self) -> &[Cell] {
+        &[]
+    }
+
+    fn caught_at(&self) -> Option<Cell> {
+        None
+    }
+
+    fn walker_time(&self, _: Cell) -> Option<u32> {
+        None
+    }
 }
 
 impl Puzzle {
@@ -75,24 +104,26 @@ impl Puzzle {
             Ok(())
         })?;
         let board = wanted.ok_or(Error::NoSuchCase { wanted: case, count })?;
-        let answer = self.solve_board(&board, Detail::Answer, engine)?.answer;
+        let Case { answer, outcome, .. } = self.solve_board(&board, Detail::Answer, engine)?;
         let timeline: Box<dyn Timeline> = match (board, self.question.exit()) {
             (Board::Sand(strength), _) => Box::new(erosion::Erosion::new(self, &strength, engine)?),
+            (Board::Ice(ice), _) => match self.question {
+                Question::Melting { sides, .. } => Box::new(melting::Melting::new(ice, sides)?),
+                Question::Split => Box::new(wearing::Wearing::new(ice)?),
+                _ => Box::new(lake::Thawing::new(&ice, engine)?),
+            },
             (Board::Maze(maze), None) => Box::new(ripening::Ripening::new(self, maze, engine)?),
             (Board::Maze(maze), Some(exit)) => {
                 Box::new(chase::Chase::new(self, &Walk::new(&maze, exit)?, engine)?)
             }
         };
         // A line of moves can be a million letters long, and the picture shows it anyway.
-        let answer = match self.question {
-            Question::Moves { .. } => answer.lines().take(1).collect(),
+        let answer = match (self.question, self.wording.gloss) {
+            (Question::Moves { .. }, _) => answer.lines().take(1).collect(),
+            (_, Some(gloss)) if outcome == Outcome::Impossible => format!("{answer} ({gloss})"),
             _ => answer.replace('\n', " and "),
         };
         Ok(Replay { puzzle: self, case_count: count, answer, timeline })
-    }
-
-    fn noun(&self, role: Role) -> String {
-        self.symbol_for(role).map_or("", |symbol| symbol.2).into()
     }
 }
 
@@ -122,6 +153,8 @@ impl Replay {
         let wording = self.puzzle.wording;
         let event = match self.puzzle.question {
             Question::Waves | Question::Fallen(_) => "in which it falls".into(),
+            Question::Melting { .. } => "from which it is outside air".into(),
+            Question::Split | Question::Meeting => "in which it melts".into(),
             Question::Coverage { .. } => {
                 format!("from which it is {}", self.puzzle.noun(Role::Hazard))
             }
@@ -138,6 +171,29 @@ impl Replay {
     /// The walker's way out, or no cells if there is none.
     pub fn route(&self) -> &[Cell] {
         self.timeline.route()
+    }
+
+    /// If there is no way out: the route that comes closest, as far as the cell where it ends.
+    pub fn best_try(&self) -> &[Cell] {
+        self.timeline.best_try()
+    }
+
+    /// Where a tie decides the answer, or the hazard cuts the best try off.
+    pub fn caught_at(&self) -> Option<Cell> {
+        self.timeline.caught_at()
+    }
+
+    /// The step in which the walker can first be in a cell, if it ever can before the end.
+    pub fn walker_time(&self, cell: Cell) -> Option<u32> {
+        self.timeline.walker_time(cell)
+    }
+
+    /// What [`walker_time`](Self::walker_time) gives, in a few words, if the puzzle has a walker.
+    pub fn walker_label(&self) -> Option<String> {
+        let Wording { tick, walker, .. } = self.puzzle.wording;
+        let first = if self.puzzle.marks_of(Role::Start) > 1 { "first " } else { "" };
+        (!walker.is_empty())
+            .then(|| format!("{} in which the {first}{walker} can be there", capitalized(tick)))
     }
 
     /// The walker's start, and its exit if the puzzle has only one.
@@ -169,14 +225,18 @@ impl Replay {
         match look {
             Look::Floor => '.',
             Look::Wall => own(Role::Wall, '#'),
+            Look::Taken if self.puzzle.question.is_thaw() => '.',
             Look::Taken => own(Role::Sand(0), own(Role::Hazard, '*')),
             Look::Front => '~',
             Look::Reach => 'o',
             Look::Trail => '+',
             Look::Walker => own(Role::Start, 'S'),
             Look::Exit => 'D',
-            Look::Sand(left) => char::from(b'0' + left),
-            Look::Falling => '!',
+            Look::Sand(left) => digit(left),
+            Look::Given { strength, .. } => own(Role::Sand(strength), digit(strength)),
+            Look::Solid => own(Role::Sand(1), '#'),
+            Look::Hole => 'o',
+            Look::Falling | Look::Caught => '!',
         }
     }
 
@@ -194,6 +254,16 @@ impl Replay {
     pub fn verdict(&self) -> String {
         format!("The answer is {}: {}.", self.answer, self.timeline.reason())
     }
+}
+
+/// 10 is `A`.
+fn digit(number: u8) -> char {
+    char::from_digit(number.into(), 36).unwrap_or('?').to_ascii_uppercase()
+}
+
+/// A cell as people count it.
+fn place(Cell { row, col }: Cell) -> String {
+    format!("row {}, column {}", row + 1, col + 1)
 }
 
 fn capitalized(word: &str) -> String {
@@ -229,4 +299,8 @@ impl Tally {
 /// The look of a cell that is taken at `time`, if it has been by `step`.
 fn taken(time: u32, step: u32) -> Option<Look> {
     (time <= step).then_some(if time == step && step > 0 { Look::Front } else { Look::Taken })
+}
+
+fn legend<const N: usize>(meanings: [(Look, &str); N]) -> Vec<(Look, String)> {
+    meanings.map(|(look, meaning)| (look, meaning.into())).into()
 }

@@ -3,7 +3,7 @@
 use sandtide::unit::{self, Mask, NEVER};
 use sandtide::{Cell, Engine, Grid};
 
-use super::{Look, Tally, Timeline, taken};
+use super::{Look, Tally, Timeline, place, taken};
 use crate::Result;
 use crate::board::Maze;
 use crate::puzzle::{Puzzle, Role};
@@ -42,7 +42,7 @@ impl Timeline for Ripening {
     }
 
     fn legend(&self) -> Vec<(Look, String)> {
-        let noun = |role| self.puzzle.noun(role);
+        let noun = |role| self.puzzle.noun(role).to_string();
         vec![
             (Look::Floor, noun(Role::Floor)),
             (Look::Front, format!("newly {}", noun(Role::Hazard))),
@@ -63,13 +63,10 @@ impl Timeline for Ripening {
     fn reason(&self) -> String {
         let [before, after] = [Role::Floor, Role::Hazard].map(|role| self.puzzle.noun(role));
         match (self.open.cells().find(|&cell| self.times[cell] == NEVER), self.turned.last()) {
-            (Some(Cell { row, col }), _) => {
-                format!(
-                    "the cell in row {}, column {} stays {before}, since nothing {after} has a way to it",
-                    row + 1,
-                    col + 1
-                )
-            }
+            (Some(cell), _) => format!(
+                "the cell in {} stays {before}, since nothing {after} has a way to it",
+                place(cell)
+            ),
             (None, 0) => format!("no cell is {before} to begin with"),
             (None, last) => format!(
                 "the farthest {before} cell is {} from one that began {after}",

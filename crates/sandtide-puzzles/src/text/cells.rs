@@ -4,7 +4,7 @@
 use super::blanks::{is_blank, quote, words};
 use super::lines::{Line, Lines};
 use crate::Result;
-use crate::puzzle::{Puzzle, Symbol};
+use crate::puzzle::{Puzzle, Spacing, Symbol};
 
 /// Each cell's offset in the text and its [`Symbol::byte`], or the error for an unknown symbol.
 pub(super) fn cells<'a>(
@@ -40,16 +40,23 @@ pub(super) fn count_cells(puzzle: &Puzzle, lines: &Lines<'_>, line: Line<'_>) ->
     cells(puzzle, lines, line).try_fold(0, |count, cell| cell.map(|_| count + 1))
 }
 
-/// Copies the cells of `line` to `buffer`, which must be as long, without a branch for each byte.
+/// Copies the cells of `line` to `buffer`, which must be as long.
 /// The result is right if it holds only known symbols.
-pub(super) fn squeeze<'a>(
-    line: &[u8],
-    spaced_numbers: bool,
-    buffer: &'a mut [u8],
-) -> Option<&'a [u8]> {
+pub(super) fn squeeze<'a>(line: &[u8], spacing: Spacing, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
     let is_gap = |byte: u8| (byte == b' ') | (byte == b'\t');
     let mut length = 0;
-    if !spaced_numbers {
+    if spacing == Spacing::UpToTen {
+        for word in line.split(|&byte| is_gap(byte)).filter(|word| !word.is_empty()) {
+            buffer[length] = match word {
+                b"10" => b'0' | Symbol::SECOND,
+                [digit] if digit.is_ascii() => *digit,
+                _ => return None,
+            };
+            length += 1;
+        }
+        return Some(&buffer[..length]);
+    }
+    if spacing == Spacing::Characters {
         for &byte in line {
             buffer[length] = byte;
             length += usize::from(!is_gap(byte));
@@ -69,7 +76,7 @@ pub(super) fn squeeze<'a>(
     for &byte in line {
         buffer[length] = byte | sign;
         length += usize::from(!is_gap(byte) & (byte != b'-'));
-        sign = if byte == b'-' { Symbol::NEGATIVE } else { 0 };
+        sign = if byte == b'-' { Symbol::SECOND } else { 0 };
     }
     Some(&buffer[..length])
 }
@@ -82,9 +89,11 @@ mod tests {
     fn squeezing_agrees_with_careful_reading() {
         let rng = &mut fastrand::Rng::with_seed(1);
         let mut accepted = 0;
-        for (name, alphabet) in
-            [("tomatoes", &b"01-  \t\xB1\xA02"[..]), ("hedgehog", b".X* \t\xA0-x")]
-        {
+        for (name, alphabet) in [
+            ("tomatoes", &b"01-  \t\xB1\xA02"[..]),
+            ("hedgehog", b".X* \t\xA0-x"),
+            ("iceberg", b"0112  \t\xB0-"),
+        ] {
             let puzzle = Puzzle::named(name).unwrap();
             let is_known = |byte: &u8| puzzle.symbols.iter().any(|symbol| symbol.byte() == *byte);
             for _ in 0..100_000 {
@@ -94,7 +103,7 @@ mod tests {
                 let lines = Lines::new(&text);
                 let Some(line) = lines.peek() else { continue };
                 let mut buffer = [0; 16];
-                let quick = squeeze(line.text.as_bytes(), puzzle.has_spaced_numbers(), &mut buffer);
+                let quick = squeeze(line.text.as_bytes(), puzzle.spacing(), &mut buffer);
                 if let Some(quick) = quick.filter(|quick| quick.iter().all(is_known)) {
                     let careful =
                         cells(puzzle, &lines, line).map(|cell| cell.map(|(_, byte)| byte));

@@ -10,7 +10,7 @@ use super::header::{self, Header};
 use super::lines::{Line, Lines};
 use crate::board::{Board, BoardPacker, Marks};
 use crate::error::reserve;
-use crate::puzzle::{Cases, Frame, Puzzle, Role};
+use crate::puzzle::{Cases, Frame, Puzzle, Role, Spacing};
 use crate::{Error, Result};
 
 pub(super) fn read<'a>(
@@ -30,18 +30,23 @@ pub(super) fn read<'a>(
     }
 
     let mut packer = BoardPacker::new(puzzle, shape, engine)?;
-    let mut marks = Marks { speed: header.speed, ..Marks::default() };
+    let (mut starts, mut dens) = (Vec::new(), Vec::new());
     let mut buffer = Vec::new();
     for row in 0..shape.rows() {
         let line = body.next_row(row, lines)?;
         let symbols = body.pack_row(row, line, &mut packer, &mut buffer)?;
-        body.find_single(Role::Start, &mut marks.start, row, line, symbols)?;
-        body.find_single(Role::Den, &mut marks.den, row, line, symbols)?;
+        body.find_marks(Role::Start, &mut starts, row, line, symbols)?;
+        body.find_marks(Role::Den, &mut dens, row, line, symbols)?;
     }
     body.check_what_follows(lines.peek(), is_last)?;
-    body.require(Role::Start, marks.start)?;
-    body.require(Role::Den, marks.den)?;
-    Ok(packer.finish(marks))
+    body.require(Role::Start, &starts)?;
+    body.require(Role::Den, &dens)?;
+    Ok(packer.finish(Marks {
+        start: starts.first().copied(),
+        second_start: starts.get(1).copied(),
+        den: dens.first().copied(),
+        speed: header.speed,
+    }))
 }
 
 struct Body<'a> {
@@ -76,20 +81,20 @@ impl<'a> Body<'a> {
         packer: &mut BoardPacker,
         buffer: &'b mut Vec<u8>,
     ) -> Result<&'b [u8]> {
-        let spaced_numbers = self.puzzle.has_spaced_numbers();
-        if !spaced_numbers && packer.add_row(row, line.text.as_bytes()).is_ok() {
+        let spacing = self.puzzle.spacing();
+        if spacing == Spacing::Characters && packer.add_row(row, line.text.as_bytes()) {
             return Ok(line.text.as_bytes());
         }
         buffer.clear();
         reserve(line.text.len(), |bytes| buffer.try_reserve(bytes))?;
         buffer.resize(line.text.len(), 0);
-        let squeezed = squeeze(line.text.as_bytes(), spaced_numbers, buffer);
-        if squeezed.is_none_or(|symbols| packer.add_row(row, symbols).is_err()) {
+        let squeezed = squeeze(line.text.as_bytes(), spacing, buffer);
+        if squeezed.is_none_or(|symbols| !packer.add_row(row, symbols)) {
             self.check_row(row, line)?;
             for (symbol, cell) in buffer.iter_mut().zip(cells(self.puzzle, &self.first, line)) {
                 *symbol = cell?.1;
             }
-            packer.add_row(row, &buffer[..self.header.shape.cols()])?;
+            packer.add_checked_row(row, &buffer[..self.header.shape.cols()]);
         }
         Ok(&buffer[..self.header.shape.cols()])
     }
@@ -134,34 +139,37 @@ impl<'a> Body<'a> {
         Err(self.first.error_at(line.offset, cause))
     }
 
-    /// Notes where the symbol for `role` is, if this row has it. There may be only one.
-    fn find_single(
+    /// Notes where the symbol for `role` is in this row, and refuses one too many.
+    fn find_marks(
         &self,
         role: Role,
-        found: &mut Option<Cell>,
+        found: &mut Vec<Cell>,
         row: usize,
         line: Line<'_>,
         symbols: &[u8],
     ) -> Result<()> {
         let Some(symbol) = self.puzzle.symbol_for(role) else { return Ok(()) };
         for col in memchr_iter(symbol.byte(), symbols) {
-            if let Some(first) = found.replace(Cell::new(row, col)) {
+            if found.len() == self.puzzle.marks_of(role) {
+                let (first, extra) = (found[0], if found.len() == 1 { "second" } else { "third" });
                 let place =
                     format!("the first is in row {}, cell {}", first.row + 1, first.col + 1);
-                let cause = format!("a second {} `{}`; {place}", symbol.2, symbol.0);
+                let cause = format!("a {extra} {} `{}`; {place}", symbol.2, symbol.0);
                 return Err(self.error_at_cell(line, col, cause));
             }
+            found.push(Cell::new(row, col));
         }
         Ok(())
     }
 
-    fn require(&self, role: Role, found: Option<Cell>) -> Result<()> {
-        let Some(symbol) = self.puzzle.symbol_for(role).filter(|_| found.is_none()) else {
+    fn require(&self, role: Role, found: &[Cell]) -> Result<()> {
+        let is_short = found.len() < self.puzzle.marks_of(role);
+        let Some(symbol) = self.puzzle.symbol_for(role).filter(|_| is_short) else {
             return Ok(());
         };
-        Err(self
-            .first
-            .error_at(self.header.offset, format!("the grid has no {} `{}`", symbol.2, symbol.0)))
+        let lacking = if found.is_empty() { "no" } else { "no second" };
+        let cause = format!("the grid has {lacking} {} `{}`", symbol.2, symbol.0);
+        Err(self.first.error_at(self.header.offset, cause))
     }
 
     /// An error at a cell of the line, or at its end if it is shorter.

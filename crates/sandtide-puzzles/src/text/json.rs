@@ -34,7 +34,7 @@ pub(super) fn read(puzzle: &Puzzle, text: &str, engine: &Engine) -> Result<Board
     }
     let mut packer = BoardPacker::new(puzzle, shape, engine)?;
     for (row, symbols) in table.symbols.chunks(shape.cols()).enumerate() {
-        packer.add_row(row, symbols)?;
+        packer.add_checked_row(row, symbols);
     }
     Ok(packer.finish(Marks::default()))
 }

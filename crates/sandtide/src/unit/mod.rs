@@ -49,6 +49,8 @@ mod packer;
 mod radix_queue;
 mod spread;
 mod strength;
+#[doc(hidden)]
+pub mod thaw;
 mod waves;
 
 pub use chase::{ExitRule, Hazard, MAX_SPEED};

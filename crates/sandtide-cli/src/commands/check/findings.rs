@@ -4,74 +4,96 @@ use std::path::Path;
 
 use anyhow::Result;
 use sandtide::Engine;
-use sandtide_check::{Failure, Limits, Report};
+use sandtide_check::{Failure, Limits, Origin, Report};
 use sandtide_puzzles::Replay;
-use sandtide_puzzles::judge::Judge;
+use sandtide_puzzles::judge::{Judge, Mistake, Trace, Variant};
 
+use super::setup::{Checked, Setup};
 use crate::commands::generate;
 
 /// An input of up to this many bytes is printed, and fits in a command.
 pub const SHORT_INPUT: usize = 1200;
 
 pub struct Findings<'a> {
-    pub judge: &'a Judge,
+    pub setup: &'a Setup<'a>,
     pub report: &'a Report,
     pub limits: Limits,
-    pub seed: u64,
-    pub saved: Option<&'a Path>,
-    pub evidence: Option<Evidence<'a>>,
+    /// One for each failure.
+    pub evidence: Vec<Evidence<'a>>,
 }
 
 pub struct Evidence<'a> {
     pub failure: &'a Failure,
-    pub input: String,
-    pub expected: String,
-    /// Of the case that went wrong.
-    pub replay: Replay,
+    /// Where the input was written, if it was.
+    pub saved: Option<&'a Path>,
+    /// Of the case that went wrong, if it is a puzzle's.
+    pub replay: Option<Replay>,
     /// The command that makes the input as it was found.
-    pub generate: String,
+    pub generate: Option<String>,
     /// The command that replays it, unless it is long, shrunk and not saved.
     pub play: Option<String>,
+    pub mistake: Option<NamedMistake>,
+}
+
+pub struct NamedMistake {
+    pub mistake: Mistake,
+    /// What follows "a solution in which".
+    pub clause: String,
+    /// The case by the rule, and with the mistake.
+    pub traces: Option<[Trace; 2]>,
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(
-        judge: &'a Judge,
-        report: &'a Report,
-        limits: Limits,
-        seed: u64,
-        saved: Option<&'a Path>,
-    ) -> Result<Self> {
-        let evidence = report.failure.as_ref().map(|failure| Evidence::new(judge, failure, saved));
-        Ok(Self { judge, report, limits, seed, saved, evidence: evidence.transpose()? })
+    pub fn new(setup: &'a Setup<'a>, Checked { report, limits }: &'a Checked) -> Result<Self> {
+        let mut saved = setup.flags.save.as_deref();
+        let evidence = report
+            .failures
+            .iter()
+            .map(|failure| Evidence::new(setup.judge.as_ref(), failure, saved.take()));
+        Ok(Self { setup, report, limits: *limits, evidence: evidence.collect::<Result<_>>()? })
     }
 }
 
 impl<'a> Evidence<'a> {
-    fn new(judge: &Judge, failure: &'a Failure, saved: Option<&Path>) -> Result<Self> {
-        let input = judge.text(&failure.sample);
-        let case = failure.mistake.as_ref().map_or(1, |mistake| mistake.case);
-        let generate = generate::command_for(judge, failure.recipe);
+    fn new(judge: Option<&Judge>, failure: &'a Failure, saved: Option<&'a Path>) -> Result<Self> {
+        let test = &failure.test;
+        let bare = Self { failure, saved, replay: None, generate: None, play: None, mistake: None };
+        let Some((judge, sample)) = judge.zip(test.sample.as_ref()) else { return Ok(bare) };
+        let case = failure.objection.as_ref().map_or(1, |objection| objection.case);
+        let (generate, file) = match &test.origin {
+            Origin::Recipe(recipe) => (Some(generate::command_for(judge, *recipe)), saved),
+            Origin::File(path) => (None, Some(path.as_path())),
+            Origin::Seed(_) => (None, saved),
+        };
         let mut play = format!("sandtide play {}", judge.name());
-        if failure.sample.shapes().len() > 1 {
+        if sample.shapes().len() > 1 {
             play += &format!(" --case {case}");
         }
-        let play = match saved {
+        let play = match file {
             Some(path) => Some(format!("{play} {}", quoted(path))),
-            None if input.len() <= SHORT_INPUT => {
-                Some(format!("printf '{}' | {play}", input.replace('\n', "\\n")))
+            None if test.input.len() <= SHORT_INPUT => {
+                Some(format!("printf '{}' | {play}", test.input.replace('\n', "\\n")))
             }
-            None => (!failure.is_shrunk).then(|| format!("{generate} | {play}")),
+            None => generate
+                .as_ref()
+                .filter(|_| !failure.is_shrunk)
+                .map(|generate| format!("{generate} | {play}")),
         };
-        let replay = judge.puzzle().replay(input.as_bytes(), case, &Engine::default())?;
-        Ok(Self {
-            failure,
-            expected: judge.answer(&failure.sample)?,
-            input,
-            replay,
-            generate,
-            play,
-        })
+        let mut mistake = None;
+        if let Some(diagnosis) = &failure.diagnosis {
+            let trace = |variant| {
+                Ok::<_, anyhow::Error>(
+                    judge.simulate(variant, sample)?.map(|mut all| all.remove(case - 1)),
+                )
+            };
+            mistake = Some(NamedMistake {
+                mistake: diagnosis.mistake,
+                clause: diagnosis.mistake.clause(judge.puzzle()),
+                traces: trace(Variant::RIGHT)?.zip(trace(diagnosis.variant)?).map(Into::into),
+            });
+        }
+        let replay = judge.puzzle().replay(test.input.as_bytes(), case, &Engine::default())?;
+        Ok(Self { replay: Some(replay), generate, play, mistake, ..bare })
     }
 }
 

@@ -1,6 +1,9 @@
+mod class;
 mod findings;
 mod json;
+mod layout;
 mod quantity;
+mod setup;
 mod words;
 
 use std::ffi::OsString;
@@ -9,15 +12,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use sandtide_check::{Campaign, Candidate, Language, Limits, Report, Runner, Stage};
 use sandtide_geo::{Inputs, Outputs};
-use sandtide_puzzles::judge::Judge;
 
 use crate::options::Threads;
 use crate::output;
-use crate::progress::Progress;
-use crate::signals::Signals;
 use findings::Findings;
+use setup::Setup;
 
 const FOUND_FAILURE: u8 = 1;
 
@@ -26,33 +26,52 @@ const FOUND_FAILURE: u8 = 1;
 /// This runs your own code with your own rights. It is no sandbox.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("solution").required(true))]
-#[command(
-    override_usage = "sandtide check [OPTIONS] <PUZZLE> <FILE>\n       sandtide check [OPTIONS] <PUZZLE> -- <COMMAND>..."
-)]
+#[command(override_usage = "sandtide check [OPTIONS] <PUZZLE> <FILE>
+       sandtide check [OPTIONS] <PUZZLE> <FILE> <MORE>...
+       sandtide check [OPTIONS] <PUZZLE> -- <COMMAND>...
+       sandtide check [OPTIONS] custom <FILE> --reference <FILE> --generator <FILE>")]
 #[command(
     after_help = "Example:\n  echo 'print(1)' > solution.py\n  sandtide check hedgehog solution.py"
 )]
 pub struct Check {
-    /// A name or an alias from `sandtide puzzles`
+    /// A puzzle's name, number, title or address, or `custom` for any other problem
     puzzle: String,
-    /// A solution in C, C++, Rust, Java, Python or JavaScript
+    /// A solution in C, C++, Rust, Go, Java, Kotlin, Python or JavaScript
     #[arg(group = "solution")]
     file: Option<PathBuf>,
+    /// More solutions, which give one table
+    #[arg(conflicts_with = "save")]
+    more: Vec<PathBuf>,
     /// Or any command that reads an input and prints its answer
     #[arg(group = "solution", last = true)]
     command: Vec<OsString>,
-    /// How many inputs to try [default: 300 for C, C++ and Rust, otherwise 120]
+    /// Try the .in and .out files in this folder instead, or this one input
+    #[arg(long, value_name = "DIR", conflicts_with = "generator")]
+    tests: Option<PathBuf>,
+    /// For `custom`: a solution that is known to be right
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// For `custom`: a program that prints an input, given a seed as its first argument
+    #[arg(long, value_name = "FILE")]
+    generator: Option<PathBuf>,
+    /// How many inputs to try [default: 300 for C, C++, Rust and Go, otherwise 120]
     #[arg(long, value_name = "N")]
     cases: Option<NonZeroUsize>,
     /// Another seed tries other inputs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// For each input, such as 1s or 500ms [default: by puzzle and language]
+    /// Processor time for each input, such as 1s or 500ms [default: by puzzle and language]
     #[arg(long, value_name = "TIME", value_parser = quantity::parse_time)]
     time_limit: Option<Duration>,
     /// Such as 256M or 1G [default: by language]
     #[arg(long, value_name = "SIZE", value_parser = quantity::parse_bytes)]
     memory_limit: Option<u64>,
+    /// Build C and C++ with checks for bad addresses and undefined behavior
+    #[arg(long)]
+    sanitize: bool,
+    /// Go on after a failure, and show one of each kind
+    #[arg(long)]
+    keep_going: bool,
     /// Write the failing input to this file
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -66,52 +85,37 @@ pub struct Check {
 impl Check {
     /// Gives the exit status.
     pub fn run(self) -> Result<u8> {
-        let judge = Judge::named(&self.puzzle, self.threads.engine())?;
-        let language = self.file.as_deref().map_or(Ok(Language::Unknown), Language::of)?;
-        let usual = language.limits(&judge);
-        let limits = Limits {
-            time: self.time_limit.unwrap_or(usual.time),
-            memory: self.memory_limit.unwrap_or(usual.memory),
-        };
+        let setup = Setup::new(&self)?;
         let mut outputs = Outputs::new(&Inputs::default());
-        self.file.iter().for_each(|source| outputs.protect(source));
-        self.command.iter().for_each(|word| outputs.protect(word.as_ref()));
+        setup.files().for_each(|file| outputs.protect(&file));
         self.save.iter().try_for_each(|path| outputs.check(path).map(drop))?;
 
-        let report = self.campaign(&judge, language, limits)?;
-        if let (Some(path), Some(failure)) = (&self.save, &report.failure) {
-            outputs.stage_text(path, &judge.text(&failure.sample))?;
-            outputs.commit()?;
-        }
-        let findings = Findings::new(&judge, &report, limits, self.seed, self.save.as_deref())?;
-        let printed = match self.json {
-            true => output::print_json(&json::ReportJson::new(&findings)),
-            false => output::print(&words::tell(&findings)),
+        let mut entries = setup.check_all()?;
+        let (printed, status) = if self.more.is_empty() {
+            let checked = entries.remove(0)?;
+            if let (Some(path), Some(failure)) = (&self.save, checked.report.failures.first()) {
+                outputs.stage_text(path, &failure.test.input)?;
+                outputs.commit()?;
+            }
+            let findings = Findings::new(&setup, &checked)?;
+            let printed = match self.json {
+                true => output::print_json(&json::ReportJson::new(&findings)),
+                false => output::print(&words::tell(&findings)),
+            };
+            (printed, if checked.report.failures.is_empty() { 0 } else { FOUND_FAILURE })
+        } else {
+            let class = class::Class::new(&setup, &entries)?;
+            let printed = if self.json {
+                output::print_json(&class.json())
+            } else {
+                output::print(&class.table())
+            };
+            (printed, class.status())
         };
         // A reader that has gone must not turn a failure into a pass.
         match printed {
             Err(error) if !output::is_closed_pipe(&error) => Err(error),
-            _ => Ok(if report.failure.is_some() { FOUND_FAILURE } else { 0 }),
+            _ => Ok(status),
         }
-    }
-
-    fn campaign(&self, judge: &Judge, language: Language, limits: Limits) -> Result<Report> {
-        // Declared first and so dropped last: a signal acts once the runner has tidied up.
-        let signals = Signals::hold()?;
-        let is_interrupted = || signals.has_come();
-        let runner = &Runner::new(&is_interrupted)?;
-        let progress = Progress::start();
-        progress.stage("Compiling");
-        let candidate = &match &self.file {
-            Some(file) => Candidate::from_file(file, limits.memory, runner)?,
-            None => Candidate::from_command(&self.command[0], &self.command[1..]),
-        };
-        let cases = self.cases.map_or(language.cases(), usize::from);
-        let on_stage = &|stage| match stage {
-            Stage::Trying(passed) => progress.count("Input", passed, cases),
-            Stage::Shrinking => progress.stage("Shrinking a failing input"),
-            Stage::Timing => progress.stage("Timing smaller inputs"),
-        };
-        Ok(Campaign { judge, candidate, runner, limits, cases, seed: self.seed, on_stage }.run()?)
     }
 }

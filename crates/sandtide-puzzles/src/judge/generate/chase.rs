@@ -26,6 +26,8 @@ impl Drafter<'_> {
         let mut sketch = match self.kind {
             Kind::Largest => return self.open_field(exit).map(Some),
             Kind::Slowest => return self.long_way(exit),
+            Kind::Dry => return self.dry_way(exit),
+            Kind::TwoWays => return self.two_ways(),
             _ => self.ground()?,
         };
         let start = self.place_walker(&mut sketch, exit);
@@ -160,6 +162,53 @@ impl Drafter<'_> {
             }
         }
         Ok(Sketch::new(cells))
+    }
+
+    /// One corridor that fills the grid, from the start to the way out.
+    fn dry_way(&mut self, exit: Exit) -> Result<Option<Sketch>> {
+        if exit == Exit::FarCorner {
+            return self.corridor(&snake(0..self.shape.rows(), 0..self.shape.cols(), 2)).map(Some);
+        }
+        let Some(mut sketch) = self.long_way(exit)? else { return Ok(None) };
+        for role in sketch.cells.values_mut() {
+            *role = match *role {
+                Hazard => Start,
+                Start => Floor,
+                other => other,
+            };
+        }
+        Ok(Some(sketch))
+    }
+
+    /// A fire that comes to the far corner just after the walker. Mostly it does so by one side, while
+    /// the walker can also use the other.
+    fn two_ways(&mut self) -> Result<Option<Sketch>> {
+        let [first, last] = corners(self.shape);
+        let ways = [Cell::new(last.row - 1, last.col), Cell::new(last.row, last.col - 1)];
+        let mut sketch = self.ground()?;
+        [first, last, ways[0], ways[1]].into_iter().for_each(|cell| sketch.cells[cell] = Floor);
+        let steps_from =
+            |cell| self.judge.steps_from(&sketch, &Mask::from_cells(self.shape, [cell])?);
+        let [walker, above, left] =
+            [steps_from(first)?, steps_from(ways[0])?, steps_from(ways[1])?];
+        if walker[last] == NEVER {
+            return Ok(None);
+        }
+        let is_one_sided = self.dice.chance(85);
+        let fits = |&cell: &Cell| {
+            let minute = above[cell].min(left[cell]).saturating_add(1);
+            let is_close = (walker[last]..walker[last] + 4).contains(&minute);
+            let is_clear = |way: Cell, fire: u32| walker[way] + minute < walker[last] + fire;
+            is_close
+                && cell != first
+                && (!is_one_sided
+                    || is_clear(ways[0], above[cell]) != is_clear(ways[1], left[cell]))
+        };
+        let sources: Vec<_> = sketch.all(Floor).filter(fits).collect();
+        Ok(self.dice.pick(&sources).map(|source| {
+            sketch.cells[source] = Hazard;
+            sketch
+        }))
     }
 
     /// One corridor that fills the grid, with the hazard at its far end.

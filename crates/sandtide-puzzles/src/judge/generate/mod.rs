@@ -6,6 +6,7 @@
 mod castle;
 mod chase;
 mod dice;
+mod ice;
 mod orchard;
 mod paths;
 mod rolls;
@@ -95,12 +96,15 @@ impl Drafter<'_> {
 
     /// A value is the least that will do. There is no wish where the kind decides the outcome.
     fn wanted_outcome(&mut self) -> Option<Outcome> {
+        let question = self.judge.puzzle.question;
         if !matches!(self.kind, Kind::Random | Kind::Thin | Kind::Maze | Kind::ManySources) {
             return None;
         }
         let span = self.shape.rows() + self.shape.cols();
         let roll = self.dice.between(1, 100);
-        Some(match self.judge.puzzle.question {
+        Some(match question {
+            Question::Split if roll <= 20 => Outcome::Impossible,
+            _ if question.is_thaw() => Outcome::Value(self.dice.between(1, 3) as u64),
             Question::Waves | Question::Fallen(_) => Outcome::Value(self.dice.between(1, 5) as u64),
             _ if roll <= 25 => Outcome::Impossible,
             Question::Wait { .. } if roll <= 35 => Outcome::Unlimited,
@@ -116,6 +120,9 @@ impl Drafter<'_> {
             Question::Waves => Some(self.castle()?),
             Question::Fallen(_) => Some(self.rolls()?),
             Question::Coverage { .. } => Some(self.orchard()?),
+            Question::Melting { .. } => Some(self.cheese()?),
+            Question::Split => Some(self.iceberg()?),
+            Question::Meeting => self.lake()?,
             Question::Arrival { exit, .. }
             | Question::Moves { exit }
             | Question::Wait { exit, .. } => self.chase(exit)?,

@@ -1,0 +1,238 @@
+//! Runs a solution on one input, and looks into a failure: its mistake, a smaller input, its growth.
+
+use std::iter;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use sandtide_puzzles::judge::{Example, Judge, Kind, Recipe, Sample, Trial};
+
+use crate::{Candidate, Ending, Failure, Limits, Origin, Result, Run, Runner, Test, Verdict};
+
+/// Shrinking gets the time of this many runs, within these bounds.
+const SHRINKING_RUNS: u32 = 150;
+const LEAST_SHRINKING: Duration = Duration::from_secs(5);
+const MOST_SHRINKING: Duration = Duration::from_secs(20);
+/// The processor time that each smaller input may take when it is timed, beyond that of starting the solution.
+const GROWTH_TIME: Duration = Duration::from_millis(1200);
+/// A counterexample of this many cells can be followed by hand.
+const FEW_CELLS: usize = 20;
+const SECOND_SEARCH_CASES: usize = 600;
+
+/// What a check is busy with.
+#[derive(Clone, Copy, Debug)]
+pub enum Stage {
+    /// Trying inputs, of which this many are done.
+    Trying(usize),
+    /// Comparing the answers with those of known mistakes.
+    Diagnosing,
+    /// Making a failing input smaller.
+    Shrinking,
+    /// Timing smaller inputs.
+    Timing,
+}
+
+pub(crate) struct Examiner<'a> {
+    pub judge: Option<&'a Judge>,
+    pub candidate: &'a Candidate,
+    pub runner: &'a Runner<'a>,
+    pub limits: Limits,
+    /// The first seed that the check's own inputs leave free.
+    pub spare_seed: u64,
+    /// Whether a smaller input must be wrong in the same direction.
+    pub keeps_symptom: bool,
+    pub on_stage: &'a dyn Fn(Stage),
+}
+
+impl Examiner<'_> {
+    /// Gives the run if it passes.
+    pub fn attempt(
+        &self,
+        number: usize,
+        test: Rc<Test>,
+        limits: Limits,
+    ) -> Result<std::result::Result<Run, Box<Failure>>> {
+        let run = self.candidate.run(self.runner, &[], &test.input, limits)?;
+        let is_finished = run.ending == Ending::Finished;
+        let objection = if is_finished { test.grade(self.judge, &run.output)? } else { None };
+        if is_finished && objection.is_none() {
+            return Ok(Ok(run));
+        }
+        let failure = Failure {
+            number,
+            test,
+            is_shrunk: false,
+            run,
+            objection,
+            diagnosis: None,
+            growth: Vec::new(),
+        };
+        Ok(Err(Box::new(failure)))
+    }
+
+    /// Whether the mistake named for one failure gives the very answer of another.
+    pub fn has_mistake_of(&self, known: &Failure, other: &Failure) -> Result<bool> {
+        let (Some(judge), Some(diagnosis), Some(sample)) =
+            (self.judge, &known.diagnosis, &other.test.sample)
+        else {
+            return Ok(false);
+        };
+        Ok(other.verdict() == Verdict::WrongAnswer
+            && judge.explains(diagnosis.variant, sample, &other.run.output)?)
+    }
+
+    pub fn look_into(&self, mut failure: Failure) -> Result<Failure> {
+        let Some(judge) = self.judge else { return Ok(failure) };
+        if failure.verdict() == Verdict::WrongAnswer {
+            (self.on_stage)(Stage::Diagnosing);
+            self.diagnose(judge, &mut failure)?;
+        }
+        match (failure.verdict(), &failure.test.origin) {
+            (Verdict::WrongAnswer | Verdict::Crash, Origin::Recipe(_)) => {
+                (self.on_stage)(Stage::Shrinking);
+                let time =
+                    (SHRINKING_RUNS * failure.run.time).clamp(LEAST_SHRINKING, MOST_SHRINKING);
+                let until = Instant::now() + time;
+                self.shrink(judge, &mut failure, until)?;
+                self.search_tiny_inputs(judge, &mut failure, until)?;
+            }
+            (Verdict::TimeLimit, &Origin::Recipe(recipe))
+                if failure.run.ending == Ending::OutOfTime =>
+            {
+                (self.on_stage)(Stage::Timing);
+                failure.growth = self.growth(judge, recipe)?;
+            }
+            _ => {}
+        }
+        // A mistake is named only beside an answer that it accounts for.
+        if !self.has_mistake_of(&failure, &failure)? {
+            failure.diagnosis = None;
+        }
+        Ok(failure)
+    }
+
+    fn diagnose(&self, judge: &Judge, failure: &mut Failure) -> Result<()> {
+        let Some(sample) = &failure.test.sample else { return Ok(()) };
+        let mut error = None;
+        let output = |sample: &Sample| {
+            let run = self.candidate.run(self.runner, &[], &judge.text(sample), self.limits);
+            let run = run.map_err(|stop| error = Some(stop)).ok()?;
+            (run.ending == Ending::Finished).then_some(run.output)
+        };
+        failure.diagnosis = judge.diagnose(sample, &failure.run.output, output)?;
+        error.map_or(Ok(()), Err)?;
+        // A path can be wrong where the word before it is right, and then another input shows more.
+        if let (Some(diagnosis), Origin::Recipe(_)) = (&failure.diagnosis, &failure.test.origin)
+            && !self.has_mistake_of(failure, failure)?
+        {
+            self.try_instead(
+                judge,
+                diagnosis.example.clone(),
+                failure,
+                Instant::now() + self.limits.time.min(MOST_SHRINKING),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn shrink(&self, judge: &Judge, failure: &mut Failure, until: Instant) -> Result<()> {
+        let (&Origin::Recipe(recipe), Some(found)) =
+            (&failure.test.origin, failure.test.sample.clone())
+        else {
+            return Ok(());
+        };
+        let mut error = None;
+        let attempt = |sample: &Sample| {
+            let trial =
+                self.try_instead(judge, Example { recipe, sample: sample.clone() }, failure, until);
+            failure.is_shrunk |= matches!(trial, Ok(Trial::Fails));
+            trial.unwrap_or_else(|stop| {
+                error = Some(stop);
+                Trial::Stop
+            })
+        };
+        judge.shrink(found, attempt)?;
+        error.map_or(Ok(()), Err)
+    }
+
+    /// Tries another input. If it fails in the same way as `failure`, it takes that one's place.
+    fn try_instead(
+        &self,
+        judge: &Judge,
+        example: Example,
+        failure: &mut Failure,
+        until: Instant,
+    ) -> Result<Trial> {
+        if Instant::now() > until {
+            return Ok(Trial::Stop);
+        }
+        if let Some(diagnosis) = &failure.diagnosis
+            && !judge.defeats(&example.sample, diagnosis.variant)?
+        {
+            return Ok(Trial::Passes);
+        }
+        // A smaller input that takes far longer is a loop, and not worth the whole time limit.
+        let time = self.limits.time.min(4 * failure.run.time + Duration::from_millis(250));
+        let test = Rc::new(Test::of_sample(judge, example.recipe, example.sample)?);
+        let is_alike = |other: &Failure| {
+            other.verdict() == failure.verdict()
+                && (!self.keeps_symptom || other.symptom() == failure.symptom())
+        };
+        match self.attempt(failure.number, test, Limits { time, ..self.limits })? {
+            Err(other) if is_alike(&other) => {
+                *failure = Failure { diagnosis: failure.diagnosis.take(), ..*other };
+                Ok(Trial::Fails)
+            }
+            _ => Ok(Trial::Passes),
+        }
+    }
+
+    /// Shrinking can get stuck, while a different, smaller input fails as well.
+    fn search_tiny_inputs(
+        &self,
+        judge: &Judge,
+        failure: &mut Failure,
+        until: Instant,
+    ) -> Result<()> {
+        let kinds: Vec<Kind> = judge.kinds().collect();
+        for index in 0..SECOND_SEARCH_CASES {
+            let cells = failure.test.sample.as_ref().map_or(0, Sample::cell_count);
+            if cells <= FEW_CELLS {
+                break;
+            }
+            let seed = self.spare_seed.wrapping_add(index as u64);
+            let recipe = judge.recipe_within(4 + index % 3, kinds[index / 3 % kinds.len()], seed);
+            let sample = judge.generate(recipe)?;
+            if sample.cell_count() < cells {
+                match self.try_instead(judge, Example { recipe, sample }, failure, until)? {
+                    Trial::Fails => self.shrink(judge, failure, until)?,
+                    Trial::Passes => {}
+                    Trial::Stop => break,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Times the recipe at sides that double, for as long as that is quick.
+    fn growth(&self, judge: &Judge, slow: Recipe) -> Result<Vec<(Recipe, Duration)>> {
+        let halve = |recipe: &Recipe| {
+            let half = |side: usize| if side < 8 { side } else { side / 2 };
+            let smaller = Recipe { rows: half(recipe.rows), cols: half(recipe.cols), ..*recipe };
+            (recipe.rows.max(recipe.cols) >= 8).then_some(smaller)
+        };
+        let recipes: Vec<_> = iter::successors(halve(&slow), halve).collect();
+        let mut growth: Vec<(Recipe, Duration)> = Vec::new();
+        for recipe in recipes.into_iter().rev() {
+            // Half a side may be less than the judge allows.
+            let Ok(sample) = judge.generate(recipe) else { continue };
+            let start = growth.first().map_or(Duration::ZERO, |&(_, time)| time);
+            let limits = Limits { time: self.limits.time.min(start + GROWTH_TIME), ..self.limits };
+            let run = self.candidate.run(self.runner, &[], &judge.text(&sample), limits)?;
+            if run.ending != Ending::Finished {
+                break;
+            }
+            growth.push((recipe, run.time));
+        }
+        Ok(growth)
+    }
+}

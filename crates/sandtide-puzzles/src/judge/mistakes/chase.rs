@@ -1,0 +1,207 @@
+//! Variants of a walker ahead of a hazard.
+
+use std::collections::{HashSet, VecDeque};
+
+use sandtide::unit::NEVER;
+use sandtide::{Cell, Grid};
+
+use super::Mistake::*;
+use super::front::{self, Arrival, search};
+use super::variant::{Form, KeptMarks, Mover, WaysTest, moved};
+use super::{Trace, Variant};
+use crate::Result;
+use crate::judge::guarantees::corners;
+use crate::judge::sample::Sketch;
+use crate::puzzle::{Exit, Question, Role};
+
+struct Chase<'a> {
+    sketch: &'a Sketch,
+    variant: Variant,
+    exit: Exit,
+    start: Cell,
+    hazard: Grid<u32>,
+}
+
+pub(super) fn escape(
+    sketch: &Sketch,
+    variant: Variant,
+    question: Question,
+    exit: Exit,
+) -> Result<Trace> {
+    let start = sketch.find(Role::Start).unwrap_or(Cell::new(0, 0));
+    let chase = Chase { sketch, variant, exit, start, hazard: hazard(sketch, variant)? };
+    let mut steps = chase.steps(Some(0))?;
+    let answer = match (question, chase.arrival(&steps)) {
+        (Question::Wait { trapped, unlimited, .. }, _) => match chase.longest_wait()? {
+            None => trapped.into(),
+            Some(NEVER) => unlimited.into(),
+            Some(wait) => {
+                steps = chase.steps(Some(wait))?;
+                variant.counted(wait).to_string()
+            }
+        },
+        (Question::Arrival { trapped, .. }, None) => trapped.into(),
+        (Question::Arrival { .. }, Some(minute)) => {
+            variant.counted(minute + u32::from(exit == Exit::OffGrid)).to_string()
+        }
+        (_, None) => "NO".into(),
+        (_, Some(_)) => "YES".into(),
+    };
+    Ok(Trace { answer, front: chase.hazard, walker: Some(steps) })
+}
+
+fn hazard(sketch: &Sketch, variant: Variant) -> Result<Grid<u32>> {
+    let mut times = front::times(sketch, variant)?;
+    for (time, &role) in times.values_mut().iter_mut().zip(sketch.cells.values()) {
+        let is_dry = *time == NEVER && matches!(role, Role::Floor | Role::Start);
+        *time = match variant.form {
+            Form::Never { minute, is_cap } if is_dry || is_cap && role != Role::Wall => {
+                minute.min(*time)
+            }
+            _ if is_dry && role == Role::Floor && variant.has(NeverIsZero) => 0,
+            _ if role == Role::Den && variant.has(CrossesDen) => NEVER,
+            _ => *time,
+        };
+    }
+    Ok(times)
+}
+
+impl Chase<'_> {
+    /// The walker's steps to each cell after a wait. Without one, it pays the hazard no heed.
+    fn steps(&self, wait: Option<u32>) -> Result<Grid<u32>> {
+        let (variant, shape) = (self.variant, self.sketch.shape());
+        let mut steps = Grid::filled(shape, NEVER)?;
+        let is_safe = |cell, step| wait.is_none_or(|wait| self.is_safe(cell, wait, step));
+        if is_safe(self.start, 0) || variant.has(WaitsInHazard) {
+            steps[self.start] = 0;
+            let enter = |Arrival { cell, step, pops }| {
+                let is_open =
+                    self.sketch.cells[cell] != Role::Wall || variant.has(WalksThroughWalls);
+                let clock = if variant.has(SpreadsAtEachPop) { pops } else { step };
+                (is_open && is_safe(cell, clock)).then_some(step)
+            };
+            search(&mut steps, [self.start], &variant.moves(shape, Mover::Walker, 4), enter);
+        }
+        Ok(steps)
+    }
+
+    fn is_safe(&self, cell: Cell, wait: u32, step: u32) -> bool {
+        let speed = self.sketch.speed;
+        let minute = wait
+            + match self.variant.mistake() {
+                Some(SpeedIgnored) => step,
+                Some(MinuteRoundedUp) => step.div_ceil(speed),
+                Some(MinuteRoundedDown) => step.saturating_sub(1) / speed,
+                Some(NearMissLoses) if step > 0 => step / speed + 1,
+                _ => step / speed,
+            };
+        let is_far_corner = self.exit == Exit::FarCorner && cell == corners(self.sketch.shape())[1];
+        let tie_wins =
+            self.variant.has(TieWins) || is_far_corner && !self.variant.has(ExitTieLoses);
+        minute < self.hazard[cell] || minute == self.hazard[cell] && tie_wins
+    }
+
+    fn arrival(&self, steps: &Grid<u32>) -> Option<u32> {
+        let shape = self.sketch.shape();
+        let least = match self.exit {
+            Exit::Den => self.sketch.find(Role::Den).map(|den| steps[den]),
+            Exit::FarCorner => Some(steps[corners(shape)[1]]),
+            Exit::Border | Exit::OffGrid => {
+                let is_seen = |&cell: &Cell| cell != self.start || !self.variant.has(StartIsNoExit);
+                shape.border().filter(is_seen).map(|cell| steps[cell]).min()
+            }
+        };
+        least.filter(|&steps| steps != NEVER)
+    }
+
+    /// [`NEVER`] if any will do.
+    fn longest_wait(&self) -> Result<Option<u32>> {
+        if let Form::Ways(test) = self.variant.form {
+            return self.wait_by_formula(test);
+        }
+        let works = |wait| -> Result<bool> { Ok(self.arrival(&self.steps(Some(wait))?).is_some()) };
+        let shape = self.sketch.shape();
+        // By then the hazard has taken all that it ever will.
+        let (mut longest, mut too_long) = (0, shape.cell_count() as u32 + 1);
+        if !works(longest)? {
+            return Ok(None);
+        }
+        if works(too_long)? {
+            return Ok(Some(NEVER));
+        }
+        while too_long - longest > 1 {
+            let wait = longest.midpoint(too_long);
+            *if works(wait)? { &mut longest } else { &mut too_long } = wait;
+        }
+        let most =
+            if self.variant.has(ShortSearch) { shape.rows() + shape.cols() } else { usize::MAX };
+        Ok(Some((longest as usize).min(most) as u32))
+    }
+
+    /// The walker's lead at the far corner, less one unless it comes by a side that is still clear.
+    fn wait_by_formula(&self, test: WaysTest) -> Result<Option<u32>> {
+        let (steps, [_, exit]) = (self.steps(None)?, corners(self.sketch.shape()));
+        if steps[exit] == NEVER || self.hazard[exit] == NEVER {
+            return Ok((steps[exit] != NEVER).then_some(NEVER));
+        }
+        let ways = [Cell::new(exit.row - 1, exit.col), Cell::new(exit.row, exit.col - 1)];
+        let [walker, fire] =
+            [&steps, &self.hazard].map(|times| ways.map(|way| i64::from(times[way])));
+        let lead = i64::from(self.hazard[exit]) - i64::from(steps[exit]);
+        let is_wall = |way: usize| steps[ways[way]] == NEVER;
+        let is_clear = |way: usize| !is_wall(way) && walker[way] + lead < fire[way];
+        let may_tie = match test {
+            WaysTest::BothAreClear => (0..2).all(|way| is_wall(way) || is_clear(way)),
+            WaysTest::IsClear(way) => is_clear(way),
+            WaysTest::FirstReachedIsClear(way) => {
+                is_clear(if walker[way] <= walker[1 - way] { way } else { 1 - way })
+            }
+            WaysTest::EitherIsClearOrWall => (0..2).any(|way| is_wall(way) || is_clear(way)),
+            WaysTest::FireComesByOne => !is_wall(0) && !is_wall(1) && fire[0] != fire[1],
+            WaysTest::WalkerComesByBoth => walker[0] == walker[1] && fire[0] != fire[1],
+            WaysTest::BetterDecides => {
+                let waits =
+                    (0..2).filter(|&way| !is_wall(way)).map(|way| fire[way] - walker[way] - 1);
+                return Ok(waits.max().and_then(|wait| wait.try_into().ok()));
+            }
+        };
+        Ok((lead - i64::from(!may_tie)).try_into().ok())
+    }
+}
+
+/// Each case's minutes to step off the grid, by one queue for the fire and the walker whose marks
+/// are not all cleared in between.
+pub(super) fn with_marks_kept(
+    cases: &[Sketch],
+    kept: KeptMarks,
+    variant: Variant,
+) -> Vec<Option<u32>> {
+    let (mut burnt, mut walked) = (HashSet::new(), HashSet::new());
+    let minutes = |sketch: &Sketch| {
+        match kept {
+            KeptMarks::Shared => {}
+            KeptMarks::Of(Mover::Walker) => burnt.clear(),
+            KeptMarks::Of(Mover::Front) => walked.clear(),
+        }
+        let fires = sketch.all(Role::Hazard).map(|cell| (Mover::Front, cell, 0));
+        let walker = sketch.all(Role::Start).map(|cell| (Mover::Walker, cell, 0));
+        let mut queue: VecDeque<_> = fires.chain(walker).collect();
+        while let Some((mover, from, minute)) = queue.pop_front() {
+            for cell in variant.order.map(|offset| moved(from, offset)) {
+                if !sketch.shape().contains(cell) {
+                    if mover == Mover::Walker {
+                        return Some(minute + 1);
+                    }
+                    continue;
+                }
+                let is_fire = mover == Mover::Front || kept == KeptMarks::Shared;
+                let is_free = sketch.cells[cell] == Role::Floor && !burnt.contains(&cell);
+                if is_free && if is_fire { burnt.insert(cell) } else { walked.insert(cell) } {
+                    queue.push_back((mover, cell, minute + 1));
+                }
+            }
+        }
+        None
+    };
+    cases.iter().map(minutes).collect()
+}

@@ -1,0 +1,145 @@
+//! Variants of the puzzles of cheese and ice.
+
+use sandtide::unit::NEVER;
+use sandtide::{Cell, Grid};
+
+use super::Mistake::*;
+use super::front::{scan_in_place, search};
+use super::trace::{last_step, taken_in};
+use super::variant::{Form, Mover, Moves};
+use super::{Trace, Variant};
+use crate::Result;
+use crate::judge::sample::Sketch;
+use crate::puzzle::Role;
+
+/// 0 for the empty cells, and never for the rest.
+fn first_times(sketch: &Sketch) -> Result<Grid<u32>> {
+    Ok(sketch.cells.view().map(|role| if role.height() == 0 { 0 } else { NEVER })?)
+}
+
+/// Marks in `found` the cells that can be reached from `from`.
+fn fill(found: &mut Grid<u32>, from: Cell, moves: &Moves, is_open: impl Fn(Cell) -> bool) {
+    found[from] = 0;
+    search(found, [from], moves, |at| is_open(at.cell).then_some(at.step));
+}
+
+pub(super) fn cheese(
+    sketch: &Sketch,
+    variant: Variant,
+    sides: u8,
+    counts_last: bool,
+) -> Result<Trace> {
+    let (shape, mut times) = (sketch.shape(), first_times(sketch)?);
+    let moves = variant.moves(shape, Mover::Front, 4);
+    let sides = usize::from(sides) - usize::from(variant.has(NeedsOneFewer));
+    let mut counted_before = Grid::filled(shape, 0)?;
+    for hour in 1.. {
+        let air_of_hour = match variant.mistake() {
+            Some(HolesStayClosed) => 1,
+            Some(HolesOpenLate) => (hour - 1).max(1),
+            _ => hour,
+        };
+        let mut outside = Grid::filled(shape, NEVER)?;
+        fill(&mut outside, Cell::new(0, 0), &moves, |cell| times[cell] < air_of_hour);
+        for cell in shape.cells() {
+            let is_outside = |&next: &Cell| match times[next] {
+                0 => outside[next] != NEVER || variant.has(HolesAreOutside),
+                melted => variant.sees(melted, hour),
+            };
+            let exposed = moves.around(cell).filter(is_outside).count() + counted_before[cell];
+            if variant.has(CountedAgain) {
+                counted_before[cell] = exposed;
+            }
+            let melts =
+                if variant.has(ExactlyTwoSides) { exposed == sides } else { exposed >= sides };
+            if melts && times[cell] == NEVER {
+                times[cell] = hour;
+            }
+        }
+        if last_step(&times) < hour {
+            break;
+        }
+    }
+    let hours = last_step(&times);
+    let counted = match (variant.mistake(), variant.form) {
+        (Some(CountsWrongHour), Form::FirstHour) => taken_in(&times, 1..=NEVER),
+        (Some(CountsWrongHour), _) => taken_in(&times, hours + 1..=NEVER),
+        _ => taken_in(&times, hours.max(1)..=hours),
+    };
+    let hours = variant.counted(hours);
+    Ok(Trace::new(
+        if counts_last { format!("{hours}\n{counted}") } else { hours.to_string() },
+        times,
+    ))
+}
+
+pub(super) fn iceberg(sketch: &Sketch, variant: Variant) -> Result<Trace> {
+    let (shape, mut times) = (sketch.shape(), first_times(sketch)?);
+    let [sea, ice] = [Mover::Front, Mover::Walker].map(|mover| variant.moves(shape, mover, 4));
+    let mut heights = sketch.cells.view().map(|role| i32::from(role.height()))?;
+    let mut answer = None;
+    for year in 1.. {
+        let (mut found, mut pieces) = (Grid::filled(shape, NEVER)?, 0);
+        for cell in shape.cells().filter(|&cell| times[cell] == NEVER) {
+            if found[cell] == NEVER {
+                fill(&mut found, cell, &ice, |next| times[next] == NEVER);
+                pieces += 1;
+            }
+        }
+        if pieces > 1 || pieces == 0 && variant.has(MeltingIsSplitting) {
+            answer = answer.or(Some(variant.counted(year - 1)));
+        }
+        let mut has_changed = false;
+        for cell in shape.cells() {
+            let is_sea = |&next: &Cell| {
+                variant.sees(times[next], year) && (heights[next] == 0 || !variant.has(BelowZero))
+            };
+            let loss = sea.around(cell).filter(is_sea).count() as i32;
+            if times[cell] == NEVER && loss > 0 {
+                heights[cell] -= if variant.has(OneAYear) { 1 } else { loss };
+                times[cell] = if heights[cell] <= 0 { year } else { NEVER };
+                has_changed = true;
+            }
+        }
+        if !has_changed {
+            break;
+        }
+    }
+    Ok(Trace::new(answer.unwrap_or(0), times))
+}
+
+pub(super) fn lake(sketch: &Sketch, variant: Variant) -> Result<Trace> {
+    let (shape, mut times) = (sketch.shape(), first_times(sketch)?);
+    let [thaw, swim] = [Mover::Front, Mover::Walker].map(|mover| variant.moves(shape, mover, 4));
+    let swans: Vec<_> = sketch.all(Role::Start).collect();
+    let reach = |times: &Grid<u32>, swans: &[Cell], day| -> Result<Grid<u32>> {
+        let mut found = Grid::filled(shape, NEVER)?;
+        swans.iter().for_each(|&swan| fill(&mut found, swan, &swim, |cell| times[cell] <= day));
+        Ok(found)
+    };
+    if variant.has(InPlace) {
+        scan_in_place(&mut times, &thaw, |_| true);
+    } else if variant.has(OnlySwansWater) {
+        for day in 1..(shape.rows() + shape.cols()) as u32 {
+            let water = reach(&times, &swans, day - 1)?;
+            for shore in
+                shape.cells().filter(|&at| water[at] != NEVER).flat_map(|at| thaw.around(at))
+            {
+                times[shore] = times[shore].min(day);
+            }
+        }
+    } else {
+        let melts = |&cell: &Cell| {
+            times[cell] == 0 && !(variant.has(SwansAreNotWater) && swans.contains(&cell))
+        };
+        let water: Vec<_> = shape.cells().filter(melts).collect();
+        search(&mut times, water, &thaw, |at| Some(at.step));
+    }
+    let first_day = u32::from(variant.has(MeltsBeforeLooking));
+    for day in first_day..=last_step(&times).max(first_day) {
+        if reach(&times, &swans[..1], day)?[swans[1]] != NEVER {
+            return Ok(Trace::new(variant.counted(day), times));
+        }
+    }
+    Ok(Trace::new(Trace::ENDLESS, times))
+}

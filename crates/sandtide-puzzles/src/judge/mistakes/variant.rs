@@ -1,0 +1,219 @@
+//! A mistake made precise enough to run. Programs make one mistake in several forms.
+
+use sandtide::{Cell, Shape};
+
+use super::Mistake;
+use crate::judge::Judge;
+use crate::puzzle::Question;
+
+/// A step down and a step to the right.
+pub(super) type Offset = (isize, isize);
+
+const SIDES: [Offset; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+const CORNERS: [Offset; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
+
+/// A puzzle's rule, with one mistake or none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variant {
+    mistake: Option<Mistake>,
+    pub(super) form: Form,
+    /// The order in which a queue takes a cell's neighbors.
+    pub(super) order: [Offset; 4],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    Usual,
+    /// The sources that do not spread are taken for floor.
+    OthersAreFloor,
+    /// Only this one has the mistake.
+    Only(Mover),
+    /// The direction or the edge that is left out, and for whom if not for all.
+    Without(Offset, Option<Mover>),
+    /// The minute that stands for never. As a cap, it stands for every later one too, the den's included.
+    Never {
+        minute: u32,
+        is_cap: bool,
+    },
+    Kept(KeptMarks),
+    Ways(WaysTest),
+    /// The cheese is counted before the first hour, and not after the last.
+    FirstHour,
+}
+
+/// Who goes from cell to cell. Where nobody walks, the search for pieces or for a swan stands for the walker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mover {
+    Front,
+    Walker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum KeptMarks {
+    /// One table serves the fire and the walker.
+    Shared,
+    Of(Mover),
+}
+
+/// What is asked of the two cells beside the far corner, in place of "is either clear of the fire?"
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum WaysTest {
+    BothAreClear,
+    /// 0 is the one above, and 1 the one to the left.
+    IsClear(usize),
+    /// Of two that the walker reaches together, this one counts as the first.
+    FirstReachedIsClear(usize),
+    EitherIsClearOrWall,
+    FireComesByOne,
+    WalkerComesByBoth,
+    /// The wait that the better of them allows, whenever the corner itself burns.
+    BetterDecides,
+}
+
+impl Variant {
+    /// The rule as it should be.
+    pub const RIGHT: Self = Self { mistake: None, form: Form::Usual, order: SIDES };
+
+    /// What it gets wrong.
+    pub fn mistake(self) -> Option<Mistake> {
+        self.mistake
+    }
+
+    pub(super) fn has(self, mistake: Mistake) -> bool {
+        self.mistake == Some(mistake)
+    }
+
+    /// How one mover gets from cell to cell, if it should have `count` neighbors.
+    pub(super) fn moves(self, shape: Shape, mover: Mover, count: usize) -> Moves {
+        let (left_out, applies) = match self.form {
+            Form::Without(offset, whom) => (Some(offset), whom.is_none_or(|whom| whom == mover)),
+            Form::Only(whom) => (None, whom == mover),
+            _ => (None, true),
+        };
+        let has = |mistake| applies && self.has(mistake);
+        let mut offsets = self.order.to_vec();
+        if count == 8 && !has(Mistake::FourNeighbors) || has(Mistake::EightNeighbors) {
+            offsets.extend(CORNERS);
+        }
+        offsets.retain(|&offset| !has(Mistake::MissingDirection) || Some(offset) != left_out);
+        let skipped_edge = left_out.filter(|_| has(Mistake::EdgeSkipped));
+        Moves { shape, offsets, skipped_edge, wraps: has(Mistake::WrapsAround) }
+    }
+}
+
+pub(super) struct Moves {
+    shape: Shape,
+    offsets: Vec<Offset>,
+    skipped_edge: Option<Offset>,
+    wraps: bool,
+}
+
+impl Moves {
+    pub fn around(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let is_in_bounds = |&next: &Cell| {
+            self.skipped_edge.is_none_or(|edge| self.shape.contains(moved(next, edge)))
+        };
+        let step = move |&offset: &Offset| {
+            let Cell { row, col } = moved(cell, offset);
+            let wrapped =
+                |at, count: usize| if self.wraps && at == usize::MAX { count - 1 } else { at };
+            Cell::new(wrapped(row, self.shape.rows()), wrapped(col, self.shape.cols()))
+        };
+        self.offsets.iter().map(step).filter(|&next| self.shape.contains(next)).filter(is_in_bounds)
+    }
+}
+
+/// A step off the top or the left gives a cell far outside the grid.
+pub(super) fn moved(cell: Cell, (down, right): Offset) -> Cell {
+    Cell::new(cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right))
+}
+
+impl Judge {
+    /// The forms of a mistake, the most usual first.
+    pub fn variants(&self, mistake: Mistake) -> Vec<Variant> {
+        use Mistake::*;
+        let orders = match mistake {
+            OnePopPerStep | SpreadsAtEachPop | StateKept => every_order(),
+            _ => vec![SIDES],
+        };
+        let forms = self.forms(mistake);
+        let in_order =
+            |order| forms.iter().map(move |&form| Variant { mistake: Some(mistake), form, order });
+        orders.into_iter().flat_map(in_order).collect()
+    }
+
+    /// Every form of every known mistake.
+    pub fn every_variant(&self) -> impl Iterator<Item = Variant> {
+        self.mistakes().into_iter().flat_map(|mistake| self.variants(mistake))
+    }
+
+    fn forms(&self, mistake: Mistake) -> Vec<Form> {
+        use Mistake::*;
+        let question = self.puzzle.question;
+        let has_walker =
+            question.exit().is_some() || matches!(question, Question::Split | Question::Meeting);
+        let movers = match question {
+            // The search for pieces never comes to the border.
+            Question::Split if mistake == EdgeSkipped => vec![None],
+            _ if has_walker => vec![None, Some(Mover::Front), Some(Mover::Walker)],
+            _ => vec![None],
+        };
+        let without = |offsets: &[Offset]| {
+            let for_mover =
+                |&mover| offsets.iter().map(move |&offset| Form::Without(offset, mover));
+            movers.iter().flat_map(for_mover).collect()
+        };
+        match mistake {
+            FirstSourceOnly | LastSourceOnly if has_walker => {
+                vec![Form::Usual, Form::OthersAreFloor]
+            }
+            EightNeighbors => {
+                movers.iter().map(|mover| mover.map_or(Form::Usual, Form::Only)).collect()
+            }
+            MissingDirection if matches!(question, Question::Waves | Question::Fallen(_)) => {
+                without(&[SIDES, CORNERS].concat())
+            }
+            MissingDirection | EdgeSkipped => without(&SIDES),
+            NeverIsSmall => {
+                // No way is longer than about half the cells.
+                let powers = (5..).map(|power| 1 << power);
+                let minutes =
+                    powers.take_while(|&minute| (minute as usize) < self.puzzle.limits.cells / 2);
+                minutes
+                    .flat_map(|minute| [false, true].map(|is_cap| Form::Never { minute, is_cap }))
+                    .collect()
+            }
+            StateKept => {
+                [KeptMarks::Shared, KeptMarks::Of(Mover::Walker), KeptMarks::Of(Mover::Front)]
+                    .map(Form::Kept)
+                    .into()
+            }
+            WaysIntoExit => {
+                use WaysTest::*;
+                let tests = [
+                    BothAreClear,
+                    IsClear(0),
+                    IsClear(1),
+                    FirstReachedIsClear(0),
+                    FirstReachedIsClear(1),
+                ];
+                let more = [EitherIsClearOrWall, FireComesByOne, WalkerComesByBoth, BetterDecides];
+                tests.into_iter().chain(more).map(Form::Ways).collect()
+            }
+            CountsWrongHour => vec![Form::Usual, Form::FirstHour],
+            _ => vec![Form::Usual],
+        }
+    }
+}
+
+fn every_order() -> Vec<[Offset; 4]> {
+    let nth = |mut code: usize| {
+        let mut left = SIDES.to_vec();
+        [4, 3, 2, 1].map(|choices| {
+            let side = left.remove(code % choices);
+            code /= choices;
+            side
+        })
+    };
+    (0..24).map(nth).collect()
+}
