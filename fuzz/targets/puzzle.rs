@@ -18,5 +18,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert_eq!(output(Detail::Answer), output(Detail::Explained));
     if let Ok(replay) = puzzle.replay(text, 1, &engine) {
         assert!(!replay.verdict().is_empty() && !replay.caption(replay.last_step()).is_empty());
+        let last = replay.last_step();
+        replay.shape().cells().for_each(|cell| _ = replay.symbol(replay.look(cell, last)));
+        // A saved test is given to a solution in the judge's layout, which must mean the same.
+        let judge = Judge::named(puzzle.name(), engine.clone()).unwrap();
+        let again = judge.text(&judge.read(text).unwrap());
+        let solution = puzzle.solve(again.as_bytes(), Detail::Answer, &engine).unwrap();
+        assert_eq!(Ok(solution.output()), output(Detail::Answer));
     }
 });

@@ -19,6 +19,7 @@ from playwright.sync_api import sync_playwright
 
 LEFT, RIGHT, HOME, END = "\x1b[D", "\x1b[C", "\x1b[H", "\x1b[F"
 PLAY = [sys.executable, "-m", "sandtide", "play"]
+SEARCH_PATH = {name: value for name, value in os.environ.items() if name == "PYTHONPATH"}
 CHASE = "2 5\nS...D\n*XXXX\n"
 
 
@@ -35,7 +36,7 @@ class Terminal:
             stdin=subprocess.PIPE,
             stdout=self.line,
             stderr=self.line,
-            env={"TERM": "xterm", "COLORTERM": "truecolor", **variables},
+            env={"TERM": "xterm", "COLORTERM": "truecolor", **SEARCH_PATH, **variables},
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0),
         )

@@ -77,7 +77,7 @@ impl Examiner<'_> {
             return Ok(false);
         };
         Ok(other.verdict() == Verdict::WrongAnswer
-            && judge.explains(diagnosis.variant, sample, &other.run.output)?)
+            && judge.explain(diagnosis, sample, &other.run.output)?.is_some())
     }
 
     pub fn look_into(&self, mut failure: Failure) -> Result<Failure> {
@@ -166,7 +166,7 @@ impl Examiner<'_> {
             return Ok(Trial::Stop);
         }
         if let Some(diagnosis) = &failure.diagnosis
-            && !judge.defeats(&example.sample, diagnosis.variant)?
+            && !judge.defeats(&example.sample, &diagnosis.variants)?
         {
             return Ok(Trial::Passes);
         }

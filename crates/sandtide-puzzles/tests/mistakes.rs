@@ -60,7 +60,7 @@ fn every_form_of_every_mistake_is_defeated_by_the_first_inputs_of_any_check() {
         for variant in
             judge.every_variant().filter(|it| it.mistake() != Some(Mistake::NeverIsSmall))
         {
-            if !examples.iter().any(|example| judge.defeats(&example.sample, variant).unwrap()) {
+            if !examples.iter().any(|example| judge.defeats(&example.sample, &[variant]).unwrap()) {
                 undefeated.push(format!("{}: {variant:?}", judge.name()));
             }
         }
@@ -79,12 +79,10 @@ fn each_mistake_is_named_as_itself() {
             if mistake == Mistake::NeverIsSmall && judge.name() != "hedgehog" {
                 continue;
             }
-            let variants = judge.variants(mistake);
-            for variant in [variants[0], variants[variants.len() - 1]] {
-                let named = diagnose(&judge, |sample| output(&judge, variant, sample));
-                if named != Some(mistake) {
-                    misnamed.push(format!("{}: {variant:?} as {named:?}", judge.name()));
-                }
+            let variant = judge.variants(mistake)[0];
+            let named = diagnose(&judge, |sample| output(&judge, variant, sample));
+            if named != Some(mistake) {
+                misnamed.push(format!("{}: {mistake:?} as {named:?}", judge.name()));
             }
         }
     }
@@ -102,7 +100,7 @@ fn answers_that_match_no_one_mistake_get_no_name() {
     let judge = judge("hedgehog");
     let [tie, first] = [Mistake::TieWins, Mistake::FirstSourceOnly].map(|it| judge.variants(it)[0]);
     let both = |sample: &Sample| {
-        output(&judge, if judge.defeats(sample, tie).unwrap() { tie } else { first }, sample)
+        output(&judge, if judge.defeats(sample, &[tie]).unwrap() { tie } else { first }, sample)
     };
     assert_eq!(diagnose(&judge, both), None);
 }

@@ -11,7 +11,7 @@ FIRST_SPRING = ("== '*')", "== '*' && water.empty())")
 GENERATOR = """
 import random, sys
 random.seed(int(sys.argv[1]))
-print(*(random.randint(-9, 9) for _ in range(random.randint(1, 12))))
+print(*(random.randint(-9, 12) for _ in range(random.randint(1, 12))))
 """
 LARGEST = "print(max(map(int, input().split())))"
 LARGEST_OR_ZERO = "print(max(0, *map(int, input().split())))"

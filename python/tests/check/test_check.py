@@ -229,7 +229,7 @@ def test_a_compile_error_is_bad_input(desk, name, source, message):
 
 
 def test_what_is_missing_is_named(desk):
-    name, no_tools = desk.write("a.cpp", ""), {"PATH": str(desk.folder)}
+    name, no_tools = desk.write("a.cpp", ""), os.environ | {"PATH": str(desk.folder)}
     assert "`c++`: it is not installed" in desk.refuses("check", "hedgehog", name, env=no_tools)
     assert "`./absent`" in desk.refuses("check", "hedgehog", "--", "./absent")
     assert "cannot read b.py" in desk.refuses("check", "hedgehog", "b.py")

@@ -95,7 +95,9 @@ impl Panel<'_> {
             Plan { title: "", longest_caption: "", blocks, meters: None, ramp: Some(&ramp), keys };
         let sheet = Sheet::new(&plan);
         let mut canvas = sheet.paint("", &fills);
-        let text = |cell| (self.time)(cell).map(|time| time.to_string());
+        let den =
+            |cell| (replay.look(cell, 0) == Look::Exit).then(|| replay.symbol(Look::Exit).into());
+        let text = |cell| (self.time)(cell).map(|time| time.to_string()).or_else(|| den(cell));
         sheet.label(&mut canvas, &fills, last.to_string().len(), text);
         canvas
     }

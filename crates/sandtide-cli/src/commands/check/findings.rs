@@ -80,7 +80,9 @@ impl<'a> Evidence<'a> {
                 .map(|generate| format!("{generate} | {play}")),
         };
         let mut mistake = None;
-        if let Some(diagnosis) = &failure.diagnosis {
+        if let Some(diagnosis) = &failure.diagnosis
+            && let Some(variant) = judge.explain(diagnosis, sample, &failure.run.output)?
+        {
             let trace = |variant| {
                 Ok::<_, anyhow::Error>(
                     judge.simulate(variant, sample)?.map(|mut all| all.remove(case - 1)),
@@ -89,7 +91,7 @@ impl<'a> Evidence<'a> {
             mistake = Some(NamedMistake {
                 mistake: diagnosis.mistake,
                 clause: diagnosis.mistake.clause(judge.puzzle()),
-                traces: trace(Variant::RIGHT)?.zip(trace(diagnosis.variant)?).map(Into::into),
+                traces: trace(Variant::RIGHT)?.zip(trace(variant)?).map(Into::into),
             });
         }
         let replay = judge.puzzle().replay(test.input.as_bytes(), case, &Engine::default())?;

@@ -90,8 +90,7 @@ mistakes! {
         "an iceberg that melts in one piece gives that year, not 0"
     SwansAreNotWater "swans-are-not-water" "the water under a swan melts no ice"
     OnlySwansWater "only-swans-water" "only water that a swan can reach melts ice"
-    MeltsBeforeLooking "melts-before-looking"
-        "a day passes before the swans first look for each other"
+    AtLeastOne "at-least-one" "a first {tick} is counted even where none is needed"
     OneTooMany "one-too-many" "one {tick} too many is counted"
     OneTooFew "one-too-few" "one {tick} too few is counted"
 }
@@ -135,14 +134,14 @@ impl Judge {
             &[OneTooMany, OneTooFew],
         );
         match question {
-            Question::Waves => add(true, &[CountsCells, CountedAgain]),
+            Question::Waves => add(true, &[CountsCells, CountedAgain, AtLeastOne]),
             Question::Fallen(_) => add(true, &[OutsideSolid, WrapsAround]),
             Question::Coverage { .. } => {
                 add(
                     true,
                     &[&SOURCES[..], &BOUNDS, &[OnePopPerStep, CountsCells, ThroughWalls]].concat(),
                 );
-                add(true, &[UnreachedIgnored, WallsUnreached, ImpossibleIsZero]);
+                add(true, &[UnreachedIgnored, WallsUnreached, ImpossibleIsZero, AtLeastOne]);
                 add(frame == Frame::Json, &[NeedsSource]);
             }
             Question::Melting { sides, counts_last } => {
@@ -152,15 +151,16 @@ impl Judge {
             }
             Question::Split => add(true, &[OneAYear, BelowZero, MeltingIsSplitting, EdgeSkipped]),
             Question::Meeting => {
-                add(true, &[SwansAreNotWater, OnlySwansWater, MeltsBeforeLooking]);
+                add(true, &[SwansAreNotWater, OnlySwansWater, AtLeastOne]);
                 add(true, &BOUNDS);
             }
             Question::Arrival { exit, .. }
             | Question::Moves { exit }
             | Question::Wait { exit, .. } => {
                 let is_wait = matches!(question, Question::Wait { .. });
-                add(true, &[&SOURCES[..], &[TieWins, NearMissLoses, EdgeSkipped]].concat());
-                add(true, &[NoSpreading, ThroughWalls, WalksThroughWalls]);
+                add(true, &[&SOURCES[..], &[TieWins, EdgeSkipped]].concat());
+                add(true, &[ThroughWalls, WalksThroughWalls]);
+                add(!is_wait, &[NoSpreading, NearMissLoses]);
                 add(
                     !is_wait,
                     &[NeverIsZero, NeverIsSmall, ReadingOrder, OnePopPerStep, SpreadsAtEachPop],

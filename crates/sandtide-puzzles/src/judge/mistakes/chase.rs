@@ -74,7 +74,7 @@ impl Chase<'_> {
         let is_safe = |cell, step| wait.is_none_or(|wait| self.is_safe(cell, wait, step));
         if is_safe(self.start, 0) || variant.has(WaitsInHazard) {
             steps[self.start] = 0;
-            let enter = |Arrival { cell, step, pops }| {
+            let enter = |Arrival { cell, step, pops, .. }| {
                 let is_open =
                     self.sketch.cells[cell] != Role::Wall || variant.has(WalksThroughWalls);
                 let clock = if variant.has(SpreadsAtEachPop) { pops } else { step };
@@ -151,7 +151,6 @@ impl Chase<'_> {
         let is_wall = |way: usize| steps[ways[way]] == NEVER;
         let is_clear = |way: usize| !is_wall(way) && walker[way] + lead < fire[way];
         let may_tie = match test {
-            WaysTest::BothAreClear => (0..2).all(|way| is_wall(way) || is_clear(way)),
             WaysTest::IsClear(way) => is_clear(way),
             WaysTest::FirstReachedIsClear(way) => {
                 is_clear(if walker[way] <= walker[1 - way] { way } else { 1 - way })

@@ -1,37 +1,29 @@
-//! Inputs that defeat the known mistakes, and the naming of the mistake that a program has.
+//! Names the mistake that a program's answers match.
 
 use std::collections::HashSet;
 
-use super::{Mistake, Trace, Variant};
+use super::counterexamples::POOL;
+use super::prediction::Prediction;
+use super::{Example, Mistake, Variant};
 use crate::Result;
 use crate::judge::{Judge, Kind, Recipe, Sample};
 use crate::puzzle::Question;
 
 /// A mistake is named only once this many inputs have had the very wrong answer that it predicts.
 const TELLING_INPUTS: usize = 5;
-/// And once it has predicted this many different answers, since some mistakes mostly give the same one.
+/// Some mistakes mostly give one answer, as a program that ignores its input does. So this many
+/// different answers are looked for, and two are needed.
 const DIFFERENT_ANSWERS: usize = 3;
 /// This many inputs of the pool are run whatever they may tell.
 const PLAIN_INPUTS: usize = 10;
-/// How many small inputs are searched for ones that tell variants apart.
-const POOL: usize = 4000;
-
-/// An input, and how to make it again.
-#[derive(Clone, Debug)]
-pub struct Example {
-    /// What `generate` needs.
-    pub recipe: Recipe,
-    /// The input.
-    pub sample: Sample,
-}
 
 /// The one known mistake that a program's answers match.
 #[derive(Clone, Debug)]
 pub struct Diagnosis {
     /// What is wrong.
     pub mistake: Mistake,
-    /// A form of it that gave all the same answers.
-    pub variant: Variant,
+    /// The forms of it that gave all the same answers.
+    pub variants: Vec<Variant>,
     /// The smallest input tried on which both are wrong.
     pub example: Example,
 }
@@ -44,65 +36,18 @@ struct Suspect {
     answers: HashSet<Vec<String>>,
 }
 
-/// What a variant prints for an input.
-#[derive(Clone, PartialEq)]
-struct Prediction {
-    words: Vec<String>,
-    is_wrong: bool,
-}
-
 impl Judge {
-    /// Small inputs among which each form of each known mistake gets a wrong answer. They are always
-    /// the same. Only a "never" that is too small needs a large input, of the kind `dry`.
-    pub fn counterexamples(&self) -> Result<&[Example]> {
-        let found = self.counterexamples.get_or_init(|| self.find_counterexamples());
-        found.as_deref().map_err(Clone::clone)
-    }
-
-    fn find_counterexamples(&self) -> Result<Vec<Example>> {
-        let mut undefeated: Vec<_> =
-            self.every_variant().filter(|variant| !variant.has(Mistake::NeverIsSmall)).collect();
-        let mut examples = Vec::new();
-        for recipe in self.pool() {
-            let (sample, before) = (self.generate(recipe)?, undefeated.len());
-            let right = self.right_words(&sample)?;
-            for variant in std::mem::take(&mut undefeated) {
-                let is_defeated = self
-                    .predict(variant, &sample, &right)?
-                    .is_some_and(|it| it.is_definitely_wrong());
-                undefeated.extend((!is_defeated).then_some(variant));
-            }
-            if undefeated.len() < before {
-                examples.push(Example { recipe, sample });
-            }
-            if undefeated.is_empty() {
-                break;
-            }
-        }
-        examples.sort_by_key(|example| example.sample.cell_count());
-        Ok(examples)
-    }
-
-    /// Small inputs of every kind. Their sides grow, and start again.
-    fn pool(&self) -> impl Iterator<Item = Recipe> {
-        let kinds = self.small_kinds();
-        (0..POOL).map(move |index| {
-            let side = 3 + index / (2 * kinds.len()) % 8 + self.margin();
-            self.recipe_within(side, kinds[index % kinds.len()], index as u64)
+    /// The form of a diagnosed mistake that gives this very wrong output for an input, if one does.
+    pub fn explain(
+        &self,
+        diagnosis: &Diagnosis,
+        sample: &Sample,
+        output: &str,
+    ) -> Result<Option<Variant>> {
+        let output = self.words(output);
+        self.first_wrong(&diagnosis.variants, sample, |prediction, right| {
+            prediction.fits(&output, right)
         })
-    }
-
-    /// Whether a variant gives a wrong answer to an input. If it is too large to simulate, no.
-    pub fn defeats(&self, sample: &Sample, variant: Variant) -> Result<bool> {
-        let prediction = self.predict(variant, sample, &self.right_words(sample)?)?;
-        Ok(prediction.is_some_and(|prediction| prediction.is_wrong))
-    }
-
-    /// Whether an output is the very wrong answer that a variant gives to an input.
-    pub fn explains(&self, variant: Variant, sample: &Sample, output: &str) -> Result<bool> {
-        let right = self.right_words(sample)?;
-        let prediction = self.predict(variant, sample, &right)?;
-        Ok(prediction.is_some_and(|it| it.is_wrong && it.fits(&self.words(output), &right)))
     }
 
     /// Names the mistake of a program that gave a wrong `output`, if its answers to further inputs all
@@ -136,7 +81,9 @@ impl Judge {
         let mut tried = HashSet::new();
         for (index, recipe) in controls.iter().copied().chain(self.pool()).enumerate() {
             let is_control = index < controls.len() + PLAIN_INPUTS;
-            if suspects.is_empty() || !is_control && self.conclusion(&suspects).is_some() {
+            let is_settled =
+                conclusion(&suspects).is_some() && suspects.iter().any(|it| self.has_varied(it));
+            if suspects.is_empty() || !is_control && is_settled {
                 break;
             }
             let sample = self.generate(recipe)?;
@@ -161,7 +108,31 @@ impl Judge {
                 prediction.fits(&output, &right)
             });
         }
-        Ok(self.conclusion(&suspects))
+        match conclusion(&suspects) {
+            Some(diagnosis) if !self.has_second_mistake(&diagnosis, run)? => Ok(Some(diagnosis)),
+            _ => Ok(None),
+        }
+    }
+
+    /// Whether a program fails on an input that defeats some other mistake, but not its own.
+    fn has_second_mistake(
+        &self,
+        diagnosis: &Diagnosis,
+        mut run: impl FnMut(&Sample) -> Option<String>,
+    ) -> Result<bool> {
+        let mut others: Vec<_> =
+            self.mistakes().into_iter().map(|mistake| self.variants(mistake)[0]).collect();
+        for recipe in self.pool().take(POOL / 10) {
+            let sample = self.generate(recipe)?;
+            let right = self.right_words(&sample)?;
+            if !self.defeats(&sample, &diagnosis.variants)?
+                && self.remove_defeated(&mut others, &sample)?
+                && run(&sample).is_none_or(|output| self.words(&output) != right)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether an input would tell two suspects apart, or add to too little evidence for one.
@@ -181,15 +152,6 @@ impl Judge {
         suspect.answers.len() >= if is_yes_or_no { 2 } else { DIFFERENT_ANSWERS }
     }
 
-    fn conclusion(&self, suspects: &[Suspect]) -> Option<Diagnosis> {
-        let best = suspects.iter().max_by_key(|suspect| suspect.telling.len())?;
-        let mistake = best.variant.mistake()?;
-        let is_only_one = suspects.iter().all(|suspect| suspect.variant.has(mistake));
-        let example = best.telling.iter().min_by_key(|example| example.sample.cell_count())?;
-        (is_only_one && best.telling.len() >= TELLING_INPUTS && self.has_varied(best))
-            .then(|| Diagnosis { mistake, variant: best.variant, example: example.clone() })
-    }
-
     /// Dry ways of about the failing input's size, and shorter ones.
     fn long_ways(&self, failing: &Sample) -> Vec<Recipe> {
         let side = (failing.cell_count().isqrt() + TELLING_INPUTS).min(self.largest_square());
@@ -199,41 +161,15 @@ impl Judge {
             near.chain([(side / 2, side / 2), (side / 4 + 1, side / 4 + 1)]).filter(|_| is_long);
         sizes.map(|(rows, cols)| Recipe { kind: Kind::Dry, rows, cols, seed: 0 }).collect()
     }
-
-    fn predict(
-        &self,
-        variant: Variant,
-        sample: &Sample,
-        right: &[String],
-    ) -> Result<Option<Prediction>> {
-        Ok(self.simulate(variant, sample)?.map(|traces| {
-            let words: Vec<_> = traces.iter().flat_map(|trace| self.words(&trace.answer)).collect();
-            Prediction { is_wrong: words != right, words }
-        }))
-    }
-
-    fn right_words(&self, sample: &Sample) -> Result<Vec<String>> {
-        Ok(self.words(&self.answer(sample)?))
-    }
-
-    /// The words of an output that a variant can predict. A path is one of many.
-    fn words(&self, output: &str) -> Vec<String> {
-        let count =
-            if matches!(self.puzzle.question, Question::Moves { .. }) { 1 } else { usize::MAX };
-        output.split_ascii_whitespace().take(count).map(Into::into).collect()
-    }
 }
 
-impl Prediction {
-    fn is_endless(&self) -> bool {
-        self.words == [Trace::ENDLESS]
-    }
-
-    fn is_definitely_wrong(&self) -> bool {
-        self.is_wrong && !self.is_endless()
-    }
-
-    fn fits(&self, output: &[String], right: &[String]) -> bool {
-        if self.is_endless() { output != right } else { self.words == output }
-    }
+fn conclusion(suspects: &[Suspect]) -> Option<Diagnosis> {
+    let best = suspects.iter().max_by_key(|suspect| suspect.telling.len())?;
+    let mistake = best.variant.mistake()?;
+    let is_only_one = suspects.iter().all(|suspect| suspect.variant.has(mistake));
+    let example = best.telling.iter().min_by_key(|example| example.sample.cell_count())?;
+    (is_only_one && best.telling.len() >= TELLING_INPUTS && best.answers.len() > 1).then(|| {
+        let variants = suspects.iter().map(|suspect| suspect.variant).collect();
+        Diagnosis { mistake, variants, example: example.clone() }
+    })
 }

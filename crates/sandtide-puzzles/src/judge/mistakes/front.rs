@@ -26,7 +26,7 @@ pub(super) fn search(
         pops += 1;
         for cell in moves.around(from) {
             if times[cell] == NEVER
-                && let Some(time) = time_of(Arrival { cell, step: times[from] + 1, pops })
+                && let Some(time) = time_of(Arrival { from, cell, step: times[from] + 1, pops })
             {
                 times[cell] = time;
                 queue.push_back(cell);
@@ -38,6 +38,7 @@ pub(super) fn search(
 /// A search at a new cell.
 #[derive(Clone, Copy)]
 pub(super) struct Arrival {
+    pub from: Cell,
     pub cell: Cell,
     pub step: u32,
     /// How many cells have left the queue.
@@ -70,8 +71,14 @@ pub(super) fn times(sketch: &Sketch, variant: Variant) -> Result<Grid<u32>> {
         scan_in_place(&mut times, &moves, may_enter);
         return Ok(times);
     }
-    let time_of = |Arrival { cell, step, pops }| {
-        may_enter(cell).then_some(if variant.has(OnePopPerStep) { pops } else { step })
+    let time_of = |Arrival { from, cell, step, pops }| {
+        let is_barred = sketch.cells[cell] == Role::Den
+            && variant.form == Form::DenBarred { is_sideways: from.row == cell.row };
+        (may_enter(cell) && !is_barred).then_some(if variant.has(OnePopPerStep) {
+            pops
+        } else {
+            step
+        })
     };
     for sources in spreading.chunks(if variant.has(SourcesInTurn) { 1 } else { usize::MAX }) {
         search(&mut times, sources.iter().copied(), &moves, time_of);

@@ -5,15 +5,18 @@
 
 mod catalog;
 mod chase;
+mod counterexamples;
 mod diagnosis;
 mod erosion;
 mod front;
+mod prediction;
 mod thaw;
 mod trace;
 mod variant;
 
 pub use catalog::Mistake;
-pub use diagnosis::{Diagnosis, Example};
+pub use counterexamples::Example;
+pub use diagnosis::Diagnosis;
 pub use trace::Trace;
 pub use variant::Variant;
 

@@ -135,8 +135,7 @@ pub(super) fn lake(sketch: &Sketch, variant: Variant) -> Result<Trace> {
         let water: Vec<_> = shape.cells().filter(melts).collect();
         search(&mut times, water, &thaw, |at| Some(at.step));
     }
-    let first_day = u32::from(variant.has(MeltsBeforeLooking));
-    for day in first_day..=last_step(&times).max(first_day) {
+    for day in 0..=last_step(&times) {
         if reach(&times, &swans[..1], day)?[swans[1]] != NEVER {
             return Ok(Trace::new(variant.counted(day), times));
         }

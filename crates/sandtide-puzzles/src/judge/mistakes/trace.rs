@@ -44,6 +44,7 @@ pub(super) fn taken_in(times: &Grid<u32>, steps: std::ops::RangeInclusive<u32>) 
 impl Variant {
     /// A number of steps, as this variant counts them.
     pub(super) fn counted(self, steps: u32) -> i64 {
+        let steps = steps.max(self.has(Mistake::AtLeastOne).into());
         i64::from(steps) + i64::from(self.has(Mistake::OneTooMany))
             - i64::from(self.has(Mistake::OneTooFew))
     }

@@ -35,6 +35,10 @@ pub(super) enum Form {
         minute: u32,
         is_cap: bool,
     },
+    /// The den stops only the steps along a row, or only those along a column.
+    DenBarred {
+        is_sideways: bool,
+    },
     Kept(KeptMarks),
     Ways(WaysTest),
     /// The cheese is counted before the first hour, and not after the last.
@@ -58,7 +62,6 @@ pub(super) enum KeptMarks {
 /// What is asked of the two cells beside the far corner, in place of "is either clear of the fire?"
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum WaysTest {
-    BothAreClear,
     /// 0 is the one above, and 1 the one to the left.
     IsClear(usize),
     /// Of two that the walker reaches together, this one counts as the first.
@@ -190,16 +193,16 @@ impl Judge {
             }
             WaysIntoExit => {
                 use WaysTest::*;
-                let tests = [
-                    BothAreClear,
-                    IsClear(0),
-                    IsClear(1),
-                    FirstReachedIsClear(0),
-                    FirstReachedIsClear(1),
-                ];
+                let tests =
+                    [IsClear(0), IsClear(1), FirstReachedIsClear(0), FirstReachedIsClear(1)];
                 let more = [EitherIsClearOrWall, FireComesByOne, WalkerComesByBoth, BetterDecides];
                 tests.into_iter().chain(more).map(Form::Ways).collect()
             }
+            CrossesDen => vec![
+                Form::Usual,
+                Form::DenBarred { is_sideways: true },
+                Form::DenBarred { is_sideways: false },
+            ],
             CountsWrongHour => vec![Form::Usual, Form::FirstHour],
             _ => vec![Form::Usual],
         }
