@@ -13,7 +13,7 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, queue};
 use sandtide::Cell;
-use sandtide_draw::replay::{Overview, Style, steps_per_second, story};
+use sandtide_draw::replay::{Overview, Style, longest_story, steps_per_second, story};
 use sandtide_draw::words::wrap;
 use sandtide_puzzles::{Look, Replay};
 
@@ -103,11 +103,11 @@ impl Player<'_> {
             .filter(|&(width, height)| width > 1 && height > 0)
             .unwrap_or((80, 24));
         let (width, height) = (usize::from(size.0), usize::from(size.1));
-        let lines_of = |step| wrap(&story(replay, step), |line| line.chars().count() < width);
+        let lines_of = |story: String| wrap(&story, |line| line.chars().count() < width);
         let legend = self.legend(width)?;
         let room = [
             width / 2,
-            height.saturating_sub(lines_of(replay.last_step()).len() + legend.len() + 3).max(1),
+            height.saturating_sub(lines_of(longest_story(replay)).len() + legend.len() + 3).max(1),
         ];
         let fits = shape.cols() <= room[0] && shape.rows() <= room[1];
 
@@ -135,8 +135,14 @@ impl Player<'_> {
             replay.last_step()
         );
         let keys = format!("{KEYS}{}", if fits { "" } else { ZOOM_KEYS });
-        let lines =
-            [vec![status], grid, legend, vec![keys, String::new()], lines_of(self.step)].concat();
+        let lines = [
+            vec![status],
+            grid,
+            legend,
+            vec![keys, String::new()],
+            lines_of(story(replay, self.step)),
+        ]
+        .concat();
 
         let mut out = Vec::new();
         for (row, line) in (0..size.1).zip(lines) {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use sandtide_puzzles::{Look, Replay};
 use serde_json::{Value, json};
 
-use super::{badge, color_of, looks, story, title};
+use super::{badge, color_of, longest_story, looks, story, title};
 use crate::animation::{self, milliseconds_per_frame, sample};
 use crate::blocks::Blocks;
 use crate::sheet::{self, Fill, Key, Plan, Sheet};
@@ -20,7 +20,7 @@ pub fn write_gif(replay: &Replay, out: impl Write) -> io::Result<()> {
         (sheet::blocks_for(replay.shape(), 1.0), |look| Fill::Solid(color_of(look)));
     let sheet = Sheet::new(&Plan {
         title: &title(replay),
-        longest_caption: &story(replay, replay.last_step()),
+        longest_caption: &longest_story(replay),
         blocks,
         meters: None,
         ramp: None,

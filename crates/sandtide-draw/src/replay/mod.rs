@@ -82,6 +82,13 @@ pub fn story(replay: &Replay, step: u32) -> String {
     if step == replay.last_step() { format!("{caption} {}", replay.verdict()) } else { caption }
 }
 
+/// A story for which room must be kept. The first step's may explain the picture.
+pub fn longest_story(replay: &Replay) -> String {
+    let [first, last] =
+        [replay.last_step().min(1), replay.last_step()].map(|step| story(replay, step));
+    if first.len() > last.len() { first } else { last }
+}
+
 /// The character on a colored cell, for the looks whose color does not say it all.
 fn badge(replay: &Replay, look: Look) -> Option<char> {
     use Look::*;

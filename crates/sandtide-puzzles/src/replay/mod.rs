@@ -152,13 +152,13 @@ impl Replay {
     pub fn times_label(&self) -> String {
         let wording = self.puzzle.wording;
         let event = match self.puzzle.question {
-            Question::Waves | Question::Fallen(_) => "in which it falls".into(),
-            Question::Melting { .. } => "from which it is outside air".into(),
-            Question::Split | Question::Meeting => "in which it melts".into(),
+            Question::Waves | Question::Fallen(_) => "in which each cell falls".into(),
+            Question::Melting { .. } => "from which each cell is outside air".into(),
+            Question::Split | Question::Meeting => "in which each cell melts".into(),
             Question::Coverage { .. } => {
-                format!("from which it is {}", self.puzzle.noun(Role::Hazard))
+                format!("from which each cell is {}", self.puzzle.noun(Role::Hazard))
             }
-            _ => format!("in which it is lost to the {}", wording.hazard),
+            _ => format!("in which each cell is lost to the {}", wording.hazard),
         };
         format!("{} {event}", capitalized(wording.tick))
     }

@@ -124,13 +124,7 @@ fn comparison(replay: &Replay, right: &Trace, wrong: &Trace) -> Option<String> {
     let lines: Vec<_> =
         [["By the rule", "With that mistake"].map(String::from)].into_iter().chain(rows).collect();
     let fits = 2 * shape.cols() * (digits + 1) + 5 <= WIDTH && shape.rows() <= 16;
-    fits.then(|| {
-        format!(
-            "{}, for each cell (- is never):\n{}",
-            replay.times_label(),
-            indented(&columns(&lines))
-        )
-    })
+    fits.then(|| format!("{} (- is never):\n{}", replay.times_label(), indented(&columns(&lines))))
 }
 
 fn passed(Findings { report, limits, setup, .. }: &Findings<'_>) -> String {
