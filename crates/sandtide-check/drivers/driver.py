@@ -1,6 +1,7 @@
 import contextlib
 import importlib
 import json
+import os
 import sys
 import types
 
@@ -16,6 +17,7 @@ for module in SUPPLIED.split():
         exec(f"from {module} import *", names)
 names.update(modules)
 sys.setrecursionlimit(550_000)
+sys.path[0] = os.path.dirname(sys.argv[1])
 
 with open(sys.argv[1], "rb") as source:
     exec(compile(source.read(), sys.argv[1], "exec"), names)

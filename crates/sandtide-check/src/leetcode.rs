@@ -61,8 +61,8 @@ pub(crate) fn answer(output: &str) -> String {
 /// The solution, with what the judge supplies, and with any `main` of its own out of the way.
 fn with_imports(source: &Source) -> String {
     let without = |pattern: &str, text: &str| regex(pattern).replace_all(text, "").into_owned();
-    let text =
-        regex(r"\b(int|void|fn|func|fun)(\s+)main\b").replace_all(&source.text, "$1${2}own_main");
+    let text = regex(r"\b(int|int32_t|signed|auto|void|fn|func|fun)(\s+)main\b")
+        .replace_all(&source.text, "$1${2}own_main");
     let unpackaged = || without(r"(?m)^[ \t]*package[ \t]+[\w.]+;?", &text);
     match source.language {
         Language::C | Language::Cpp | Language::JavaScript => text.into(),

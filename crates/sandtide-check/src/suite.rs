@@ -1,6 +1,6 @@
 //! Where inputs come from, and what says which answers are right.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,6 @@ use std::{fmt, fs};
 
 use sandtide_puzzles::judge::{Judge, Objection, Recipe, Sample, seed_of};
 
-use crate::compiler::words;
 use crate::{Candidate, Ending, Error, Limits, Result, Runner};
 
 /// A reference is often a brute force.
@@ -71,6 +70,7 @@ pub struct Suite<'a> {
     answers: Answers<'a>,
     runner: &'a Runner<'a>,
     kept: Option<RefCell<HashMap<Origin, Rc<Test>>>>,
+    kept_bytes: Cell<usize>,
 }
 
 impl Test {
@@ -121,7 +121,13 @@ impl<'a> Suite<'a> {
         runner: &'a Runner<'a>,
         is_shared: bool,
     ) -> Self {
-        Self { inputs, answers, runner, kept: is_shared.then(RefCell::default) }
+        Self {
+            inputs,
+            answers,
+            runner,
+            kept: is_shared.then(RefCell::default),
+            kept_bytes: Cell::new(0),
+        }
     }
 
     pub(crate) fn judge(&self) -> Option<&'a Judge> {
@@ -158,8 +164,13 @@ impl<'a> Suite<'a> {
                 Test::of_sample(judge, recipe, judge.generate(recipe)?)?
             }
             (Origin::Seed(seed), Inputs::Generated(generator)) => {
-                let input =
-                    self.output_of("generator", generator, &origin, &words![seed.to_string()], "")?;
+                let input = self.output_of(
+                    "generator",
+                    generator,
+                    &origin,
+                    &[seed.to_string().into()],
+                    "",
+                )?;
                 if input.len() > most_bytes {
                     return Ok(None);
                 }
@@ -179,13 +190,11 @@ impl<'a> Suite<'a> {
             }
             _ => unreachable!("each origin is of the suite's own inputs"),
         });
-        if let Some(mut kept) = self.kept.as_ref().map(RefCell::borrow_mut) {
-            let size = |test: &Rc<Test>| 3 * test.input.len() + test.expected.len();
-            if test.input.len() < 1000
-                || kept.values().chain([&test]).map(size).sum::<usize>() <= MOST_KEPT
-            {
-                kept.insert(origin, test.clone());
-            }
+        // A sample takes about twice the bytes of its text.
+        let bytes = self.kept_bytes.get() + 3 * test.input.len() + test.expected.len();
+        if let Some(kept) = self.kept.as_ref().filter(|_| bytes <= MOST_KEPT) {
+            kept.borrow_mut().insert(origin, test.clone());
+            self.kept_bytes.set(bytes);
         }
         Ok(Some(test))
     }

@@ -253,7 +253,7 @@ pub(crate) static PUZZLES: [Puzzle; 14] = [
         question: Question::Split,
         wording: Wording::front("year", "sea", "cell of sea"),
         limits: Limits {
-            seconds: 3,
+            seconds: 5,
             guarantee: Guarantee::OnePiece(10_000),
             ..Limits::sides(3, 300)
         },

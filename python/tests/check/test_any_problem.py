@@ -95,6 +95,19 @@ def test_one_saved_input_of_a_puzzle_is_answered_and_explained(desk):
     assert "case.txt: line 2" in desk.refuses("check", "hedgehog", name, "--tests", "case.txt")
 
 
+@pytest.mark.parametrize(
+    ("puzzle", "text", "answer"),
+    [
+        ("cheese", "3 4\n0 0 0 0\n0 1 1 0\n0 0 0 0", "1\n2\n"),
+        ("2638", "3 3\n0 0 0\n0 1 0\n0 0 0", "1\n"),
+        ("빙산", "3 5\n0 0 0 0 0\n0 10 3 10 0\n0 0 0 0 0", "2\n"),
+        ("boj3197", "1 5\nLXXXL", "2\n"),
+    ],
+)
+def test_python_solves_cheese_and_ice_by_any_name(puzzle, text, answer):
+    assert sandtide.solve(puzzle, text) == answer
+
+
 def test_a_class_gets_one_table(desk):
     names = [
         desk.solution("hedgehog.cpp", called="ada.cpp"),

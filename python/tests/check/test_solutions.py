@@ -91,6 +91,7 @@ WRONG = {
 NAMES = {
     "never flooded is 0": "never-is-zero",
     "a tie wins": "tie-wins",
+    "pops are counted, not levels": "one-pop-per-step",
     "water enters the den": "takes-den",
     "one source": "first-source-only",
     "sources share a visited array": "sources-in-turn",

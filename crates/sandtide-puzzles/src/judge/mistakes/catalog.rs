@@ -33,7 +33,7 @@ mistakes! {
     InPlace "in-place"
         "cells change in place, so that a change counts for later cells of the same {tick}"
     OnePopPerStep "one-pop-per-step"
-        "each cell that leaves the queue of the {hazard} counts as a whole {tick}"
+        "each cell takes a whole {tick} of its own to spread the {hazard}, as when pops are counted for levels"
     SpreadsAtEachPop "spreads-at-each-pop"
         "a {tick} passes for the {hazard} each time a cell leaves the {walker}'s queue"
     CountsCells "counts-cells" "the cells that change are counted, and not the {tick}s"

@@ -72,8 +72,9 @@ pub(super) fn times(sketch: &Sketch, variant: Variant) -> Result<Grid<u32>> {
         return Ok(times);
     }
     let time_of = |Arrival { from, cell, step, pops }| {
-        let is_barred = sketch.cells[cell] == Role::Den
-            && variant.form == Form::DenBarred { is_sideways: from.row == cell.row };
+        let is_sideways = from.row == cell.row;
+        let is_barred = matches!(variant.form, Form::TurnsInDen { enters_sideways }
+            if sketch.cells[if is_sideways == enters_sideways { from } else { cell }] == Role::Den);
         (may_enter(cell) && !is_barred).then_some(if variant.has(OnePopPerStep) {
             pops
         } else {

@@ -135,9 +135,18 @@ pub(super) fn lake(sketch: &Sketch, variant: Variant) -> Result<Trace> {
         let water: Vec<_> = shape.cells().filter(melts).collect();
         search(&mut times, water, &thaw, |at| Some(at.step));
     }
-    for day in 0..=last_step(&times) {
-        if reach(&times, &swans[..1], day)?[swans[1]] != NEVER {
+    let mut from = vec![swans[0]];
+    for day in 0..(shape.rows() + shape.cols()) as u32 {
+        let water = reach(&times, &from, day)?;
+        if water[swans[1]] != NEVER {
             return Ok(Trace::new(variant.counted(day), times));
+        }
+        if variant.form == Form::TrustsShore {
+            from = shape
+                .cells()
+                .filter(|&cell| swim.around(cell).any(|next| water[next] != NEVER))
+                .collect();
+            from.push(swans[0]);
         }
     }
     Ok(Trace::new(Trace::ENDLESS, times))

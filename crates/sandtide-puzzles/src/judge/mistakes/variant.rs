@@ -35,14 +35,16 @@ pub(super) enum Form {
         minute: u32,
         is_cap: bool,
     },
-    /// The den stops only the steps along a row, or only those along a column.
-    DenBarred {
-        is_sideways: bool,
+    /// The den is entered only along a row or only along a column, and left only along the other.
+    TurnsInDen {
+        enters_sideways: bool,
     },
     Kept(KeptMarks),
     Ways(WaysTest),
     /// The cheese is counted before the first hour, and not after the last.
     FirstHour,
+    /// The swan goes on from the ice that stopped it the day before, without a look at whether it melted.
+    TrustsShore,
 }
 
 /// Who goes from cell to cell. Where nobody walks, the search for pieces or for a swan stands for the walker.
@@ -200,9 +202,10 @@ impl Judge {
             }
             CrossesDen => vec![
                 Form::Usual,
-                Form::DenBarred { is_sideways: true },
-                Form::DenBarred { is_sideways: false },
+                Form::TurnsInDen { enters_sideways: true },
+                Form::TurnsInDen { enters_sideways: false },
             ],
+            SwansAreNotWater => vec![Form::TrustsShore, Form::Usual],
             CountsWrongHour => vec![Form::Usual, Form::FirstHour],
             _ => vec![Form::Usual],
         }
