@@ -19,6 +19,8 @@ from pyproj import CRS
 from rasterio import Affine, MemoryFile
 
 SEPARATOR = b"@@@@"
+ROAD = b"""{"type": "MultiLineString", "crs": {"type": "name", "properties": {"name": "EPSG:3857"}},
+"coordinates": [[[0, 4], [9, 4]], [[3, 1], [3, 9]]]}"""
 AUX = b'<PAMDataset><PAMRasterBand band="1"><Scale>2</Scale></PAMRasterBand></PAMDataset>'
 SYSTEMS = [CRS(code) for code in (4326, 3857, 2227, 32632, 27700, "+proj=laea +lat_0=45")]
 
@@ -148,13 +150,16 @@ def main() -> None:
         "levels": [tables[1], b"date,time,level (ft)\n5/13/2020,1:00 PM,0\n5/14/2020,2:00,1\n"],
         "netcdf": [netcdf(format="NETCDF3_CLASSIC"), netcdf(encoding={"z": {"zlib": True}})],
         "osm": osm(),
+        "picture": [*rasters(), raster("JPEG", "uint8"), raster("GTiff", "uint8", compress="jpeg")],
         "places": places(),
         "puzzle": puzzles(),
         "raster": rasters(),
         "sidecars": [
             b"1\n0\n0\n-1\n9\n45\n" + SEPARATOR + text + SEPARATOR + AUX for text in texts
         ],
-        "tables": [table + SEPARATOR + b"x,y,people\n50,50,2\n" for table in tables],
+        "tables": [
+            SEPARATOR.join([tables[0], b"x,y,people\n5,5,2\n", *roads]) for roads in ([], [ROAD])
+        ],
         "zip": [archive("a/b.asc", raster("AAIGrid", "float32"), method) for method in (0, 8)],
     }
     for target, inputs in seeds.items():

@@ -1,17 +1,34 @@
-//! Tables of levels, of land-cover classes, and of people, through a whole study.
+//! Land-cover classes, people and roads, through a whole study.
 #![no_main]
 
-use sandtide::Engine;
-use sandtide_geo::study::Study;
-use sandtide_geo::{Inputs, read_level_curve};
+use sandtide::{Engine, Grid};
+use sandtide_formats::{Columns, Decoder, Wanted};
+use sandtide_geo::{Budget, Frame, Layer, Place, Raster};
+use sandtide_study::{Classes, Cover, Departure, LandCover, Layers, Scene, Settings};
+
+fn read(decoder: &mut Decoder) -> Option<Layers> {
+    let frame = Frame { crs: "EPSG:3857".parse().ok(), ..sandtide_fuzz::frame() };
+    let raster = |value: fn(usize) -> f64| {
+        Raster::new(frame.clone(), Grid::from_fn(frame.shape, |cell| value(cell.col)).unwrap())
+    };
+    let mut classes = Classes::default();
+    for row in decoder.classes("classes.csv".as_ref()).ok()? {
+        classes.insert(row.class, Cover::new(&row.text, row.number).ok()?).ok()?;
+    }
+    let wanted = Wanted { columns: Columns::All, roads_within: None };
+    Some(Layers {
+        land_cover: Some(LandCover { raster: raster(|col| (1 + col % 2) as f64), classes }),
+        people: decoder.layer("people".as_ref(), &wanted).ok().map(Place::from),
+        roads: decoder.layer("roads".as_ref(), &wanted).ok(),
+        safe: vec![Place::Edge],
+        ..Layers::new(Layer::Raster(raster(|col| col as f64)))
+    })
+}
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    const GRID: &str = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 100\n";
-    let [classes, people] = sandtide_fuzz::files(["classes.csv", "people.csv"], input);
-    let _ = read_level_curve(classes.to_str().unwrap(), &mut Inputs::default());
-    let raster = |name, cells: &str| sandtide_fuzz::file(name, [GRID, cells].concat().as_bytes());
-    let mut study = Study::new(raster("hazard.asc", "1 2\n3 inf\n"));
-    study.land_cover = Some((raster("cover.asc", "1 1\n2 1\n"), classes));
-    let people = Some(&*people).filter(|path| path.exists());
-    let _ = study.evacuate(people, &mut Inputs::default(), &Engine::default());
+    let layers = sandtide_fuzz::decode(&["classes.csv", "people", "roads"], input, read);
+    let settings = Settings { budget: Budget { bytes: 2e7 }, ..Settings::default() };
+    if let Some(Ok(scene)) = layers.map(|layers| Scene::new(layers, settings, &mut Vec::new())) {
+        let _ = scene.evacuate(Departure::default(), &Engine::default(), &mut Vec::new());
+    }
 });

@@ -139,7 +139,9 @@ def _span(coordinate: Coordinate) -> str:
 def _ground_sizes(name: str, plane: "DataArray", location: Location) -> _arguments.CellSizeLike:
     system = location.system and _systems.for_measuring(name, location.system)
     try:
-        heights, widths, notes = _native.ground_sizes(name, plane.shape, location._replace(system=system))
+        heights, widths, notes = _native.ground_sizes(
+            name, plane.shape, location._replace(system=system)
+        )
     except ValueError as error:
         _, (x_across, _), (_, y_down) = location.placement
         advice = "give it its system, as with `.rio.write_crs(4326)`"

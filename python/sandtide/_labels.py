@@ -40,7 +40,9 @@ def takes_labels(function: Callable[_Parameters, _Result]) -> Callable[_Paramete
             return result
         if (limit := bound.arguments.get("limit", inf)) < inf:
             labels.attrs[LIMIT] = float(limit)
-        return result._labeled(labels, owners) if isinstance(result, Routes) else labels.put_on(result)
+        return (
+            result._labeled(labels, owners) if isinstance(result, Routes) else labels.put_on(result)
+        )
 
     return call
 

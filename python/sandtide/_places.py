@@ -37,7 +37,9 @@ def _cells_of(
     shapes: _layers.Shapes, planes: Mapping[str, "DataArray"]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     for name, plane in planes.items():
-        if location := _georeference.locate(name, _georeference.with_system_of(planes, name, plane)):
+        if location := _georeference.locate(
+            name, _georeference.with_system_of(planes, name, plane)
+        ):
             found, notes = _native.cells_of(shapes, name, plane.shape, location)
             for note in notes:
                 _arguments.warn(note)

@@ -61,7 +61,9 @@ class Routes(Generic[_Times]):
         self._shape = routes.times().shape
         self._labeled(None)
 
-    def _labeled(self, labels: Labels | None, owners: NDArray[np.intp] | None = None) -> "Routes[Any]":
+    def _labeled(
+        self, labels: Labels | None, owners: NDArray[np.intp] | None = None
+    ) -> "Routes[Any]":
         """Makes its grids DataArrays, if there are labels. `owners` are each place's feature."""
         self._labels, self._owners = labels, owners
         times = self._routes.times() if self._deadlines is None else self._deadlines
@@ -73,7 +75,13 @@ class Routes(Generic[_Times]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         routes = self._routes
-        return _restore, (routes.times(), *routes.links(), self._deadlines, self._labels, self._owners)
+        return _restore, (
+            routes.times(),
+            *routes.links(),
+            self._deadlines,
+            self._labels,
+            self._owners,
+        )
 
     @plain_signature
     def route(self, cell: ArrayLike) -> Route | None:
@@ -127,4 +135,6 @@ def _restore(
     )
     if deadlines is not None and deadlines.shape != times.shape:
         raise ValueError("the stored routes are damaged: their deadlines are of another grid")
-    return Routes(_native.Routes(times, links, origins, is_inward), deadlines)._labeled(labels, owners)
+    return Routes(_native.Routes(times, links, origins, is_inward), deadlines)._labeled(
+        labels, owners
+    )

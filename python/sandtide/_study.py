@@ -211,7 +211,11 @@ def _land_cover(raster: Any, classes: _Path | Mapping[int, float | str]) -> tupl
     if not all(isinstance(key, numbers.Real) and key == int(key) for key in classes):
         raise ValueError("the keys of classes must be whole numbers")
     return layer, [
-        (int(key), str(value), None if isinstance(value, str) else _arguments.number("classes", value))
+        (
+            int(key),
+            str(value),
+            None if isinstance(value, str) else _arguments.number("classes", value),
+        )
         for key, value in classes.items()
     ]
 

@@ -112,7 +112,9 @@ def _optional(package: str, attribute: str) -> Any:
     try:
         return importlib.import_module(package)
     except ImportError as error:
-        raise ImportError(f"Study.{attribute} needs {package}; `save` writes it as a file") from error
+        raise ImportError(
+            f"Study.{attribute} needs {package}; `save` writes it as a file"
+        ) from error
 
 
 def _typed(pandas: Any, texts: list[str]) -> Any:

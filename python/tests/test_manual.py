@@ -1,5 +1,6 @@
 """The commands in `--help`, the README and the manual work, and print what is shown."""
 
+import ast
 import doctest
 import os
 import re
@@ -8,6 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbclient
+import nbformat
 import numpy as np
 import pytest
 import rioxarray  # noqa: F401 - adds `.rio`
@@ -82,6 +85,17 @@ def test_python_in_the_manual(tmp_path, monkeypatch):
     examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted > 0 and failed == 0
+
+
+def test_the_notebook_runs_and_shows_its_report(tmp_path):
+    notebook = nbformat.read(PROJECT / "docs" / "study.ipynb", 4)
+    nbclient.execute(notebook, cwd=tmp_path)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert {output.output_type for output in outputs} == {"execute_result"}, outputs
+    assert any("A town by a river" in output.data.get("text/html", "") for output in outputs)
+    usual, without_bridge, with_tower = ast.literal_eval(outputs[-1].data["text/plain"]).values()
+    assert 0 < usual < with_tower < without_bridge == 700
+    assert (tmp_path / "river-town" / "report.html").exists()
 
 
 def test_every_help_ends_with_an_example_that_works(tmp_path):

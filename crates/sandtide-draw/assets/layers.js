@@ -1,28 +1,34 @@
 // The study's grids, and how each layer colors them.
 /* global data, unpackBytes, unpackFloats */
 
+const { ground } = data;
+
 export const grids = {
-  hazard: await unpackFloats(data.hazard),
-  deadline: await unpackFloats(data.deadline),
-  walk: (await unpackFloats(data.walk)).map((hundredths) => hundredths / 100),
-  speed: await unpackBytes(data.speed),
-  status: await unpackBytes(data.status),
-  road: await unpackBytes(data.road),
-  light: data.light && (await unpackBytes(data.light)),
+  hazard: await unpackFloats(ground.hazard),
+  deadline: await unpackFloats(ground.deadline),
+  walk: (await unpackFloats(ground.walk)).map((hundredths) => hundredths / 100),
+  speed: await unpackBytes(ground.speed),
+  status: await unpackBytes(ground.status),
+  road: await unpackBytes(ground.road),
+  cover: await unpackBytes(ground.cover),
+  light: ground.light && (await unpackBytes(ground.light)),
+  start: ground.start && (await unpackFloats(ground.start)),
 };
 
+export const [WATER, BARRIER] = [1, 2];
 const [SAFE, NO_HURRY, GETS_OUT, TRAPPED, NO_ROUTE] = data.statuses;
 export const COLORS = {
-  ground: [255, 255, 255],
-  threatened: [221, 235, 246],
   never: [222, 222, 218],
   hazard: [0, 114, 178],
-  road: [60, 60, 60],
+  road: [128, 122, 112],
+  barrier: [104, 84, 128],
   safe: SAFE.color,
-  trapped: TRAPPED.color,
-  person: [70, 78, 88],
+  trapped: [112, 0, 56],
+  person: [122, 132, 146],
   route: [136, 34, 170],
 };
+export const OPACITY = { hazard: 0.6, overBasemap: 0.55 };
+export const css = (color) => `rgb(${color})`;
 
 /** At any delay, from the deadline. Ground that is not walkable has none. */
 export function statusAt(at, delay) {
@@ -87,32 +93,80 @@ export const layers = {
   },
 };
 
-/** Of the cells that share a pixel, the worst is shown, so that none hides when zoomed out. */
-function worstAround(layer, top, left, size) {
-  let [worst, most] = [top * data.cols + left, NaN];
-  for (let row = top; row < Math.min(top + size, data.rows); row++) {
-    for (let col = left; col < Math.min(left + size, data.cols); col++) {
-      const badness = layer.badness(row * data.cols + col);
-      if (!Number.isNaN(badness) && !(badness <= most)) [worst, most] = [row * data.cols + col, badness];
-    }
-  }
-  return worst;
+/** For each block, whether a road passes within some meters, across or down. */
+function nearRoads(meters) {
+  const spread = (marks, reach, step, length) => {
+    const near = new Uint8Array(marks.length);
+    marks.forEach((isMarked, at) => {
+      const along = Math.floor(at / step) % length;
+      if (!isMarked) return;
+      for (let to = Math.max(0, along - reach); to <= Math.min(length - 1, along + reach); to++) near[at + (to - along) * step] = 1;
+    });
+    return near;
+  };
+  const [across, down] = data.meters.map((side) => Math.min(40, Math.round(meters / side / ground.block)));
+  return spread(spread(grids.road, across, 1, ground.cols), down, ground.cols, ground.rows);
 }
 
-/** An image with a pixel for each square of `size` cells. */
-export function paintGround({ layer: name, delay, time, showRoads, size }) {
-  const [layer, image] = [layers[name], new ImageData(Math.ceil(data.cols / size), Math.ceil(data.rows / size))];
-  for (let pixel = 0; pixel < image.width * image.height; pixel++) {
-    const at = size === 1 ? pixel : worstAround(layer, Math.floor(pixel / image.width) * size, (pixel % image.width) * size, size);
-    const color = layer.color(at, delay) ?? (grids.hazard[at] < Infinity ? COLORS.threatened : COLORS.ground);
-    const light = grids.light ? 0.72 + Math.min(0.28, (0.33 * grids.light[at]) / 255) : 1;
-    const road = showRoads && grids.road[at] ? 0.28 : 0;
-    const taken = grids.hazard[at] <= time && grids.status[at] !== 1 ? 0.7 : 0;
-    for (let channel = 0; channel < 3; channel++) {
-      const dry = color[channel] * light * (1 - road) + COLORS.road[channel] * road;
-      image.data[4 * pixel + channel] = dry * (1 - taken) + COLORS.hazard[channel] * light * taken;
+const isTown = nearRoads(70);
+// Where no input says what is water, only the ground near roads is known to be land.
+const knowsWater = grids.cover.includes(WATER) || !grids.road.includes(1);
+const BACKDROPS = {
+  water: { name: "water", color: [158, 202, 232] },
+  open: { name: "water or open ground, in the hazard's path", color: [216, 232, 245] },
+  threatened: { name: `${knowsWater ? "not walkable" : "town"}, in the hazard's path`, color: [240, 232, 222] },
+  spared: { name: "not walkable, never reached", color: [255, 255, 255] },
+};
+
+function backdropAt(at) {
+  if (grids.cover[at] === WATER) return BACKDROPS.water;
+  if (grids.hazard[at] === Infinity) return BACKDROPS.spared;
+  return knowsWater || isTown[at] ? BACKDROPS.threatened : BACKDROPS.open;
+}
+
+const backdropsSeen = new Set();
+grids.status.forEach((status, at) => status === 0 && grids.cover[at] !== BARRIER && backdropsSeen.add(backdropAt(at)));
+export const backdropKeys = Object.values(BACKDROPS).filter((key) => backdropsSeen.has(key));
+
+/** Of the blocks that share a pixel, the worst is shown, so that none hides when zoomed out. */
+function worstAround(layer, top, left, size) {
+  let [worst, most, hasRoad] = [top * ground.cols + left, NaN, false];
+  for (let row = top; row < Math.min(top + size, ground.rows); row++) {
+    for (let col = left; col < Math.min(left + size, ground.cols); col++) {
+      const at = row * ground.cols + col;
+      const badness = layer.badness(at);
+      if (!Number.isNaN(badness) && !(badness <= most)) [worst, most] = [at, badness];
+      hasRoad ||= grids.road[at] === 1;
     }
-    image.data[4 * pixel + 3] = 255;
   }
+  return { at: worst, hasRoad };
+}
+
+function setPixel(image, pixel, color, light = 1) {
+  for (let channel = 0; channel < 3; channel++) image.data[4 * pixel + channel] = color[channel] * light;
+  image.data[4 * pixel + 3] = 255;
+}
+
+/** Flat ground and roads keep the legend's colors exactly. */
+const lightAt = (at) => (grids.light ? Math.min(1, 0.72 + (0.28 * grids.light[at]) / 208) : 1);
+
+/** Images with a pixel for each square of `size` blocks. Each pixel is in one of them. */
+export function paintGround({ layer: name, delay, size }) {
+  const blank = () => new ImageData(Math.ceil(ground.cols / size), Math.ceil(ground.rows / size));
+  const [layer, backdrop, areas, roads] = [layers[name], blank(), blank(), blank()];
+  for (let pixel = 0; pixel < areas.width * areas.height; pixel++) {
+    const { at, hasRoad } = worstAround(layer, Math.floor(pixel / areas.width) * size, (pixel % areas.width) * size, size);
+    const color = layer.color(at, delay);
+    if (color && hasRoad) setPixel(roads, pixel, color);
+    else if (color) setPixel(areas, pixel, color, lightAt(at));
+    else setPixel(backdrop, pixel, backdropAt(at).color, lightAt(at));
+  }
+  return { backdrop, areas, roads };
+}
+
+/** An image of one color, with a pixel for each block. */
+export function paintWhere(color, isPainted) {
+  const image = new ImageData(ground.cols, ground.rows);
+  grids.status.forEach((_, at) => isPainted(at) && setPixel(image, at, color));
   return image;
 }

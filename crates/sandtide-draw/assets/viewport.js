@@ -1,7 +1,7 @@
 // Pans and zooms a grid on a canvas, by mouse, touch and keys.
 
 export class MapView {
-  /** `aspect` is a cell's height over its width. `onPick` gets a position in cells. */
+  /** `aspect` is a cell's height over its width. `onPick` gets a position in cells, and whether a finger gave it. */
   constructor(canvas, { cols, rows, aspect }, onChange, onPick) {
     Object.assign(this, { canvas, cols, rows, aspect, onChange, onPick });
     this.pointers = new Map();
@@ -75,14 +75,15 @@ export class MapView {
 
   release(event) {
     const isClick = this.pointers.delete(event.pointerId) && this.dragged < 6;
-    if (isClick) this.onPick(this.toGrid([event.offsetX, event.offsetY]));
+    if (isClick) this.onPick(this.toGrid([event.offsetX, event.offsetY]), event.pointerType === "touch");
   }
 
   wheel(event) {
-    // Until the map is in use, the wheel belongs to the page.
-    if (document.activeElement !== this.canvas && !event.ctrlKey) return;
+    // With the whole map in view there is no zooming out, so the page scrolls on.
+    if (this.zoom === 1 && event.deltaY >= 0 && !event.ctrlKey) return;
     event.preventDefault();
-    this.zoomBy(2 ** (-event.deltaY / 300), [event.offsetX, event.offsetY]);
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33);
+    this.zoomBy(2 ** (-pixels / 300), [event.offsetX, event.offsetY]);
   }
 
   key(event) {

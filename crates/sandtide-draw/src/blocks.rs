@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use sandtide::{Cell, Shape};
-use sandtide_geo::{Frame, GroundSizes, Pixel};
+use sandtide_geo::{Frame, GroundSizes, Pixel, Size};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Blocks {
@@ -50,6 +50,22 @@ impl Blocks {
                 },
             )
             .map(|at| at / self.size as f64)
+    }
+
+    /// The grid of `frame` turned as these blocks are, with so many of its cells to a side of a new one.
+    pub fn turn(&self, frame: &Frame, side: f64) -> sandtide::Result<Frame> {
+        let (end, [runs_west, runs_north]) = (frame.end(), self.reversed);
+        let corner = Pixel {
+            col: if runs_west { end.col } else { 0.0 },
+            row: if runs_north { end.row } else { 0.0 },
+        };
+        let [width, height] =
+            self.reversed.map(|is_reversed| if is_reversed { -side } else { side });
+        Ok(Frame {
+            shape: Shape::new((end.row / side).ceil() as usize, (end.col / side).ceil() as usize)?,
+            transform: Some(frame.placement().starting_at(corner).scaled(Size { width, height })),
+            ..frame.clone()
+        })
     }
 
     pub fn center_of(&self, cell: Cell) -> [f64; 2] {

@@ -26,5 +26,5 @@ pub use animation::MOST_FRAMES;
 pub use color::STATUS_COLORS;
 pub use map::{Map, WALL};
 pub use people::{PEOPLE_COLUMNS, PeopleRow, PeopleTable};
-pub use report::{Presentation, report};
+pub use report::{Basemap, Presentation, report};
 pub use summary::summary_json;

@@ -11,7 +11,7 @@ macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../assets/", $name)))),*] };
 }
 
-const ASSETS: [(&str, &str); 10] = assets![
+const ASSETS: &[(&str, &str)] = &assets![
     "page.html",
     "page.css",
     "unpack.js",
@@ -21,6 +21,10 @@ const ASSETS: [(&str, &str); 10] = assets![
     "report.css",
     "viewport.js",
     "layers.js",
+    "places.js",
+    "legend.js",
+    "labels.js",
+    "painter.js",
     "report.js"
 ];
 
@@ -31,8 +35,7 @@ pub fn render(template: &str, context: &Value) -> io::Result<String> {
     templates.add_filter("figure", crate::words::figure);
     templates.set_trim_blocks(true);
     templates.set_lstrip_blocks(true);
-    let added =
-        ASSETS.into_iter().try_for_each(|(name, source)| templates.add_template(name, source));
+    let added = ASSETS.iter().try_for_each(|&(name, source)| templates.add_template(name, source));
     added.and_then(|()| templates.get_template(template)?.render(context)).map_err(io::Error::other)
 }
 
@@ -42,11 +45,16 @@ pub fn pack_bytes(bytes: &[u8]) -> String {
     ZlibEncoder::new(bytes, Compression::default())
         .read_to_end(&mut packed)
         .expect("reading from memory cannot fail");
-    base64::engine::general_purpose::STANDARD.encode(packed)
+    base64(&packed)
+}
+
+pub fn base64(bytes: &[u8]) -> String {
+    base64::engine::general_purpose::STANDARD.encode(bytes)
 }
 
 /// For `unpackFloats`. Each byte of the numbers is stored with its like, which compresses better.
-pub fn pack_floats(numbers: &[f32]) -> String {
+pub fn pack_floats(numbers: impl IntoIterator<Item = f32>) -> String {
+    let numbers = Vec::from_iter(numbers);
     let plane = |byte: usize| numbers.iter().map(move |number| number.to_le_bytes()[byte]);
     pack_bytes(&(0..4).flat_map(plane).collect::<Vec<_>>())
 }

@@ -10,7 +10,7 @@ use sandtide::LevelCurve;
 use sandtide_formats::{
     ClassRow, Decoder, Options, Series, Source, Store, Wanted, parse_level_curve,
 };
-use sandtide_geo::{Budget, Layer, Raster, Sample, TimeUnit};
+use sandtide_geo::{Budget, Layer, Picture, Raster, Sample, TimeUnit};
 
 use crate::error::InFile;
 use crate::{Error, Note, Result};
@@ -41,6 +41,11 @@ impl Inputs {
     /// One band of a raster.
     pub fn raster<F: Sample>(&mut self, path: &Path, notes: &mut Vec<Note>) -> Result<Raster<F>> {
         self.decode(notes, |decoder| decoder.raster(path)).in_file(path)
+    }
+
+    /// A raster in its own colors.
+    pub fn picture(&mut self, path: &Path, notes: &mut Vec<Note>) -> Result<Picture> {
+        self.decode(notes, |decoder| decoder.picture(path)).in_file(path)
     }
 
     /// Features or a raster, whichever the file holds.

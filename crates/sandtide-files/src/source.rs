@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use sandtide_formats::Wanted;
-use sandtide_geo::{Backdrop, Layer, Place, Raster, Region, Sample};
+use sandtide_geo::{Backdrop, Layer, Picture, Place, Raster, Region, Sample};
 
 use crate::{Error, Inputs, Note, Result};
 
@@ -63,23 +63,18 @@ impl Source {
         }
     }
 
-    /// The bands of a picture, from one file or from a raster for each.
-    pub fn basemap(
+    /// The picture in one file, or in a raster for each band. `None` if there are no sources.
+    pub fn picture(
         sources: Vec<Self>,
         inputs: &mut Inputs,
         notes: &mut Vec<Note>,
-    ) -> Result<Vec<Raster<f32>>> {
-        let mut bands = Vec::new();
-        for source in sources {
-            let raster = source.into_raster(inputs, notes)?;
-            let values = raster
-                .values
-                .view()
-                .map(|&value| value as f32)
-                .map_err(sandtide_geo::Error::from)?;
-            bands.push(Raster::new(raster.frame, values));
+    ) -> Result<Option<Picture>> {
+        if let [Self::File(path)] = &sources[..] {
+            return inputs.picture(path, notes).map(Some);
         }
-        Ok(bands)
+        let bands = sources.into_iter().map(|source| source.into_raster(inputs, notes));
+        let bands = bands.collect::<Result<Vec<_>>>()?;
+        Ok((!bands.is_empty()).then(|| Picture::from_bands(&bands)).transpose()?)
     }
 
     /// The ground that each names.

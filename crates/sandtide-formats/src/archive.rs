@@ -22,7 +22,7 @@ const VECTORS: &[&str] = &["shp", "gpkg", "geojson", "kml", "osm", "pbf"];
 const LAST_RESORTS: &[&[&str]] = &[
     &["img", "bil", "flt", "jp2", "grd", "fgb", "gml", "gpx", "tab", "mif"],
     &["csv", "tsv", "npy", "json", "xyz"],
-    &["txt", "png", "map"],
+    &["txt", "png", "map", "jpg", "jpeg"],
 ];
 
 /// What is looked for in an archive.

@@ -15,6 +15,8 @@ pub(crate) enum Format {
     Ascii,
     Npy,
     Png,
+    /// Read only as a picture, since programs differ on its exact values.
+    Jpeg,
     NetCdf,
     MovingAi,
     Shapefile,
@@ -50,7 +52,7 @@ const SIGNATURES: &[(&[u8], Format)] = &[
     (b"SQLite format", Format::GeoPackage),
     (b"PK\x03\x04", Format::Zip),
     (b"PK\x05\x06", Format::Zip),
-    (b"\xFF\xD8\xFF", Format::OtherRaster("JPEG")),
+    (b"\xFF\xD8\xFF", Format::Jpeg),
     (b"\0\0\0\x0CjP", Format::OtherRaster("JPEG 2000")),
     (b"\x0E\x03\x13\x01", Format::OtherRaster("HDF4")),
     (b"GRIB", Format::OtherRaster("GRIB")),

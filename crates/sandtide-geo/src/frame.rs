@@ -5,7 +5,7 @@ use std::fmt;
 use geo::{Coord, Rect};
 use sandtide::{Cell, Shape};
 
-use crate::{Crs, Error, Note, Notes, Pixel, Result, Transform};
+use crate::{Crs, Error, Note, Notes, Pixel, Reprojection, Result, Transform};
 
 /// A grid's size and its place on Earth, as far as that is known.
 #[derive(Clone, Debug)]
@@ -115,6 +115,20 @@ impl Frame {
     /// The cell that holds some coordinates.
     pub fn cell_at(&self, point: Coord) -> Option<Cell> {
         self.cell_at_pixel(self.to_pixel(point))
+    }
+
+    /// The direction of true north in the middle of the grid, or of its Y axis if the system cannot say:
+    /// how much further north a step of one column leads, and a step of one row. A bare matrix has none.
+    pub fn northward(&self) -> Option<Pixel> {
+        self.transform?;
+        let to_degrees = self.crs.as_ref().and_then(Reprojection::unproject);
+        let middle = Pixel::default().toward(self.end(), 0.5);
+        let north_of = |col: f64, row: f64| {
+            let point = self.to_coord(Pixel { col: middle.col + col, row: middle.row + row });
+            to_degrees.as_ref().map_or(Some(point), |(way, _)| way.apply(point).ok()).map(|at| at.y)
+        };
+        let here = north_of(0.0, 0.0)?;
+        Some(Pixel { col: north_of(1.0, 0.0)? - here, row: north_of(0.0, 1.0)? - here })
     }
 
     /// Whether both have the same cells, to a thousandth of one. Systems are not compared.

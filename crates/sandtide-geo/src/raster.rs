@@ -52,6 +52,8 @@ pub struct Metadata {
     pub is_single: bool,
     /// Their unit, as it is spelled there.
     pub unit: Option<String>,
+    /// What they have been multiplied by, as the source asks.
+    pub scale: Option<f64>,
     /// They are the times of a spread that was stopped at this one.
     pub limit: Option<f64>,
 }
@@ -93,8 +95,12 @@ impl<F: Sample> Raster<F> {
     pub fn into_meters(mut self, notes: &mut impl Notes) -> Result<Self> {
         let (layer, crs) = (self.frame.name.clone(), self.frame.crs.as_ref());
         let by_band = self.metadata.unit.as_deref().and_then(meters_in);
+        let is_foot = |meters: f64| (0.3047..0.3049).contains(&meters);
+        // A scale of one foot is how a user converts the heights, and the old unit stays on the file.
+        let is_converted = self.metadata.scale.is_some_and(is_foot);
         match by_band.or_else(|| crs.and_then(Crs::height_unit)) {
             Some(1.0) => {}
+            unit if is_converted && unit.is_none_or(is_foot) => {}
             Some(meters) => {
                 let convert = |height: &mut F| *height = F::narrow((*height).into() * meters);
                 self.values.values_mut().iter_mut().for_each(convert);

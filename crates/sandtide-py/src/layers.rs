@@ -66,8 +66,12 @@ impl GridArgument<'_> {
             Location::frame(self.location.as_ref(), self.name.clone(), values.shape())?,
             values,
         );
-        raster.metadata =
-            Metadata { is_single: self.is_single, unit: self.unit.clone(), limit: self.limit };
+        raster.metadata = Metadata {
+            is_single: self.is_single,
+            unit: self.unit.clone(),
+            scale: None,
+            limit: self.limit,
+        };
         Ok(raster)
     }
 }

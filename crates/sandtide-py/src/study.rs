@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use sandtide::{Cell, Grid};
 use sandtide_draw::words::corners_name;
-use sandtide_draw::{PEOPLE_COLUMNS, PeopleRow, PeopleTable, Presentation};
+use sandtide_draw::{Basemap, PEOPLE_COLUMNS, PeopleRow, PeopleTable, Presentation};
 use sandtide_files::study::{ClassSource, Request};
 use sandtide_files::{Inputs, Note, Outputs, Source};
 use sandtide_formats::Options;
@@ -121,10 +121,11 @@ pub fn evacuate(
         let mut inputs =
             Inputs::new(Options { band, variable, crs: system, budget: sandtide_files::budget() });
         let (mut notes, mut own) = (Vec::new(), Vec::new());
-        let basemap = Source::basemap(basemap, &mut inputs, &mut notes)?;
-        let evacuation = request
-            .into_scene(settings, &mut inputs, &mut notes)?
-            .evacuate(departure, engine, &mut own)?;
+        let basemap = Source::picture(basemap, &mut inputs, &mut notes)?;
+        let scene = request.into_scene(settings, &mut inputs, &mut notes)?;
+        let basemap =
+            basemap.map(|picture| Basemap::new(picture, &scene, &mut notes)).transpose()?;
+        let evacuation = scene.evacuate(departure, engine, &mut own)?;
         notes.extend(own.into_iter().map(Note::from));
         // The files are the command's, down to their wording.
         let presentation = Presentation {

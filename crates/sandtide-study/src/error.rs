@@ -1,5 +1,3 @@
-use sandtide_geo::NumberError;
-
 /// The result of making a scene, or of asking it something.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -64,8 +62,10 @@ pub enum Error {
     )]
     BadCount { layer: String, number: usize, text: String },
 
-    #[error("{layer}: feature {number}'s count of people is unclear: {cause}")]
-    UnclearCount { layer: String, number: usize, cause: NumberError },
+    #[error(
+        "{layer}: feature {number} has {text} (decimal or thousands?) for its count of people; use one decimal mark, and no grouping"
+    )]
+    UnclearCount { layer: String, number: usize, text: String },
 
     #[error(
         "{layer}: row {row}, column {col} holds {count} people; if that means no data, the file must declare it"

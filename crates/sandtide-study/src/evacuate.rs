@@ -29,6 +29,8 @@ impl Scene {
             .map(|group| self.outcome_by(group, &routes, departure))
             .collect();
         self.follow(&routes, &mut outcomes, notes);
+        let footholds = ways.drawn_footholds().par_iter();
+        let first_spots = footholds.map(|&at| ways.first_spot(&routes, at, speed)).collect();
         let Routes { deadlines, next, .. } = routes;
         let deadlines = ways
             .draw(deadlines, &|deadlines, foothold| ways.deadline_at(deadlines, foothold, speed));
@@ -43,7 +45,7 @@ impl Scene {
         let walks = ways.draw(walks, &|walks, foothold| ways.walk_at(walks, foothold, speed));
 
         let needed_speeds = self.needed_speeds(departure, &deadlines, &mut outcomes, engine)?;
-        let cells = CellValues { deadlines, walks, needed_speeds };
+        let cells = CellValues { deadlines, walks, needed_speeds, first_spots };
         self.note_no_route(&outcomes, notes);
         let summary = Summary::new(self, departure, &outcomes, &cells);
         Ok(Evacuation { scene: Arc::clone(self), departure, outcomes, summary, cells, next })

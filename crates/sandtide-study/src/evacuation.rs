@@ -48,6 +48,8 @@ pub struct CellOutcome {
     pub walk: f64,
     /// As in an [`Outcome`].
     pub needed_speed: Option<u8>,
+    /// As in an [`Outcome`].
+    pub first_spot: Spot,
 }
 
 /// One of an evacuation's rasters. Ground that is not walkable is nodata in each.
@@ -66,6 +68,8 @@ pub(crate) struct CellValues {
     pub deadlines: Vec<f64>,
     pub walks: Vec<f64>,
     pub needed_speeds: Vec<Option<u8>>,
+    /// Empty where the cells are the spots themselves.
+    pub first_spots: Vec<Spot>,
 }
 
 /// A raster whose values are worked out as they are read.
@@ -88,7 +92,8 @@ impl CellValues {
     fn get(&self, index: usize) -> Option<CellOutcome> {
         let (deadline, walk, needed_speed) =
             (self.deadlines[index], self.walks[index], self.needed_speeds[index]);
-        (!deadline.is_nan()).then_some(CellOutcome { deadline, walk, needed_speed })
+        let first_spot = self.first_spots.get(index).copied().unwrap_or(index as Spot);
+        (!deadline.is_nan()).then_some(CellOutcome { deadline, walk, needed_speed, first_spot })
     }
 
     fn measure(&self, measure: Measure, index: usize) -> f64 {
@@ -143,6 +148,13 @@ impl Evacuation {
     pub fn cell(&self, cell: Cell) -> Option<CellOutcome> {
         let span = self.scene.ways().drawn_cells().span_at(cell)?;
         self.cells.get(span.value as usize + cell.col - span.cols.start)
+    }
+
+    /// At the departure's delay, for one of the [`cells`](Self::cells).
+    pub fn status_of(&self, cell: Cell, own: CellOutcome) -> Status {
+        let is_safe =
+            own.deadline == f64::INFINITY && self.scene.refuge_cells().get(cell).is_some();
+        Status::of(is_safe, own.deadline, self.departure.delay)
     }
 
     /// One of the rasters, on the scene's frame.

@@ -243,13 +243,14 @@ fn counts<'a>(
     let numbers = column.map(|column| (column, attributes.numbers(column)));
     Ok(move |index: usize| {
         let Some((column, number_in)) = &numbers else { return Ok(1.0) };
-        let (layer, number) = (features.name.clone(), index + 1);
+        let number = index + 1;
+        let text = || excerpt(column.get(index));
         match number_in(index) {
             Ok(Some(count)) if (0.0..MOST_PEOPLE).contains(&count) => Ok(count),
-            Err(cause @ NumberError::AmbiguousMark(_)) => {
-                Err(Error::UnclearCount { layer, number, cause })
+            Err(NumberError::AmbiguousMark(_)) => {
+                Err(Error::UnclearCount { layer: layer(), number, text: text() })
             }
-            _ => Err(Error::BadCount { layer, number, text: excerpt(column.get(index)) }),
+            _ => Err(Error::BadCount { layer: layer(), number, text: text() }),
         }
     })
 }

@@ -221,6 +221,11 @@ impl Scene {
         &self.site.hazard.raster
     }
 
+    /// The minute at which the hazard takes a position, without the margin, or +∞.
+    pub fn hazard_at(&self, pixel: Pixel) -> f64 {
+        self.site.hazard.arrival_at(pixel)
+    }
+
     /// The hazard's first and last time as given, in minutes.
     pub fn hazard_range(&self) -> Option<[f64; 2]> {
         self.site.hazard.range

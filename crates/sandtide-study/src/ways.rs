@@ -109,6 +109,9 @@ pub(crate) trait Ways: Send + Sync {
     /// The cells that rasters have values for. Each span holds the position of its first cell among them.
     fn drawn_cells(&self) -> &Runs;
 
+    /// The place that each drawn cell stands for. It is empty where the cells are the spots themselves.
+    fn drawn_footholds(&self) -> &[Foothold];
+
     /// Turns a value for each spot into one for each drawn cell, or NaN if it is not walkable. `at` gives
     /// the value between spots.
     fn draw(&self, values: Vec<f64>, at: &(dyn Fn(&[f64], Foothold) -> f64 + Sync)) -> Vec<f64>;

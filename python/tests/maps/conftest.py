@@ -1,11 +1,14 @@
 """The map commands, run in a scratch folder on files that rasterio writes and reads."""
 
 import json
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 import rasterio
 from affine import Affine
+from playwright.sync_api import sync_playwright
 
 from sandtide import _native
 
@@ -85,3 +88,43 @@ class Workshop:
 def shop(tmp_path, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)
     return Workshop(capfd)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("no chromium on the PATH, so the HTML pages are not tested")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, and fails the test if it logs or requests anything."""
+    context, noise = browser.new_context(offline=True, has_touch=True), []
+
+    def open_page(path, width=1280, height=900, script=""):
+        page, address = context.new_page(), Path(path).resolve().as_uri()
+        for event in ["console", "pageerror", "dialog"]:
+            page.on(event, lambda what: noise.append(str(what)))
+        page.on("request", lambda request: request.url == address or noise.append(request.url))
+        page.set_viewport_size({"width": width, "height": height})
+        page.add_init_script(script)
+        page.goto(address)
+        page.wait_for_selector("body.ready")
+        return page
+
+    yield open_page
+    context.close()
+    assert noise == []
+
+
+@pytest.fixture
+def seaside(shop, data):
+    """The flags for that town's layers."""
+    town = data / "seaside"
+    shop.run("arrival", *town.glob("tsunami*/[0-9]*.asc"), "--threshold 0.5 --time-unit s -o a.tif")
+    layers = {"roads": "road", "safe": "shelter", "people": "population"}
+    flags = [(f"--{flag}", *town.glob(f"{name}*/*.shp")) for flag, name in layers.items()]
+    return ["--hazard a.tif", *(part for flag in flags for part in flag)]

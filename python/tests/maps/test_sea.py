@@ -30,3 +30,8 @@ def test_below_needs_low_ground(coast):
 def test_a_flood_from_high_ground_warns(coast):
     coast.run("flood land.tif --from cell:0,7 --level 0:0,30:3 -o out.tif")
     assert "nothing floods" in coast.err
+
+
+def test_a_sea_of_nodata_floods_its_shore(shop):
+    shop.write("land.tif", [[-9.0, 2, 1, 3, -9, 5]], nodata=-9)
+    assert shop.result("flood land.tif --from nodata")[0, [1, 2, 3, 5]].tolist() == [2, 2, 3, 5]

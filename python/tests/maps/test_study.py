@@ -11,37 +11,7 @@ import rasterio
 from affine import Affine
 from numpy import inf, nan
 from numpy.testing import assert_allclose, assert_array_equal
-
-PACE = f"--speed {10 / 60}"
-
-
-class Study:
-    def __init__(self, shop, *flags):
-        self.summary = shop.json("evacuate --hazard hazard.tif -o study", PACE, *flags)
-        self.warnings = " ".join(self.summary["warnings"])
-        self.deadline, self.walk, self.status, self.needed = (
-            shop.read(f"study/{name}.tif")
-            for name in ["deadline", "walk", "status", "needed-speed"]
-        )
-        people = Path("study/people.csv")
-        self.people = (
-            list(csv.DictReader(people.read_text().splitlines())) if people.exists() else []
-        )
-        self.deadlines = [float(row["deadline"]) for row in self.people]
-
-
-def points(shop, path, *spots, column="people", values=None):
-    """A CSV of (column, row) positions."""
-    rows = [
-        (*shop.utm * spot, value)
-        for spot, value in zip(spots, values or [1] * len(spots), strict=True)
-    ]
-    Path(path).write_text(f"x,y,{column}\n" + "".join("{},{},{}\n".format(*row) for row in rows))
-    return path
-
-
-def calm(shop, rows, cols):
-    shop.write("hazard.tif", np.full((rows, cols), 100.0))
+from scenes import PACE, Study, calm, points
 
 
 def test_a_route_that_is_cut_ahead_and_a_dry_cell_that_loses_its_way_out(shop):
@@ -120,7 +90,8 @@ def test_the_grid_is_aligned_fine_enough_and_grown(shop):
         assert (file.transform, file.shape) == (shop.utm * Affine.translation(-2, 0), (3, 11))
     assert_allclose(study.deadline[0], [*np.arange(-0.5, 7), inf, inf, inf])
     assert "beyond hazard.tif" in study.warnings
-    assert "merge streets" in Study(shop, *ground, "--cell-size 30").warnings
+    assert "merge streets" in Study(shop, *ground, "--cell-size 30 --off-road 0.5").warnings
+    assert "merge streets" not in Study(shop, *ground, "--cell-size 30").warnings
     shop.refuses(
         "evacuate --hazard hazard.tif -o s --cell-size 0.0001", *ground, saying="would fit"
     )
@@ -151,7 +122,7 @@ def test_people_are_moved_but_never_across_a_barrier(shop):
     people = points(shop, "p.csv", (1.5, 3.5), (0.5, 2.5), (1.5, 4.4), (1.5, 4.6), (1.5, 5.5))
     ground = "--roads road.json --barriers fence.json --people", people
     study = Study(shop, *ground, "--safe cell:0,2")
-    assert study.deadlines == pytest.approx([99.5 - 3, 7, 99.5 - 3.9, -inf, -inf])
+    assert study.deadlines == pytest.approx([99 - 3, 7, 99 - 3.9, -inf, -inf])
     assert study.summary["moved_people"] == {"count": 3, "mean_m": 29.666667, "max_m": 39}
     assert sum(study.summary["people_by_status"].values()) == 5
     assert Study(shop, *ground, "--safe cell:0,2 --snap 25").summary["trapped"] == 4
@@ -219,20 +190,18 @@ def test_the_demo_is_redone_by_the_commands_that_it_prints(shop, monkeypatch):
     assert Path("people.csv").read_text() == before
 
 
-def test_seaside(shop, data):
-    town = data / "seaside"
-    shop.run("arrival", *town.glob("tsunami*/[0-9]*.asc"), "--threshold 0.5 --time-unit s -o a.tif")
-    layers = {"roads": "road", "safe": "shelter", "people": "population"}
-    flags = [
-        part
-        for flag, name in layers.items()
-        for part in (f"--{flag}", *town.glob(f"{name}*/*.shp"))
-    ]
-    summary = shop.json("evacuate --hazard a.tif --delay 20min -o study", *flags)
+def test_seaside(shop, seaside):
+    summary = shop.json("evacuate --delay 20min -o study", *seaside)
     curve = {point["delay_min"]: point["people"] for point in summary["trapped_by_delay"]}
     assert summary["people"] == 4502
-    assert [curve[20], curve[25], curve[30]] == pytest.approx([331, 1437, 2800], abs=25)
-    assert summary["trapped_if_slow"] == pytest.approx(1871, abs=25)
+    assert [curve[20], curve[25], curve[30]] == pytest.approx([334, 1435, 2815], abs=8)
+    people = Path("study/people.csv").read_text()
+    shop.run("evacuate --delay 20min --cell-size 3 -o study", *seaside)
+    fine, usual = (
+        [float(row["deadline"]) for row in csv.DictReader(text.splitlines())]
+        for text in (Path("study/people.csv").read_text(), people)
+    )
+    assert_allclose(fine, usual, atol=1e-6)
 
 
 def test_no_row_of_people_is_dropped_or_misread(shop):

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use sandtide_draw::words::{self, count, premise};
-use sandtide_draw::{Presentation, summary_json};
+use sandtide_draw::{Basemap, Presentation, summary_json};
 use sandtide_files::{Source, study};
 use sandtide_study::{Evacuation, Status};
 
@@ -32,7 +32,7 @@ pub struct Evacuate {
     /// Whom the report credits for the data or the study
     #[arg(long, value_name = "TEXT")]
     credit: Option<String>,
-    /// A georeferenced picture or map, to put beneath the report's
+    /// A georeferenced photograph or map, to put beneath the report's: any raster, or a JPEG
     #[arg(long, value_name = "RASTER")]
     basemap: Option<PathBuf>,
     /// The folder for the results
@@ -49,16 +49,18 @@ impl Evacuate {
 
     pub fn compute(&self, job: &mut Job) -> Result<Report> {
         study::check_folder(&self.output, false)?;
-        let basemap = Source::basemap(
-            Vec::from_iter(self.basemap.clone().map(Source::File)),
-            &mut job.inputs,
-            &mut job.notes,
-        )?;
+        let basemap = self
+            .basemap
+            .as_ref()
+            .map(|path| job.inputs.picture(path, &mut job.notes))
+            .transpose()?;
         let scene = self.study.scene(
             self.people.clone().map(Source::File),
             self.people_column.clone(),
             job,
         )?;
+        let basemap =
+            basemap.map(|picture| Basemap::new(picture, &scene, &mut job.notes)).transpose()?;
         let evacuation =
             job.noting(|engine, notes| scene.evacuate(self.study.departure(), engine, notes))?;
         job.progress.stage("Writing");

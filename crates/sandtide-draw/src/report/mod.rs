@@ -1,23 +1,33 @@
 //! An evacuation study as a page to send on. Its words and tables need no script.
 
+mod basemap;
 mod chart;
-mod map;
+mod ground;
+mod homes;
+mod markers;
+mod record;
+mod routes;
+mod sheet;
 
 use std::io;
 
-use sandtide_geo::Raster;
 use sandtide_study::{Evacuation, SPEEDS, Status};
 use serde_json::{Value, json};
 
 use crate::blocks::Blocks;
-use crate::page;
 use crate::words::{self, count};
+use crate::{color, page};
+pub use basemap::Basemap;
 use chart::Chart;
+use homes::Homes;
+use routes::Routes;
+use sheet::Sheet;
 
 /// What a phone's browser handles with ease.
 const MOST_BLOCKS: f64 = 1.5e6;
 const LONGEST_SIDE: usize = 8192;
-const MOST_BYTES: usize = 16_000_000;
+const MOST_BYTES: usize = 18_000_000;
+const LEAST_GROUND_BYTES: usize = 1_000_000;
 const MOST_REFUGES_LISTED: usize = 20;
 
 /// What a report shows besides the study itself.
@@ -27,43 +37,67 @@ pub struct Presentation {
     pub title: Option<String>,
     /// Whom the data or the study is owed to.
     pub credit: Option<String>,
-    /// A picture to put beneath the map: one band of gray, or red, green and blue. Empty for none.
-    pub basemap: Vec<Raster<f32>>,
+    /// To put beneath the map.
+    pub basemap: Option<Basemap>,
     /// As they were worded for the user.
     pub warnings: Vec<String>,
 }
 
 /// The text of `report.html`. It stays under 20 MB, by showing the map in blocks if need be.
 pub fn report(evacuation: &Evacuation, presentation: &Presentation) -> io::Result<String> {
-    let (summary, frame) = (&evacuation.summary, evacuation.scene.frame());
-    let chart = Chart::new(evacuation);
-    let by_area = (frame.shape.cell_count() as f64 / MOST_BLOCKS).sqrt().ceil() as usize;
-    let mut size = Blocks::within(frame.shape, [LONGEST_SIDE; 2]).size.max(by_area);
-    let data = loop {
-        let data = map::data(evacuation, Blocks::new(frame.shape, size).north_up(frame), &chart);
-        if data.to_string().len() <= MOST_BYTES {
-            break data;
-        }
-        size += size.div_ceil(4);
-    };
-
+    let (scene, chart) = (&evacuation.scene, Chart::new(evacuation));
     let sentences = words::finding(evacuation);
     let [finding, aside] = sentences.split_first().map_or_else(
         || finding_by_area(evacuation),
         |(first, rest)| [first.clone(), rest.join(" ")],
     );
-    let record = crate::summary_json(evacuation, &presentation.warnings);
-    let sandtide_geo::Size { width, height } =
-        evacuation.scene.sizes().in_row(frame.shape.rows() / 2).map(words::minutes);
     let context = json!({
-        "title": "Evacuation study", "version": env!("CARGO_PKG_VERSION"),
-        "finding": finding, "aside": aside, "hazard_range": words::hazard_range(&evacuation.scene),
-        "block": size, "has_people": summary.people.is_some(), "has_roads": evacuation.scene.names.roads.is_some(),
-        "chart": chart.layout(), "tables": tables(evacuation), "data": data,
-        "grid": format!("{} cells of {width} × {height} m", frame.shape),
-        "crs": record["grid"]["crs"], "inputs": record["inputs"], "settings": record["settings"], "warnings": record["warnings"],
+        "title": presentation.title.as_deref().unwrap_or("Evacuation study"),
+        "has_own_title": presentation.title.is_some(),
+        "credit": presentation.credit, "version": env!("CARGO_PKG_VERSION"),
+        "finding": finding, "aside": aside, "hazard_range": words::hazard_range(scene),
+        "has_people": scene.people.is_some(), "has_roads": scene.names.roads.is_some(),
+        "has_barriers": !scene.names.barriers.is_empty(), "walks_lines": scene.walks_lines(),
+        "chart": chart.layout(), "tables": tables(evacuation),
+        "data": map(evacuation, presentation, &chart),
+        "inputs": record::inputs(evacuation, presentation), "settings": record::settings(evacuation),
+        "warnings": record::warnings(evacuation, presentation),
     });
     page::render("report.html", &context)
+}
+
+/// What the page's script reads. The ground gets the room that the rest leaves.
+fn map(evacuation: &Evacuation, presentation: &Presentation, chart: &Chart) -> Value {
+    let (scene, frame) = (&evacuation.scene, evacuation.scene.frame());
+    let sheet = Sheet::new(frame);
+    let homes = Homes::new(evacuation, sheet);
+    let routes = Routes::new(evacuation, sheet, homes.first_spots());
+    let meters = sheet.cells.meters(scene.sizes());
+    let statuses = Status::ALL.map(
+        |status| json!({ "name": status.name(), "color": color::STATUS_COLORS[status.index()] }),
+    );
+    let mut data = json!({
+        "rows": frame.shape.rows(), "cols": frame.shape.cols(), "meters": meters, "north": sheet.north(meters),
+        "homes": homes.data(evacuation, sheet, chart, &routes), "areHomesMerged": homes.are_merged,
+        "routes": routes.data, "basemap": presentation.basemap.as_ref().map(Basemap::data),
+        "refuges": markers::refuges(scene, sheet), "refugeNames": markers::refuge_names(scene),
+        "barriers": markers::barriers(scene, sheet),
+        "keepsToRoads": scene.names.roads.is_some() && scene.settings().off_road.is_none(),
+        "stops": chart.stops(), "chosen": chart.chosen, "delay": words::minutes(evacuation.departure.delay),
+        "speeds": SPEEDS, "statuses": statuses,
+        "ramp": Value::from_iter((0..128).map(|step| json!(color::ramp(f64::from(step) / 127.0)))),
+    });
+    let room = MOST_BYTES.saturating_sub(data.to_string().len()).max(LEAST_GROUND_BYTES);
+    let by_area = (frame.shape.cell_count() as f64 / MOST_BLOCKS).sqrt().ceil() as usize;
+    let mut size = Blocks::within(frame.shape, [LONGEST_SIDE; 2]).size.max(by_area);
+    loop {
+        data["ground"] =
+            ground::data(evacuation, Blocks::new(frame.shape, size).north_up(frame), &routes);
+        if data["ground"].to_string().len() <= room {
+            return data;
+        }
+        size += size.div_ceil(4);
+    }
 }
 
 fn finding_by_area(evacuation: &Evacuation) -> [String; 2] {
@@ -73,7 +107,7 @@ fn finding_by_area(evacuation: &Evacuation) -> [String; 2] {
     let [lost, all] = [lost, areas.map(|(_, area)| area).sum()].map(hectares);
     [
         format!(
-            "{}, one is trapped on {lost} of {all} walkable hectares.",
+            "{}, there is no way out from {lost} of {all} walkable hectares.",
             words::premise(evacuation.departure)
         ),
         "The study was given no people to count.".into(),
@@ -108,7 +142,7 @@ fn tables(evacuation: &Evacuation) -> Value {
     let mut refuges: Vec<_> = refuges
         .into_iter()
         .map(|(refuge, people)| {
-            (map::refuge_name(&evacuation.scene.refuge_names()[refuge]), count(people))
+            (markers::refuge_name(&evacuation.scene.refuge_names()[refuge]), count(people))
         })
         .collect();
     if !others.is_empty() {

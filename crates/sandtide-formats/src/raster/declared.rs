@@ -30,7 +30,7 @@ pub(super) struct Declared {
 pub(super) struct DeclaredBand {
     pub nodata: Option<f64>,
     pub unit: Option<String>,
-    scale: Option<f64>,
+    pub scale: Option<f64>,
     offset: Option<f64>,
     description: Option<String>,
     time: Option<f64>,

@@ -6,6 +6,7 @@ mod matrix;
 mod netcdf;
 mod nodata;
 mod npy;
+mod picture;
 mod png;
 mod stack;
 pub(crate) mod tiff;

@@ -1,9 +1,9 @@
 //! An open raster of any format, whose bands are read one at a time.
 
-use sandtide_geo::{Raster, Sample, Transform};
+use sandtide_geo::{Frame, Picture, Raster, Sample, Transform};
 
 use super::declared::Declared;
-use super::{ascii, matrix, netcdf, npy, png, tiff, world_file};
+use super::{ascii, matrix, netcdf, npy, picture, png, tiff, world_file};
 use crate::dataset::Target;
 use crate::format::Format;
 use crate::store::File;
@@ -69,9 +69,28 @@ impl Stack {
         };
         let metadata = &mut raster.metadata;
         metadata.unit = declared.unit.or(metadata.unit.take());
+        metadata.scale = declared.scale;
         metadata.limit = self.declared.limit;
-        self.place(decoder, &mut raster)?;
+        self.place(decoder, &mut raster.frame)?;
         Ok(raster)
+    }
+
+    /// In its own colors, or else its first bands as gray or as red, green and blue.
+    pub fn picture(&self, decoder: &mut Decoder) -> Result<Picture> {
+        let budget = decoder.options.budget;
+        let own = match (&self.bands, self.format) {
+            (Bands::Tiff(image), _) => image.picture(decoder)?,
+            (_, Format::Png) => Some(png::picture(&self.file, budget)?),
+            (_, Format::Jpeg) => Some(picture::jpeg(&self.file, budget)?),
+            _ => None,
+        };
+        let Some(mut picture) = own else {
+            let bands =
+                (0..if self.count() < 3 { 1 } else { 3 }).map(|band| self.read(decoder, band));
+            return Ok(Picture::from_bands::<f32>(&bands.collect::<Result<Vec<_>>>()?)?);
+        };
+        self.place(decoder, &mut picture.frame)?;
+        Ok(picture)
     }
 
     fn read_single<F: Sample>(&self, decoder: &mut Decoder) -> Result<Raster<F>> {
@@ -86,6 +105,7 @@ impl Stack {
             Format::Table => {
                 decoder.with_text(file, |decoder, text| matrix::read(decoder, file, text))
             }
+            Format::Jpeg => Err(advice::unsupported_raster("JPEG", file)),
             Format::OtherRaster(name) => Err(advice::unsupported_raster(name, file)),
             Format::GeoPackage => Err(advice::unsupported_raster("a raster in a GeoPackage", file)),
             Format::Packed(name) => Err(Error::Packed(name)),
@@ -97,9 +117,8 @@ impl Stack {
 
     /// Completes the georeferencing from the companions. As in GDAL, an `.aux.xml` overrides a TIFF's own,
     /// and otherwise only fills gaps.
-    fn place<F>(&self, decoder: &mut Decoder, raster: &mut Raster<F>) -> Result<()> {
-        let (frame, declared, is_tiff) =
-            (&mut raster.frame, &self.declared, self.format == Format::Tiff);
+    fn place(&self, decoder: &mut Decoder, frame: &mut Frame) -> Result<()> {
+        let (declared, is_tiff) = (&self.declared, self.format == Format::Tiff);
         if is_tiff {
             frame.transform = declared.transform.or(frame.transform);
             frame.crs = declared.crs.clone().or(frame.crs.take());

@@ -14,6 +14,7 @@ pub(super) fn read(
     let extensions: &[&str] = match format {
         Format::Tiff => &["tfw", "tifw", "wld"],
         Format::Png => &["pgw", "pngw", "wld"],
+        Format::Jpeg => &["jgw", "jpgw", "jpegw", "wld"],
         Format::Npy => &["wld"],
         _ => &[],
     };

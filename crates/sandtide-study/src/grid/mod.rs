@@ -194,6 +194,10 @@ impl Ways for GridWays {
         &self.every_cell
     }
 
+    fn drawn_footholds(&self) -> &[Foothold] {
+        &[]
+    }
+
     fn draw(&self, mut values: Vec<f64>, _: &(dyn Fn(&[f64], Foothold) -> f64 + Sync)) -> Vec<f64> {
         for (value, &factor) in values.iter_mut().zip(self.surface.factors.values()) {
             *value = if factor > 0.0 { *value } else { f64::NAN };

@@ -112,7 +112,11 @@ impl Hazard {
 
     /// The minute by which one must have left a position, margin and all, or +∞.
     pub fn gate_at(&self, pixel: Pixel) -> f64 {
-        self.reading.cell(pixel).map_or(f64::INFINITY, |cell| self.gate(cell))
+        self.arrival_at(pixel) - self.margin
+    }
+
+    pub fn arrival_at(&self, pixel: Pixel) -> f64 {
+        self.reading.cell(pixel).map_or(f64::INFINITY, |cell| self.arrival(cell))
     }
 
     /// For each cell that a straight walk passes wholly through, its gate and the share of the walk at
@@ -132,7 +136,11 @@ impl Hazard {
     }
 
     fn gate(&self, cell: Cell) -> f64 {
-        self.raster.values[cell].min(f64::INFINITY) - self.margin
+        self.arrival(cell) - self.margin
+    }
+
+    fn arrival(&self, cell: Cell) -> f64 {
+        self.raster.values[cell].min(f64::INFINITY)
     }
 
     /// The cells of its grid that it is known never to reach.

@@ -296,6 +296,10 @@ impl Ways for Network {
         &self.drawing.cells
     }
 
+    fn drawn_footholds(&self) -> &[Foothold] {
+        &self.drawing.footholds
+    }
+
     fn draw(&self, values: Vec<f64>, at: &(dyn Fn(&[f64], Foothold) -> f64 + Sync)) -> Vec<f64> {
         self.drawing.footholds.par_iter().map(|&foothold| at(&values, foothold)).collect()
     }

@@ -15,6 +15,7 @@ use crate::store::File;
 use crate::{Error, RasterError, Result};
 
 const JPEG_CODECS: [u16; 2] = [6, 7];
+const YCBCR: u16 = 6;
 /// Cells in one thread's share of the decoding.
 const CHUNK: usize = 1 << 19;
 
@@ -36,7 +37,7 @@ impl<'a> Band<'a> {
     /// Checks that the file holds what its header claims, and that it can be decoded into a grid of `F`.
     pub fn new<F>(image: &'a Image, ifd: &'a Ifd, index: usize, budget: Budget) -> Result<Self> {
         let (file, path) = (&image.tiff, &image.file);
-        if JPEG_CODECS.contains(&ifd.compression()) || ifd.photometric_interpretation() == Some(6) {
+        if is_lossy(ifd) {
             return Err(unsupported_raster("a TIFF with JPEG compression or YCbCr colors", path));
         }
         let layout = ifd.raster_layout().map_err(|error| explain(error, path))?;
@@ -173,7 +174,12 @@ impl<'a> Band<'a> {
     }
 }
 
-fn explain(error: TiffError, path: &File) -> Error {
+/// Programs differ on the exact values of such an image.
+pub(super) fn is_lossy(ifd: &Ifd) -> bool {
+    JPEG_CODECS.contains(&ifd.compression()) || ifd.photometric_interpretation() == Some(YCBCR)
+}
+
+pub(super) fn explain(error: TiffError, path: &File) -> Error {
     match error {
         TiffError::DecodeOutputTooLarge { requested: bytes, .. }
         | TiffError::DecodeOutputAllocationFailed { requested: bytes, .. } => {

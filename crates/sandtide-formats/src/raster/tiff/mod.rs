@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use sandtide::{Grid, Shape};
 use sandtide_geo::{
-    Budget, Coord, Frame, GeoKeys, Metadata, Pixel, Raster, Sample, Size, Transform, excerpt,
-    parse_number,
+    Budget, Coord, Frame, GeoKeys, Metadata, Picture, Pixel, Raster, Sample, Size, Transform,
+    excerpt, parse_number,
 };
 use tiff_reader::source::TiffSource;
 use tiff_reader::{Ifd, OpenOptions, TiffError, TiffFile};
@@ -15,6 +15,7 @@ use tiff_reader::{Ifd, OpenOptions, TiffError, TiffFile};
 use self::band::Band;
 use super::declared::{Declared, DeclaredBand};
 use super::nodata::Nodata;
+use super::picture::BYTES_PER_PIXEL;
 use super::{blank, narrow};
 use crate::advice;
 use crate::error::damaged;
@@ -30,6 +31,7 @@ pub(crate) const GDAL_METADATA: u16 = 42112;
 pub(crate) const GDAL_NODATA: u16 = 42113;
 
 const FULL_SIZE_MASK: u32 = 4;
+const PALETTE: u16 = 3;
 
 /// The first image in a file. The others are its overviews and masks.
 pub(super) struct Image {
@@ -90,6 +92,31 @@ impl Image {
         Ok(Raster { frame: frame(ifd, shape, &self.file, decoder.notes), values, metadata })
     }
 
+    /// `None` unless its colors are other than its samples: from a palette, or JPEG's.
+    pub fn picture(&self, decoder: &mut Decoder) -> Result<Option<Picture>> {
+        let (ifd, explain) = (self.ifd(), |error| band::explain(error, &self.file));
+        if ifd.photometric_interpretation() != Some(PALETTE) && !band::is_lossy(ifd) {
+            return Ok(None);
+        }
+        let layout = ifd.decoded_raster_layout().map_err(explain)?;
+        if layout.bytes_per_sample != 1 {
+            return Ok(None);
+        }
+        let shape = Shape::new(layout.height, layout.width)?;
+        decoder
+            .options
+            .budget
+            .require_cells(shape, BYTES_PER_PIXEL.max(4 * layout.samples_per_pixel))?;
+        let bytes = self.tiff.read_decoded_image_bytes(0).map_err(explain)?;
+        let frame = frame(ifd, shape, &self.file, decoder.notes);
+        Ok(Some(Picture::from_bytes(frame, &bytes, layout.samples_per_pixel, self.has_alpha())?))
+    }
+
+    fn has_alpha(&self) -> bool {
+        let extra = self.ifd().tag(EXTRA_SAMPLES).and_then(|tag| tag.value.as_u16());
+        matches!((self.band_count(), extra), (2 | 4, Some(1 | 2)))
+    }
+
     /// Applies the mask inside the file, or else the one beside it, or else its alpha band.
     fn mask<F: Sample>(
         &self,
@@ -114,8 +141,7 @@ impl Image {
             let masks = Self::open(file, budget)?;
             apply(&masks, masks.ifd(), 0)
         })?;
-        let extra = ifd.tag(EXTRA_SAMPLES).and_then(|tag| tag.value.as_u16());
-        if beside.is_none() && heeds_alpha && matches!((bands, extra), (2 | 4, Some(1 | 2))) {
+        if beside.is_none() && heeds_alpha && self.has_alpha() {
             apply(self, ifd, bands - 1)?;
         }
         Ok(())

@@ -1,0 +1,42 @@
+// The key to the map's colors and signs.
+/* global element, grids, layers, roundStep, backdropKeys, css, BARRIER, COLORS, OPACITY */
+
+const hasBarriers = grids.cover.includes(BARRIER);
+
+function make(tag, properties, style) {
+  const made = Object.assign(document.createElement(tag), properties);
+  Object.assign(made.style, style);
+  return made;
+}
+
+function showRamp({ range: [low, high], ramp }, opacity) {
+  const step = roundStep((high - low) / 6 || 1);
+  const round = Array.from({ length: 7 }, (_, count) => (Math.ceil(low / step) + count) * step).filter((tick) => tick <= high);
+  const tick = (value) => make("span", { textContent: Number(value.toPrecision(6)) }, { left: `${(100 * (value - low)) / (high - low || 1)}%` });
+  Object.assign(element("ramp-colors").style, { background: `linear-gradient(to right, ${ramp.map(css)})`, opacity });
+  element("ramp-ticks").replaceChildren(...(high > low ? round : [low]).map(tick));
+}
+
+export function showLegend({ layer: name, time, shown, picked, areaOpacity, fillsGround }) {
+  const [layer, opacity] = [layers[name], fillsGround ? areaOpacity : 1];
+  element("legend-title").textContent = layer.title;
+  element("ramp").hidden = !layer.range;
+  if (layer.range) showRamp(layer, opacity);
+  const keys = [
+    ...layer.keys.map((key) => ({ ...key, opacity })),
+    shown.people && { name: "people trapped", color: COLORS.trapped, shape: "rimmed" },
+    shown.people && { name: "people who get out", color: COLORS.person, shape: "dot" },
+    shown.refuges && { name: "refuge", color: COLORS.safe, shape: "peak" },
+    shown.roads && { name: "edge of a road", color: COLORS.road, shape: "line" },
+    shown.barriers && hasBarriers && { name: "barrier", color: COLORS.barrier },
+    ...(name === "hazard" || shown.basemap ? [] : backdropKeys),
+    time > -Infinity && { name: "taken by now", color: COLORS.hazard, opacity: OPACITY.hazard },
+    picked?.route.length > 1 && { name: "route", color: COLORS.route, shape: "line" },
+  ];
+  const entry = ({ name, color, shape = "", opacity = 1 }) => {
+    const item = make("li");
+    item.append(make("span", { className: `swatch ${shape}` }, { background: css(color), opacity }), name);
+    return item;
+  };
+  element("legend").replaceChildren(...keys.filter(Boolean).map(entry));
+}

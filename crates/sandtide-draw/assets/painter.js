@@ -1,0 +1,161 @@
+// Draws the map on its canvas.
+/* global data, grids, homes, isTrapped, paintGround, paintWhere, placeLabels, roundStep, css, BARRIER, COLORS, OPACITY */
+
+const basemap = data.basemap && Object.assign(new Image(), { src: data.basemap.address });
+await basemap?.decode();
+
+function toCanvas(image) {
+  const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+  canvas.getContext("2d").putImageData(image, 0, 0);
+  return canvas;
+}
+
+/** A function that calls `make` again only when its settings have changed. */
+function cached(make) {
+  let [known, made] = [null, null];
+  return (settings = {}) => {
+    if (known !== JSON.stringify(settings)) [known, made] = [JSON.stringify(settings), make(settings)];
+    return made;
+  };
+}
+
+const groundImages = cached((settings) => Object.fromEntries(Object.entries(paintGround(settings)).map(([name, image]) => [name, toCanvas(image)])));
+const hazardImage = cached(({ time }) => toCanvas(paintWhere(COLORS.hazard, (at) => grids.hazard[at] <= time && grids.status[at] !== 1)));
+// A block may hold both a barrier and trapped ground, which matters more.
+const barrierImage = cached(() => toCanvas(paintWhere(COLORS.barrier, (at) => grids.cover[at] === BARRIER && (grids.status[at] < 4 || grids.road[at]))));
+
+export class Painter {
+  constructor(canvas, viewport) {
+    Object.assign(this, { canvas, viewport, pen: canvas.getContext("2d") });
+  }
+
+  /** Dots shrink as they grow many, so that the ground shows between them. */
+  dotRadius() {
+    const spacing = Math.sqrt((this.viewport.size[0] * this.viewport.size[1]) / homes.x.length);
+    return Math.min(3.5, Math.max(0.6, 0.08 * spacing * Math.sqrt(this.viewport.zoom)));
+  }
+
+  draw(view) {
+    const { canvas, pen, viewport } = this;
+    const [width, height] = viewport.size;
+    if (!width || !height) return;
+    [canvas.width, canvas.height] = [width, height].map((side) => Math.round(side * devicePixelRatio));
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    Object.assign(pen, { lineJoin: "round", lineCap: "round", font: "600 12px system-ui, sans-serif", textBaseline: "middle" });
+    this.project = viewport.projection;
+    this.drawGround(view);
+    if (view.shown.barriers) data.barriers.forEach((at) => this.drawCross(at));
+    if (view.picked) this.drawPicked(view.picked);
+    const zoomButtons = { left: width - 140, top: height - 48, width: 140, height: 48 };
+    const reserved = [zoomButtons, this.drawScaleBar(height), ...(data.north === null ? [] : [this.drawNorth()])];
+    if (view.shown.refuges) this.drawRefuges(reserved);
+    if (canvas.matches(":focus-visible")) this.outlined(new Path2D(`M${width / 2 - 9},${height / 2}h18m-9,-9v18`), "black", 1.5);
+  }
+
+  drawGround({ layer, stop, time, shown, areaOpacity }) {
+    const blockPixels = Math.min(...this.viewport.scale) * data.ground.block * devicePixelRatio;
+    const size = Math.max(1, Math.ceil(1 / blockPixels));
+    const { backdrop, areas, roads } = groundImages({ layer, delay: data.stops[stop].delay, size });
+    // Thin roads lie over the dots, so that their colors show. Wide ones would hide the dots.
+    const areRoadsThin = blockPixels < 4 * devicePixelRatio;
+    if (shown.basemap) this.drawImage(basemap, data.basemap.extent, { imageSmoothingEnabled: true });
+    else this.drawBlocks(backdrop, size);
+    this.drawBlocks(areas, size, { globalAlpha: areaOpacity });
+    if (shown.barriers) this.drawBlocks(barrierImage(), 1, { imageSmoothingEnabled: size > 1 });
+    if (shown.people && areRoadsThin) this.drawHomes(stop);
+    // A road's edge is its shadow: on one side while it is thin, and then all round.
+    const edges = !shown.roads ? [[0, 0]] : areRoadsThin ? [[1, 1]] : [[1, 1], [1, -1], [-1, 1], [-1, -1]];
+    edges.forEach(([shadowOffsetX, shadowOffsetY]) => this.drawBlocks(roads, size, { shadowColor: css(COLORS.road), shadowOffsetX, shadowOffsetY }));
+    if (time > -Infinity) this.drawBlocks(hazardImage({ time }), 1, { globalAlpha: OPACITY.hazard });
+    if (shown.people && !areRoadsThin) this.drawHomes(stop);
+  }
+
+  drawBlocks(image, size, style) {
+    const extent = [image.width, image.height].map((pixels) => pixels * size * data.ground.block);
+    this.drawImage(image, extent, { imageSmoothingEnabled: false, ...style });
+  }
+
+  drawImage(image, [cols, rows], style) {
+    const { pen, viewport: { scale: [across, down] } } = this;
+    pen.save();
+    Object.assign(pen, style).drawImage(image, ...this.project(0, 0), cols * across, rows * down);
+    pen.restore();
+  }
+
+  /** The trapped are larger and have a rim, so that color is not their only sign. */
+  drawHomes(stop) {
+    const { pen, viewport: { size: [width, height] } } = this;
+    const isInView = ([x, y]) => x > -9 && y > -9 && x < width + 9 && y < height + 9;
+    const pointsOf = (areTrapped) => [...homes.x.keys()].filter((home) => isTrapped(home, stop) === areTrapped).map((home) => this.project(homes.x[home], homes.y[home])).filter(isInView);
+    const [others, trapped, radius] = [pointsOf(false), pointsOf(true), this.dotRadius()];
+    for (const [points, reach, color] of [[others, radius, css(COLORS.person)], [trapped, radius + 1.9, "white"], [trapped, radius + 0.9, css(COLORS.trapped)]]) {
+      pen.fillStyle = color;
+      for (const [x, y] of points) {
+        pen.beginPath();
+        pen.arc(x, y, reach, 0, 2 * Math.PI);
+        pen.fill();
+      }
+    }
+  }
+
+  drawCross(at) {
+    const [x, y] = this.project(...at);
+    this.outlined(new Path2D(`M${x - 5},${y - 5}l10,10m0,-10l-10,10`), css(COLORS.barrier), 3);
+  }
+
+  drawPicked({ position, route }) {
+    const [path, ring] = [new Path2D(), new Path2D()];
+    route.forEach((at) => path.lineTo(...this.project(...at)));
+    this.outlined(path, css(COLORS.route), 3);
+    ring.arc(...this.project(...position), 7, 0, 2 * Math.PI);
+    this.outlined(ring, css(COLORS.route), 2.5);
+  }
+
+  /** A name that finds no room appears on zooming in. */
+  drawRefuges(reserved) {
+    const { pen, viewport: { size } } = this;
+    const marker = ({ name, at }) => {
+      const [x, y] = this.project(...at);
+      return { name, x, y, width: Math.min(size[0] - 4, pen.measureText(name).width) };
+    };
+    const markers = data.refuges.map(marker).filter(({ x, y }) => x >= 0 && y >= 0 && x <= size[0] && y <= size[1]);
+    const labels = placeLabels(markers, size, reserved);
+    labels.forEach(({ x, y, anchor }) => anchor && this.outlined(new Path2D(`M${x},${y}L${anchor}`), "black", 1));
+    for (const { x, y } of markers) {
+      const peak = new Path2D(`M${x},${y - 7}l7,12h-14z`);
+      this.outlined(peak, "black", 1.5);
+      Object.assign(pen, { fillStyle: css(COLORS.safe) }).fill(peak);
+    }
+    labels.forEach(({ name, box }) => this.write(name, box.left, box.top + box.height / 2, box.width));
+  }
+
+  /** Gives the room that it takes, as does the next. */
+  drawScaleBar(height) {
+    const metersPerPixel = data.meters[0] / this.viewport.scale[0];
+    const meters = roundStep(50 * metersPerPixel);
+    const length = meters / metersPerPixel;
+    this.outlined(new Path2D(`M12,${height - 19}v6h${length}v-6`), "black", 1.5);
+    this.write(meters >= 1000 ? `${meters / 1000} km` : `${Number(meters.toPrecision(1))} m`, length + 20, height - 15);
+    return { left: 0, top: height - 26, width: length + 66, height: 26 };
+  }
+
+  drawNorth() {
+    const [x, y, angle] = [26, 34, (data.north * Math.PI) / 180];
+    const arrow = new Path2D();
+    arrow.addPath(new Path2D("M0,-12l6,22l-6,-5l-6,5z"), new DOMMatrix().translate(x, y).rotate(data.north));
+    this.outlined(arrow, "black", 1);
+    Object.assign(this.pen, { fillStyle: "black" }).fill(arrow);
+    this.write("N", x + 21 * Math.sin(angle) - this.pen.measureText("N").width / 2, y - 21 * Math.cos(angle));
+    return { left: x - 28, top: y - 30, width: 56, height: 58 };
+  }
+
+  outlined(path, color, width) {
+    Object.assign(this.pen, { strokeStyle: "white", lineWidth: width + 3 }).stroke(path);
+    Object.assign(this.pen, { strokeStyle: color, lineWidth: width }).stroke(path);
+  }
+
+  write(text, ...place) {
+    Object.assign(this.pen, { strokeStyle: "white", lineWidth: 3.5, fillStyle: "black" }).strokeText(text, ...place);
+    this.pen.fillText(text, ...place);
+  }
+}

@@ -1,0 +1,105 @@
+//! The map's grids. Every block keeps the worst of its cells, and every rounding is for the worse.
+//! Along roads, the work follows the roads and the blocks, and not the cells.
+
+use sandtide::Grid;
+use sandtide_geo::{Raster, Resampling};
+use sandtide_study::{CellOutcome, Evacuation, SPEEDS, Span, Status};
+use serde_json::{Value, json};
+
+use super::routes::Routes;
+use crate::blocks::Blocks;
+use crate::page::{pack_bytes, pack_floats};
+
+/// What a block shows where it is not walkable. `layers.js` knows the numbers.
+#[derive(Clone, Copy)]
+enum Cover {
+    Plain = 0,
+    Water = 1,
+    Barrier = 2,
+}
+
+pub(super) fn data(evacuation: &Evacuation, blocks: Blocks, routes: &Routes) -> Value {
+    let scene = &evacuation.scene;
+    let (worst, statuses) = worst_cells(evacuation, blocks);
+    let of_worst = |number: fn(CellOutcome) -> f32| {
+        pack_floats(worst.iter().map(|own| own.map_or(f32::NAN, number)))
+    };
+    // 0 is not walkable, 1 the slowest speed, and one past the last means that none is enough.
+    let speed = |own: CellOutcome| 1 + own.needed_speed.unwrap_or(SPEEDS.len() as u8);
+    // On the grid a route starts in its own block, so the differences are alike and compress well.
+    let start = |(block, own): (usize, &Option<CellOutcome>)| {
+        own.and_then(|own| routes.number_of(own.first_spot))
+            .map_or(f32::NAN, |stop| stop as f32 - block as f32)
+    };
+    let frame =
+        blocks.turn(scene.frame(), blocks.size as f64).expect("it has fewer cells than the grid");
+    let on_blocks = |raster: &Raster<f64>, how| raster.resample(&frame, how, &mut ()).ok();
+    let hazard = on_blocks(scene.hazard(), Resampling::Earliest)
+        .map_or_else(|| vec![f64::NAN; worst.len()], Grid::into_values);
+    let heights = scene.elevation().and_then(|raster| on_blocks(raster, Resampling::Bilinear));
+    let meters = blocks.meters(scene.sizes());
+    let light = heights
+        .as_ref()
+        .map(|heights| Blocks::new(frame.shape, 1).hillshade(|block| heights[block], meters));
+    let mut roads = vec![0; worst.len()];
+    scene
+        .road_cells()
+        .iter()
+        .for_each(|cells| mark(blocks, cells.spans(), |block| roads[block] = 1));
+    json!({
+        "rows": blocks.rows, "cols": blocks.cols, "block": blocks.size,
+        "hazard": pack_floats(hazard.into_iter().map(|time| round_down(time.min(f64::INFINITY)))),
+        "deadline": of_worst(|own| round_down(own.deadline)),
+        // A hundredth of a minute is finer than the page shows, and compresses well.
+        "walk": of_worst(|own| (own.walk * 100.0).ceil() as f32),
+        "speed": pack_bytes(&Vec::from_iter(worst.iter().map(|own| own.map_or(0, speed)))),
+        "status": pack_bytes(&statuses),
+        "road": pack_bytes(&roads),
+        "cover": pack_bytes(&covers(evacuation, blocks, heights.as_ref())),
+        "light": light.map(|light| pack_bytes(&light)),
+        "start": (blocks.size == 1 && routes.are_all).then(|| pack_floats(worst.iter().enumerate().map(start))),
+    })
+}
+
+/// For each block, the worst of each measure among its walkable cells, and its worst status.
+fn worst_cells(evacuation: &Evacuation, blocks: Blocks) -> (Vec<Option<CellOutcome>>, Vec<u8>) {
+    let count = blocks.rows * blocks.cols;
+    let (mut worst, mut statuses) = (vec![None::<CellOutcome>; count], vec![0; count]);
+    mark(blocks, evacuation.scene.refuge_cells().spans(), |block| {
+        statuses[block] = Status::Safe as u8
+    });
+    for (cell, own) in evacuation.cells() {
+        let block = blocks.index_of(cell);
+        let known = worst[block].get_or_insert(own);
+        known.deadline = known.deadline.min(own.deadline);
+        known.walk = known.walk.max(own.walk);
+        known.needed_speed = known.needed_speed.zip(own.needed_speed).map(|(a, b)| a.max(b));
+        statuses[block] = statuses[block].max(evacuation.status_of(cell, own) as u8);
+    }
+    (worst, statuses)
+}
+
+/// A barrier that lies below height 0 is taken for the sea.
+fn covers(evacuation: &Evacuation, blocks: Blocks, heights: Option<&Grid<f64>>) -> Vec<u8> {
+    let mut covers = vec![Cover::Plain as u8; blocks.rows * blocks.cols];
+    mark(blocks, &evacuation.scene.water_cells(), |block| covers[block] = Cover::Water as u8);
+    mark(blocks, evacuation.scene.barrier_cells(), |block| {
+        let is_sea = heights.is_some_and(|heights| heights.values()[block] < 0.0);
+        covers[block] = if is_sea { Cover::Water } else { Cover::Barrier } as u8;
+    });
+    covers
+}
+
+/// Calls `each` with every block that the spans touch, perhaps more than once.
+fn mark(blocks: Blocks, spans: &[Span], mut each: impl FnMut(usize)) {
+    for span in spans.iter().filter(|span| !span.cols.is_empty()) {
+        let [first, last] =
+            [span.cols.start, span.cols.end - 1].map(|col| blocks.index_of((span.row, col).into()));
+        (first.min(last)..=first.max(last)).for_each(&mut each);
+    }
+}
+
+fn round_down(time: f64) -> f32 {
+    let single = time as f32;
+    if f64::from(single) > time { single.next_down() } else { single }
+}

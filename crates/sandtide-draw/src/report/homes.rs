@@ -1,0 +1,93 @@
+//! The people on the map. Each dot tells what `people.csv` does of them.
+
+use std::collections::BTreeMap;
+
+use sandtide_study::{Evacuation, Group, Outcome, Spot, Status};
+use serde_json::{Value, json};
+
+use super::chart::Chart;
+use super::routes::Routes;
+use super::sheet::Sheet;
+use crate::page::pack_floats;
+
+const MOST_DOTS: usize = 100_000;
+
+pub(super) struct Homes<'a> {
+    dots: Vec<Dot<'a>>,
+    /// Whether people in different places share dots.
+    pub are_merged: bool,
+}
+
+/// People who share a dot are shown as the one of them who has the least time.
+#[derive(Clone, Copy)]
+struct Dot<'a> {
+    at: [f32; 2],
+    count: f64,
+    group: &'a Group,
+    outcome: &'a Outcome,
+}
+
+impl<'a> Homes<'a> {
+    pub fn new(evacuation: &'a Evacuation, sheet: Sheet) -> Self {
+        let dot = |(group, outcome): (&'a Group, &'a Outcome)| {
+            let at = sheet.cells.place(sheet.frame.to_pixel(group.position)).map(|at| at as f32);
+            Dot { at, count: group.count, group, outcome }
+        };
+        let everyone = evacuation.people().filter(|(group, _)| group.count > 0.0).map(dot);
+        let mut dots = merge(everyone.collect(), |dot| {
+            [dot.group.position.y, dot.group.position.x].map(f64::to_bits)
+        });
+        let (are_merged, mut reach) = (dots.len() > MOST_DOTS, 1.0);
+        while dots.len() > MOST_DOTS {
+            dots = merge(dots, |dot| [dot.at[1], dot.at[0]].map(|at| (at / reach) as u64));
+            reach *= 2.0;
+        }
+        Self { dots, are_merged }
+    }
+
+    pub fn first_spots(&self) -> impl Iterator<Item = Spot> {
+        self.dots.iter().filter_map(|dot| dot.outcome.first_spot)
+    }
+
+    /// A column for each measure. NaN stands for none. Times are in tenths of a minute, rounded for the worse.
+    pub fn data(
+        &self,
+        evacuation: &Evacuation,
+        sheet: Sheet,
+        chart: &Chart,
+        routes: &Routes,
+    ) -> Value {
+        let column = |number: &dyn Fn(&Dot) -> Option<f64>| {
+            pack_floats(self.dots.iter().map(|dot| number(dot).unwrap_or(f64::NAN) as f32))
+        };
+        let foothold = |dot: &Dot, axis: usize| {
+            Some(sheet.place(evacuation.foothold_of(dot.group)?)[axis].into())
+        };
+        let hazard =
+            |dot: &Dot| evacuation.scene.hazard_at(sheet.frame.to_pixel(dot.group.position));
+        json!({
+            "x": column(&|dot| Some(dot.at[0].into())),
+            "y": column(&|dot| Some(dot.at[1].into())),
+            "count": column(&|dot| Some(dot.count)),
+            "isSafe": column(&|dot| Some((dot.outcome.status == Status::Safe).into())),
+            "trappedFromStop": column(&|dot| Some(chart.delays.partition_point(|&delay| delay < dot.outcome.deadline) as f64)),
+            "deadline": column(&|dot| Some((dot.outcome.deadline * 10.0).floor())),
+            "hazard": column(&|dot| Some((hazard(dot) * 10.0).floor())),
+            "walk": column(&|dot| Some((dot.outcome.walk * 10.0).ceil())),
+            "refuge": column(&|dot| dot.outcome.refuge.map(f64::from)),
+            "footX": column(&|dot| foothold(dot, 0)),
+            "footY": column(&|dot| foothold(dot, 1)),
+            "start": column(&|dot| Some(routes.number_of(dot.outcome.first_spot?)? as f64)),
+        })
+    }
+}
+
+fn merge<'a>(dots: Vec<Dot<'a>>, key: impl Fn(&Dot) -> [u64; 2]) -> Vec<Dot<'a>> {
+    let mut merged = BTreeMap::new();
+    for dot in dots {
+        let known = merged.entry(key(&dot)).or_insert(Dot { count: 0.0, ..dot });
+        let worst = if dot.outcome.deadline < known.outcome.deadline { dot } else { *known };
+        *known = Dot { count: known.count + dot.count, ..worst };
+    }
+    merged.into_values().collect()
+}
