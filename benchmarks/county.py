@@ -22,7 +22,7 @@ Case = Callable[[float], str]
 
 
 def placed(meters: Any) -> NDArray[np.float64]:
-    return np.round(np.multiply(meters, [1, -1]) + np.array([WEST, NORTH]), 2)
+    return np.asarray(np.multiply(meters, [1, -1]) + np.array([WEST, NORTH])).round(2)
 
 
 def write_shapes(path: str, kind: str, shapes: Iterable[Any]) -> None:

@@ -38,7 +38,8 @@ def arrival(depths: "DataArray", threshold: float, *, time_unit: str | None = No
     Examples
     --------
     >>> import xarray
-    >>> series = xarray.DataArray([[[1, 0, 0]], [[2, 1, 0]]], {"time": [60, 120]}, ("time", "y", "x"))
+    >>> steps = [[[1, 0, 0]], [[2, 1, 0]]]
+    >>> series = xarray.DataArray(steps, {"time": [60, 120]}, ("time", "y", "x"))
     >>> sandtide.arrival(series, 0.5, time_unit="s").values
     array([[ 1.,  2., inf]])
     """
@@ -62,7 +63,8 @@ def _time_dimension(depths: "DataArray") -> Hashable:
         return depths[dim].dtype.kind in "mM" or any(str(n).lower() in ("t", "time") for n in names)
 
     others = [dim for dim in depths.dims if _coordinates.axis_of(depths, dim) is None]
-    found = [dim for dim in others if is_time(dim)] or (others if depths.ndim == 3 else [])
+    found: list[Hashable] = [dim for dim in others if is_time(dim)]
+    found = found or (others if depths.ndim == 3 else [])
     if len(found) != 1 or depths.ndim < 3:
         raise ValueError(f"depths has the dimensions {dict(depths.sizes)}; name one of them time")
     if found[0] not in depths.coords:

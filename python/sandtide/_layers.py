@@ -24,7 +24,7 @@ _Part = tuple[str, Any]
 
 class Grid(NamedTuple):
     name: str
-    values: NDArray[np.float64]
+    values: NDArray[np.floating[Any]]
     location: Location | None = None
     is_single: bool = False
     unit: str | None = None

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def burn(arguments: dict[str, Any], planes: Mapping[str, "DataArray"]) -> NDArray[np.intp] | None:
-    """Replaces shapes by cells. If the places were shapes, gives the feature of each listed cell."""
+    """Replaces shapes by cells. If the places were shapes, gives each cell's feature."""
     owners = None
     for name in "sources", "safe", "start":
         if not _layers.has_shapes(arguments.get(name)):

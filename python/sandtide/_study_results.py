@@ -86,8 +86,9 @@ class Study:
         return f"<sandtide.Study: {finding[0] if finding else 'no people were given.'}>"
 
     def _repr_html_(self) -> str:
-        page, style = html.escape(self._study.report()), "width:100%;height:50rem;border:0"
-        return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        style = "width:100%;height:50rem;border:0"
+        frame = f'title="Report" sandbox="allow-scripts" style="{style}"'
+        return f'<iframe {frame} srcdoc="{html.escape(self._study.report())}"></iframe>'
 
     def _raster(self, name: str, **attributes: Any) -> "DataArray":
         xarray, values = _optional("xarray", name), self._study.raster(name)
