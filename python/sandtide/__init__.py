@@ -6,10 +6,11 @@ Every function gives exact results, whatever the thread count or the processor. 
 
 from ._arrival import arrival
 from ._evacuation import deadline, deadline_routes, escape
-from ._fronts import erode, flood, spread, spread_routes
+from ._fronts import erode, flood
 from ._native import VERSION as __version__
 from ._puzzles import solve
 from ._routes import Route, Routes
+from ._spread import spread, spread_routes
 from ._study import evacuate
 from ._study_results import Study
 

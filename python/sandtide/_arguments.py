@@ -1,5 +1,6 @@
 """Checks each argument, and gathers them into the questions that the native module takes."""
 
+import datetime
 import inspect
 import numbers
 import operator
@@ -10,7 +11,7 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeVar, get_args
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _arrays
+from . import _arrays, _native
 from ._arrays import Floats, Shape
 
 
@@ -22,13 +23,33 @@ class HasShapes(Protocol):
 PlacesLike = ArrayLike | HasShapes | Sequence[HasShapes]
 Corners = Literal["one-open", "both-open", "any"]
 CellSizeLike = float | Sequence[ArrayLike] | NDArray[Any] | None
-CellSize = tuple[float | Floats, float | Floats]
+Duration = float | str | datetime.timedelta
 Places = NDArray[np.uint8] | NDArray[np.uintp]
 """Flags in the grid's shape, or rows of (row, column)."""
 Known = tuple[NDArray[np.uintp], Floats]
 """Cells and their times from outside, when the grid is a window on a larger one."""
 
 _Choice = TypeVar("_Choice")
+
+
+class CellSize(NamedTuple):
+    height: float | Floats
+    width: float | Floats
+    wraps: bool = False
+    """Whether the last column lies beside the first."""
+
+
+class RoundTheGlobe(NamedTuple):
+    """Stands for the `cell_size` of a grid that wraps."""
+
+    cell_size: CellSizeLike
+
+
+class Course(NamedTuple):
+    inward: bool = False
+    any_angle: bool = False
+    wind: tuple[Floats, Floats] | None = None
+    """The heading and the elongation."""
 
 
 class Ground(NamedTuple):
@@ -45,6 +66,7 @@ class Spread(NamedTuple):
     start_times: Floats
     hazard: Floats | None
     limit: float
+    course: Course = Course()
     known: Known | None = None
 
 
@@ -84,6 +106,33 @@ def number(name: str, value: object) -> float:
         raise ValueError(f"{name} is too large") from None
 
 
+def minutes(name: str, duration: Duration) -> float:
+    if isinstance(duration, datetime.timedelta):
+        return duration / datetime.timedelta(minutes=1)
+    if not isinstance(duration, str):
+        # NumPy's own timedelta passes for an integer, of whatever its unit is.
+        if getattr(getattr(duration, "dtype", None), "kind", "") == "m":
+            raise TypeError(f"{name} must be minutes, text or a datetime.timedelta")
+        return number(name, duration)
+    try:
+        return _native.minutes_in(duration)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
+def limit(value: Duration, rate: str | None) -> float:
+    """Only a rate makes the result a time in a known unit."""
+    if rate is None and isinstance(value, str | datetime.timedelta):
+        raise TypeError(f"limit must be a number, not {type(value).__name__}, unless rate is given")
+    return minutes("limit", value)
+
+
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
+    return bool(value)
+
+
 def threads(value: int | None) -> int | None:
     if value is None:
         return None
@@ -112,12 +161,14 @@ def cell_size(value: CellSizeLike, rows: int) -> CellSize:
         return extents if extents.ndim else float(extents)
 
     pair: Any = 1 if value is None else value
+    if isinstance(pair, RoundTheGlobe):
+        return cell_size(pair.cell_size, rows)._replace(wraps=True)
     if not isinstance(pair, tuple | list) and np.ndim(pair) == 0:
         side = number("cell_size", pair)
-        return side, side
+        return CellSize(side, side)
     if len(pair) != 2:
         raise ValueError("cell_size must be a number or (height, width)")
-    return extent(pair[0]), extent(pair[1])
+    return CellSize(extent(pair[0]), extent(pair[1]))
 
 
 def _pairs(name: str, pairs: NDArray[Any], shape: Shape) -> NDArray[np.uintp]:
@@ -228,6 +279,13 @@ def warn_of_walls(name: str, on_walls: tuple[int, tuple[int, int]] | None) -> No
             f"cell {first} is a wall" if count == 1 else f"{count} cells are walls, from {first}"
         )
         warn(f"{name}: {cells}, and left out")
+
+
+def warn_of_overflow(cell: tuple[int, int] | None) -> None:
+    if cell is not None:
+        warn(
+            f"times grow too large to hold, first at cell {cell}, and count as never from there on"
+        )
 
 
 def warn(message: str) -> None:

@@ -1,5 +1,6 @@
 """Where a DataArray lies, from its coordinates and its coordinate system."""
 
+import contextlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -59,6 +60,18 @@ def cell_size(planes: Mapping[str, "DataArray"]) -> _arguments.CellSizeLike:
                 return _ground_sizes(name, plane, location)
     except ValueError as error:
         raise ValueError(f"{error}, or pass cell_size") from None
+    return None
+
+
+def location_if_clear(planes: Mapping[str, "DataArray"]) -> Location | None:
+    """A caller who gives a cell size may do so because the coordinates are of no use."""
+    for name, plane in planes.items():
+        with contextlib.suppress(ValueError):
+            if location := locate(name, with_system_of(planes, name, plane)):
+                system = location.system and _systems.for_measuring(name, location.system)
+                located = location._replace(system=system)
+                _native.compass(located)
+                return located
     return None
 
 

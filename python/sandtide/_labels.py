@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from . import _arguments, _georeference, _places, _values
+from . import _arguments, _georeference, _native, _places, _values
 from ._layers import LIMIT, has_shapes, is_labeled
 from ._results import Labels, labels_of
 from ._routes import Route, Routes
@@ -20,7 +20,17 @@ if TYPE_CHECKING:
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
 
-_GRIDS = ("strength", "cost", "elevation", "hazard", "sources", "safe", "start_times")
+_GRIDS = (
+    "strength",
+    "cost",
+    "elevation",
+    "hazard",
+    "sources",
+    "safe",
+    "start_times",
+    "heading",
+    "elongation",
+)
 
 
 def takes_labels(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
@@ -38,8 +48,11 @@ def takes_labels(function: Callable[_Parameters, _Result]) -> Callable[_Paramete
         result = function(*bound.args, **bound.kwargs)
         if labels is None or result is None or isinstance(result, Route):
             return result
-        if (limit := bound.arguments.get("limit", inf)) < inf:
-            labels.attrs[LIMIT] = float(limit)
+        rate = bound.arguments.get("rate")
+        if (limit := _arguments.limit(bound.arguments.get("limit", inf), rate)) < inf:
+            labels.attrs[LIMIT] = limit
+        if rate is not None:
+            labels.attrs["units"] = "min"
         return (
             result._labeled(labels, owners) if isinstance(result, Routes) else labels.put_on(result)
         )
@@ -77,6 +90,14 @@ def _strip(arguments: dict[str, Any]) -> tuple[dict[str, "DataArray"], Labels | 
     is_instant = np.array_equal(arguments.get("speed", 0), inf)
     if arguments.get("cell_size", 1) is None and not is_instant:
         arguments["cell_size"] = _georeference.cell_size(planes)
+    if "cell_size" in arguments and (location := _georeference.location_if_clear(planes)):
+        if _native.wraps(first.shape[1], location):
+            arguments["cell_size"] = _arguments.RoundTheGlobe(arguments["cell_size"])
+        north, beside = _native.compass(location)
+        if arguments.get("heading") is not None and (north, beside) != (0, 1):
+            arguments["heading"] = np.add(
+                north, np.multiply(round(beside - north), arguments["heading"], dtype=float)
+            )
     return planes, labels
 
 

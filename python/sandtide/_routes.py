@@ -26,7 +26,8 @@ class Route(NamedTuple):
     ----------
     cells : ndarray of int, shape (n, 2)
         Rows and columns in the order that they are walked, both ends included.
-        ``grid[tuple(route.cells.T)]`` gives a grid's values along the route.
+        ``grid[tuple(route.cells.T)]`` gives a grid's values along the route. At any angle they are
+        only its corners, with straight lines between them.
     times : ndarray of float64, shape (n,)
         The time at the center of each cell.
     arrival : float
@@ -123,6 +124,8 @@ def _restore(
     links: NDArray[np.uint8],
     origins: NDArray[np.uint32],
     is_inward: bool,
+    wraps: bool,
+    costs: Floats | None,
     deadlines: Floats | None,
     labels: Labels | None,
     owners: NDArray[np.intp] | None,
@@ -133,8 +136,9 @@ def _restore(
         np.require(array, array.dtype.newbyteorder("="), ["C", "A"])
         for array in (times, links, origins)
     )
+    costs = None if costs is None else np.require(costs, np.float32, ["C", "A"])
     if deadlines is not None and deadlines.shape != times.shape:
         raise ValueError("the stored routes are damaged: their deadlines are of another grid")
-    return Routes(_native.Routes(times, links, origins, is_inward), deadlines)._labeled(
-        labels, owners
-    )
+    return Routes(
+        _native.Routes(times, links, origins, is_inward, wraps, costs), deadlines
+    )._labeled(labels, owners)

@@ -1,6 +1,5 @@
 """The evacuation study, by the command's own code."""
 
-import datetime
 import numbers
 import os
 from collections.abc import Mapping, Sequence
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, get_args
 from numpy.typing import NDArray
 
 from . import _arguments, _layers, _native
-from ._arguments import Corners, HasShapes
+from ._arguments import Corners, Duration, HasShapes
 from ._layers import Layer
 from ._study_results import Study
 from ._typing import plain_signature
@@ -22,7 +21,6 @@ _Path: TypeAlias = str | os.PathLike[str]
 _Raster: TypeAlias = "_Path | DataArray | NDArray[Any]"
 _Layer: TypeAlias = "_Raster | HasShapes | Mapping[str, Any] | Sequence[HasShapes]"
 _Places: TypeAlias = "_Layer | Sequence[_Layer]"
-_Duration: TypeAlias = float | str | datetime.timedelta
 _Classes = Path | list[tuple[int, str, float | None]]
 
 _DEFAULT = _native.study_defaults()
@@ -67,11 +65,11 @@ def evacuate(
     elevation: "_Raster | None" = None,
     land_cover: "_Raster | None" = None,
     classes: _Path | Mapping[int, float | str] | None = None,
-    delay: _Duration = _DEFAULT["delay"],
+    delay: Duration = _DEFAULT["delay"],
     speed: float = _DEFAULT["speed"],
-    margin: _Duration = _DEFAULT["margin"],
+    margin: Duration = _DEFAULT["margin"],
     hazard_unit: str = _DEFAULT["hazard_unit"],
-    hazard_time: _Duration | None = None,
+    hazard_time: Duration | None = None,
     hazard_buffer: float = _DEFAULT["hazard_buffer"],
     people_column: str | None = None,
     min_refuge: float = _DEFAULT["min_refuge"],
@@ -169,11 +167,11 @@ def evacuate(
         people=_optional_layer("people", people),
         basemap=_layers.bands("basemap", basemap),
         hazard_unit=_text("hazard_unit", hazard_unit),
-        hazard_time=None if hazard_time is None else _minutes("hazard_time", hazard_time),
+        hazard_time=None if hazard_time is None else _arguments.minutes("hazard_time", hazard_time),
         hazard_buffer=_arguments.number("hazard_buffer", hazard_buffer),
-        delay=_minutes("delay", delay),
+        delay=_arguments.minutes("delay", delay),
         speed=_arguments.number("speed", speed),
-        margin=_minutes("margin", margin),
+        margin=_arguments.minutes("margin", margin),
         min_refuge=_arguments.number("min_refuge", min_refuge),
         off_road=None if off_road is None else _arguments.number("off_road", off_road),
         people_column=_optional_text("people_column", people_column),
@@ -218,20 +216,6 @@ def _land_cover(raster: Any, classes: _Path | Mapping[int, float | str]) -> tupl
         )
         for key, value in classes.items()
     ]
-
-
-def _minutes(name: str, duration: _Duration) -> float:
-    if isinstance(duration, datetime.timedelta):
-        return duration / datetime.timedelta(minutes=1)
-    if not isinstance(duration, str):
-        # NumPy's own timedelta passes for an integer, of whatever its unit is.
-        if getattr(getattr(duration, "dtype", None), "kind", "") == "m":
-            raise TypeError(f"{name} must be minutes, text or a datetime.timedelta")
-        return _arguments.number(name, duration)
-    try:
-        return _native.minutes_in(duration)
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
 
 
 def _text(name: str, value: object) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol, TypedDict, TypeVar
 
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._arguments import CellSizeLike, Corners
+from ._arguments import CellSizeLike, Corners, Duration
 
 
 class _Collection(Protocol):
@@ -47,7 +47,12 @@ class _WalkOptions(_Options, total=False):
 class SpreadOptions(_WalkOptions, total=False):
     start_times: ArrayLike
     hazard: ArrayLike | None
-    limit: float
+    limit: Duration
+    rate: str | None
+    any_angle: bool
+    heading: ArrayLike | None
+    elongation: ArrayLike | None
+    inward: bool
     dtype: DTypeLike
 
 

@@ -52,10 +52,10 @@ def test_the_lock_is_released_and_ctrl_c_cancels():
     printed = run_python("""
         import _thread, signal, sys, threading
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        from sandtide import _arguments, _fronts, _native
+        from sandtide import _arguments, _native, _spread
         cost = 10 ** np.random.default_rng(1).uniform(-6, 6, (4000, 4000))
         ground = _arguments.ground(cost, None, 1, 8, "any", "f8")
-        question = _fronts._spread(ground, [(0, 0)], 0, None, np.inf)
+        question = _spread._spread(ground, [(0, 0)], 0, None, np.inf, _arguments.Course())
         go, results = threading.Event(), []
         threading.Thread(target=lambda: (go.wait(), _thread.interrupt_main())).start()
         sys.setswitchinterval(1000)

@@ -7,7 +7,7 @@ use anyhow::Result;
 use sandtide::unit::Mask;
 use sandtide::{Cell, Engine, Grid, Shape};
 use sandtide_draw::words::figure;
-use sandtide_draw::{Map, WALL};
+use sandtide_draw::{Map, SEA, WALL};
 use sandtide_files::{Inputs, Note, Outputs, Source};
 use sandtide_formats::{Options, Storable};
 use sandtide_geo::{
@@ -53,12 +53,24 @@ pub struct Times<'a, F> {
     /// An input whose infinite cells are walls.
     pub layer: Option<&'a Grid<F>>,
     pub elevation: Option<&'a Grid<F>>,
+    pub sources: Option<&'a Mask>,
+    pub sea: Option<&'a Mask>,
     pub routes: &'a [Vec<Cell>],
 }
 
 impl<'a, F> Times<'a, F> {
     pub fn new(frame: &'a Frame, times: &'a Grid<F>, wording: Wording<'a>) -> Self {
-        Self { frame, times, wording, limit: None, layer: None, elevation: None, routes: &[] }
+        Self {
+            frame,
+            times,
+            wording,
+            limit: None,
+            layer: None,
+            elevation: None,
+            sources: None,
+            sea: None,
+            routes: &[],
+        }
     }
 }
 
@@ -142,7 +154,11 @@ impl Job {
             return Ok(outputs.stage_raster(path, frame, times, result.limit, &mut self.notes)?);
         }
         let is_wall = |cell| layer.is_some_and(|layer| layer[cell].into().is_infinite());
-        let time = |cell| if is_wall(cell) { WALL } else { times[cell].into() };
+        let time = |cell| match result.sea {
+            Some(sea) if sea.contains(cell) => SEA,
+            _ if is_wall(cell) => WALL,
+            _ => times[cell].into(),
+        };
         let height = |cell| result.elevation.map_or(0.0, |heights| heights[cell].into());
         // Without a known size on the ground there is still a picture, only no scale bar.
         let sizes = GroundSizes::of(frame, &mut ()).ok();
@@ -151,6 +167,7 @@ impl Job {
             label: wording.label,
             sizes: sizes.as_ref(),
             elevation: result.elevation.map(|_| &height as _),
+            sources: result.sources,
             routes: result.routes,
             ..Map::new(frame, &time)
         };
@@ -235,6 +252,12 @@ pub fn in_terms_of(frame: &Frame) -> impl Fn(sandtide::Error) -> anyhow::Error {
             sandtide::Error::NegativeCost { cell, cost } => format!(
                 "the cost at row {}, column {} is negative ({cost}); if that means no data, the file must declare it as its nodata value",
                 cell.row, cell.col
+            ),
+            sandtide::Error::InvalidCell { name, cell, requirement, found } => format!(
+                "the {name} must be {requirement} wherever the front can go, but at row {}, column {} it is {}",
+                cell.row,
+                cell.col,
+                if found.is_nan() { "nodata".into() } else { found.to_string() }
             ),
             other => return other.into(),
         };

@@ -8,6 +8,7 @@ pub const FAINT_INK: Rgb = [87, 96, 106];
 pub const RULE: Rgb = [190, 196, 203];
 pub const WALL: Rgb = [45, 45, 45];
 pub const NEVER: Rgb = [222, 222, 218];
+pub const SEA: Rgb = [158, 202, 232];
 pub const ROUTE: Rgb = [213, 94, 0];
 
 /// Few enough for a GIF's palette, and too many to see.

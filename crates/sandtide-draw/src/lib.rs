@@ -24,7 +24,7 @@ pub mod words;
 
 pub use animation::MOST_FRAMES;
 pub use color::STATUS_COLORS;
-pub use map::{Map, WALL};
+pub use map::{Map, SEA, WALL};
 pub use people::{PEOPLE_COLUMNS, PeopleRow, PeopleTable};
 pub use report::{Basemap, Presentation, report};
 pub use summary::summary_json;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use sandtide::Cell;
+use sandtide::unit::Mask;
 use sandtide_geo::{Frame, GroundSizes, Size};
 use sandtide_study::{Runs, Span};
 
@@ -15,6 +16,10 @@ use crate::words::{figure, ticks};
 
 /// The time that marks a wall in a [`Map`].
 pub const WALL: f64 = f64::NEG_INFINITY;
+/// The time that marks the sea, which is left out of the scale.
+pub const SEA: f64 = f64::MIN;
+/// More cells of sources than this are filled in, rather than each marked.
+const MOST_MARKS: usize = 40;
 
 /// A time field, and what to draw with it. Where cells share a pixel, it shows the earliest.
 #[derive(Clone, Copy)]
@@ -29,12 +34,14 @@ pub struct Map<'a> {
     pub frame: &'a Frame,
     /// For the scale bar, and for cells that are not square.
     pub sizes: Option<&'a GroundSizes>,
-    /// +∞ is never, NaN is nodata, and [`WALL`] a wall.
+    /// +∞ is never, NaN is nodata, [`WALL`] a wall, and [`SEA`] the sea.
     pub times: &'a (dyn Fn(Cell) -> f64 + Sync),
     /// Heights in meters, for hillshade.
     pub elevation: Option<&'a (dyn Fn(Cell) -> f64 + Sync)>,
     /// Drawn darker.
     pub roads: Option<&'a Runs>,
+    /// Where the front starts.
+    pub sources: Option<&'a Mask>,
     /// Each is drawn with its start and its end.
     pub routes: &'a [Vec<Cell>],
     /// A start and an end to mark besides.
@@ -46,6 +53,7 @@ struct Drawing<'a> {
     map: &'a Map<'a>,
     times: Vec<f64>,
     light: Vec<u8>,
+    sources: Vec<Cell>,
     ramp: Ramp,
     sheet: Sheet,
 }
@@ -62,6 +70,7 @@ impl<'a> Map<'a> {
             times,
             elevation: None,
             roads: None,
+            sources: None,
             routes: &[],
             ends: [None; 2],
         }
@@ -81,15 +90,18 @@ impl<'a> Map<'a> {
         animation::write_gif(out, frames)
     }
 
-    fn keys(&self, shown: &[f64], unreached: &str) -> Vec<(Key, String)> {
+    fn keys(&self, shown: &[f64], sources: &[Cell], unreached: &str) -> Vec<(Key, String)> {
         let has_route = self.routes.iter().any(|route| route.len() > 1);
         let keys = [
             (shown.contains(&f64::INFINITY), Key::Cell(Fill::Solid(color::NEVER)), unreached),
+            (shown.contains(&SEA), Key::Cell(Fill::Solid(color::SEA)), "sea"),
             (shown.contains(&WALL), Key::Cell(Fill::Solid(color::WALL)), "wall"),
             (shown.iter().any(|time| time.is_nan()), Key::Cell(Fill::Hatched), "no data"),
             (self.roads.is_some(), Key::Cell(Fill::Solid(color::shaded(color::NEVER, 0))), "road"),
             (has_route, Key::Route, "route"),
-            (has_route || self.ends[0].is_some(), Key::Start, "start"),
+            (sources.len() > MOST_MARKS, Key::Cell(Fill::Solid(color::ROUTE)), "source"),
+            ((1..=MOST_MARKS).contains(&sources.len()), Key::Start, "source"),
+            (sources.is_empty() && (has_route || self.ends[0].is_some()), Key::Start, "start"),
             (has_route || self.ends[1].is_some(), Key::End, "goal"),
         ];
         keys.into_iter()
@@ -103,7 +115,7 @@ impl<'a> Map<'a> {
         let nothing = (f64::INFINITY, f64::NEG_INFINITY, true);
         let of_cell = |cell| {
             Some((self.times)(cell))
-                .filter(|time| time.is_finite())
+                .filter(|&time| is_shown_on_scale(time))
                 .map_or(nothing, |time| (time, time, time == time as i64 as f64))
         };
         let merge =
@@ -125,13 +137,22 @@ impl<'a> Drawing<'a> {
             sheet::blocks_for(map.frame.shape, cell.height / cell.width).north_up(map.frame);
         let meters = [cell.width, cell.height].map(|side| side * blocks.size as f64);
         let (times, ramp) = (blocks.reduce(map.times, most_telling), map.ramp(blocks));
+        // The sea needs no mark, unless only a few of its cells are the source.
+        let is_few = map.sources.is_some_and(|sources| sources.count() <= MOST_MARKS);
+        let mut is_marked = vec![false; times.len()];
+        let sources = map.sources.into_iter().flat_map(Mask::cells).filter(|&cell| {
+            let time = (map.times)(cell);
+            (is_few || time.is_finite() && time != SEA)
+                && !std::mem::replace(&mut is_marked[blocks.index_of(cell)], true)
+        });
+        let sources: Vec<Cell> = sources.collect();
         let sheet = Sheet::new(&Plan {
             title: map.title,
             longest_caption,
             blocks,
             meters: map.sizes.and(map.frame.transform).map(|_| meters),
-            ramp: times.iter().any(|time| time.is_finite()).then_some(&ramp),
-            keys: map.keys(&times, unreached),
+            ramp: times.iter().any(|&time| is_shown_on_scale(time)).then_some(&ramp),
+            keys: map.keys(&times, &sources, unreached),
         });
         let mut light = map
             .elevation
@@ -141,7 +162,7 @@ impl<'a> Drawing<'a> {
             .flat_map(Runs::spans)
             .flat_map(Span::cells)
             .for_each(|cell| light[blocks.index_of(cell)] = 0);
-        Self { map, times, light, ramp, sheet }
+        Self { map, times, light, sources, ramp, sheet }
     }
 
     fn moments(&self) -> Vec<f64> {
@@ -166,6 +187,7 @@ impl<'a> Drawing<'a> {
             let lit = |color| color::shaded(color, self.light[index]);
             match time {
                 WALL => Fill::Solid(color::WALL),
+                SEA => Fill::Solid(color::SEA),
                 _ if time.is_nan() => Fill::Hatched,
                 _ if time.is_finite() && time <= now => {
                     Fill::Solid(lit(color::ramp(self.ramp.share(time))))
@@ -173,7 +195,15 @@ impl<'a> Drawing<'a> {
                 _ => Fill::Solid(lit(color::NEVER)),
             }
         };
-        let fills: Vec<_> = self.times.iter().enumerate().map(fill).collect();
+        let mut fills: Vec<_> = self.times.iter().enumerate().map(fill).collect();
+        let (marked, filled) = self.sources.split_at(if self.sources.len() > MOST_MARKS {
+            0
+        } else {
+            self.sources.len()
+        });
+        filled
+            .iter()
+            .for_each(|&cell| fills[self.sheet.blocks.index_of(cell)] = Fill::Solid(color::ROUTE));
         let mut canvas = self.sheet.paint(caption, &fills);
         let routes = self.map.routes;
         if self.ramp.is_whole {
@@ -181,13 +211,22 @@ impl<'a> Drawing<'a> {
                 self.ramp.range.map(|end| figure(end).len()).into_iter().fold(1, usize::max);
             self.sheet.label(&mut canvas, &fills, digits, |cell| {
                 let is_covered = self.map.ends.contains(&Some(cell))
+                    || marked.contains(&cell)
                     || routes.iter().any(|route| route.contains(&cell));
                 Some((self.map.times)(cell))
-                    .filter(|&time| time.is_finite() && time <= now && !is_covered)
+                    .filter(|&time| is_shown_on_scale(time) && time <= now && !is_covered)
                     .map(figure)
             });
         }
-        routes.iter().for_each(|route| self.sheet.route(&mut canvas, route));
+        // Where a grid wraps, a route leaves it at one side and comes back at the other.
+        let is_one_piece = |a: &Cell, b: &Cell| {
+            !self.map.frame.wraps() || 2 * a.col.abs_diff(b.col) < self.map.frame.shape.cols()
+        };
+        routes
+            .iter()
+            .flat_map(|route| route.chunk_by(is_one_piece))
+            .for_each(|piece| self.sheet.route(&mut canvas, piece));
+        marked.iter().for_each(|&cell| self.sheet.mark(&mut canvas, cell, Key::Start));
         for [start, end] in routes
             .iter()
             .map(|route| [route.first().copied(), route.last().copied()])
@@ -198,6 +237,10 @@ impl<'a> Drawing<'a> {
         }
         canvas
     }
+}
+
+fn is_shown_on_scale(time: f64) -> bool {
+    time.is_finite() && time != SEA
 }
 
 /// The earlier time; then never, then a wall, and last nodata.

@@ -59,7 +59,7 @@ pub struct Plan<'a> {
 /// A picture with everything but its caption and its cells.
 pub struct Sheet {
     blank: Canvas,
-    blocks: Blocks,
+    pub blocks: Blocks,
     caption_top: usize,
     corner: [usize; 2],
     size: [usize; 2],

@@ -26,6 +26,12 @@ pub enum Note {
     ForeignPrj { output: String, prj: String },
     /// source cells on nodata or walls were left out: {count}, the first at row {row}, column {col}
     SourcesOnWalls { count: usize, row: usize, col: usize },
+    /// times grow too large to hold, first at row {row}, column {col}, so cells from there on count as never reached; a huge cost may be nodata that is not declared
+    Overflow { row: usize, col: usize },
+    /// no heading in {layer} is over 2π, but they are read as degrees, not radians
+    MayBeRadians { layer: String },
+    /// headings count from the top of the map's own grid, where true north lies {degrees:.0} degrees off
+    GridNorth { degrees: f64 },
     /// nothing floods: the water never rises to the ground at any source
     NothingFloods,
     /// an arrival can be late by one interval of the series, up to {minutes} min
@@ -57,7 +63,7 @@ impl Note {
             Self::Format(note) => note.severity(),
             Self::Geo(note) => note.severity(),
             Self::Study(note) => note.severity(),
-            Self::Interval { .. } => Severity::Remark,
+            Self::Interval { .. } | Self::GridNorth { .. } => Severity::Remark,
             _ => Severity::Warning,
         }
     }

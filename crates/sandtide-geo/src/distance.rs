@@ -16,6 +16,8 @@ pub struct GroundSizes {
     /// One for all rows, or one for each.
     heights: Vec<f64>,
     widths: Vec<f64>,
+    /// The number of columns, if the grid [wraps](Frame::wraps).
+    round: Option<f64>,
 }
 
 /// Measures between two positions on a frame.
@@ -82,7 +84,11 @@ impl<'a> Surveyor<'a> {
         let sides = |cell: Size| (cell.width.max(1e-6), cell.height);
         let in_row = |row| self.cell(Pixel::center_of(Cell::new(row, 0))).map(sides);
         let (widths, heights) = (0..rows).map(in_row).collect::<Option<_>>()?;
-        Some(GroundSizes { heights, widths })
+        Some(GroundSizes {
+            heights,
+            widths,
+            round: self.frame.wraps().then(|| self.frame.end().col),
+        })
     }
 }
 
@@ -99,7 +105,7 @@ impl GroundSizes {
         if skew.abs() > 1e-6 * size.area() || varies_by_row && !transform.is_upright() {
             return Err(Error::NotRectangles { layer });
         }
-        if frame.full_turn().is_some_and(|turn| frame.bounds().width() > turn - size.width / 2.0) {
+        if frame.full_turn().is_some_and(|turn| frame.bounds().width() > turn + size.width / 2.0) {
             notes.add(Note::NoWrap { layer: layer.clone() });
         }
         match Surveyor::new(frame) {
@@ -120,7 +126,7 @@ impl GroundSizes {
 
     /// The same in every row.
     pub fn uniform(size: Size) -> Self {
-        Self { heights: vec![size.height], widths: vec![size.width] }
+        Self { heights: vec![size.height], widths: vec![size.width], round: None }
     }
 
     /// In the engine's terms.
@@ -132,6 +138,17 @@ impl GroundSizes {
         CellSize { height, width }
     }
 
+    /// See [`Frame::wraps`].
+    pub fn wraps(&self) -> bool {
+        self.round.is_some()
+    }
+
+    /// The same position as `to`, on the turn of the globe that is nearest to `from`.
+    pub fn nearest_turn(&self, from: Pixel, to: Pixel) -> Pixel {
+        let turns = self.round.map_or(0.0, |cols| ((to.col - from.col) / cols).round() * cols);
+        Pixel { col: to.col - turns, ..to }
+    }
+
     /// The size of the cells in a row. Past the last row, it is that row's.
     pub fn in_row(&self, row: usize) -> Size {
         let row = row.min(self.widths.len() - 1);
@@ -141,7 +158,7 @@ impl GroundSizes {
     /// The meters between two positions that are near each other.
     pub fn distance(&self, from: Pixel, to: Pixel) -> f64 {
         let (first, last) = (self.in_row(from.row as usize), self.in_row(to.row as usize));
-        first.zip(last, |a, b| (a + b) / 2.0).distance(from, to)
+        first.zip(last, |a, b| (a + b) / 2.0).distance(from, self.nearest_turn(from, to))
     }
 
     /// The meters of a walk through the positions.
@@ -152,6 +169,19 @@ impl GroundSizes {
 }
 
 impl Frame {
+    /// Whether it goes once round the globe, so that its last column lies beside its first.
+    pub fn wraps(&self) -> bool {
+        const MERCATOR_TURN: f64 = std::f64::consts::TAU * 6_378_137.0;
+        let turn = self.full_turn().or(self
+            .crs
+            .as_ref()
+            .filter(|crs| crs.is_web_mercator())
+            .map(|_| MERCATOR_TURN));
+        let grid = self.transform.filter(|grid| grid.is_upright() && self.shape.cols() >= 5);
+        turn.zip(grid)
+            .is_some_and(|(turn, grid)| (turn / grid.across.x.abs() - self.end().col).abs() <= 0.5)
+    }
+
     /// Fails if the coordinates look like degrees, and no system says that they are.
     pub fn refuse_hidden_degrees(&self) -> Result<()> {
         let Some(cell) = self.cell_if_on_globe() else { return Ok(()) };

@@ -98,6 +98,9 @@ pub enum Error {
     #[error("`{0}` is not a unit of time; use s, min or h")]
     BadTimeUnit(String),
 
+    #[error("`{0}` is not a unit of speed, such as m/s, m/min, km/h, ft/min or ch/h")]
+    BadSpeedUnit(String),
+
     #[error("`{0}` is not a duration such as 90s, 20min or 2h")]
     BadDuration(String),
 

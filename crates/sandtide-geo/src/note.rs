@@ -25,7 +25,7 @@ pub enum Note {
     MayBeDegrees { layer: String, crs: Crs },
     /// {layer}: its projection's meters are up to {percent:.1}% off those on the ground, and so are the results; a local system such as UTM avoids that
     Distorted { layer: String, percent: f64 },
-    /// {layer} goes round the globe, but no route crosses from its last column to its first
+    /// {layer} is wider than the globe, so no route crosses from its last column to its first
     NoWrap { layer: String },
     /// {layer} is reprojected from {from} to {to}
     Reprojected { layer: String, from: Crs, to: Crs },

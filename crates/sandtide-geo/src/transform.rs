@@ -149,6 +149,12 @@ impl Transform {
         Size { width: length(self.across), height: length(self.down) }
     }
 
+    /// A heading in degrees clockwise from the Y axis, as one from the side of row 0 toward that of the last column.
+    pub fn heading_on_grid(&self, heading: f64) -> f64 {
+        let top = (-self.down.x).atan2(-self.down.y).to_degrees();
+        if self.signed_area() < 0.0 { heading - top } else { top - heading }
+    }
+
     /// Whether rows run along X and columns along Y.
     pub fn is_upright(&self) -> bool {
         self.across.y == 0.0 && self.down.x == 0.0

@@ -32,6 +32,8 @@ pub struct World {
     pub open_sides: usize,
     /// Whether to round to `f32`.
     pub single: bool,
+    /// Whether the last column lies beside the first.
+    pub wraps: bool,
 }
 
 struct Earliest(f64, At);
@@ -79,9 +81,18 @@ impl World {
         }
     }
 
+    /// The cell so many rows and columns away, if there is one.
+    pub fn moved(&self, (row, col): At, (down, right): (isize, isize)) -> Option<At> {
+        let (rows, cols) = (self.cost.len() as isize, self.cost[0].len() as isize);
+        let (row, col) = (row as isize + down, col as isize + right);
+        let is_inside = (0..rows).contains(&row) && (self.wraps || (0..cols).contains(&col));
+        is_inside.then(|| (row as usize, col.rem_euclid(cols) as usize))
+    }
+
     /// Whether one step leads from `a` to `b`.
     pub fn are_neighbors(&self, a: At, b: At) -> bool {
         let (down, across) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+        let across = if self.wraps { across.min(self.cost[0].len() - across) } else { across };
         down.max(across) == 1 && (self.diagonal || down + across == 1)
     }
 
@@ -154,9 +165,7 @@ impl World {
                 continue;
             }
             times[row][col] = time + 0.0;
-            let around = |at: usize, size: usize| at.saturating_sub(1)..(at + 2).min(size);
-            let cols = around(col, times[0].len());
-            for (r, c) in around(row, times.len()).flat_map(|r| cols.clone().map(move |c| (r, c))) {
+            for (r, c) in (0..9).filter_map(|at| self.moved((row, col), (at / 3 - 1, at % 3 - 1))) {
                 if times[r][c] == INF
                     && self.are_neighbors((row, col), (r, c))
                     && !self.is_wall((r, c))

@@ -128,12 +128,17 @@ impl ExtentArgument<'_> {
     }
 }
 
+/// `sandtide._arguments.CellSize`.
 #[derive(FromPyObject)]
-pub struct CellSizeArgument<'py>(ExtentArgument<'py>, ExtentArgument<'py>);
+pub struct CellSizeArgument<'py>(ExtentArgument<'py>, ExtentArgument<'py>, bool);
 
 impl CellSizeArgument<'_> {
     pub fn view(&self) -> PyResult<CellSize<'_>> {
         Ok(CellSize { height: self.0.view()?, width: self.1.view()? })
+    }
+
+    pub fn wraps(&self) -> bool {
+        self.2
     }
 }
 
@@ -152,6 +157,7 @@ impl<F: Element + Real> GroundArgument<'_, F> {
         Ok(Ground::new(grid(&self.cost)?)
             .elevation(self.elevation.as_ref().map(grid).transpose()?)
             .cell_size(self.cell_size.view()?)
+            .wraps(self.cell_size.wraps())
             .connectivity(connectivity(self.connectivity))
             .corners(corners(&self.corners)))
     }

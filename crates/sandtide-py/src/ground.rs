@@ -4,7 +4,7 @@ use numpy::PyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sandtide::{MAX_CELLS, Shape};
-use sandtide_geo::{GroundSizes, Outline};
+use sandtide_geo::{GroundSizes, Outline, SpeedUnit};
 
 use crate::advice::{refuse, warnings};
 use crate::layers::{Location, ShapesArgument, crs};
@@ -61,4 +61,24 @@ pub fn cells_of<'py>(
             .flat_map(|(row, cols, index)| cols.flat_map(move |col| [row, col, index])),
     );
     Ok((PyArray1::from_vec(py, cells), warnings(&notes)))
+}
+
+/// Whether a grid of so many columns goes once round the globe.
+#[pyfunction]
+pub fn wraps(cols: usize, location: Location) -> PyResult<bool> {
+    Ok(Location::frame(Some(&location), String::new(), Shape::new(1, cols).map_err(raise)?)?
+        .wraps())
+}
+
+/// The heading on the grid, as the engine counts it, of north and of one degree east of north.
+#[pyfunction]
+pub fn compass(location: Location) -> PyResult<[f64; 2]> {
+    let grid = Location::frame(Some(&location), String::new(), Shape::new(1, 1).map_err(raise)?)?
+        .placement();
+    Ok([0.0, 1.0].map(|degrees| grid.heading_on_grid(degrees)))
+}
+
+#[pyfunction]
+pub fn meters_a_minute(unit: &str) -> PyResult<f64> {
+    Ok(unit.parse::<SpeedUnit>().map_err(refuse)?.meters_a_minute)
 }

@@ -22,7 +22,7 @@ mod native {
     #[pymodule_export]
     use crate::arrival::{arrival, minutes_in, to_minutes};
     #[pymodule_export]
-    use crate::ground::{cells_of, ground_sizes, is_same_system};
+    use crate::ground::{cells_of, compass, ground_sizes, is_same_system, meters_a_minute, wraps};
     #[pymodule_export]
     use crate::questions::{deadline, erode, escape, flood, solve, spread, spread_open};
     #[pymodule_export]
@@ -32,6 +32,8 @@ mod native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const ANY_ANGLE_REACH: usize = sandtide::ANY_ANGLE_REACH;
     #[pymodule_export]
     const MAX_CELLS: usize = sandtide::MAX_CELLS;
 

@@ -4,7 +4,7 @@ use numpy::{Element, PyReadonlyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sandtide::unit::{self, Mask, NEVER, Outside, Strength};
-use sandtide::{Cell, Field, Grid, GridRef, LevelCurve, Real, StartTimes};
+use sandtide::{Cell, Field, Grid, GridRef, LevelCurve, PerCell, Real, Shape, StartTimes};
 use sandtide_puzzles::{Detail, Puzzle};
 
 use crate::arguments::{
@@ -17,6 +17,8 @@ use crate::run::{Threads, raise, run};
 /// How many places lie on walls, and the first of them.
 type OnWalls = Option<(usize, (usize, usize))>;
 type Answer<'py> = PyResult<(Bound<'py, PyAny>, OnWalls)>;
+/// The same, and the first cell at which a time overflowed.
+type SpreadAnswer<'py> = PyResult<(Bound<'py, PyAny>, OnWalls, Option<(usize, usize)>)>;
 
 fn report(on_walls: &[Cell]) -> OnWalls {
     on_walls.first().map(|first| (on_walls.len(), (first.row, first.col)))
@@ -78,7 +80,27 @@ pub struct SpreadArgument<'py, F: Element> {
     start_times: PyReadonlyArrayDyn<'py, F>,
     hazard: Option<PyReadonlyArray2<'py, F>>,
     limit: f64,
+    course: CourseArgument<'py, F>,
     known: Option<KnownArgument<'py, F>>,
+}
+
+/// The attributes of `sandtide._arguments.Course`.
+#[derive(FromPyObject)]
+struct CourseArgument<'py, F: Element> {
+    inward: bool,
+    any_angle: bool,
+    /// The heading and the elongation, each a number or a grid.
+    wind: Option<(PyReadonlyArrayDyn<'py, F>, PyReadonlyArrayDyn<'py, F>)>,
+}
+
+fn per_cell<'a, F: Element + Real>(
+    values: &'a PyReadonlyArrayDyn<'_, F>,
+    shape: Shape,
+) -> PyResult<PerCell<'a, F>> {
+    Ok(match (values.ndim(), values.as_slice()?) {
+        (0, &[value]) => PerCell::Same(value.into()),
+        (_, values) => GridRef::new(shape, values).map_err(raise)?.into(),
+    })
 }
 
 #[pyfunction]
@@ -87,7 +109,7 @@ pub fn spread<'py>(
     question: Bound<'py, PyAny>,
     with_routes: bool,
     threads: Threads,
-) -> Answer<'py> {
+) -> SpreadAnswer<'py> {
     if is_single(&question.getattr("ground")?.getattr("cost")?) {
         question.extract::<SpreadArgument<'py, f32>>()?.ask(py, with_routes, threads)
     } else {
@@ -99,7 +121,7 @@ impl<'py, F: Element + Real> SpreadArgument<'py, F>
 where
     Routes: From<sandtide::Routes<F>>,
 {
-    fn ask(&self, py: Python<'py>, with_routes: bool, threads: Threads) -> Answer<'py> {
+    fn ask(&self, py: Python<'py>, with_routes: bool, threads: Threads) -> SpreadAnswer<'py> {
         let (ground, sources) = (self.ground.view()?, self.sources.to_owned()?);
         let times = self.start_times.as_slice()?;
         let start_times = match self.start_times.ndim() {
@@ -112,15 +134,32 @@ where
         if let Some(hazard) = &self.hazard {
             spread = spread.hazard(grid(hazard)?);
         }
-        if let Some(known) = self.known.as_ref().map(KnownArgument::to_vec).transpose()? {
-            return window_answer(py, run(py, threads, |engine| spread.window(&known, engine))?);
+        if self.course.inward {
+            spread = spread.inward();
         }
-        if !with_routes {
-            return answer(py, run(py, threads, |engine| spread.field(engine))?);
+        match &self.course.wind {
+            Some((heading, elongation)) => {
+                spread = spread
+                    .wind(per_cell(heading, ground.shape())?, per_cell(elongation, ground.shape())?)
+            }
+            None if self.course.any_angle => spread = spread.any_angle(),
+            None => {}
         }
-        let routes = run(py, threads, |engine| spread.routes(engine))?;
-        let on_walls = report(&routes.field().on_walls);
-        Ok((Bound::new(py, Routes::from(routes))?.into_any(), on_walls))
+        let troubles = |field: &Field<F>| {
+            (report(&field.on_walls), field.overflow.map(|cell| (cell.row, cell.col)))
+        };
+        if with_routes {
+            let routes = run(py, threads, |engine| spread.routes(engine))?;
+            let (on_walls, overflow) = troubles(routes.field());
+            return Ok((Bound::new(py, Routes::from(routes))?.into_any(), on_walls, overflow));
+        }
+        let known = self.known.as_ref().map(KnownArgument::to_vec).transpose()?;
+        let field = run(py, threads, |engine| match &known {
+            Some(known) => spread.window_field(known, engine),
+            None => spread.field(engine),
+        })?;
+        let (on_walls, overflow) = troubles(&field);
+        Ok((array(py, field.times)?, on_walls, overflow))
     }
 }
 
@@ -159,6 +198,7 @@ impl<'py, F: Element + Real> FloodArgument<'py, F> {
             .level(level.as_ref())
             .speed(self.speed)
             .cell_size(self.cell_size.view()?)
+            .wraps(self.cell_size.wraps())
             .connectivity(arguments::connectivity(self.connectivity));
         match self.known.as_ref().map(KnownArgument::to_vec).transpose()? {
             Some(known) => {

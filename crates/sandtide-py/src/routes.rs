@@ -19,6 +19,10 @@ pub fn route_arrays(py: Python<'_>, route: Route) -> PyResult<RouteArrays<'_>> {
     Ok((array(py, pairs.map_err(raise)?)?, PyArray1::from_vec(py, route.times)))
 }
 
+/// The fields of [`RouteLinks`].
+type Stored<'py> =
+    (Bound<'py, PyAny>, Bound<'py, PyArray1<u32>>, bool, bool, Option<Bound<'py, PyAny>>);
+
 enum Precision {
     Double(sandtide::Routes<f64>),
     Single(sandtide::Routes<f32>),
@@ -57,9 +61,17 @@ impl Routes {
         links: PyReadonlyArray2<'_, u8>,
         origins: PyReadonlyArray1<'_, u32>,
         is_inward: bool,
+        wraps: bool,
+        costs: Option<PyReadonlyArray2<'_, f32>>,
     ) -> PyResult<Self> {
         let (origins, []) = origins.as_slice()?.as_chunks() else { return Err(damaged()) };
-        let stored = RouteLinks { links: grid(&links)?, origins, is_inward };
+        let stored = RouteLinks {
+            links: grid(&links)?,
+            origins,
+            is_inward,
+            wraps,
+            costs: costs.as_ref().map(grid).transpose()?,
+        };
         if is_single(times) {
             restore::<f32>(&times.extract()?, stored).map(Self::from)
         } else {
@@ -68,14 +80,15 @@ impl Routes {
     }
 
     /// The arguments of `new` that follow the times.
-    fn links<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyArray1<u32>>, bool)> {
+    fn links<'py>(&self, py: Python<'py>) -> PyResult<Stored<'py>> {
         let stored = either!(&self.0, routes => routes.links());
         let links = array(py, stored.links.map(|&link| link).map_err(raise)?)?;
         let origins = collect(stored.origins.as_flattened().iter().copied())?;
-        Ok((links, PyArray1::from_vec(py, origins), stored.is_inward))
+        let costs = stored
+            .costs
+            .map(|costs| array(py, costs.map(|&cost| cost).map_err(raise)?))
+            .transpose()?;
+        Ok((links, PyArray1::from_vec(py, origins), stored.is_inward, stored.wraps, costs))
     }
 
     /// A read-only view of the field.

@@ -47,6 +47,12 @@ pub enum Error {
     #[error("{name} must be {requirement}, not {found}")]
     InvalidOption { name: &'static str, requirement: &'static str, found: f64 },
 
+    #[error("{name} must be {requirement}, but cell {cell} holds {found}")]
+    InvalidCell { name: &'static str, cell: Cell, requirement: &'static str, found: f64 },
+
+    #[error("{first} cannot go with {second}: {reason}")]
+    Conflict { first: &'static str, second: &'static str, reason: &'static str },
+
     #[error("out of memory: could not allocate {bytes} bytes")]
     OutOfMemory { bytes: usize },
 }

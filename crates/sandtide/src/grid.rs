@@ -138,6 +138,18 @@ impl Shape {
         Cell { row: index / self.cols, col: index % self.cols }
     }
 
+    /// The cell so many rows and columns away, if there is one. If the grid `wraps`, its columns form a ring.
+    #[inline(always)]
+    pub(crate) fn step(self, cell: Cell, offset: (isize, isize), wraps: bool) -> Option<Cell> {
+        let near = cell.moved(offset);
+        if self.contains(near) {
+            return Some(near);
+        }
+        let round =
+            || Cell::new(near.row, (near.col as isize).rem_euclid(self.cols as isize) as usize);
+        (wraps && near.row < self.rows).then(round)
+    }
+
     pub(crate) fn require_cell(self, name: &'static str, cell: Cell) -> Result<()> {
         if self.contains(cell) {
             Ok(())

@@ -9,11 +9,11 @@ import dask.array
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _arguments, _arrays, _native
-from .._arguments import CellSizeLike, Corners
+from .. import _arguments, _arrays, _native, _wind
+from .._arguments import CellSizeLike, Corners, Course
 from .._arrays import Floats, Shape
 from .rounds import Problem, Rounds
-from .work import Listed, Window
+from .work import Listed, Solved, Window
 
 # Past this many cells, a grid whose chunks are mostly rim is worth a warning.
 _LARGE_GRID = 10**7
@@ -43,15 +43,19 @@ def spread(
     sources: Any,
     start_times: Any,
     limit: float,
+    course: Course,
     cell_size: CellSizeLike,
     rules: Rules,
 ) -> Any:
-    layers, listed = _gather(grids, "sources", sources)
+    wind = dict(zip(_wind.NAMES, course.wind or (), strict=False))
+    same_wind = {name: given for name, given in wind.items() if np.ndim(given) == 0}
+    wind_grids = {name: given for name, given in wind.items() if name not in same_wind}
+    layers, listed = _gather({**grids, **wind_grids}, "sources", sources)
     shape, same_start = layers["cost"].shape, None
     if _arrays.is_dask(start_times):
         layers["start_times"] = _grid("start_times", start_times, shape)
     else:
-        places = np.empty(0, np.uint8) if listed is None else listed.pairs
+        places = np.empty(0, np.uint8) if listed is None else listed.pairs.astype(np.uintp)
         times = _arguments.start_times(start_times, places, shape, rules.dtype)
         if times.ndim == 2:
             layers["start_times"] = times
@@ -59,8 +63,16 @@ def spread(
             listed = Listed(listed.pairs, times)
         else:
             same_start = times
-    ask = partial(_ask_spread, rules, same_start, _arguments.number("limit", limit))
-    return _solve("spread", layers, listed, cell_size, rules, ask)
+    ask = partial(_ask_spread, rules, same_start, limit, course._replace(wind=None), same_wind)
+    if not course.any_angle:
+        return _solve("spread", layers, listed, cell_size, rules, ask)
+    times = _solve("spread", layers, listed, cell_size, rules, ask, _native.ANY_ANGLE_REACH)
+    return times if limit == np.inf else times.map_blocks(_cut_at, limit, meta=times._meta)
+
+
+def _cut_at(times: Floats, limit: float) -> Floats:
+    """Windows at any angle keep later times, which their neighbors need."""
+    return np.where(times.astype(np.float64) <= limit, times, times.dtype.type(np.inf))
 
 
 def flood(
@@ -86,35 +98,47 @@ def deadline(
     return _solve("deadline", layers, listed, cell_size, rules, ask)
 
 
-def _ask_spread(rules: Rules, same_start: Any, limit: float, window: Window) -> Floats:
+def _ask_spread(
+    rules: Rules,
+    same_start: Any,
+    limit: float,
+    course: Course,
+    same_wind: dict[str, Any],
+    window: Window,
+) -> Solved:
+    ground, wind = rules.ground(window), same_wind | window.grids
+    if "heading" in wind:
+        given = wind["heading"], wind["elongation"]
+        course = course._replace(wind=_wind.values(given, ground.cost.shape, rules.dtype))
     start_times = same_start if window.start_times is None else window.start_times
     hazard = window.grids.get("hazard")
     question = _arguments.Spread(
-        rules.ground(window), window.places, start_times, hazard, limit, window.known
+        ground, window.places, start_times, hazard, limit, course, window.known
     )
-    return _native.spread(question, False, rules.task_threads())[0]
+    times, _, overflow = _native.spread(question, False, rules.task_threads())
+    return times, overflow
 
 
-def _ask_flood(rules: Rules, level: Floats | None, speed: float, window: Window) -> Floats:
+def _ask_flood(rules: Rules, level: Floats | None, speed: float, window: Window) -> Solved:
     connectivity = _arguments.choice("connectivity", rules.connectivity, (4, 8))
     question = _arguments.Flood(
         window.grids["elevation"],
         window.places,
         level,
         speed,
-        window.cell_size,
+        _arguments.cell_size(window.cell_size, len(window.grids["elevation"])),
         connectivity,
         window.known,
     )
-    return _native.flood(question, rules.task_threads())[0]
+    return _native.flood(question, rules.task_threads())[0], None
 
 
-def _ask_deadline(rules: Rules, margin: float, window: Window) -> Floats:
+def _ask_deadline(rules: Rules, margin: float, window: Window) -> Solved:
     hazard = window.grids["hazard"]
     question = _arguments.Evacuation(
         rules.ground(window), window.places, hazard, margin, window.known
     )
-    return _native.deadline(question, False, rules.task_threads())[0]
+    return _native.deadline(question, False, rules.task_threads())[0], None
 
 
 def _gather(
@@ -133,7 +157,7 @@ def _gather(
         return layers | {"places": _grid(name, places, shape)}, None
     given: Any = _arguments.places(name, places, shape)
     return (
-        (layers, Listed(given, None))
+        (layers, Listed(given.astype(np.intp), None))
         if given.dtype == np.uintp
         else (layers | {"places": given}, None)
     )
@@ -156,7 +180,8 @@ def _solve(
     listed: Listed | None,
     cell_size: CellSizeLike,
     rules: Rules,
-    ask: Callable[[Window], Floats],
+    ask: Callable[[Window], Solved],
+    reach: int = 1,
 ) -> Any:
     model = next(filter(_arrays.is_dask, layers.values()))
     chunks = tuple(tuple(size for size in axis if size > 0) for axis in model.chunks)
@@ -172,4 +197,6 @@ def _solve(
     }
     places_name, sign = ("safe", -1) if name == "deadline" else ("sources", 1)
     sizes = _arguments.cell_size(cell_size, model.shape[0])
-    return Rounds(Problem(name, grids, places_name, listed, sizes, rules.dtype, ask, sign)).solve()
+    return Rounds(
+        Problem(name, grids, places_name, listed, sizes, rules.dtype, ask, reach, sign)
+    ).solve()

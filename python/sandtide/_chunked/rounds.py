@@ -14,7 +14,7 @@ from .._arrays import Floats
 from . import work
 from .chunks import Box, Index, Layout
 from .tasks import Blocks, Tasks
-from .work import Listed, Survey, Visit, Window
+from .work import Listed, Solved, Survey, Visit, Window
 
 _log = logging.getLogger("sandtide")
 
@@ -27,7 +27,9 @@ class Problem(NamedTuple):
     listed: Listed | None
     cell_size: CellSize
     dtype: np.dtype[Any]
-    ask: Callable[[Window], Floats]
+    ask: Callable[[Window], Solved]
+    reach: int
+    """The width of a chunk's frame."""
     sign: int
     """1 if an earlier time is better, and -1 if a later one is."""
 
@@ -35,7 +37,9 @@ class Problem(NamedTuple):
 class Rounds:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._layout = Layout(next(iter(problem.grids.values())).chunks)
+        self._layout = Layout(
+            next(iter(problem.grids.values())).chunks, problem.reach, problem.cell_size.wraps
+        )
         self._tasks = Tasks(problem.grids)
         self._seams: Blocks = {}
         # Times here are multiplied by the sign, so that less is always better.
@@ -46,11 +50,12 @@ class Rounds:
         """Runs the rounds, and gives a lazy array that solves each chunk once more."""
         # Each waiting chunk, and the best of the times that it has not seen.
         waiting = dict.fromkeys(self._survey(), -np.inf)
-        rounds = visits = 0
+        rounds, visits, overflows = 0, 0, {}
         while waiting:
             due = self._due(waiting)
             found = self._tasks.run("sandtide-visit", {at: self._visit(at).borders for at in due})
-            for index, (rim, frame) in found.items():
+            for index, (rim, frame, overflow) in found.items():
+                overflows[index] = overflow
                 self._record(index, rim, frame)
                 del waiting[index]
             for index in {near for at in due for near in self._layout.neighbors(at)}:
@@ -58,6 +63,7 @@ class Rounds:
                     waiting[index] = min(news, waiting.get(index, np.inf))
             rounds, visits = rounds + 1, visits + len(due)
             _log.info("round %d: solved %d chunks, %d in all", rounds, len(due), visits)
+        _arguments.warn_of_overflow(min(filter(None, overflows.values()), default=None))
         finish = {index: self._visit(index).times for index in self._layout}
         return self._tasks.array(f"sandtide-{self._problem.name}", finish, self._problem.dtype)
 
@@ -78,10 +84,13 @@ class Rounds:
         _report_walls(self._problem.places_name, list(surveys.values()))
         places = [survey.few_places for survey in surveys.values() if survey.few_places is not None]
         if self._problem.listed is None and len(places) == len(surveys):
-            self._list_places(np.concatenate(places).astype(np.uintp))
-        return [index for index, survey in surveys.items() if survey.has_open_place]
+            self._list_places(np.concatenate(places))
+        starts = [index for index, survey in surveys.items() if survey.has_open_place]
+        # At any angle, a source also sets the cells near it in other chunks.
+        beside = [near for at in starts if self._problem.reach > 1 for near in layout.neighbors(at)]
+        return starts + beside
 
-    def _list_places(self, pairs: NDArray[np.uintp]) -> None:
+    def _list_places(self, pairs: NDArray[np.intp]) -> None:
         """Swaps a sparse mask for a list, so that no visit has to read it."""
         grids = {name: grid for name, grid in self._problem.grids.items() if name != "places"}
         self._problem = self._problem._replace(grids=grids, listed=Listed(pairs, None))
@@ -114,14 +123,20 @@ class Rounds:
             self._layout.slots(chunk.frame()),
             slice(chunk.window.top, chunk.window.bottom),
         )
-        height, width = (e if isinstance(e, float) else e[rows] for e in problem.cell_size)
+        height, width = (e if isinstance(e, float) else e[rows] for e in problem.cell_size[:2])
         frames = {name: seams[slots] for name, seams in self._seams.items()}
         times = problem.sign * self._best[slots]
         return Visit(chunk, frames, times, self._listed(chunk.window), (height, width), problem.ask)
 
     def _listed(self, box: Box) -> Listed | None:
         listed = self._problem.listed
-        return None if listed is None else listed.select(box.holds(listed.pairs))
+        if listed is None:
+            return None
+        cols = self._layout.shape[1]
+        turns = range(box.left // cols, (box.right - 1) // cols + 1)
+        moved = [listed._replace(pairs=listed.pairs + np.array([0, turn * cols])) for turn in turns]
+        pairs, times = zip(*(own.select(box.holds(own.pairs)) for own in moved), strict=True)
+        return Listed(np.concatenate(pairs), None if times[0] is None else np.concatenate(times))
 
 
 def _report_walls(name: str, surveys: list[Survey]) -> None:

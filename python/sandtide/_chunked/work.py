@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _arguments, _arrays
-from .._arguments import CellSize, Known, Places
+from .._arguments import CellSizeLike, Known, Places
 from .._arrays import Floats
 from .chunks import Chunk
 from .tasks import Blocks
@@ -16,7 +16,7 @@ from .tasks import Blocks
 class Listed(NamedTuple):
     """Places that were given as a list, and their start times if each has its own."""
 
-    pairs: NDArray[np.uintp]
+    pairs: NDArray[np.intp]
     start_times: Floats | None
 
     def select(self, chosen: NDArray[np.bool_]) -> "Listed":
@@ -31,8 +31,12 @@ class Window(NamedTuple):
     grids: Blocks
     places: Places
     start_times: Floats | None
-    cell_size: CellSize
+    cell_size: CellSizeLike
     known: Known
+
+
+Solved = tuple[Floats, tuple[int, int] | None]
+"""A window's times, and the first cell at which one overflowed."""
 
 
 class Survey(NamedTuple):
@@ -51,19 +55,23 @@ class Visit(NamedTuple):
     frames: Blocks
     frame_times: Floats
     listed: Listed | None
-    cell_size: CellSize
-    ask: Callable[[Window], Floats]
+    cell_size: CellSizeLike
+    ask: Callable[[Window], Solved]
 
-    def borders(self, blocks: Blocks) -> tuple[Floats, Floats]:
-        """The times on its rim, and on its frame."""
-        chunk, times = self.chunk, self._solve(blocks)
-        return times[chunk.window.local(chunk.rim())], times[chunk.window.local(chunk.frame())]
+    def borders(self, blocks: Blocks) -> tuple[Floats, Floats, tuple[int, int] | None]:
+        """The times on its rim and on its frame, and where on the whole grid one overflowed."""
+        chunk, (times, cell) = self.chunk, self._solve(blocks)
+        overflow = cell and (chunk.window.top + cell[0], chunk.window.left + cell[1])
+        rim, frame = (times[chunk.window.local(cells)] for cells in (chunk.rim(), chunk.frame()))
+        return rim, frame, overflow
 
     def times(self, blocks: Blocks) -> Floats:
-        return np.ascontiguousarray(self._solve(blocks)[self.chunk.box.within(self.chunk.window)])
+        return np.ascontiguousarray(
+            self._solve(blocks)[0][self.chunk.box.within(self.chunk.window)]
+        )
 
-    def _solve(self, blocks: Blocks) -> Floats:
-        box, window = self.chunk
+    def _solve(self, blocks: Blocks) -> Solved:
+        box, window, _ = self.chunk
         frame, grids = window.local(self.chunk.frame()), {}
         for name, block in _converted(blocks, self.frame_times.dtype).items():
             grids[name] = np.empty(window.shape, block.dtype)
@@ -72,7 +80,7 @@ class Visit(NamedTuple):
         if self.listed is None:
             places, start_times = grids["places"], None
         else:
-            places = self.listed.pairs - np.array([window.top, window.left], np.uintp)
+            places = (self.listed.pairs - (window.top, window.left)).astype(np.uintp)
             start_times = self.listed.start_times
         return self.ask(
             Window(grids, places, grids.get("start_times", start_times), self.cell_size, known)
@@ -88,9 +96,8 @@ def survey(chunk: Chunk, listed: Listed | None, dtype: np.dtype[Any], blocks: Bl
         cell = tuple((corner + first).tolist())
         cost = np.format_float_positional(float(grids["cost"][first]), trim="-")
         raise ValueError(f"cost: cell {cell} is negative ({cost})")
-    pairs = (
-        np.argwhere(grids["places"]) if listed is None else listed.pairs.astype(np.intp) - corner
-    )
+    _check_wind(grids, corner)
+    pairs = np.argwhere(grids["places"]) if listed is None else listed.pairs - corner
     is_open = np.ones(len(pairs), bool)
     for name in grids.keys() & {"cost", "elevation"}:
         is_open &= np.isfinite(grids[name][tuple(pairs.T)])
@@ -102,6 +109,19 @@ def survey(chunk: Chunk, listed: Listed | None, dtype: np.dtype[Any], blocks: Bl
         len(on_walls),
         tuple(on_walls[0].tolist()) if len(on_walls) else None,
     )
+
+
+def _check_wind(grids: Blocks, corner: NDArray[np.intp]) -> None:
+    for name, (least, most) in {"heading": (-720, 720), "elongation": (1, 8)}.items():
+        if name in grids:
+            is_wrong = np.isfinite(grids["cost"]) & ~(
+                (least <= grids[name]) & (grids[name] <= most)
+            )
+            for first in np.argwhere(is_wrong)[:1]:
+                cell, value = tuple((corner + first).tolist()), grids[name][tuple(first)]
+                raise ValueError(
+                    f"{name} must be from {least} to {most}, but cell {cell} holds {value}"
+                )
 
 
 def _converted(blocks: Blocks, dtype: np.dtype[Any]) -> Blocks:

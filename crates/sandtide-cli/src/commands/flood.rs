@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use sandtide::LevelCurve;
+use sandtide::unit::Mask;
 use sandtide_files::{Note, Source};
 use sandtide_formats::Storable;
 use sandtide_geo::{Backdrop, GroundSizes, Raster};
@@ -67,8 +69,13 @@ impl Flood {
         picture::check(&outputs, &self.output)?;
 
         let mut flood = sandtide::flood(&elevation, &sources)
-            .level(level.as_ref())
+            .wraps(frame.wraps())
             .connectivity(self.connectivity.into());
+        let sea = picture::is_picture(&self.output)
+            .then(|| sea(flood, level.as_ref(), job))
+            .transpose()
+            .map_err(in_terms_of(&frame))?;
+        flood = flood.level(level.as_ref());
         if let (Some(speed), Some(sizes)) = (self.speed, &sizes) {
             flood = flood.speed(speed * 60.0).cell_size(sizes.cell_size());
         }
@@ -86,8 +93,23 @@ impl Flood {
         let result = Times {
             layer: Some(&elevation),
             elevation: Some(&elevation),
+            sources: Some(&sources),
+            sea: sea.as_ref(),
             ..Times::new(&frame, &field.times, Wording { title: "Flood over", label, unit })
         };
         job.finish(outputs, &self.output, &result)
     }
+}
+
+/// The ground that is under water before it rises: at the curve's first level, or else at 0.
+fn sea<F: Storable>(
+    flood: sandtide::Flood<'_, F>,
+    curve: Option<&LevelCurve>,
+    job: &Job,
+) -> sandtide::Result<Mask> {
+    let levels = flood.field(&job.engine)?.times;
+    let is_sea = |level: f64| {
+        curve.map_or(level <= 0.0, |curve| curve.time_at(level) <= curve.time_at(f64::MIN))
+    };
+    Mask::from_fn(levels.shape(), |cell| is_sea(levels[cell].into()))
 }

@@ -39,6 +39,10 @@ impl<'a, W: Write> RouteFile<'a, W> {
     pub fn add(&mut self, line: impl IntoIterator<Item = Pixel>, properties: Value) -> Result<()> {
         let mut points =
             line.into_iter().map(|pixel| self.position(pixel)).collect::<Result<Vec<_>>>()?;
+        // Past the date line longitudes count on, or a map would draw the line right round the globe.
+        for index in (1..points.len()).filter(|_| self.to_lonlat.is_some()) {
+            points[index][0] -= 360.0 * ((points[index][0] - points[index - 1][0]) / 360.0).round();
+        }
         if let [only] = points[..] {
             points.push(only);
         }

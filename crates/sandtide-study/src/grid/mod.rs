@@ -89,7 +89,10 @@ impl GridWays {
     fn ground<'a>(&'a self, site: &'a Site, costs: &'a Grid<f64>) -> Ground<'a, f64> {
         let ground = Ground::new(costs)
             .elevation(self.surface.heights.as_ref().map(|heights| heights.values.view()));
-        ground.cell_size(site.sizes.cell_size()).corners(site.settings.corners)
+        ground
+            .cell_size(site.sizes.cell_size())
+            .wraps(site.sizes.wraps())
+            .corners(site.settings.corners)
     }
 
     fn deadline<'a>(&'a self, site: &'a Site, costs: &'a Grid<f64>) -> sandtide::Deadline<'a> {

@@ -78,7 +78,7 @@ impl Deadline<'_> {
             let terrain = Terrain { negated_deadlines: Some(negated.values()), ..terrain };
             let times =
                 relax::solve::<f64, Retreat>(&terrain, &mut self.seeds(&terrain, 0.0), engine)?;
-            let walks = Field { times, on_walls: Vec::new() };
+            let walks = Field::new(times, Vec::new());
             Routes::trace::<Retreat>(
                 &terrain,
                 walks,
@@ -114,7 +114,7 @@ impl Deadline<'_> {
         )?;
         let more = then(terrain, &times)?;
         relax::for_each_time(&mut times, engine, |negated| 0.0 - negated);
-        Ok((Field { times, on_walls }, more))
+        Ok((Field::new(times, on_walls), more))
     }
 
     fn seeds(&self, terrain: &Terrain<'_, f64>, time: f64) -> impl Iterator<Item = Seed<f64>> {

@@ -105,7 +105,7 @@ impl Escape<'_> {
             .values_mut()
             .iter_mut()
             .for_each(|time| *time = if *time > arrival { f64::INFINITY } else { *time });
-        let field = Field { times, on_walls: Vec::new() };
+        let field = Field::new(times, Vec::new());
         let mut route =
             Routes::trace::<Travel>(&terrain, field, &mut seeds(), Heading::Outward, engine)?
                 .route(end)?;

@@ -74,6 +74,11 @@ impl<'a, F: Real> Flood<'a, F> {
         Self { ground: self.ground.connectivity(connectivity), ..self }
     }
 
+    /// See [`Ground::wraps`].
+    pub fn wraps(self, wraps: bool) -> Self {
+        Self { ground: self.ground.wraps(wraps), ..self }
+    }
+
     /// The level, or the time, at which each cell floods.
     pub fn field(&self, engine: &Engine) -> Result<Field<F>> {
         self.solve(Known(None), engine)
@@ -97,7 +102,7 @@ impl<'a, F: Real> Flood<'a, F> {
         let terrain = Terrain::unchecked(&self.ground, self.speed)?;
         let on_walls = known.on_walls("sources", self.sources, &terrain)?;
         let Some(curve) = self.level else {
-            return Ok(Field { times: self.rise(&terrain, known, engine)?, on_walls });
+            return Ok(Field::new(self.rise(&terrain, known, engine)?, on_walls));
         };
 
         let time_at = |elevation: F| F::from_f64(curve.time_at(elevation.into()));
@@ -111,7 +116,7 @@ impl<'a, F: Real> Flood<'a, F> {
             relax::for_each_time(&mut floors, engine, time_at);
             self.rise(&Terrain { ground: floors.values(), ..terrain }, known, engine)?
         };
-        Ok(Field { times, on_walls })
+        Ok(Field::new(times, on_walls))
     }
 
     fn rise(

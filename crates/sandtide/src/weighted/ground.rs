@@ -31,6 +31,7 @@ pub struct Ground<'a, F> {
     pub(super) cell_size: CellSize<'a>,
     pub(super) connectivity: Connectivity,
     pub(super) corners: Corners,
+    pub(super) wraps: bool,
 }
 
 impl<'a, F: Real> Ground<'a, F> {
@@ -42,6 +43,7 @@ impl<'a, F: Real> Ground<'a, F> {
             cell_size: 1.0.into(),
             connectivity: Connectivity::Eight,
             corners: Corners::OneOpen,
+            wraps: false,
         }
     }
 
@@ -65,6 +67,11 @@ impl<'a, F: Real> Ground<'a, F> {
     /// Sets the rule for diagonal steps.
     pub fn corners(self, corners: Corners) -> Self {
         Self { corners, ..self }
+    }
+
+    /// Joins the last column to the first, as on a map of the whole globe. That needs five columns.
+    pub fn wraps(self, wraps: bool) -> Self {
+        Self { wraps, ..self }
     }
 
     /// The size of the grid.

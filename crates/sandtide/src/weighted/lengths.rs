@@ -39,6 +39,24 @@ impl From<(f64, f64)> for CellSize<'_> {
     }
 }
 
+impl CellSize<'_> {
+    pub(super) fn is_uniform(self) -> bool {
+        matches!((self.height, self.width), (Extent::Uniform(_), Extent::Uniform(_)))
+    }
+
+    /// The mean height and width on the way from a row to one that lies so many `rows` below it.
+    pub(super) fn mean_over(self, row: usize, rows: isize) -> [f64; 2] {
+        [self.height, self.width].map(|extent| {
+            if rows == 0 || matches!(extent, Extent::Uniform(_)) {
+                return extent.at(row);
+            }
+            let at = |count: isize| extent.at(row.saturating_add_signed(count * rows.signum()));
+            (0..rows.abs()).map(|count| (at(count) + at(count + 1)) / 2.0).sum::<f64>()
+                / rows.abs() as f64
+        })
+    }
+}
+
 impl Extent<'_> {
     /// The extent in a row. Past the last row, it is the last row's.
     pub fn at(self, row: usize) -> f64 {
@@ -87,9 +105,7 @@ impl<F: Float> Lengths<F> {
     pub fn new(size: CellSize<'_>, rows: usize, divisor: f64) -> Result<Self> {
         size.height.validate(rows)?;
         size.width.validate(rows)?;
-        let is_uniform =
-            matches!((size.height, size.width), (Extent::Uniform(_), Extent::Uniform(_)));
-        let rows = if is_uniform { 1 } else { rows };
+        let rows = if size.is_uniform() { 1 } else { rows };
         let mut lengths = memory::with_capacity(rows)?;
         lengths.extend((0..rows).map(|row| {
             let [down, wide] = [size.height, size.width].map(|e| (e.at(row) + e.at(row + 1)) / 2.0);
@@ -103,6 +119,10 @@ impl<F: Float> Lengths<F> {
 
     pub fn is_uniform(&self) -> bool {
         self.0.len() == 1
+    }
+
+    pub fn longest_span(&self) -> f64 {
+        self.0.as_flattened().iter().map(|length| length.span.into()).fold(0.0, f64::max)
     }
 
     /// A step whose upper cell is in `row`.

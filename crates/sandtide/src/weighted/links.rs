@@ -5,7 +5,7 @@
 //! A cell whose tight steps all take no time is linked afterwards, breadth first from the linked
 //! ones. So links never form a loop.
 
-use super::number::Real;
+use super::number::{Float, Real};
 use super::origins::Origins;
 use super::relax::Seed;
 use super::step::Rule;
@@ -13,10 +13,29 @@ use super::terrain::{CHUNK, Terrain};
 use crate::engine::share_out;
 use crate::{Cell, Engine, Grid, Result, memory};
 
-/// Links below these are positions in [`Connectivity::offsets`](crate::Connectivity::offsets).
+/// Links below these are positions in [`STEPS`], and those from [`FIRST_KNIGHT`] on are its knight's moves.
 pub(super) const ORIGIN: u8 = 8;
 pub(super) const UNREACHED: u8 = 9;
 const ON_PLATEAU: u8 = 10;
+const FIRST_KNIGHT: u8 = 16;
+
+/// [`Connectivity::offsets`](crate::Connectivity::offsets), and then the knight's moves.
+#[rustfmt::skip]
+pub(super) const STEPS: [(isize, isize); 16] = [
+    (-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1),
+    (-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1),
+];
+
+#[inline(always)]
+pub(super) fn offset_of(link: u8) -> Option<(isize, isize)> {
+    let position = if link < ORIGIN { link } else { link.checked_sub(FIRST_KNIGHT)? + ORIGIN };
+    STEPS.get(usize::from(position)).copied()
+}
+
+pub(super) fn link_of(offset: (isize, isize)) -> u8 {
+    let position = STEPS.iter().position(|&step| step == offset).expect("it is a step") as u8;
+    if position < ORIGIN { position } else { position - ORIGIN + FIRST_KNIGHT }
+}
 
 /// Cells in one thread's share, and between two chances to cancel.
 const SHARE: usize = CHUNK / 8;
@@ -28,42 +47,54 @@ pub(super) fn derive<F: Real, R: Rule<F>>(
     seeds: &mut dyn Iterator<Item = Seed<F>>,
     engine: &Engine,
 ) -> Result<(Grid<u8>, Origins)> {
-    let mut links = Grid::filled(terrain.shape, UNREACHED)?;
-    let mut origins = Origins::default();
-    for Seed { cell, time, place } in seeds {
-        if times[cell] == time && links[cell] != ORIGIN {
-            links[cell] = ORIGIN;
-            origins.push(terrain.shape.index_of(cell) as u32, place as u32)?;
-        }
-    }
-    let mut pulse = engine.pulse();
-    for (batch, cells) in links.values_mut().chunks_mut(BATCH).enumerate() {
-        pulse.beat(|| 1.0)?;
-        let threads = engine.threads_for(cells.len().div_ceil(SHARE), 1);
-        share_out(threads, cells.chunks_mut(SHARE).enumerate(), |(share, links)| {
-            link_to_earlier::<F, R>(terrain, times, batch * BATCH + share * SHARE, links);
-        });
-    }
+    let to_earlier = |cell: Cell| {
+        let time = times[cell];
+        tight_link::<F, R>(terrain, times, cell, |near| times.values()[near] < time)
+    };
+    let (mut links, origins) = first_links(times, seeds, engine, to_earlier)?;
     link_plateaus::<F, R>(terrain, times, &mut links, engine)?;
     debug_assert!(!links.values().contains(&ON_PLATEAU), "every time came by some step");
     Ok((links, origins))
 }
 
-/// Fills in the `links` of the cells from index `first` on.
-fn link_to_earlier<F: Real, R: Rule<F>>(
-    terrain: &Terrain<'_, F>,
+/// Marks the seeds that kept their time as origins, and gives every other reached cell its `link`.
+pub(super) fn first_links<F: Float>(
     times: &Grid<F>,
-    first: usize,
-    links: &mut [u8],
-) {
-    let mut cell = terrain.shape.cell_at(first);
-    for (link, &time) in links.iter_mut().zip(&times.values()[first..]) {
-        if *link != ORIGIN && time < F::INFINITY {
-            *link = tight_link::<F, R>(terrain, times, cell, |near| times.values()[near] < time);
+    seeds: &mut dyn Iterator<Item = Seed<F>>,
+    engine: &Engine,
+    link: impl Fn(Cell) -> u8 + Sync,
+) -> Result<(Grid<u8>, Origins)> {
+    let shape = times.shape();
+    let (mut links, mut origins) = (Grid::filled(shape, UNREACHED)?, Origins::default());
+    for Seed { cell, time, place } in seeds {
+        if times[cell] == time && links[cell] != ORIGIN {
+            links[cell] = ORIGIN;
+            origins.push(shape.index_of(cell) as u32, place as u32)?;
         }
-        let is_last = cell.col + 1 == terrain.shape.cols();
-        cell = if is_last { Cell::new(cell.row + 1, 0) } else { Cell::new(cell.row, cell.col + 1) };
     }
+    let fill = |first: usize, links: &mut [u8]| {
+        let mut cell = shape.cell_at(first);
+        for (slot, &time) in links.iter_mut().zip(&times.values()[first..]) {
+            if *slot != ORIGIN && time < F::INFINITY {
+                *slot = link(cell);
+            }
+            let is_last = cell.col + 1 == shape.cols();
+            cell = if is_last {
+                Cell::new(cell.row + 1, 0)
+            } else {
+                Cell::new(cell.row, cell.col + 1)
+            };
+        }
+    };
+    let mut pulse = engine.pulse();
+    for (batch, cells) in links.values_mut().chunks_mut(BATCH).enumerate() {
+        pulse.beat(|| 1.0)?;
+        let threads = engine.threads_for(cells.len().div_ceil(SHARE), 1);
+        share_out(threads, cells.chunks_mut(SHARE).enumerate(), |(share, links)| {
+            fill(batch * BATCH + share * SHARE, links)
+        });
+    }
+    Ok((links, origins))
 }
 
 /// Links one ring at a time, each to cells that were linked before it.
@@ -92,7 +123,7 @@ fn link_plateaus<F: Real, R: Rule<F>>(
         ring.iter().for_each(|&(index, link)| links.values_mut()[index as usize] = link);
         let mut next = Vec::new();
         for &(index, _) in &ring {
-            let around = shape.neighbors(shape.cell_at(index as usize), terrain.connectivity);
+            let around = terrain.neighbors(shape.cell_at(index as usize));
             for near in around.filter(|&near| links[near] == ON_PLATEAU) {
                 memory::push(&mut next, (shape.index_of(near) as u32, ON_PLATEAU))?;
             }

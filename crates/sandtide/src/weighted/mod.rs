@@ -1,5 +1,6 @@
 //! Grids with real costs. One file for each question; [`relax`] solves them all.
 
+mod angles;
 mod deadline;
 mod escape;
 mod flood;
@@ -14,10 +15,13 @@ mod places;
 mod relax;
 mod routes;
 mod slope;
+mod smooth;
 mod spread;
 mod step;
 mod terrain;
 
+pub use angles::ANY_ANGLE_REACH;
+pub use angles::wind::PerCell;
 pub use deadline::{Deadline, deadline};
 pub use escape::{Escape, Escaped, escape};
 pub use flood::{Flood, flood};

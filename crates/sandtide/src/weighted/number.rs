@@ -1,6 +1,6 @@
 //! One set of arithmetic for single numbers and vectors, so that each formula is written once and
-//! rounds the same way everywhere. No formula lets a NaN or a negative zero arise, which are the
-//! only values on which processors disagree about `min` and `max`.
+//! rounds the same way everywhere. No formula lets a NaN or a negative zero into a `min` or a `max`
+//! that counts, since those are the only values on which processors disagree.
 
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -38,6 +38,7 @@ pub trait Number:
     /// A constant of this type. `self` only vouches for the vector instructions.
     fn splat(self, value: Self::Scalar) -> Self;
     fn abs(self) -> Self;
+    fn sqrt(self) -> Self;
     fn is_all_below(self, bound: Self) -> bool;
     fn lesser(self, other: Self) -> Self;
     fn greater(self, other: Self) -> Self;
@@ -92,6 +93,11 @@ macro_rules! scalar {
             #[inline(always)]
             fn abs(self) -> Self {
                 <$float>::abs(self)
+            }
+
+            #[inline(always)]
+            fn sqrt(self) -> Self {
+                <$float>::sqrt(self)
             }
 
             #[inline(always)]
@@ -213,6 +219,11 @@ impl<F: Float, S: Simd> Number for Lanes<F, S> {
     }
 
     #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(self.0.sqrt())
+    }
+
+    #[inline(always)]
     fn is_all_below(self, bound: Self) -> bool {
         self.0.simd_lt(bound.0).all_true()
     }
@@ -277,6 +288,7 @@ impl<N: Number> Number for Three<N> {
     }
 
     threewise!(abs());
+    threewise!(sqrt());
     threewise!(lesser(other));
     threewise!(greater(other));
     threewise!(if_below(other, then, otherwise));

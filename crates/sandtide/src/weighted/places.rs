@@ -88,4 +88,12 @@ pub struct Field<F> {
     pub times: Grid<F>,
     /// The sources or safe cells that were left out because they are walls. Tell the user.
     pub on_walls: Vec<Cell>,
+    /// A cell that a [`spread`](crate::spread) left at +∞ only because its time is too large for `F`. Tell the user.
+    pub overflow: Option<Cell>,
+}
+
+impl<F> Field<F> {
+    pub(super) fn new(times: Grid<F>, on_walls: Vec<Cell>) -> Self {
+        Self { times, on_walls, overflow: None }
+    }
 }

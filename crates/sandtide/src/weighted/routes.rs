@@ -1,14 +1,16 @@
 //! Routes through a finished field.
 
-use super::links::{self, ORIGIN, UNREACHED};
+use super::angles::{self, Angles};
+use super::links::{self, ORIGIN, UNREACHED, offset_of};
 use super::number::Real;
 use super::origins::{Origins, Run};
 use super::places::Field;
 use super::relax::Seed;
-use super::step::Rule;
+use super::smooth;
+use super::step::{Input, Rule};
 use super::terrain::Terrain;
 use crate::unit::Mask;
-use crate::{Cell, Connectivity, Engine, Grid, GridRef, Result, memory};
+use crate::{Cell, Engine, Grid, GridRef, Result, memory};
 
 /// In [`Routes::nearest`], a cell that no route reaches.
 pub const NO_PLACE: u32 = u32::MAX;
@@ -17,7 +19,8 @@ pub const NO_PLACE: u32 = u32::MAX;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Route {
-    /// In the order that they are walked, both ends included.
+    /// In the order that they are walked, both ends included. At [any angle](crate::Spread::any_angle) they
+    /// are only its corners, with straight lines between them.
     pub cells: Vec<Cell>,
     /// The time at the center of each cell.
     pub times: Vec<f64>,
@@ -45,6 +48,9 @@ pub struct Routes<F> {
     links: Grid<u8>,
     origins: Origins,
     heading: Heading,
+    wraps: bool,
+    /// At any angle, the costs by which a route is straightened. +∞ on walls.
+    costs: Option<Grid<f32>>,
 }
 
 /// All of [`Routes`] but their times, as plain numbers that can be stored.
@@ -55,6 +61,8 @@ pub struct RouteLinks<'a> {
     /// Runs of places: the first one's cell index and number, and how many there are.
     pub origins: &'a [[u32; 3]],
     pub is_inward: bool,
+    pub wraps: bool,
+    pub costs: Option<GridRef<'a, f32>>,
 }
 
 impl<F: Real> Routes<F> {
@@ -69,18 +77,18 @@ impl<F: Real> Routes<F> {
     }
 
     /// The neighbor that is one step nearer to the cell's place. A place has none, and nor does a
-    /// cell without a route. This takes O(1).
+    /// cell without a route. With wind it may be a knight's move away. This takes O(1).
     #[inline]
     pub fn next(&self, cell: Cell) -> Option<Cell> {
         let link = self.links.shape().contains(cell).then(|| self.links[cell])?;
-        Connectivity::Eight.offsets().get(usize::from(link)).map(|&offset| cell.moved(offset))
+        self.links.shape().step(cell, offset_of(link)?, self.wraps)
     }
 
     /// The route of `cell`, if it has one: from its source, or to its place of safety. An inward
     /// route's times count from leaving the cell. Time and memory are linear in its length.
     pub fn route(&self, cell: Cell) -> Result<Option<Route>> {
         self.links.shape().require_cell("cell", cell)?;
-        if self.links[cell] == UNREACHED {
+        if self.field.times[cell] == F::INFINITY {
             return Ok(None);
         }
         let linked = || std::iter::successors(Some(cell), |&cell| self.next(cell));
@@ -88,14 +96,31 @@ impl<F: Real> Routes<F> {
         let (mut cells, mut times) =
             (memory::with_capacity(length)?, memory::with_capacity(length)?);
         cells.extend(linked());
-        let time = |cell: &Cell| -> f64 { self.field.times[*cell].into() };
+        if let Some(costs) = &self.costs {
+            cells = self.straightened(&cells, costs)?;
+        }
+        // With wind, a corner just beside the front's path can be later than one further on.
+        let last: f64 = self.field.times[cell].into();
+        times.extend(cells.iter().scan(last, |least, &passed| {
+            *least = least.min(self.field.times[passed].into());
+            Some(if self.heading == Heading::Outward { *least } else { last - *least })
+        }));
         if self.heading == Heading::Outward {
             cells.reverse();
-            times.extend(cells.iter().map(time));
-        } else {
-            times.extend(cells.iter().map(|passed| time(&cell) - time(passed)));
+            times.reverse();
         }
         Ok(Some(Route { cells, times }))
+    }
+
+    fn straightened(&self, cells: &[Cell], costs: &Grid<f32>) -> Result<Vec<Cell>> {
+        let mut chain = memory::with_capacity(cells.len())?;
+        chain.extend(cells.iter().scan([cells[0].row as i64, cells[0].col as i64], |at, &cell| {
+            let (down, right) = offset_of(self.links[cell]).unwrap_or_default();
+            Some(std::mem::replace(at, [at[0] + down as i64, at[1] + right as i64]))
+        }));
+        // A line must not go so far round that the other way is shorter.
+        let widest = if self.wraps { (costs.shape().cols() as i64 - 1) / 2 } else { i64::MAX };
+        Ok(smooth::corners(&chain, costs, widest).into_iter().map(|corner| cells[corner]).collect())
     }
 
     /// For each cell, the number of its route's [place](crate::Places), or [`NO_PLACE`]. This takes
@@ -114,6 +139,13 @@ impl<F: Real> Routes<F> {
                 }
             }
         }
+        if self.costs.is_some() {
+            // Links may lead through cells that lie past the limit.
+            let pairs = nearest.values_mut().iter_mut().zip(self.field.times.values());
+            pairs
+                .filter(|(_, time)| **time == F::INFINITY)
+                .for_each(|(place, _)| *place = NO_PLACE);
+        }
         Ok(nearest)
     }
 
@@ -123,6 +155,8 @@ impl<F: Real> Routes<F> {
             links: self.links.view(),
             origins: bytemuck::cast_slice(&self.origins.runs),
             is_inward: self.heading == Heading::Inward,
+            wraps: self.wraps,
+            costs: self.costs.as_ref().map(Grid::view),
         }
     }
 
@@ -133,10 +167,12 @@ impl<F: Real> Routes<F> {
         let mut runs: Vec<Run> = memory::with_capacity(stored.origins.len())?;
         runs.extend_from_slice(bytemuck::cast_slice(stored.origins));
         let routes = Self {
-            field: Field { times: times.map(|&time| time)?, on_walls: Vec::new() },
+            field: Field::new(times.map(|&time| time)?, Vec::new()),
             links: stored.links.map(|&link| link)?,
             origins: Origins { runs },
             heading: if stored.is_inward { Heading::Inward } else { Heading::Outward },
+            wraps: stored.wraps,
+            costs: stored.costs.map(|costs| costs.map(|&cost| cost)).transpose()?,
         };
         Ok((routes.links_match_times() && routes.links_lead_to_places()?).then_some(routes))
     }
@@ -144,9 +180,11 @@ impl<F: Real> Routes<F> {
     fn links_match_times(&self) -> bool {
         let mut pairs = self.links.values().iter().zip(self.field.times.values());
         self.links.shape() == self.field.times.shape()
+            && self.costs.as_ref().is_none_or(|costs| costs.shape() == self.links.shape())
             && pairs.all(|(&link, &time)| match link {
-                ..=ORIGIN => time.is_finite(),
-                _ => link == UNREACHED && time == F::INFINITY,
+                UNREACHED => time == F::INFINITY,
+                _ if link != ORIGIN && offset_of(link).is_none() => false,
+                _ => time.is_finite() || self.costs.is_some() && time == F::INFINITY,
             })
     }
 
@@ -183,6 +221,22 @@ impl<F: Real> Routes<F> {
         engine: &Engine,
     ) -> Result<Self> {
         let (links, origins) = links::derive::<F, R>(terrain, &field.times, seeds, engine)?;
-        Ok(Self { field, links, origins, heading })
+        Ok(Self { field, links, origins, heading, wraps: terrain.wraps, costs: None })
+    }
+
+    /// The `field` must still have its times past the limit, which are then dropped.
+    pub(super) fn trace_at_any_angle(
+        angles: &Angles<'_, F>,
+        mut field: Field<F>,
+        seeds: &mut dyn Iterator<Item = Seed<F>>,
+        heading: Heading,
+        engine: &Engine,
+    ) -> Result<Self> {
+        let terrain = angles.terrain;
+        let (links, origins) = angles::links::derive(angles, &field.times, seeds, engine)?;
+        angles.cut_at_limit(&mut field.times, engine);
+        let costs =
+            Grid::from_fn(terrain.shape, |cell| terrain.get(Input::Ground, cell).into() as f32)?;
+        Ok(Self { field, links, origins, heading, wraps: terrain.wraps, costs: Some(costs) })
     }
 }

@@ -1,5 +1,7 @@
 //! When a front reaches each cell.
 
+use super::angles::Angles;
+use super::angles::wind::{PerCell, Wind};
 use super::ground::Ground;
 use super::known::Known;
 use super::number::{Float, Number, Real};
@@ -9,7 +11,7 @@ use super::routes::{Heading, Routes};
 use super::step::{Features, Input, Rule, Spot, Step};
 use super::terrain::Terrain;
 use crate::grid::require_length;
-use crate::{Cell, Engine, Error, Grid, GridRef, Result};
+use crate::{Cell, Connectivity, Engine, Error, Grid, GridRef, Result};
 
 /// The least travel time from any of the `sources` to each cell: cost distance.
 ///
@@ -31,7 +33,15 @@ use crate::{Cell, Engine, Error, Grid, GridRef, Result};
 /// ```
 pub fn spread<'a, F: Real>(ground: Ground<'a, F>, sources: impl Into<Places<'a>>) -> Spread<'a, F> {
     let (start_times, course) = (StartTimes::Same(F::default()), Course::Outward);
-    Spread { ground, sources: sources.into(), start_times, course, limit: f64::INFINITY }
+    Spread {
+        ground,
+        sources: sources.into(),
+        start_times,
+        course,
+        limit: f64::INFINITY,
+        any_angle: false,
+        wind: None,
+    }
 }
 
 /// When each source starts. +∞ means that it never does; NaN and −∞ are errors.
@@ -55,6 +65,8 @@ pub struct Spread<'a, F> {
     start_times: StartTimes<'a, F>,
     course: Course<'a, F>,
     limit: f64,
+    any_angle: bool,
+    wind: Option<Wind<'a, F>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -76,8 +88,8 @@ impl<'a, F: Real> Spread<'a, F> {
         Self { course: Course::Fleeing(hazard.into()), ..self }
     }
 
-    /// Measures the way from each cell to the sources instead, which differs only on slopes. This
-    /// undoes [`hazard`](Self::hazard): the inward question about a hazard is
+    /// Measures the way from each cell to the sources instead, which differs only on slopes and in
+    /// wind. This undoes [`hazard`](Self::hazard): the inward question about a hazard is
     /// [`deadline`](crate::deadline).
     pub fn inward(self) -> Self {
         Self { course: Course::Inward, ..self }
@@ -86,6 +98,43 @@ impl<'a, F: Real> Spread<'a, F> {
     /// Stops at this time. Later cells count as never reached.
     pub fn limit(self, limit: f64) -> Self {
         Self { limit, ..self }
+    }
+
+    /// Lets the front cross cells in any direction, so that from a point it grows into a circle and not an
+    /// octagon. On even ground its times are then at most 0.15% late. It needs 8 neighbors, and no
+    /// [`hazard`](Self::hazard).
+    ///
+    /// Results agree between engines and windows to 1e-9, and not always to the bit. Time is about linear
+    /// in cells, but has no bound of O(n log n). Routes take 4 more bytes a cell.
+    ///
+    /// ```
+    /// use sandtide::{Cell, Engine, Grid, Ground, Shape};
+    ///
+    /// let cost = Grid::filled(Shape::new(4, 5)?, 1.0f32)?;
+    /// let source = [Cell::new(0, 0)];
+    /// let spread = sandtide::spread(Ground::new(&cost), &source).any_angle();
+    /// assert_eq!(spread.field(&Engine::default())?.times[(3, 4)], 5.0);
+    /// # Ok::<(), sandtide::Error>(())
+    /// ```
+    pub fn any_angle(self) -> Self {
+        Self { any_angle: true, ..self }
+    }
+
+    /// Drives the front toward a `heading`, in degrees clockwise from row 0's side of the grid. From a point it
+    /// then grows into an ellipse that is `elongation` times as long as it is broad, from 1 to 8. The cost is
+    /// that of its head.
+    ///
+    /// This implies [`any_angle`](Self::any_angle), and cannot go with an elevation. A
+    /// [`limit`](Self::limit) then saves no time, and nor does it on slopes at any angle.
+    pub fn wind(
+        self,
+        heading: impl Into<PerCell<'a, F>>,
+        elongation: impl Into<PerCell<'a, F>>,
+    ) -> Self {
+        Self {
+            wind: Some(Wind { heading: heading.into(), elongation: elongation.into() }),
+            ..self.any_angle()
+        }
     }
 
     /// The time at each cell.
@@ -99,15 +148,54 @@ impl<'a, F: Real> Spread<'a, F> {
     /// To solve a grid in parts, give each part a frame one cell wide, and solve it again whenever a
     /// neighbor finds a better time for a cell of that frame. That ends at [`field`](Self::field)'s
     /// result, to the bit.
+    ///
+    /// At any angle the frame must be [`ANY_ANGLE_REACH`](crate::ANY_ANGLE_REACH) cells wide, and the result
+    /// may have times past the limit, which neighbors still need.
     pub fn window(&self, known: &[(Cell, F)], engine: &Engine) -> Result<Grid<F>> {
-        Ok(self.solve(Known(Some(known)), engine)?.times)
+        Ok(self.window_field(known, engine)?.times)
+    }
+
+    #[doc(hidden)]
+    pub fn window_field(&self, known: &[(Cell, F)], engine: &Engine) -> Result<Field<F>> {
+        self.solve(Known(Some(known)), engine)
     }
 
     fn solve(&self, known: Known<'_, F>, engine: &Engine) -> Result<Field<F>> {
         let (terrain, on_walls) = self.prepare(known, engine)?;
-        let known = known.seeds().filter(|seed| is_in_time(seed, &terrain));
-        let seeds = &mut self.seeds(&terrain).chain(known);
-        Ok(Field { times: relax::solve::<F, Travel>(&terrain, seeds, engine)?, on_walls })
+        let angles = self.angles(&terrain)?;
+        let mut field = self.search(&terrain, angles.as_ref(), known, on_walls, engine)?;
+        if let Some(angles) = angles.filter(|_| known.0.is_none()) {
+            angles.cut_at_limit(&mut field.times, engine);
+        }
+        Ok(field)
+    }
+
+    fn angles<'t>(&'t self, terrain: &'t Terrain<'t, F>) -> Result<Option<Angles<'t, F>>> {
+        self.any_angle.then(|| Angles::new(terrain, self.ground.cell_size, self.wind)).transpose()
+    }
+
+    fn search(
+        &self,
+        terrain: &Terrain<'_, F>,
+        angles: Option<&Angles<'_, F>>,
+        known: Known<'_, F>,
+        on_walls: Vec<Cell>,
+        engine: &Engine,
+    ) -> Result<Field<F>> {
+        let times = match angles {
+            Some(angles) => angles.solve(
+                || self.open_seeds(terrain),
+                known.seeds().filter(|seed| !terrain.is_wall(seed.cell)),
+                engine,
+            )?,
+            None => {
+                let known = known.seeds().filter(|seed| is_in_time(seed, terrain));
+                relax::solve::<F, Travel>(terrain, &mut self.seeds(terrain).chain(known), engine)?
+            }
+        };
+        let could_overflow = terrain.may_overflow && terrain.too_late == F::INFINITY;
+        let overflow = could_overflow.then(|| terrain.overflow(&times)).flatten();
+        Ok(Field { times, on_walls, overflow })
     }
 
     /// The times, with a quickest route to each cell and so its nearest source.
@@ -116,18 +204,45 @@ impl<'a, F: Real> Spread<'a, F> {
     /// take no time.
     pub fn routes(&self, engine: &Engine) -> Result<Routes<F>> {
         let (terrain, on_walls) = self.prepare(Known(None), engine)?;
-        let times = relax::solve::<F, Travel>(&terrain, &mut self.seeds(&terrain), engine)?;
+        let angles = self.angles(&terrain)?;
+        let field = self.search(&terrain, angles.as_ref(), Known(None), on_walls, engine)?;
         let heading = if terrain.backward { Heading::Inward } else { Heading::Outward };
-        Routes::trace::<Travel>(
-            &terrain,
-            Field { times, on_walls },
-            &mut self.seeds(&terrain),
-            heading,
-            engine,
-        )
+        match angles {
+            Some(angles) => Routes::trace_at_any_angle(
+                &angles,
+                field,
+                &mut self.open_seeds(&terrain),
+                heading,
+                engine,
+            ),
+            None => {
+                Routes::trace::<Travel>(&terrain, field, &mut self.seeds(&terrain), heading, engine)
+            }
+        }
+    }
+
+    fn refuse_conflicts(&self) -> Result<()> {
+        let first = if self.wind.is_some() { "wind" } else { "any angle" };
+        let (second, reason) = match self.course {
+            _ if !self.any_angle => return Ok(()),
+            Course::Fleeing(_) => (
+                "a hazard",
+                "staying ahead of one is decided on real steps, where a route is its own proof",
+            ),
+            _ if self.ground.connectivity == Connectivity::Four => {
+                ("4 neighbors", "they allow no diagonal")
+            }
+            _ if self.wind.is_some() && self.ground.elevation.is_some() => (
+                "an elevation",
+                "its slope is a walker's, who is slower uphill where a fire is faster",
+            ),
+            _ => return Ok(()),
+        };
+        Err(Error::Conflict { first, second, reason })
     }
 
     fn prepare(&self, known: Known<'_, F>, engine: &Engine) -> Result<(Terrain<'a, F>, Vec<Cell>)> {
+        self.refuse_conflicts()?;
         let mut terrain = Terrain::for_walking(&self.ground, engine)?;
         match self.course {
             Course::Outward => {}
@@ -144,7 +259,9 @@ impl<'a, F: Real> Spread<'a, F> {
             }
             StartTimes::Grid(times) => terrain.shape.require_same("start_times", times.shape())?,
         }
+        let mut starts_late = false;
         for seed in self.all_seeds().filter(|seed| !terrain.is_wall(seed.cell)) {
+            starts_late |= seed.time.is_finite() && seed.time.into() > F::MAX.into() / 4.0;
             Error::unless(
                 seed.time > -F::INFINITY,
                 "start_times",
@@ -152,6 +269,7 @@ impl<'a, F: Real> Spread<'a, F> {
                 seed.time.into(),
             )?;
         }
+        terrain.may_overflow |= starts_late;
         Ok((terrain, on_walls))
     }
 
@@ -164,6 +282,11 @@ impl<'a, F: Real> Spread<'a, F> {
             };
             Seed { cell, time: time + F::default(), place }
         })
+    }
+
+    /// At any angle, one that starts past the limit still bears on the others.
+    fn open_seeds(&self, terrain: &Terrain<'_, F>) -> impl Iterator<Item = Seed<F>> {
+        self.all_seeds().filter(|seed| seed.time < F::INFINITY && !terrain.is_wall(seed.cell))
     }
 
     fn seeds(&self, terrain: &Terrain<'_, F>) -> impl Iterator<Item = Seed<F>> {

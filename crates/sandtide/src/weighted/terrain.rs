@@ -1,6 +1,6 @@
 //! A question's checked inputs, and single steps across them.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::ground::{Corners, Ground};
 use super::lengths::{Axis, Length, Lengths};
@@ -10,10 +10,13 @@ use super::slope;
 use super::step::{Features, Input, Rule, Spot, Step};
 use crate::engine::share_out;
 use crate::unit::Mask;
-use crate::{Cell, Connectivity, Engine, Error, GridRef, Result, Shape};
+use crate::{Cell, Connectivity, Engine, Error, Grid, GridRef, Result, Shape};
 
 /// Cells in one thread's share of a simple pass over a grid.
 pub(super) const CHUNK: usize = 1 << 18;
+
+/// Upwind, a step can take about a quarter of this many times its span's cost.
+const MOST_STRETCH: f64 = 2048.0;
 
 pub(super) struct Terrain<'a, F> {
     pub shape: Shape,
@@ -32,6 +35,9 @@ pub(super) struct Terrain<'a, F> {
     /// Times from here on count as never.
     pub too_late: F,
     pub backward: bool,
+    pub wraps: bool,
+    /// Whether a sum of its steps could be too large for `F`.
+    pub may_overflow: bool,
 }
 
 impl<'a, F: Real> Terrain<'a, F> {
@@ -41,6 +47,13 @@ impl<'a, F: Real> Terrain<'a, F> {
         if let Some(elevation) = ground.elevation {
             shape.require_same("elevation", elevation.shape())?;
         }
+        // With fewer, a step could go either way round.
+        Error::unless(
+            !ground.wraps || shape.cols() >= 5,
+            "the columns of a grid that wraps",
+            "at least 5",
+            shape.cols() as f64,
+        )?;
         Ok(Self {
             shape,
             connectivity: ground.connectivity,
@@ -55,21 +68,26 @@ impl<'a, F: Real> Terrain<'a, F> {
             stops_when_safe: false,
             too_late: F::INFINITY,
             backward: false,
+            wraps: ground.wraps,
+            may_overflow: false,
         })
     }
 
     pub fn for_walking(ground: &Ground<'a, F>, engine: &Engine) -> Result<Self> {
         let terrain = Self::unchecked(ground, 2.0)?;
-        let first = AtomicUsize::new(usize::MAX);
+        let (first, may_overflow) =
+            (AtomicUsize::new(usize::MAX), AtomicBool::new(terrain.height.is_some()));
+        let longest_walk = terrain.ground.len() as f64 * terrain.lengths.longest_span().max(1.0);
+        let huge = F::from_f64(F::MAX.into() / longest_walk / MOST_STRETCH);
         let threads = engine.threads_for(terrain.ground.len().div_ceil(CHUNK), 2);
         share_out(threads, terrain.ground.chunks(CHUNK).enumerate(), |(chunk, costs)| {
             let is_negative = |cost: &F| *cost < F::default();
+            let is_huge = |cost: &F| (huge < *cost) & (*cost < F::INFINITY);
             // A fold without an early exit uses vector instructions.
-            if costs.iter().fold(false, |any, cost| any | is_negative(cost)) {
-                first.fetch_min(
-                    chunk * CHUNK + costs.iter().take_while(|c| !is_negative(c)).count(),
-                    Relaxed,
-                );
+            if costs.iter().fold(false, |any, cost| any | is_negative(cost) | is_huge(cost)) {
+                may_overflow.store(true, Relaxed);
+                let negative = costs.iter().position(is_negative);
+                first.fetch_min(negative.map_or(usize::MAX, |at| chunk * CHUNK + at), Relaxed);
             }
         });
         let index = first.into_inner();
@@ -77,7 +95,7 @@ impl<'a, F: Real> Terrain<'a, F> {
             Some(&cost) => {
                 Err(Error::NegativeCost { cell: terrain.shape.cell_at(index), cost: cost.into() })
             }
-            None => Ok(terrain),
+            None => Ok(Self { may_overflow: may_overflow.into_inner(), ..terrain }),
         }
     }
 
@@ -127,9 +145,36 @@ impl<F: Float> Terrain<'_, F> {
     /// The neighbor at this position in [`Connectivity::offsets`], and its index.
     #[inline(always)]
     pub fn neighbor(&self, cell: Cell, link: usize) -> Option<(Cell, usize)> {
-        let near = cell.moved(Connectivity::Eight.offsets()[link]);
-        let exists = self.shape.contains(near) && link < self.connectivity.offsets().len();
-        exists.then(|| (near, near.row * self.shape.cols() + near.col))
+        let near = self.moved(cell, Connectivity::Eight.offsets()[link])?;
+        (link < self.connectivity.offsets().len())
+            .then(|| (near, near.row * self.shape.cols() + near.col))
+    }
+
+    pub fn neighbors(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.connectivity.offsets().iter().filter_map(move |&offset| self.moved(cell, offset))
+    }
+
+    #[inline(always)]
+    pub fn moved(&self, cell: Cell, offset: (isize, isize)) -> Option<Cell> {
+        self.shape.step(cell, offset, self.wraps)
+    }
+
+    /// Whether walls leave the corner open between two neighbors.
+    pub fn can_step(&self, from: Cell, to: Cell) -> bool {
+        OneStep { terrain: self, known: from, new: to }.past_walls(F::default()).is_finite()
+    }
+
+    /// The first open cell that a finished spread did not reach, though only the size of its time kept it out.
+    pub fn overflow(&self, times: &Grid<F>) -> Option<Cell> {
+        let is_free = |cell| self.get(Input::Closes, cell) == F::INFINITY;
+        let leads_to = |near: Cell, cell| {
+            let step = OneStep { terrain: self, known: near, new: cell };
+            let is_in_time = self.hazard.is_none() || step.gate(Spot::Known) == F::INFINITY;
+            times[near].is_finite() && self.can_step(near, cell) && is_in_time
+        };
+        let mut unreached =
+            self.shape.cells().filter(|&cell| times[cell] == F::INFINITY && is_free(cell));
+        unreached.find(|&cell| self.neighbors(cell).any(|near| leads_to(near, cell)))
     }
 
     /// One cell of an input, as the formulas see it.

@@ -1,5 +1,6 @@
 //! The weighted engine.
 
+mod angles;
 mod memory;
 mod properties;
 mod rules;

@@ -113,7 +113,8 @@ fn check_flood<F: Precision>(seed: u64) {
 
     let (layers, sources) = (Layers::<F>::of(&world), cells(&places));
     let flood = sandtide::flood(&layers.cost, &sources[..]).level(level).speed(speed);
-    let flood = flood.cell_size(layers.cell_size()).connectivity(layers.connectivity());
+    let flood =
+        flood.wraps(world.wraps).cell_size(layers.cell_size()).connectivity(layers.connectivity());
     for engine in EVERY_ENGINE.iter() {
         assert_same_bits(
             &flood.field(engine).unwrap().times,

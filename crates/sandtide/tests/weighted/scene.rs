@@ -58,6 +58,7 @@ pub fn random_world(rng: &mut Rng, single: bool) -> World {
         diagonal: rng.u8(..4) > 0,
         open_sides: rng.usize(..3),
         single,
+        wraps: cols >= 5 && rng.u8(..5) == 0,
     };
     world.cost[0][0] = 1.0;
     world.elevation.iter_mut().for_each(|z| z[0][0] = 0.0);
@@ -147,6 +148,7 @@ impl<'a, F: Precision> Layers<'a, F> {
         Ground::new(&self.cost)
             .elevation(self.elevation.as_ref().map(Grid::view))
             .cell_size(self.cell_size())
+            .wraps(self.world.wraps)
             .connectivity(self.connectivity())
             .corners([Corners::Any, Corners::OneOpen, Corners::BothOpen][self.world.open_sides])
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::schedule::{Changed, Key, Schedule};
-use super::tiling::{Tile, WIDTH};
+use super::tiling::WIDTH;
 use crate::engine::Pulse;
 use crate::weighted::number::Float;
 use crate::weighted::step::Rule;
@@ -52,7 +52,7 @@ impl Heap {
 /// Whether settling a cell can do anything. It cannot inside a wide source, which so needs no entries.
 fn matters<F: Float>(terrain: &Terrain<'_, F>, times: &Grid<F>, cell: Cell) -> bool {
     let ends_search = terrain.stops_when_safe && terrain.is_safe(cell);
-    let mut neighbors = terrain.shape.neighbors(cell, terrain.connectivity);
+    let mut neighbors = terrain.neighbors(cell);
     ends_search || neighbors.any(|near| times[near] > times[cell] && !terrain.is_wall(near))
 }
 
@@ -78,7 +78,7 @@ pub(super) fn run<F: Float, R: Rule<F>>(
             continue;
         }
         if settled % 64 == 0 {
-            schedule.note_visit(Tile::of(cell));
+            schedule.note_visit(schedule.tiling.tile_of(cell));
             pulse.beat(|| schedule.progress())?;
         }
         if terrain.stops_when_safe && terrain.is_safe(cell) {

@@ -71,7 +71,7 @@ impl<F> Lease<'_, F> {
     pub fn own_cells(&mut self, line: usize) -> &mut [F] {
         let [rows, cols] = &self.window;
         assert!(rows.own().contains(&line));
-        let first = rows.cell_at(line) * self.field.cols + cols.cell_at(1);
+        let first = rows.cell_at(line) * self.field.cols + cols.cell_at(cols.own().start);
         // SAFETY: these cells lie on the grid, and the lease keeps every other thread from them.
         unsafe { std::slice::from_raw_parts_mut(self.field.values.add(first), cols.own().len()) }
     }

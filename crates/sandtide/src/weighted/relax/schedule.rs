@@ -37,7 +37,7 @@ impl Changed {
 
 /// A time as a whole number with the same order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key(i64);
+pub(in crate::weighted) struct Key(i64);
 
 impl Key {
     const NEVER: Self = Self::new(f64::INFINITY);
@@ -142,7 +142,7 @@ impl Schedule {
 
     /// Notes that a cell's time has changed.
     pub fn wake_cell(&mut self, cell: Cell, time: f64) -> Result<()> {
-        self.wake(Tile::of(cell), Key::new(time), Changed::INSIDE)
+        self.wake(self.tiling.tile_of(cell), Key::new(time), Changed::INSIDE)
     }
 
     fn wake(&mut self, tile: Tile, key: Key, changed: Changed) -> Result<()> {

@@ -6,8 +6,6 @@ use crate::{Cell, Shape};
 
 /// The side of a tile with its rim: the ring of its neighbors' cells around it.
 pub(super) const WIDTH: usize = 48;
-/// The side of a tile.
-pub(super) const SIDE: usize = WIDTH - 2;
 
 /// A tile's position among the tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,10 +15,6 @@ pub(super) struct Tile {
 }
 
 impl Tile {
-    pub fn of(cell: Cell) -> Self {
-        Self { row: (cell.row / SIDE) as u32, col: (cell.col / SIDE) as u32 }
-    }
-
     /// Whether either tile's window holds a cell of the other.
     pub fn touches(self, other: Self) -> bool {
         self.row.abs_diff(other.row) <= 1 && self.col.abs_diff(other.col) <= 1
@@ -34,14 +28,16 @@ pub(super) struct Span {
     pub cells: Range<usize>,
     /// The position of the first of them in the window.
     pub offset: usize,
+    rim: usize,
 }
 
 impl Span {
-    fn new(tile: u32, size: usize) -> Self {
-        let first = tile as usize * SIDE;
+    fn new(tile: u32, size: usize, rim: usize) -> Self {
+        let first = tile as usize * (WIDTH - 2 * rim);
         Self {
-            cells: first.saturating_sub(1)..(first + SIDE + 1).min(size),
-            offset: usize::from(first == 0),
+            cells: first.saturating_sub(rim)..(first + WIDTH - rim).min(size),
+            offset: if first == 0 { rim } else { 0 },
+            rim,
         }
     }
 
@@ -54,24 +50,29 @@ impl Span {
     /// The positions in the window of the tile's own cells.
     #[inline(always)]
     pub fn own(&self) -> Range<usize> {
-        1..(self.offset + self.cells.len()).min(WIDTH - 1)
+        self.rim..(self.offset + self.cells.len()).min(WIDTH - self.rim)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tiling {
-    shape: Shape,
+    pub shape: Shape,
+    /// The rim's width.
+    pub rim: usize,
     rows: u32,
     cols: u32,
 }
 
 impl Tiling {
-    pub fn new(shape: Shape) -> Self {
-        Self {
-            shape,
-            rows: shape.rows().div_ceil(SIDE) as u32,
-            cols: shape.cols().div_ceil(SIDE) as u32,
-        }
+    pub fn new(shape: Shape, rim: usize) -> Self {
+        let [rows, cols] =
+            [shape.rows(), shape.cols()].map(|cells| cells.div_ceil(WIDTH - 2 * rim) as u32);
+        Self { shape, rim, rows, cols }
+    }
+
+    pub fn tile_of(self, cell: Cell) -> Tile {
+        let side = (WIDTH - 2 * self.rim) as u32;
+        Tile { row: cell.row as u32 / side, col: cell.col as u32 / side }
     }
 
     pub fn count(self) -> usize {
@@ -90,6 +91,9 @@ impl Tiling {
     /// The rows and the columns of a tile's window.
     #[inline(always)]
     pub fn window(self, tile: Tile) -> [Span; 2] {
-        [Span::new(tile.row, self.shape.rows()), Span::new(tile.col, self.shape.cols())]
+        [
+            Span::new(tile.row, self.shape.rows(), self.rim),
+            Span::new(tile.col, self.shape.cols(), self.rim),
+        ]
     }
 }

@@ -3,6 +3,8 @@
 //! The rim is relaxed like any other cell, but not written back. Where it improves, the neighbor that
 //! owns it has work to do, and nowhere else.
 
+use std::marker::PhantomData;
+
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::lease::Lease;
@@ -11,6 +13,7 @@ use super::schedule::{Changed, Visit};
 use super::sheet::Sheet;
 use super::sweep::{EVERY_LINE, Pass, Swept};
 use super::tiling::{Span, WIDTH};
+use super::workers::Kernel;
 use crate::bits::has_bit;
 use crate::weighted::ground::Corners;
 use crate::weighted::lengths::Axis;
@@ -27,7 +30,32 @@ const RIM: [(usize, usize); 4] = [(0, 0), (0, LAST), (1, 0), (1, LAST)];
 /// The work of copying a tile in and out, in units of relaxing one line.
 const COPYING: usize = 5 * WIDTH;
 
-/// One thread's scratch space.
+/// Relaxes tiles by single steps, under the rule `R`.
+pub(super) struct BySteps<'a, F, R>(pub &'a Terrain<'a, F>, pub PhantomData<R>);
+
+impl<F: Float, R: Rule<F>> Kernel<F> for BySteps<'_, F, R> {
+    type Workspace = Workspace<F>;
+
+    fn workspace(&self) -> Result<Workspace<F>> {
+        Workspace::new(self.0.features())
+    }
+
+    fn inputs(&self) -> [Option<&[F]>; 4] {
+        self.0.inputs()
+    }
+
+    fn visit(
+        &self,
+        workspace: &mut Workspace<F>,
+        level: Level,
+        lease: &mut Lease<'_, F>,
+        changed: Changed,
+        lookahead: &mut Lookahead<F>,
+    ) -> Visit {
+        workspace.visit::<R>(level, self.0, lease, changed, lookahead)
+    }
+}
+
 pub(super) struct Workspace<F> {
     /// By rows, and by columns.
     sheets: Box<[Sheet<F>; 2]>,
@@ -37,7 +65,7 @@ pub(super) struct Workspace<F> {
 }
 
 impl<F: Float> Workspace<F> {
-    pub fn new(features: Features) -> Result<Self> {
+    fn new(features: Features) -> Result<Self> {
         let failure = Error::OutOfMemory { bytes: size_of::<[Sheet<F>; 2]>() };
         let mut sheets: Box<[Sheet<F>; 2]> = bytemuck::try_zeroed_box().map_err(|()| failure)?;
         if features.slope {
@@ -48,7 +76,7 @@ impl<F: Float> Workspace<F> {
         Ok(Self { sheets, has_spacing: false, safe: [0; WIDTH] })
     }
 
-    pub fn visit<R: Rule<F>>(
+    fn visit<R: Rule<F>>(
         &mut self,
         level: Level,
         terrain: &Terrain<'_, F>,

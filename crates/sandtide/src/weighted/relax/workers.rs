@@ -3,15 +3,14 @@
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::lease::SharedField;
+use fearless_simd::Level;
+
+use super::lease::{Lease, SharedField};
 use super::lookahead::Lookahead;
-use super::schedule::Schedule;
+use super::schedule::{Changed, Schedule, Visit};
 use super::tiling::Span;
-use super::visit::Workspace;
 use crate::engine::{Pulse, with_helpers};
 use crate::weighted::number::Float;
-use crate::weighted::step::Rule;
-use crate::weighted::terrain::Terrain;
 use crate::{Engine, Error, Grid, Result};
 
 /// The tiles that a grid needs for each thread. Fewer leave too short a front to share.
@@ -25,6 +24,26 @@ const WORTH_WAKING: usize = 6;
 /// How long the calling thread sleeps before it reports progress again.
 const NAP: Duration = Duration::from_millis(20);
 
+/// A way to relax one tile.
+pub(super) trait Kernel<F>: Sync {
+    /// One thread's scratch space.
+    type Workspace;
+
+    fn workspace(&self) -> Result<Self::Workspace>;
+
+    /// The grids that a visit reads.
+    fn inputs(&self) -> [Option<&[F]>; 4];
+
+    fn visit(
+        &self,
+        workspace: &mut Self::Workspace,
+        level: Level,
+        lease: &mut Lease<'_, F>,
+        changed: Changed,
+        lookahead: &mut Lookahead<F>,
+    ) -> Visit;
+}
+
 struct State<'a> {
     schedule: &'a mut Schedule,
     sleepers: usize,
@@ -32,8 +51,9 @@ struct State<'a> {
     failure: Option<Error>,
 }
 
-struct Workers<'a, F> {
-    terrain: &'a Terrain<'a, F>,
+struct Workers<'a, F, K> {
+    kernel: &'a K,
+    cols: usize,
     engine: &'a Engine,
     threads: usize,
     field: SharedField<'a, F>,
@@ -42,28 +62,29 @@ struct Workers<'a, F> {
 }
 
 /// Relaxes tiles until the schedule is finished or overdrawn.
-pub(super) fn run<F: Float, R: Rule<F>>(
-    terrain: &Terrain<'_, F>,
+pub(super) fn run<F: Float>(
+    kernel: &impl Kernel<F>,
     times: &mut Grid<F>,
     schedule: &mut Schedule,
     engine: &Engine,
     pulse: &mut Pulse<'_>,
 ) -> Result<()> {
     let threads = engine.threads_for(schedule.tiling.count(), TILES_PER_THREAD);
-    assert_eq!(times.shape(), terrain.shape);
+    assert_eq!(times.shape(), schedule.tiling.shape);
     let workers = Workers {
-        terrain,
+        kernel,
+        cols: times.shape().cols(),
         engine,
         threads,
         field: SharedField::new(times),
         state: Mutex::new(State { schedule, sleepers: 0, stopped: false, failure: None }),
         alarm: Condvar::new(),
     };
-    with_helpers(threads - 1, || workers.work::<R>(None), || workers.work::<R>(Some(pulse)));
+    with_helpers(threads - 1, || workers.work(None), || workers.work(Some(pulse)));
     workers.lock().failure.take().map_or(Ok(()), Err)
 }
 
-impl<'a, F: Float> Workers<'a, F> {
+impl<'a, F: Float, K: Kernel<F>> Workers<'a, F, K> {
     fn lock(&self) -> MutexGuard<'_, State<'a>> {
         // The lock is held for far less time than it takes to sleep and wake.
         let spun = (0..200)
@@ -72,23 +93,23 @@ impl<'a, F: Float> Workers<'a, F> {
     }
 
     /// Only the calling thread has the `pulse`.
-    fn work<R: Rule<F>>(&self, pulse: Option<&mut Pulse<'_>>) {
+    fn work(&self, pulse: Option<&mut Pulse<'_>>) {
         /// However one thread ends, even by a panic in the progress callback, the others must too.
-        struct StopAll<'c, 'a, F: Float>(&'c Workers<'a, F>);
-        impl<F: Float> Drop for StopAll<'_, '_, F> {
+        struct StopAll<'c, 'a, F: Float, K: Kernel<F>>(&'c Workers<'a, F, K>);
+        impl<F: Float, K: Kernel<F>> Drop for StopAll<'_, '_, F, K> {
             fn drop(&mut self) {
                 self.0.lock().stopped = true;
                 self.0.alarm.notify_all();
             }
         }
         let _stop_all = StopAll(self);
-        if let Err(error) = self.take_tiles::<R>(pulse) {
+        if let Err(error) = self.take_tiles(pulse) {
             self.lock().failure.get_or_insert(error);
         }
     }
 
-    fn take_tiles<R: Rule<F>>(&self, mut pulse: Option<&mut Pulse<'_>>) -> Result<()> {
-        let mut workspace = Workspace::new(self.terrain.features())?;
+    fn take_tiles(&self, mut pulse: Option<&mut Pulse<'_>>) -> Result<()> {
+        let mut workspace = self.kernel.workspace()?;
         let (mut batch, mut visits) = (Vec::new(), Vec::new());
         let mut state = self.lock();
         while !state.stopped && !state.schedule.is_finished() && !state.schedule.is_overdrawn() {
@@ -114,9 +135,9 @@ impl<'a, F: Float> Workers<'a, F> {
                 let mut lease = unsafe { self.field.lease(tiling.window(tile)) };
                 let ahead =
                     &mut self.lookahead(batch.get(index + 1).map(|&(next, _)| tiling.window(next)));
-                visits.push(workspace.visit::<R>(
+                visits.push(self.kernel.visit(
+                    &mut workspace,
                     self.engine.level,
-                    self.terrain,
                     &mut lease,
                     changed,
                     ahead,
@@ -133,7 +154,7 @@ impl<'a, F: Float> Workers<'a, F> {
 
     fn lookahead(&self, window: Option<[Span; 2]>) -> Lookahead<F> {
         let [a, b, c, d] =
-            self.terrain.inputs().map(|input| input.map_or(std::ptr::null(), <[F]>::as_ptr));
-        Lookahead::new([self.field.address(), a, b, c, d], self.terrain.shape.cols(), window)
+            self.kernel.inputs().map(|input| input.map_or(std::ptr::null(), <[F]>::as_ptr));
+        Lookahead::new([self.field.address(), a, b, c, d], self.cols, window)
     }
 }

@@ -1,21 +1,21 @@
-use std::collections::BTreeMap;
+mod routes;
+mod wind;
+
 use std::path::PathBuf;
 
-use anyhow::Result;
-use sandtide::unit::Mask;
-use sandtide::{Cell, Grid, Ground, NO_PLACE, Routes};
-use sandtide_draw::words::figure;
-use sandtide_files::{Outputs, Source};
+use anyhow::{Result, bail};
+use sandtide::{Grid, Ground, NO_PLACE};
+use sandtide_files::{Note, Source};
 use sandtide_formats::Storable;
-use sandtide_formats::encode::RouteFile;
 use sandtide_geo::{
-    Backdrop, Frame, GroundSizes, Outline, Pixel, Raster, Region, Resampling, Sample,
+    Backdrop, Frame, GroundSizes, Outline, Raster, Region, Resampling, Sample, SpeedUnit,
+    parse_duration,
 };
-use serde_json::{Value, json};
 
 use crate::job::{self, Job, OpenNodata, Report, Times, Wording, blank_walls, in_terms_of};
 use crate::options::{Connectivity, Corners, MapOptions, PLACES_HELP, place};
 use crate::picture;
+use wind::NumberOrRaster;
 
 /// With every cell a source: its place in the engine's list of them, and its label.
 const BYTES_PER_SOURCE: usize = 16;
@@ -32,7 +32,22 @@ pub struct Spread {
     /// The times: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Heights, to make slopes cost more
+    /// The raster is a rate of spread in this unit. Zero is a wall, and the result is in minutes
+    #[arg(long, value_name = "m/s|m/min|km/h|ft/min|ch/h")]
+    rate: Option<SpeedUnit>,
+    /// Cross cells in any direction, so that the front is a circle and not an octagon
+    #[arg(long)]
+    any_angle: bool,
+    /// Where the wind drives the front, clockwise from north: a number or a raster. It implies --any-angle
+    #[arg(long, value_name = "DEGREES", requires = "elongation", allow_negative_numbers = true)]
+    heading: Option<NumberOrRaster>,
+    /// The front's length over its breadth, from 1 to 8: a number or a raster. The cost is then its head's
+    #[arg(long, value_name = "RATIO", requires = "heading")]
+    elongation: Option<NumberOrRaster>,
+    /// Give the time to the sources, which differs with wind or slope
+    #[arg(long)]
+    inward: bool,
+    /// Heights, to make a walker's slopes cost more
     #[arg(long, value_name = "RASTER")]
     elevation: Option<PathBuf>,
     /// The number of neighbors
@@ -44,9 +59,9 @@ pub struct Spread {
     /// Work in single precision, in half the memory
     #[arg(long)]
     float32: bool,
-    /// Stop at this time, in the result's own unit
-    #[arg(long, value_name = "T")]
-    limit: Option<f64>,
+    /// Stop at this time, in the result's own unit. With --rate, also such as 90min or 48h
+    #[arg(long, value_name = "T", value_parser = limit)]
+    limit: Option<Limit>,
     /// Also write each cell's nearest source: its number from 1, or its value in a source raster
     #[arg(long, value_name = "OUT")]
     nearest: Option<PathBuf>,
@@ -60,12 +75,15 @@ pub struct Spread {
     options: MapOptions,
 }
 
-/// Where one route leads.
-struct Target {
-    label: f64,
-    /// Of the target's cells, the one that is reached first.
-    cell: Cell,
-    time: f64,
+/// A limit as it was typed.
+#[derive(Clone, Copy)]
+enum Limit {
+    Number(f64),
+    Minutes(f64),
+}
+
+fn limit(text: &str) -> Result<Limit, sandtide_geo::Error> {
+    text.parse().map(Limit::Number).or_else(|_| parse_duration(text).map(Limit::Minutes))
 }
 
 impl Spread {
@@ -76,11 +94,19 @@ impl Spread {
     }
 
     fn compute<F: Storable>(&self, job: &mut Job) -> Result<Report> {
+        let limit = self.checked_limit()?;
         let mut cost = job.raster::<F>(&self.cost)?;
+        self.rate.map_or(Ok(()), |unit| invert(&mut cost, unit))?;
+        let wind = self.heading.as_ref().zip(self.elongation.as_ref()).map(<[_; 2]>::from);
+        let wind_grids = wind
+            .iter()
+            .flatten()
+            .filter(|given| matches!(given, NumberOrRaster::Raster(_)))
+            .count();
         let for_nearest = if self.nearest.is_some() { 13 + BYTES_PER_SOURCE } else { 0 };
         job.require_cells(
             cost.frame.shape,
-            (2 + usize::from(self.elevation.is_some())) * size_of::<F>() + for_nearest,
+            (2 + wind_grids + usize::from(self.elevation.is_some())) * size_of::<F>() + for_nearest,
         )?;
         let mut elevation =
             self.elevation.as_ref().map(|path| job.raster::<F>(path)).transpose()?;
@@ -97,11 +123,17 @@ impl Spread {
             .map(|raster| raster.align(&frame, Resampling::Bilinear, &mut job.notes))
             .transpose()?;
         let sources = job.mask(&from, &frame)?;
-        let labels =
-            self.nearest.as_ref().map(|_| labels_of(&sources, &from, &frame)).transpose()?;
+        let labels = self
+            .nearest
+            .as_ref()
+            .map(|_| routes::labels_of(&sources, &from, &frame))
+            .transpose()?;
         drop(from);
         // Bad targets and bad names are refused before the long work.
         Region::locate(&to, &frame, Outline::IfNeeded, &mut job.notes, |_, _, _| {})?;
+        let nodata = OpenNodata::new(&self.from, &cost)?;
+        let wind =
+            wind.map(|wind| wind::read::<F>(wind, (&frame, &sizes), &nodata, job)).transpose()?;
         let mut outputs = job.outputs();
         self.nearest
             .iter()
@@ -109,13 +141,21 @@ impl Spread {
             .try_for_each(|path| picture::check(&outputs, path))?;
         self.route.iter().try_for_each(|path| outputs.check(path).map(drop))?;
 
-        let nodata = OpenNodata::new(&self.from, &cost)?;
         elevation.iter_mut().chain([&mut cost]).for_each(|layer| nodata.fill(layer, 0.0));
         let ground = Ground::new(&cost)
             .elevation(elevation.as_ref().map(Grid::view))
-            .cell_size(sizes.cell_size());
+            .cell_size(sizes.cell_size())
+            .wraps(sizes.wraps());
         let ground = ground.connectivity(self.connectivity.into()).corners(self.corners.into());
-        let spread = sandtide::spread(ground, &sources).limit(self.limit.unwrap_or(f64::INFINITY));
+        let mut spread = sandtide::spread(ground, &sources).limit(limit);
+        if self.inward {
+            spread = spread.inward();
+        }
+        match &wind {
+            Some([heading, elongation]) => spread = spread.wind(heading.view(), elongation.view()),
+            None if self.any_angle => spread = spread.any_angle(),
+            None => {}
+        }
         let (mut routed, mut lines) = (None, Vec::new());
         let mut field = if self.nearest.is_some() || !to.is_empty() {
             let routes = spread.routes(&job.engine).map_err(in_terms_of(&frame))?;
@@ -132,10 +172,17 @@ impl Spread {
                 job.stage(&mut outputs, path, &Times::new(&frame, &nearest, wording))?;
             }
             if !to.is_empty() {
-                let targets = targets(&to, &frame, &routes.field().times)?;
-                routed = Some(self.trace(&routes, &targets, &frame, &sizes, &mut outputs, job)?);
+                let targets = routes::targets(&to, &frame, &routes.field().times)?;
+                routed = Some(routes::trace(
+                    &routes,
+                    &targets,
+                    (&frame, &sizes),
+                    self.route.as_deref(),
+                    &mut outputs,
+                    job,
+                )?);
                 for target in targets.iter().filter(|_| picture::is_picture(&self.output)) {
-                    lines.push(cells_to(target, &routes)?);
+                    lines.push(target.cells(&routes)?);
                 }
             }
             routes.into_field()
@@ -143,20 +190,19 @@ impl Spread {
             spread.field(&job.engine).map_err(in_terms_of(&frame))?
         };
         job.warn_of_walls(&field.on_walls);
+        job.notes
+            .extend(field.overflow.map(|cell| Note::Overflow { row: cell.row, col: cell.col }));
         nodata.restore(&mut cost);
         elevation.iter().chain([&cost]).for_each(|layer| blank_walls(&mut field.times, layer));
 
-        let label = if frame.transform.is_some() {
-            "Cost × meters from the sources"
-        } else {
-            "Cost × cells from the sources"
-        };
+        let (label, unit) = (&self.label(&frame), if self.rate.is_some() { " min" } else { "" });
         let result = Times {
-            limit: self.limit.filter(|limit| limit.is_finite()),
+            limit: limit.is_finite().then_some(limit),
             layer: Some(&cost),
             elevation: elevation.as_ref(),
+            sources: Some(&sources),
             routes: &lines,
-            ..Times::new(&frame, &field.times, Wording { title: "Spread over", label, unit: "" })
+            ..Times::new(&frame, &field.times, Wording { title: "Spread over", label, unit })
         };
         let mut report = job.finish(outputs, &self.output, &result)?;
         if let Some(Report { text, json }) = routed {
@@ -166,88 +212,46 @@ impl Spread {
         Ok(report)
     }
 
-    /// Tells each route, and stages their file if one is wanted. Only one is held at a time.
-    fn trace<F: Sample>(
-        &self,
-        routes: &Routes<F>,
-        targets: &[Target],
-        frame: &Frame,
-        sizes: &GroundSizes,
-        outputs: &mut Outputs,
-        job: &mut Job,
-    ) -> Result<Report> {
-        let (mut text, mut all) = (String::new(), Vec::new());
-        let mut follow = |target: &Target| -> sandtide_geo::Result<(Vec<Pixel>, Value)> {
-            let Target { label, time, .. } = *target;
-            let line: Vec<Pixel> =
-                cells_to(target, routes)?.into_iter().map(Pixel::center_of).collect();
-            let length = (!line.is_empty()).then(|| sizes.length(line.iter().copied()));
-            text += &match length {
-                Some(length) => format!(
-                    "Route to place {label}: length {}, time {}.\n",
-                    figure(length),
-                    figure(time)
-                ),
-                None => format!("No route to place {label}.\n"),
-            };
-            let status = if length.is_some() { "reached" } else { "no route" };
-            Ok((
-                line,
-                all.push_mut(
-                    json!({ "place": label, "status": status, "length": length, "time": time }),
-                )
-                .clone(),
-            ))
-        };
-        match &self.route {
-            Some(path) => job.noting(|_, notes| {
-                outputs.stage(path, |out| {
-                    let mut file = RouteFile::new(out, frame, notes)?;
-                    for target in targets {
-                        let (line, properties) = follow(target)?;
-                        file.add(line, properties)?;
-                    }
-                    file.finish()
-                })
-            })?,
-            None => targets.iter().try_for_each(|target| follow(target).map(drop))?,
+    fn checked_limit(&self) -> Result<f64> {
+        if self.rate.is_some() && self.elevation.is_some() {
+            bail!(
+                "--elevation cannot go with --rate: its slope is a walker's, who is slower uphill where a fire is faster, and a model's rate of spread already holds the slope"
+            );
         }
-        Ok(Report { text, json: all.into() })
+        match self.limit {
+            Some(Limit::Minutes(_)) if self.rate.is_none() => {
+                bail!(
+                    "--limit can have a unit only with --rate; otherwise the result is cost × meters, so give a number of those"
+                )
+            }
+            Some(Limit::Number(limit) | Limit::Minutes(limit)) => Ok(limit),
+            None => Ok(f64::INFINITY),
+        }
+    }
+
+    fn label(&self, frame: &Frame) -> String {
+        let unit = match (self.rate, frame.transform) {
+            (Some(_), _) => "Minutes",
+            (None, Some(_)) => "Cost × meters",
+            (None, None) => "Cost × cells",
+        };
+        format!("{unit} {} the sources", if self.inward { "to" } else { "from" })
     }
 }
 
-/// The label of each source cell, in reading order. Where places overlap, the first one's.
-fn labels_of(sources: &Mask, regions: &[Region], frame: &Frame) -> Result<Vec<f64>> {
-    let mut labels = Grid::filled(frame.shape, f64::NAN)?;
-    Region::locate(regions, frame, Outline::IfNeeded, &mut (), |row, cols, label| {
-        for col in cols {
-            labels[(row, col)] =
-                if labels[(row, col)].is_nan() { label } else { labels[(row, col)] };
+/// Turns rates of spread into minutes a meter. A rate of 0 becomes a wall.
+fn invert<F: Sample>(rates: &mut Raster<F>, unit: SpeedUnit) -> Result<()> {
+    for (index, value) in rates.values.values_mut().iter_mut().enumerate() {
+        let rate: f64 = (*value).into();
+        if rate < 0.0 {
+            let (name, cell) = (&rates.frame.name, rates.frame.shape.cell_at(index));
+            bail!(
+                "{name}: the rate at row {}, column {} is negative ({rate}); if that means no data, the file must declare it as its nodata value",
+                cell.row,
+                cell.col
+            );
         }
-    })?;
-    let mut listed = Vec::with_capacity(sources.count());
-    listed.extend(sources.cells().map(|cell| labels[cell]));
-    Ok(listed)
-}
-
-/// In the order of their labels.
-fn targets<F: Sample>(regions: &[Region], frame: &Frame, times: &Grid<F>) -> Result<Vec<Target>> {
-    let mut targets = BTreeMap::new();
-    Region::locate(regions, frame, Outline::IfNeeded, &mut (), |row, cols, label| {
-        for cell in cols.map(|col| Cell::new(row, col)) {
-            let time = times[cell].into();
-            let known = targets.entry(label.to_bits()).or_insert(Target { label, cell, time });
-            if time < known.time {
-                (known.cell, known.time) = (cell, time);
-            }
-        }
-    })?;
-    let mut targets: Vec<Target> = targets.into_values().collect();
-    targets.sort_by(|a, b| a.label.total_cmp(&b.label));
-    Ok(targets)
-}
-
-/// None, if there is no route.
-fn cells_to<F: Sample>(target: &Target, routes: &Routes<F>) -> sandtide::Result<Vec<Cell>> {
-    Ok(routes.route(target.cell)?.map_or(Vec::new(), |route| route.cells))
+        *value = F::narrow(1.0 / (rate.abs() * unit.meters_a_minute));
+    }
+    Ok(())
 }
