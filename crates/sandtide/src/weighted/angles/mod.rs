@@ -79,6 +79,9 @@ impl Storage {
     /// +∞ turns into NaN on the way, and back.
     #[inline(always)]
     pub fn keep<N: Number<Scalar = f64>>(self, time: N) -> N {
+        if self.floor == 0.0 {
+            return time.never_unless_below(time, time.splat(self.too_late));
+        }
         let time = time + time.splat(self.floor) - time.splat(self.floor);
         let spread = time * time.splat(self.splitter);
         let rounded = spread - (spread - time);

@@ -104,6 +104,16 @@ impl<F: Float> Plane<F> {
         }
     }
 
+    /// The same for the blocks that hold any of these `cells`: for each line, a bit for each lane.
+    #[inline(always)]
+    pub fn turn_cells<S: Simd>(&self, simd: S, turned: &mut Self, cells: &[u64]) {
+        let side = Lanes::<F, S>::LEN;
+        for down in 0..WIDTH / side {
+            let lanes = cells[down * side..][..side].iter().fold(0, |any, lanes| any | lanes);
+            self.turn(simd, turned, 1 << (down * side), lanes);
+        }
+    }
+
     /// Interleaving the first half of n vectors with the second, log n times, transposes them.
     #[inline(always)]
     #[expect(clippy::needless_range_loop, reason = "counted loops unroll into registers")]

@@ -1,41 +1,26 @@
 //! One visit to a tile, for a front at any angle. It goes as a [`visit`](super::visit) does, with whole fans in
 //! place of single steps, and always in `f64`.
 
+mod sweep;
+
 use bytemuck::Zeroable;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::lease::Lease;
 use super::lookahead::Lookahead;
 use super::schedule::{Changed, Visit};
-use super::sheet::{Plane, Strip};
+use super::sheet::Plane;
 use super::sweep::{EVERY_LINE, Swept};
 use super::tiling::{Span, WIDTH};
 use super::workers::Kernel;
-use crate::bits::has_bit;
-use crate::weighted::angles::fan::{HalfFan, Measure, Offset, Stride};
-use crate::weighted::angles::rule::{self, Fan};
+use crate::bits::{has_bit, transposed};
 use crate::weighted::angles::wind::{Drift, PerCell};
 use crate::weighted::angles::{Angles, Model, Storage};
-use crate::weighted::number::{Float, Lanes, Number};
+use crate::weighted::ground::Corners;
+use crate::weighted::number::{Float, Number};
 use crate::weighted::terrain::{clean_ground, clean_height};
 use crate::{Error, Result};
-
-type Vector<S> = Lanes<f64, S>;
-
-/// A window in one orientation.
-#[derive(Zeroable)]
-struct Sheet {
-    times: Plane<f64>,
-    costs: Plane<f64>,
-    heights: Plane<f64>,
-    stretch: Plane<f64>,
-    /// Toward later lines, and toward later lanes.
-    drift: [Plane<f64>; 2],
-    /// By the window's row, for steps from above and from below.
-    halves: [HalfFan<Strip<f64>>; 2],
-    /// As in a [`sheet`](super::sheet).
-    pending: [u64; 2],
-}
+use sweep::{Cells, Pass, Sheet, Vector};
 
 #[derive(Zeroable)]
 pub(super) struct Workspace {
@@ -65,11 +50,11 @@ impl<F: Float> Kernel<F> for Angles<'_, F> {
         workspace: &mut Box<Workspace>,
         level: Level,
         lease: &mut Lease<'_, F>,
-        _: Changed,
+        changed: Changed,
         _: &mut Lookahead<F>,
     ) -> Visit {
         dispatch!(level, _simd => workspace.load(self, lease));
-        let swept = workspace.relax(level, self.model, self.storage);
+        let swept = workspace.relax(level, self.model, self.storage, changed);
         for line in lease.window()[0].own().filter(|&line| has_bit(swept.lines, line)) {
             let times = &workspace.sheets[0].times.line(line)[self.model.reach()..];
             lease
@@ -133,39 +118,52 @@ impl Workspace {
     }
 
     /// Returns the changed rows and columns. Each model gets its own machine code.
-    fn relax(&mut self, level: Level, model: Model, storage: Storage) -> Swept {
+    fn relax(&mut self, level: Level, model: Model, storage: Storage, changed: Changed) -> Swept {
         if model.wind {
-            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: true, slope: false, ..model }, storage }))
+            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: true, slope: false, ..model }, storage }, changed))
         } else if model.slope {
-            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: true, ..model }, storage }))
+            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: true, ..model }, storage }, changed))
         } else {
-            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: false, ..model }, storage }))
+            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: false, ..model }, storage }, changed))
         }
     }
 
     #[inline(always)]
-    fn sweep_all<S: Simd>(&mut self, pass: Pass<S>) -> Swept {
-        self.prepare(pass);
+    fn sweep_all<S: Simd>(&mut self, mut pass: Pass<S>, changed: Changed) -> Swept {
+        if !self.prepare(pass, changed) {
+            pass.model.corners = Corners::Any;
+        }
         let (mut total, mut turned) = (Swept::default(), false);
-        while self.sheets[0].pending != [0; 2] || self.sheets[1].pending != [0; 2] {
+        while self
+            .sheets
+            .iter()
+            .flat_map(|sheet| sheet.pending.as_flattened())
+            .fold(0, |any, lanes| any | lanes)
+            != 0
+        {
             let [sheet, other] = self
                 .sheets
                 .get_disjoint_mut([usize::from(turned), usize::from(!turned)])
                 .expect("they differ");
-            let swept = pass.sweep(sheet, turned);
-            sheet.times.turn(pass.simd, &mut other.times, swept.lines, swept.lanes);
-            other.pending = [other.pending[0] | swept.lanes, other.pending[1] | swept.lanes];
-            total.lines |= if turned { swept.lanes } else { swept.lines };
+            let improved = pass.sweep(sheet, turned);
+            let across = transposed(improved);
+            sheet.times.turn_cells(pass.simd, &mut other.times, &improved);
+            for pending in &mut other.pending {
+                pending.iter_mut().zip(across).for_each(|(known, new)| *known |= new);
+            }
+            total.lines |= if turned { improved } else { across }
+                .into_iter()
+                .fold(0, |any, lines| any | lines);
             turned = !turned;
         }
         total
     }
 
-    /// Makes the inputs what the rule expects, in both sheets.
+    /// Makes the inputs what the rule expects, in both sheets. Tells whether there are walls.
     #[inline(always)]
-    fn prepare<S: Simd>(&mut self, Pass { simd, model, .. }: Pass<S>) {
+    fn prepare<S: Simd>(&mut self, Pass { simd, model, .. }: Pass<S>, changed: Changed) -> bool {
         let [upright, turned] = &mut self.sheets;
-        let (mut lines, mut lanes) = (0, 0);
+        let (mut reached, mut dearest): (Cells, _) = ([0; 64], Vector::new(simd, 0.0));
         for line in 0..WIDTH {
             for lane in (0..WIDTH / Vector::<S>::LEN).map(|vector| vector * Vector::<S>::LEN) {
                 let heights =
@@ -191,11 +189,16 @@ impl Workspace {
                 }
                 let times = upright.times.get(simd, line, lane, 0);
                 self.before.set(line, lane, times);
-                let reached = times.lanes_below(times.infinity());
-                (lines, lanes) = (lines | u64::from(reached != 0) << line, lanes | reached << lane);
+                reached[line] |= times.lanes_below(times.infinity()) << lane;
+                dearest = dearest.greater(upright.costs.get(simd, line, lane, 0));
             }
         }
-        (upright.pending, turned.pending) = ([lines; 2], [lanes; 2]);
+        if !changed.has(Changed::INSIDE) {
+            let rim = model.reach();
+            let own = EVERY_LINE >> (2 * rim) << rim;
+            reached[rim..WIDTH - rim].iter_mut().for_each(|lanes| *lanes &= !own);
+        }
+        (upright.pending, turned.pending) = ([reached; 2], [transposed(reached); 2]);
         let [ahead, aside] = &mut turned.drift;
         let planes = [
             (&upright.times, &mut turned.times, true),
@@ -210,6 +213,7 @@ impl Workspace {
                 from.turn(simd, to, EVERY_LINE, EVERY_LINE);
             }
         }
+        !dearest.is_all_below(dearest.infinity())
     }
 
     /// See [`Visit::offers`].
@@ -256,148 +260,6 @@ fn widen<'a, F: Float>(
     for (line, row) in (rows.offset..).zip(rows.cells.clone()) {
         for (slot, &value) in plane.line_mut(line)[cols.offset..].iter_mut().zip(row_of(row)) {
             *slot = value.into();
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Pass<S> {
-    simd: S,
-    model: Model,
-    storage: Storage,
-}
-
-impl<S: Simd> Pass<S> {
-    /// Sweeps there and back.
-    #[inline(always)]
-    fn sweep(self, sheet: &mut Sheet, turned: bool) -> Swept {
-        let mut swept = Swept::default();
-        for way in 0..2 {
-            let (mut changed, mut improved) = (std::mem::take(&mut sheet.pending[way]), 0);
-            for count in 1..WIDTH {
-                // The first line has only one behind it. A knight's move from there would be from the line itself.
-                let counts = [count, count - 1, count.saturating_sub(2)];
-                let lines = if way == 0 {
-                    counts
-                } else {
-                    [WIDTH - 1 - counts[0], WIDTH - 1 - counts[1], WIDTH - 1 - counts[2]]
-                };
-                if has_bit(changed, lines[1]) || self.model.wind && has_bit(changed, lines[2]) {
-                    let lanes = self.relax_line(sheet, lines, turned);
-                    improved |= u64::from(lanes != 0) << lines[0];
-                    changed |= improved;
-                    swept.lanes |= lanes;
-                }
-            }
-            sheet.pending[1 - way] |= improved;
-            swept.lines |= improved;
-        }
-        swept
-    }
-
-    /// Relaxes the first of the `lines` from the others. Returns the lanes that improved.
-    #[inline(always)]
-    fn relax_line(self, sheet: &mut Sheet, lines: [usize; 3], turned: bool) -> u64 {
-        let (len, never) = (Vector::<S>::LEN, Vector::new(self.simd, f64::INFINITY));
-        let has_two_behind = self.model.wind && lines[2] != lines[1];
-        let mut behind = [[never; 3]; 2];
-        let mut improved = 0;
-        for vector in 0..=WIDTH / len {
-            let ahead = vector * len;
-            let near =
-                if ahead < WIDTH { sheet.times.get(self.simd, lines[1], ahead, 0) } else { never };
-            let far = if ahead < WIDTH && has_two_behind {
-                sheet.times.get(self.simd, lines[2], ahead, 0)
-            } else {
-                never
-            };
-            behind = [[behind[0][1], behind[0][2], near], [behind[1][1], behind[1][2], far]];
-            let Some(lane) = ahead.checked_sub(len) else { continue };
-            let fans = Fans { simd: self.simd, sheet, lines, lane, turned, behind };
-            let old = sheet.times.get(self.simd, lines[0], lane, 0);
-            // Most of a sweep runs against the front, where no step can help.
-            if fans.earliest_start(self.model).lanes_below(old) == 0 {
-                continue;
-            }
-            let best = self.storage.keep(rule::earliest(&fans, self.model));
-            improved |= best.lanes_below(old) << lane;
-            sheet.times.set(lines[0], lane, best.lesser(old));
-        }
-        improved
-    }
-}
-
-/// The fans of a vector of cells.
-struct Fans<'a, S: Simd> {
-    simd: S,
-    sheet: &'a Sheet,
-    /// Their own line, and the two behind it.
-    lines: [usize; 3],
-    lane: usize,
-    turned: bool,
-    /// The times in those two: the vector before these lanes, theirs, and the one after.
-    behind: [[Vector<S>; 3]; 2],
-}
-
-impl<S: Simd> Fans<'_, S> {
-    #[inline(always)]
-    fn earliest_start(&self, model: Model) -> Vector<S> {
-        let straight = self.time(Stride::Straight.start(1));
-        let near = straight.lesser(
-            self.time(Stride::Diagonal.start(-1)).lesser(self.time(Stride::Diagonal.start(1))),
-        );
-        if model.wind {
-            near.lesser(
-                self.time(Stride::Knight.start(-1)).lesser(self.time(Stride::Knight.start(1))),
-            )
-        } else {
-            near
-        }
-    }
-}
-
-impl<S: Simd> Fan for Fans<'_, S> {
-    type Value = Vector<S>;
-
-    #[inline(always)]
-    fn time(&self, at: Offset) -> Vector<S> {
-        let [before, here, after] = self.behind[at.back - 1];
-        match at.aside {
-            0 => here,
-            ..0 => here.left_neighbors(before),
-            _ => here.right_neighbors(after),
-        }
-    }
-
-    #[inline(always)]
-    fn cost(&self, at: Offset) -> Vector<S> {
-        self.sheet.costs.get(self.simd, self.lines[at.back], self.lane, at.aside)
-    }
-
-    #[inline(always)]
-    fn height(&self, at: Offset) -> Vector<S> {
-        self.sheet.heights.get(self.simd, self.lines[at.back], self.lane, at.aside)
-    }
-
-    #[inline(always)]
-    fn drift(&self) -> Drift<Vector<S>> {
-        let (Sheet { stretch, drift: [later, aside], .. }, line) = (self.sheet, self.lines[0]);
-        let onward = Vector::new(self.simd, line as f64 - self.lines[1] as f64);
-        let along = [
-            later.get(self.simd, line, self.lane, 0) * onward,
-            aside.get(self.simd, line, self.lane, 0),
-        ];
-        Drift { stretch: stretch.get(self.simd, line, self.lane, 0), along }
-    }
-
-    #[inline(always)]
-    fn measure(&self, side: isize, stride: Stride, measure: Measure) -> Vector<S> {
-        let from_below = if self.turned { side > 0 } else { self.lines[1] > self.lines[0] };
-        let by_row = &self.sheet.halves[usize::from(from_below)][stride as usize][measure as usize];
-        if self.turned {
-            by_row.get(self.simd, self.lane, 0)
-        } else {
-            Vector::new(self.simd, by_row.values()[self.lines[0]])
         }
     }
 }
