@@ -5,6 +5,7 @@ Every function gives exact results, whatever the thread count or the processor. 
 """
 
 from ._arrival import arrival
+from ._compare import compare
 from ._evacuation import deadline, deadline_routes, escape
 from ._fronts import erode, flood
 from ._native import VERSION as __version__
@@ -12,14 +13,17 @@ from ._puzzles import solve
 from ._routes import Route, Routes
 from ._spread import spread, spread_routes
 from ._study import evacuate
-from ._study_results import Study
+from ._study_results import Study, Travel
+from ._travel import travel
 
 __all__ = [
     "Route",
     "Routes",
     "Study",
+    "Travel",
     "__version__",
     "arrival",
+    "compare",
     "deadline",
     "deadline_routes",
     "erode",
@@ -29,4 +33,5 @@ __all__ = [
     "solve",
     "spread",
     "spread_routes",
+    "travel",
 ]

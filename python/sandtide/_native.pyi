@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from ._arguments import Evacuation, Flood, Places, Spread
 from ._arrays import Floats
 from ._georeference import Location
+from ._ground import Ground
 from ._layers import Grid, Shapes
 from ._study import Question
 
@@ -86,5 +88,16 @@ def arrival(
 def minutes_in(duration: str) -> float: ...
 def to_minutes(times: list[float], unit: str) -> list[float]: ...
 def study_defaults() -> dict[str, Any]: ...
-def evacuate(question: Question, threads: int | None) -> tuple[Study, list[str]]: ...
+def evacuate(
+    ground: Ground, question: Question, threads: int | None
+) -> tuple[Study, list[str]]: ...
+def travel(
+    ground: Ground,
+    bands: list[float],
+    road_speeds: tuple[Path | list[tuple[str, float]], str] | None,
+    threads: int | None,
+) -> tuple[Study, list[str]]: ...
+def compare(
+    folders: list[str | PathLike[str]], page: str | PathLike[str] | None
+) -> tuple[str, list[str]]: ...
 def is_same_system(first: str, second: str, near: list[float]) -> bool: ...

@@ -1,85 +1,70 @@
 """The evacuation study, by the command's own code."""
 
 import numbers
-import os
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, get_args
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from numpy.typing import NDArray
-
-from . import _arguments, _layers, _native
-from ._arguments import Corners, Duration, HasShapes
+from . import _arguments, _ground, _layers, _native
+from ._arguments import Corners, Duration
+from ._ground import DEFAULT, LayerLike, PathLike, PlacesLike, RasterLike
 from ._layers import Layer
 from ._study_results import Study
 from ._typing import plain_signature
 
-if TYPE_CHECKING:
-    from xarray import DataArray
-
-_Path: TypeAlias = str | os.PathLike[str]
-_Raster: TypeAlias = "_Path | DataArray | NDArray[Any]"
-_Layer: TypeAlias = "_Raster | HasShapes | Mapping[str, Any] | Sequence[HasShapes]"
-_Places: TypeAlias = "_Layer | Sequence[_Layer]"
-_Classes = Path | list[tuple[int, str, float | None]]
-
-_DEFAULT = _native.study_defaults()
-
 
 class Question(NamedTuple):
     hazard: Layer
-    safe: list[str | Layer]
-    roads: Layer | None
-    barriers: list[str | Layer]
-    elevation: Layer | None
-    land_cover: tuple[Layer, _Classes] | None
-    people: Layer | None
-    basemap: list[Layer]
     hazard_unit: str
     hazard_time: float | None
     hazard_buffer: float
     delay: float
-    speed: float
     margin: float
     min_refuge: float
-    off_road: float | None
-    people_column: str | None
-    corners: str
-    cell_size: float | None
-    snap: float
-    title: str | None
-    credit: str | None
-    band: int | None
-    variable: str | None
-    crs: str | None
+    climb: float
+    delay_column: str | None
+    speed_column: str | None
+    capacity_column: str | None
+    add_refuges: int | None
+    candidates: list[str | Layer]
+    closes_roads: bool
+    closures: Layer | None
+    zones: Layer | None
 
 
 @plain_signature
 def evacuate(
-    hazard: _Layer,
+    hazard: LayerLike,
     *,
-    people: "_Layer | None" = None,
-    safe: "_Places | None" = None,
-    roads: "_Layer | None" = None,
-    barriers: "_Places | None" = None,
-    elevation: "_Raster | None" = None,
-    land_cover: "_Raster | None" = None,
-    classes: _Path | Mapping[int, float | str] | None = None,
-    delay: Duration = _DEFAULT["delay"],
-    speed: float = _DEFAULT["speed"],
-    margin: Duration = _DEFAULT["margin"],
-    hazard_unit: str = _DEFAULT["hazard_unit"],
+    people: "LayerLike | None" = None,
+    safe: "PlacesLike | None" = None,
+    roads: "LayerLike | None" = None,
+    barriers: "PlacesLike | None" = None,
+    elevation: "RasterLike | None" = None,
+    land_cover: "RasterLike | None" = None,
+    classes: PathLike | Mapping[int, float | str] | None = None,
+    delay: Duration = DEFAULT["delay"],
+    speed: float = DEFAULT["speed"],
+    margin: Duration = DEFAULT["margin"],
+    hazard_unit: str = DEFAULT["hazard_unit"],
     hazard_time: Duration | None = None,
-    hazard_buffer: float = _DEFAULT["hazard_buffer"],
+    hazard_buffer: float = DEFAULT["hazard_buffer"],
     people_column: str | None = None,
-    min_refuge: float = _DEFAULT["min_refuge"],
+    min_refuge: float = DEFAULT["min_refuge"],
     off_road: float | None = None,
-    corners: Corners = _DEFAULT["corners"],
+    corners: Corners = DEFAULT["corners"],
     cell_size: float | None = None,
-    snap: float = _DEFAULT["snap"],
+    snap: float = DEFAULT["snap"],
+    delay_column: str | None = None,
+    speed_column: str | None = None,
+    add_refuges: int | None = None,
+    candidates: "PlacesLike | None" = None,
+    climb: Duration = DEFAULT["climb"],
+    capacity_column: str | None = None,
+    closures: "LayerLike | None" = None,
+    zones: "LayerLike | None" = None,
     title: str | None = None,
     credit: str | None = None,
-    basemap: "_Raster | None" = None,
+    basemap: "RasterLike | None" = None,
     band: int | None = None,
     variable: str | None = None,
     crs: str | int | None = None,
@@ -128,6 +113,18 @@ def evacuate(
         In meters. By default the finest raster's, and at most 10 with vector roads or barriers.
     snap : float
         How many meters a person or a refuge may be moved to reach walkable ground.
+    delay_column, speed_column : str
+        The people's columns with their own delays and speeds. A blank is `delay` or `speed`.
+    add_refuges, candidates : int, and places like `safe`
+        Find the best sites for this many new refuges, by default on any walkable ground.
+    climb : duration
+        The time that it takes to get up a refuge, before the hazard reaches its foot.
+    capacity_column : str
+        The refuges' column with the people that each holds. A blank is no limit.
+    closures : layer, or "roads"
+        Count the trapped with each feature as a barrier, or without each road.
+    zones : layer
+        Count the people and the trapped in each of these polygons.
     title, credit, basemap : str, str, layer
         The report's heading, whom it credits, and a picture to put beneath its map.
     band, variable : int, str
@@ -149,80 +146,33 @@ def evacuate(
     >>> study.summary["trapped"]
     5
     """
-    if (land_cover is None) != (classes is None):
-        raise ValueError("land_cover and classes must be given together")
-    if off_road is not None and roads is None:
-        raise ValueError("off_road needs roads")
-    if people_column is not None and people is None:
-        raise ValueError("people_column needs people")
-    if band is not None and not (isinstance(band, numbers.Integral) and band >= 1):
-        raise ValueError(f"band must be a whole number from 1, not {band!r}")
+    given = dict(locals())
+    _ground.require(given, candidates="add_refuges", capacity_column="safe")
+    _ground.require(given, delay_column="people", speed_column="people")
+    is_count = isinstance(add_refuges, numbers.Integral) and 1 <= add_refuges < 1 << 32
+    if add_refuges is not None and not is_count:
+        raise ValueError(f"add_refuges must be a whole number from 1, not {add_refuges!r}")
+    closes_roads = isinstance(closures, str) and closures == "roads"
     question = Question(
         hazard=_layers.layer("hazard", hazard, has_columns=False),
-        safe=_some_places("safe", safe),
-        roads=_optional_layer("roads", roads),
-        barriers=_layers.places("barriers", barriers),
-        elevation=_optional_layer("elevation", elevation),
-        land_cover=None if classes is None else _land_cover(land_cover, classes),
-        people=_optional_layer("people", people),
-        basemap=_layers.bands("basemap", basemap),
-        hazard_unit=_text("hazard_unit", hazard_unit),
+        hazard_unit=_ground.text("hazard_unit", hazard_unit),
         hazard_time=None if hazard_time is None else _arguments.minutes("hazard_time", hazard_time),
         hazard_buffer=_arguments.number("hazard_buffer", hazard_buffer),
         delay=_arguments.minutes("delay", delay),
-        speed=_arguments.number("speed", speed),
         margin=_arguments.minutes("margin", margin),
         min_refuge=_arguments.number("min_refuge", min_refuge),
-        off_road=None if off_road is None else _arguments.number("off_road", off_road),
-        people_column=_optional_text("people_column", people_column),
-        corners=_arguments.choice("corners", corners, get_args(Corners)),
-        cell_size=None if cell_size is None else _arguments.number("cell_size", cell_size),
-        snap=_arguments.number("snap", snap),
-        title=_optional_text("title", title),
-        credit=_optional_text("credit", credit),
-        band=band,
-        variable=_optional_text("variable", variable),
-        crs=None if crs is None else str(crs),
+        climb=_arguments.minutes("climb", climb),
+        delay_column=_ground.optional_text("delay_column", delay_column),
+        speed_column=_ground.optional_text("speed_column", speed_column),
+        capacity_column=_ground.optional_text("capacity_column", capacity_column),
+        add_refuges=add_refuges,
+        candidates=_ground.some_places("candidates", candidates),
+        closes_roads=closes_roads,
+        closures=None if closes_roads else _ground.optional_layer("closures", closures),
+        zones=_ground.optional_layer("zones", zones),
     )
-    study, notes = _native.evacuate(question, _arguments.threads(threads))
+    ground = _ground.ground(_ground.some_places("safe", safe), given)
+    study, notes = _native.evacuate(ground, question, _arguments.threads(threads))
     for note in notes:
         _arguments.warn(note)
     return Study(study, _layers.own_columns(people))
-
-
-def _optional_layer(name: str, value: Any) -> Layer | None:
-    return None if value is None else _layers.layer(name, value)
-
-
-def _some_places(name: str, value: Any) -> list[str | Layer]:
-    """An empty list must not pass for the default, which is all spared ground."""
-    found = _layers.places(name, value)
-    if value is not None and not found:
-        raise ValueError(f"{name}: no place is given")
-    return found
-
-
-def _land_cover(raster: Any, classes: _Path | Mapping[int, float | str]) -> tuple[Layer, _Classes]:
-    layer = _layers.layer("land_cover", raster)
-    if not isinstance(classes, Mapping):
-        return layer, Path(classes)
-    if not all(isinstance(key, numbers.Real) and key == int(key) for key in classes):
-        raise ValueError("the keys of classes must be whole numbers")
-    return layer, [
-        (
-            int(key),
-            str(value),
-            None if isinstance(value, str) else _arguments.number("classes", value),
-        )
-        for key, value in classes.items()
-    ]
-
-
-def _text(name: str, value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"{name} must be text, not {type(value).__name__}")
-    return value
-
-
-def _optional_text(name: str, value: object) -> str | None:
-    return None if value is None else _text(name, value)

@@ -1,4 +1,4 @@
-"""A finished study, as Python's own kinds of data."""
+"""A finished study or travel times, as Python's own kinds of data."""
 
 import html
 import importlib
@@ -19,12 +19,7 @@ if TYPE_CHECKING:
 _STATUSES = "safe no_hurry gets_out trapped no_route"
 
 
-class Study:
-    """The results of `evacuate`. In a notebook, it shows its report.
-
-    The rasters need xarray, and `people` needs pandas. Ground that is not walkable is NaN.
-    """
-
+class _Results:
     def __init__(self, study: _native.Study, own_columns: Any) -> None:
         self._study, self._own_columns = study, own_columns
 
@@ -53,26 +48,6 @@ class Study:
         joined = pandas.concat([table, given.reset_index(drop=True)], axis=1)
         return pandas.DataFrame(joined).set_axis(given.index)
 
-    @cached_property
-    def deadline(self) -> "DataArray":
-        """Leave before this minute. ``inf`` is no hurry, and ``-inf`` no route."""
-        return self._raster("deadline", units="min")
-
-    @cached_property
-    def walk(self) -> "DataArray":
-        """Minutes to safety, ignoring the hazard."""
-        return self._raster("walk", units="min")
-
-    @cached_property
-    def status(self) -> "DataArray":
-        """At the delay: 1 safe, 2 no hurry, 3 gets out, 4 trapped, 5 no route, 0 not walkable."""
-        return self._raster("status", flag_values=[1, 2, 3, 4, 5], flag_meanings=_STATUSES)
-
-    @cached_property
-    def needed_speed(self) -> "DataArray":
-        """The slowest of six usual speeds that gets out, or ``inf`` if none does."""
-        return self._raster("needed_speed", units="m/s")
-
     @plain_signature
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the command's files into a folder, which is made if need be.
@@ -83,7 +58,8 @@ class Study:
 
     def __repr__(self) -> str:
         finding = self._study.finding()
-        return f"<sandtide.Study: {finding[0] if finding else 'no people were given.'}>"
+        text = finding[0] if finding else "no people were given."
+        return f"<sandtide.{type(self).__name__}: {text}>"
 
     def _repr_html_(self) -> str:
         style = "width:100%;height:50rem;border:0"
@@ -109,13 +85,60 @@ class Study:
         return array
 
 
+class Study(_Results):
+    """The results of `evacuate`. In a notebook, it shows its report.
+
+    The rasters need xarray, and `people` needs pandas. Ground that is not walkable is NaN.
+    """
+
+    @cached_property
+    def deadline(self) -> "DataArray":
+        """Leave before this minute. ``inf`` is no hurry, and ``-inf`` no route."""
+        return self._raster("deadline", units="min")
+
+    @cached_property
+    def walk(self) -> "DataArray":
+        """Minutes to safety, ignoring the hazard."""
+        return self._raster("walk", units="min")
+
+    @cached_property
+    def status(self) -> "DataArray":
+        """At the delay: 1 safe, 2 no hurry, 3 gets out, 4 trapped, 5 no route, 0 not walkable."""
+        return self._raster("status", flag_values=[1, 2, 3, 4, 5], flag_meanings=_STATUSES)
+
+    @cached_property
+    def needed_speed(self) -> "DataArray":
+        """The slowest of six usual speeds that gets out, or ``inf`` if none does."""
+        return self._raster("needed_speed", units="m/s")
+
+    @cached_property
+    def saves(self) -> "DataArray | None":
+        """How many of the trapped a new refuge here would save, or None without `add_refuges`."""
+        return None if self.summary["sites"] is None else self._raster("saves")
+
+
+class Travel(_Results):
+    """The results of `travel`. In a notebook, it shows its report.
+
+    The rasters need xarray, and `people` needs pandas. Ground that is not walkable is NaN.
+    """
+
+    @cached_property
+    def time(self) -> "DataArray":
+        """Minutes to the nearest place. ``inf`` is no route."""
+        return self._raster("time", units="min")
+
+    @cached_property
+    def nearest(self) -> "DataArray":
+        """That place, by its number from 1 in the summary's ``people_by_place``."""
+        return self._raster("nearest")
+
+
 def _optional(package: str, attribute: str) -> Any:
     try:
         return importlib.import_module(package)
     except ImportError as error:
-        raise ImportError(
-            f"Study.{attribute} needs {package}; `save` writes it as a file"
-        ) from error
+        raise ImportError(f"`{attribute}` needs {package}; `save` writes it as a file") from error
 
 
 def _typed(pandas: Any, texts: list[str]) -> Any:

@@ -8,6 +8,7 @@ use sandtide::unit::Mask;
 use sandtide::{Cell, Engine, Grid, Shape};
 use sandtide_draw::words::figure;
 use sandtide_draw::{Map, SEA, WALL};
+use sandtide_files::study::Run;
 use sandtide_files::{Inputs, Note, Outputs, Source};
 use sandtide_formats::{Options, Storable};
 use sandtide_geo::{
@@ -127,6 +128,10 @@ impl Job {
         let result = work(&self.engine, &mut notes);
         self.notes.extend(notes.into_iter().map(Into::into));
         result
+    }
+
+    pub fn study(&mut self) -> Run<'_> {
+        Run { inputs: &mut self.inputs, engine: &self.engine, notes: &mut self.notes }
     }
 
     pub fn outputs(&self) -> Outputs {

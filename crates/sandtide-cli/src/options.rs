@@ -43,6 +43,13 @@ pub struct MapOptions {
     pub threads: Threads,
 }
 
+impl MapOptions {
+    /// For a command that reads only what sandtide wrote.
+    pub fn plain(json: bool, threads: Threads) -> Self {
+        Self { band: None, variable: None, crs: None, json, threads }
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Connectivity {
     #[value(name = "4")]

@@ -1,17 +1,20 @@
-//! The flags that `evacuate` and `escape` share.
+//! What `evacuate`, `escape` and `travel` share.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::Result;
-use sandtide_draw::words::corners_name;
+use sandtide_draw::words::{self, corners_name, count};
+use sandtide_draw::{Basemap, Presentation};
 use sandtide_files::Source;
 use sandtide_files::study::{ClassSource, Request};
 use sandtide_geo::{TimeUnit, parse_duration};
-use sandtide_study::{Departure, Scene, Settings};
+use sandtide_study::{Departure, Evacuation, Settings};
 
+use crate::advice;
 use crate::job::Job;
 use crate::options::{Corners, place, positive};
+
+/// More would not be read aloud. The summary file has them all.
+pub const ROWS_SHOWN: usize = 12;
 
 #[derive(clap::Args)]
 pub struct StudyOptions {
@@ -36,6 +39,18 @@ pub struct StudyOptions {
     /// The least area of spared ground that counts as a refuge
     #[arg(long, value_name = "M2", default_value_t = Settings::default().min_refuge)]
     min_refuge: f64,
+    /// Make the hazard come this much sooner
+    #[arg(long, value_name = "T", default_value_t = Settings::default().margin, value_parser = parse_duration, allow_hyphen_values = true)]
+    margin: f64,
+    /// The time that it takes to get up a refuge, before the hazard reaches its foot
+    #[arg(long, value_name = "T", default_value_t = Settings::default().climb, value_parser = parse_duration, allow_hyphen_values = true)]
+    climb: f64,
+    #[command(flatten)]
+    ground: GroundOptions,
+}
+
+#[derive(clap::Args)]
+pub struct GroundOptions {
     /// Keep people on these roads: a vector file, OpenStreetMap, or a raster
     #[arg(long, value_name = "FILE")]
     roads: Option<PathBuf>,
@@ -56,10 +71,7 @@ pub struct StudyOptions {
     classes: Option<PathBuf>,
     /// The walking speed on a flat road
     #[arg(long, value_name = "M/S", default_value_t = Departure::default().speed, value_parser = positive)]
-    speed: f64,
-    /// Make the hazard come this much sooner
-    #[arg(long, value_name = "T", default_value_t = Settings::default().margin, value_parser = parse_duration, allow_hyphen_values = true)]
-    margin: f64,
+    pub speed: f64,
     /// The rule for diagonal steps
     #[arg(long, value_name = "RULE", default_value = corners_name(Settings::default().corners))]
     corners: Corners,
@@ -71,40 +83,141 @@ pub struct StudyOptions {
     snap: f64,
 }
 
+/// For the commands that count people, and write a folder.
+#[derive(clap::Args)]
+pub struct ResultOptions {
+    /// Points or polygons, each one person or with a column of counts, or a raster of counts
+    #[arg(long, value_name = "FILE")]
+    people: Option<PathBuf>,
+    /// The column that counts them [default: one named people, population or count]
+    #[arg(long, value_name = "NAME", requires = "people")]
+    people_column: Option<String>,
+    /// The report's heading
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Whom the report credits for the data or the study
+    #[arg(long, value_name = "TEXT")]
+    credit: Option<String>,
+    /// A georeferenced photograph or map, to put beneath the report's: any raster, or a JPEG
+    #[arg(long, value_name = "RASTER")]
+    basemap: Option<PathBuf>,
+    /// The folder for the results
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+}
+
+pub fn file(path: &Option<PathBuf>) -> Option<Source> {
+    path.clone().map(Source::File)
+}
+
 impl StudyOptions {
     pub fn departure(&self) -> Departure {
-        Departure { delay: self.delay, speed: self.speed }
+        Departure { delay: self.delay, speed: self.ground.speed }
     }
 
-    pub fn scene(
-        &self,
-        people: Option<Source>,
-        people_column: Option<String>,
-        job: &mut Job,
-    ) -> Result<Arc<Scene>> {
-        let file = |path: &Option<PathBuf>| path.clone().map(Source::File);
-        let request = Request {
-            hazard: Source::File(self.hazard.clone()),
-            safe: self.safe.clone(),
-            roads: file(&self.roads),
-            barriers: self.barriers.clone(),
-            land_cover: file(&self.land_cover).zip(self.classes.clone().map(ClassSource::File)),
-            elevation: file(&self.elevation),
-            people,
-        };
+    pub fn request(&self) -> (Request, Settings) {
+        let (request, settings) = self.ground.request();
         let settings = Settings {
             hazard_unit: self.hazard_unit,
             hazard_time: self.hazard_time,
             hazard_buffer: self.hazard_buffer,
             margin: self.margin,
             min_refuge: self.min_refuge,
-            off_road: self.off_road,
-            people_column,
-            corners: self.corners.into(),
-            cell_size: self.cell_size,
-            snap: self.snap,
-            ..Settings::default()
+            climb: self.climb,
+            ..settings
         };
-        Ok(request.into_scene(settings, &mut job.inputs, &mut job.notes)?)
+        (
+            Request {
+                hazard: Some(Source::File(self.hazard.clone())),
+                safe: self.safe.clone(),
+                ..request
+            },
+            settings,
+        )
     }
+}
+
+impl GroundOptions {
+    pub fn request(&self) -> (Request, Settings) {
+        let request = Request {
+            roads: file(&self.roads),
+            barriers: self.barriers.clone(),
+            land_cover: file(&self.land_cover).zip(self.classes.clone().map(ClassSource::File)),
+            elevation: file(&self.elevation),
+            ..Request::default()
+        };
+        (
+            request,
+            Settings {
+                off_road: self.off_road,
+                corners: self.corners.into(),
+                cell_size: self.cell_size,
+                snap: self.snap,
+                ..Settings::default()
+            },
+        )
+    }
+}
+
+impl ResultOptions {
+    pub fn added_to(&self, (request, settings): (Request, Settings)) -> (Request, Settings) {
+        let request = Request {
+            people: file(&self.people),
+            basemap: Vec::from_iter(file(&self.basemap)),
+            ..request
+        };
+        (request, Settings { people_column: self.people_column.clone(), ..settings })
+    }
+
+    pub fn presentation(&self, basemap: Option<Basemap>, job: &Job) -> Presentation {
+        job.progress.stage("Writing");
+        Presentation {
+            title: self.title.clone(),
+            credit: self.credit.clone(),
+            basemap,
+            warnings: advice::warnings(&job.notes),
+        }
+    }
+
+    pub fn tell(&self) -> String {
+        format!(
+            "The results are in {}. Open {} to see them.\n",
+            self.output.display(),
+            self.output.join("report.html").display()
+        )
+    }
+}
+
+/// Who goes where, and who first walks straight to walkable ground.
+pub fn tell_refuges(heading: &str, Evacuation { scene, summary, .. }: &Evacuation) -> String {
+    let refuges = summary.busiest_refuges();
+    let mut text = if refuges.is_empty() { String::new() } else { format!("{heading}\n") };
+    for &(refuge, people) in refuges.iter().take(ROWS_SHOWN) {
+        let needing =
+            summary.without_another.get(refuge).filter(|_| scene.refuge_names().len() > 1);
+        let needing = needing
+            .map_or(String::new(), |&people| format!(" ({} can reach no other)", count(people)));
+        text += &format!(
+            "{:>9} to {}{needing}\n",
+            count(people),
+            words::named(scene.goal(), &scene.refuge_names()[refuge])
+        );
+    }
+    if let Some(rest @ [_, ..]) = refuges.get(ROWS_SHOWN..) {
+        text += &format!(
+            "{:>9} to {} more\n",
+            count(rest.iter().map(|refuge| refuge.1).sum()),
+            rest.len()
+        );
+    }
+    let moved = summary.moved_people;
+    if moved.count > 0.0 {
+        text += &format!(
+            "{} first walk straight to walkable ground: {:.0} m on average, {:.0} m at most.\n",
+            count(moved.count),
+            moved.mean,
+            moved.max
+        );
+    }
+    text
 }

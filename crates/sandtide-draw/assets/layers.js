@@ -12,6 +12,7 @@ export const grids = {
   road: await unpackBytes(ground.road),
   cover: await unpackBytes(ground.cover),
   light: ground.light && (await unpackBytes(ground.light)),
+  saves: ground.saves && (await unpackFloats(ground.saves)),
   start: ground.start && (await unpackFloats(ground.start)),
 };
 
@@ -24,6 +25,8 @@ export const COLORS = {
   barrier: [104, 84, 128],
   safe: SAFE.color,
   trapped: [112, 0, 56],
+  noPlace: [0, 84, 140],
+  site: [86, 180, 233],
   person: [122, 132, 146],
   route: [136, 34, 170],
 };
@@ -54,16 +57,16 @@ function finiteRange(values) {
   return low <= high ? [low, high] : null;
 }
 
-/** A layer of minutes. The worst are always yellow. */
-function minutesLayer(title, values, { lateIsWorse, above, below }) {
+/** A layer of numbers. Those that matter most are always yellow. */
+function rampLayer(title, values, { moreMatters, above, below }) {
   const range = finiteRange(values);
-  const ramp = lateIsWorse ? [...data.ramp].reverse() : data.ramp;
+  const ramp = moreMatters ? [...data.ramp].reverse() : data.ramp;
   const color = (at) => {
     const value = values[at];
     if (Number.isFinite(value)) return ramp[Math.round(((value - range[0]) / (range[1] - range[0] || 1)) * (ramp.length - 1))];
     return Number.isNaN(value) ? null : (value > 0 ? above : below).color;
   };
-  const badness = (at) => (lateIsWorse ? values[at] : -values[at]);
+  const badness = (at) => (moreMatters ? values[at] : -values[at]);
   return { title, range, ramp, color, badness, keys: [above, below].filter(Boolean) };
 }
 
@@ -82,9 +85,10 @@ export const layers = {
     badness: (at) => (grids.status[at] === 1 ? -Infinity : -grids.deadline[at]),
     keys: data.statuses,
   },
-  hazard: minutesLayer("Minute at which the hazard arrives", grids.hazard, { above: { name: "never", color: COLORS.never } }),
-  deadline: minutesLayer("Leave before this minute", grids.deadline, { above: NO_HURRY, below: NO_ROUTE }),
-  walk: minutesLayer("Minutes to safety, ignoring the hazard", grids.walk, { lateIsWorse: true, above: NO_ROUTE }),
+  hazard: rampLayer("Minute at which the hazard arrives", grids.hazard, { above: { name: "never", color: COLORS.never } }),
+  deadline: rampLayer("Leave before this minute", grids.deadline, { above: NO_HURRY, below: NO_ROUTE }),
+  walk: rampLayer(data.hasHazard ? "Minutes to safety, ignoring the hazard" : "Minutes to the nearest place", grids.walk, { moreMatters: true, above: NO_ROUTE }),
+  saves: grids.saves && rampLayer("People whom a new refuge here would save", grids.saves.map((people) => (people === 0 ? -Infinity : people)), { moreMatters: true, below: { name: "no one", color: COLORS.never } }),
   speed: {
     title: `Slowest speed that gets out, leaving at minute ${data.delay}`,
     color: (at) => speedKeys[grids.speed[at] - 1]?.color,
@@ -115,7 +119,7 @@ const BACKDROPS = {
   water: { name: "water", color: [158, 202, 232] },
   open: { name: "water or open ground, in the hazard's path", color: [216, 232, 245] },
   threatened: { name: `${knowsWater ? "not walkable" : "town"}, in the hazard's path`, color: [240, 232, 222] },
-  spared: { name: "not walkable, never reached", color: [255, 255, 255] },
+  spared: { name: data.hasHazard ? "not walkable, never reached" : "not walkable", color: [255, 255, 255] },
 };
 
 function backdropAt(at) {

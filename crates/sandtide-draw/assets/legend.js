@@ -1,5 +1,5 @@
 // The key to the map's colors and signs.
-/* global element, grids, layers, roundStep, backdropKeys, css, BARRIER, COLORS, OPACITY */
+/* global data, element, grids, layers, roundStep, backdropKeys, css, BARRIER, COLORS, OPACITY */
 
 const hasBarriers = grids.cover.includes(BARRIER);
 
@@ -17,16 +17,18 @@ function showRamp({ range: [low, high], ramp }, opacity) {
   element("ramp-ticks").replaceChildren(...(high > low ? round : [low]).map(tick));
 }
 
-export function showLegend({ layer: name, time, shown, picked, areaOpacity, fillsGround }) {
+export function showLegend({ layer: name, stop, time, shown, picked, areaOpacity, fillsGround }) {
   const [layer, opacity] = [layers[name], fillsGround ? areaOpacity : 1];
   element("legend-title").textContent = layer.title;
   element("ramp").hidden = !layer.range;
   if (layer.range) showRamp(layer, opacity);
   const keys = [
     ...layer.keys.map((key) => ({ ...key, opacity })),
-    shown.people && { name: "people trapped", color: COLORS.trapped, shape: "rimmed" },
-    shown.people && { name: "people who get out", color: COLORS.person, shape: "dot" },
-    shown.refuges && { name: "refuge", color: COLORS.safe, shape: "peak" },
+    shown.people && { name: data.hasHazard ? "people trapped" : "people with no route", color: COLORS.trapped, shape: "rimmed" },
+    shown.people && data.hasCapacities && stop === data.chosen && { name: "people with no place", color: COLORS.noPlace, shape: "rimmed" },
+    shown.people && { name: data.hasHazard ? "people who get out" : "people", color: COLORS.person, shape: "dot" },
+    shown.refuges && { name: data.hasHazard ? "refuge" : "place", color: COLORS.safe, shape: "peak" },
+    shown.refuges && data.refuges[0]?.isNew && { name: "site for a new refuge", color: COLORS.site, shape: "peak" },
     shown.roads && { name: "edge of a road", color: COLORS.road, shape: "line" },
     shown.barriers && hasBarriers && { name: "barrier", color: COLORS.barrier },
     ...(name === "hazard" || shown.basemap ? [] : backdropKeys),

@@ -1,5 +1,5 @@
 // Draws the map on its canvas.
-/* global data, grids, homes, isTrapped, paintGround, paintWhere, placeLabels, roundStep, css, BARRIER, COLORS, OPACITY */
+/* global data, grids, homes, isTrapped, hasNoPlace, paintGround, paintWhere, placeLabels, roundStep, css, BARRIER, COLORS, OPACITY */
 
 const basemap = data.basemap && Object.assign(new Image(), { src: data.basemap.address });
 await basemap?.decode();
@@ -86,9 +86,10 @@ export class Painter {
   drawHomes(stop) {
     const { pen, viewport: { size: [width, height] } } = this;
     const isInView = ([x, y]) => x > -9 && y > -9 && x < width + 9 && y < height + 9;
-    const pointsOf = (areTrapped) => [...homes.x.keys()].filter((home) => isTrapped(home, stop) === areTrapped).map((home) => this.project(homes.x[home], homes.y[home])).filter(isInView);
-    const [others, trapped, radius] = [pointsOf(false), pointsOf(true), this.dotRadius()];
-    for (const [points, reach, color] of [[others, radius, css(COLORS.person)], [trapped, radius + 1.9, "white"], [trapped, radius + 0.9, css(COLORS.trapped)]]) {
+    const pointsOf = (isOne) => [...homes.x.keys()].filter((home) => isOne(home, stop)).map((home) => this.project(homes.x[home], homes.y[home])).filter(isInView);
+    const [others, radius] = [pointsOf((home) => !isTrapped(home, stop)), this.dotRadius()];
+    const rimmed = (points, color) => [[points, radius + 1.9, "white"], [points, radius + 0.9, css(color)]];
+    for (const [points, reach, color] of [[others, radius, css(COLORS.person)], ...rimmed(pointsOf(hasNoPlace), COLORS.noPlace), ...rimmed(pointsOf(isTrapped), COLORS.trapped)]) {
       pen.fillStyle = color;
       for (const [x, y] of points) {
         pen.beginPath();
@@ -114,17 +115,17 @@ export class Painter {
   /** A name that finds no room appears on zooming in. */
   drawRefuges(reserved) {
     const { pen, viewport: { size } } = this;
-    const marker = ({ name, at }) => {
+    const marker = ({ name, at, isNew }) => {
       const [x, y] = this.project(...at);
-      return { name, x, y, width: Math.min(size[0] - 4, pen.measureText(name).width) };
+      return { name, x, y, isNew, width: Math.min(size[0] - 4, pen.measureText(name).width) };
     };
     const markers = data.refuges.map(marker).filter(({ x, y }) => x >= 0 && y >= 0 && x <= size[0] && y <= size[1]);
     const labels = placeLabels(markers, size, reserved);
     labels.forEach(({ x, y, anchor }) => anchor && this.outlined(new Path2D(`M${x},${y}L${anchor}`), "black", 1));
-    for (const { x, y } of markers) {
+    for (const { x, y, isNew } of markers) {
       const peak = new Path2D(`M${x},${y - 7}l7,12h-14z`);
       this.outlined(peak, "black", 1.5);
-      Object.assign(pen, { fillStyle: css(COLORS.safe) }).fill(peak);
+      Object.assign(pen, { fillStyle: css(isNew ? COLORS.site : COLORS.safe) }).fill(peak);
     }
     labels.forEach(({ name, box }) => this.write(name, box.left, box.top + box.height / 2, box.width));
   }

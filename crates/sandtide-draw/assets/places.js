@@ -11,8 +11,12 @@ const routes = data.routes && (await unpackColumns(data.routes));
 
 // Rounded down, so that advice errs on the early side.
 export const tenths = (minutes) => Math.floor(minutes * 10) / 10;
-export const isTrapped = (home, stop) => stop >= homes.trappedFromStop[home];
-const refugeName = (refuge) => (Number.isNaN(refuge) ? null : (data.refugeNames[refuge] ?? `refuge number ${refuge + 1} in summary.json`));
+export const isTrapped = (home, stop) => (data.stops[stop].isOwn ? homes.isTrapped[home] === 1 : stop >= homes.trappedFromStop[home]);
+export const hasNoPlace = (home, stop) => stop === data.chosen && homes.withoutPlace[home] > 0;
+const refugeName = (refuge) => (Number.isNaN(refuge) ? null : (data.refugeNames[refuge] ?? `${data.hasHazard ? "refuge" : "place"} number ${refuge + 1} in summary.json`));
+
+const amount = (count) => Number(count.toPrecision(count < 100 ? 3 : 8)).toLocaleString("en", { maximumFractionDigits: count < 100 ? 6 : 0 });
+const duration = (minutes) => `${minutes} minute${minutes === 1 ? "" : "s"}`;
 
 /** The positions on the route from one of its stops, and the refuge at its end. */
 function routeFrom(start) {
@@ -25,17 +29,19 @@ function routeFrom(start) {
 function homeAt(home) {
   const [position, { points }] = [[homes.x[home], homes.y[home]], routeFrom(homes.start[home])];
   const count = homes.count[home];
-  const people = count === 1 ? "One person starts here." : `${Number(count.toPrecision(count < 100 ? 3 : 8)).toLocaleString("en", { maximumFractionDigits: count < 100 ? 6 : 0 })} people start here.`;
+  const people = count === 1 ? "One person starts here." : `${amount(count)} people start here.`;
   return {
     position,
     route: points.length ? [position, [homes.footX[home], homes.footY[home]], ...points] : [],
-    opening: data.areHomesMerged && count > 1 ? `${people} This is the one with the least time.` : people,
+    opening: data.areHomesMerged && count > 1 ? `${people} This is the one ${data.hasHazard ? "with the least time" : "who is farthest"}.` : people,
     isSafe: homes.isSafe[home] === 1,
     deadline: homes.deadline[home] / 10,
     hazard: homes.hazard[home] / 10,
     walk: homes.walk[home] / 10,
     refuge: refugeName(homes.refuge[home]),
     isLate: (stop) => isTrapped(home, stop),
+    isPlanned: data.hasCapacities && !homes.isTrapped[home],
+    withoutPlace: homes.withoutPlace[home],
   };
 }
 
@@ -54,6 +60,7 @@ function groundAt(at) {
     hazard: tenths(grids.hazard[at]),
     walk: Math.ceil(grids.walk[at] * 10 - 1e-3) / 10,
     refuge,
+    saves: grids.saves?.[at],
     isLate: (stop) => statusAt(at, data.stops[stop].delay).name === "trapped",
   };
 }
@@ -88,15 +95,18 @@ export function placeAt([x, y], [across, down], dotReach) {
 }
 
 /** For someone who leaves at one of the slider's stops. */
-export function describe({ closed, opening, isSafe, deadline, hazard, walk, refuge, isLate }, stop) {
+export function describe({ closed, opening, isSafe, deadline, hazard, walk, refuge, isLate, isPlanned, withoutPlace, saves }, stop) {
+  if (!data.hasHazard) return closed || `${opening} ${walk < Infinity ? `The nearest place${refuge ? `, ${refuge},` : ""} is ${duration(walk)} away.` : "No route leads to a place."}`;
+  const room = withoutPlace ? ` In the plan, there is no room for ${amount(withoutPlace)} of them.` : "";
   const arrival = hazard < Infinity ? `The hazard arrives here at minute ${hazard}.` : "The hazard never comes here.";
   if (closed) return `${closed} ${arrival}`;
-  if (isSafe) return `This is safe ground${refuge ? `: ${refuge}` : ""}.`;
+  if (isSafe) return `This is safe ground${refuge ? `: ${refuge}` : ""}.${room}`;
   if (deadline === -Infinity) return `${opening} No route leads to safety at any time. ${arrival}`;
   const advice =
     deadline === Infinity ? "No hurry: some route never closes."
     : isLate(0) ? `Trapped, and too late from the start: one had to leave before minute ${deadline}.`
-    : `Leave before minute ${deadline}: minute ${data.stops[stop].minutes} is ${isLate(stop) ? "too late" : "in time"}.`;
-  const way = refuge ? ` The route that stays open longest leads to ${refuge}.` : "";
-  return `${opening} ${advice} ${arrival} The quickest walk to safety takes ${walk} minute${walk === 1 ? "" : "s"}.${way}`;
+    : `Leave before minute ${deadline}: ${data.stops[stop].isOwn ? "the delay given" : `minute ${data.stops[stop].minutes}`} is ${isLate(stop) ? "too late" : "in time"}.`;
+  const way = refuge ? ` ${isPlanned ? "The plan's route" : "The route that stays open longest"} leads to ${refuge}.` : "";
+  const gain = saves > 0 ? ` A refuge about here would save up to ${amount(saves)}.` : "";
+  return `${opening} ${advice} ${arrival} The quickest walk to safety takes ${duration(walk)}.${way}${room}${gain}`;
 }

@@ -39,16 +39,15 @@ function pick(position, isByFinger) {
 
 function update() {
   const view = currentView();
-  const { minutes, amount, x, y } = data.stops[view.stop];
+  const { minutes, amount, x, y, isOwn } = data.stops[view.stop];
   const hazard = view.time > -Infinity ? `at minute ${tenths(view.time)}` : "not yet come";
   element("delay-minutes").textContent = minutes;
   element("delay").setAttribute("aria-valuetext", `minute ${minutes}, ${amount} trapped`);
   element("trapped").textContent = amount;
-  element("marker").setAttribute("cx", `${x}%`);
-  element("marker").setAttribute("cy", `${y}%`);
+  Object.entries({ cx: `${x}%`, cy: `${y}%`, visibility: isOwn ? "hidden" : "visible" }).forEach((setting) => element("marker")?.setAttribute(...setting));
   element("time-minutes").textContent = hazard;
   element("time").setAttribute("aria-valuetext", hazard);
-  element("caption").textContent = `The map is for leaving at minute ${minutes}: ${element("trapped").parentElement.textContent}. It shows the hazard ${view.time > -Infinity ? hazard : "before it comes"}.`;
+  if (data.hasHazard) element("caption").textContent = `The map is for leaving at minute ${minutes}: ${element("trapped").parentElement.textContent}. It shows the hazard ${view.time > -Infinity ? hazard : "before it comes"}.`;
   element("picked").textContent = picked ? describe(picked, view.stop) : invitation;
   element("answer").classList.toggle("given", Boolean(picked));
   element("clear").hidden = !picked;

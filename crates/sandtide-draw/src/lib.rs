@@ -6,13 +6,16 @@
 //! | --- | --- |
 //! | Any time field, with routes, as PNG or GIF | [`Map`] |
 //! | A puzzle step by step, as text, PNG, GIF or HTML | [`replay`] |
-//! | An evacuation study as one HTML file | [`report()`] |
+//! | An evacuation study, or travel times, as one HTML file | [`report()`], [`travel_report`] |
+//! | Saved studies side by side | [`Comparison`] |
 //! | Its totals and its people, for programs | [`summary_json`], [`PeopleTable`] |
 
+pub mod advice;
 mod animation;
 mod blocks;
 mod canvas;
 mod color;
+mod compare;
 mod map;
 mod page;
 mod people;
@@ -24,7 +27,8 @@ pub mod words;
 
 pub use animation::MOST_FRAMES;
 pub use color::STATUS_COLORS;
+pub use compare::{Comparison, SavedPeople, SavedStudy};
 pub use map::{Map, SEA, WALL};
-pub use people::{PEOPLE_COLUMNS, PeopleRow, PeopleTable};
-pub use report::{Basemap, Presentation, report};
-pub use summary::summary_json;
+pub use people::{PeopleRow, PeopleTable, Reader};
+pub use report::{Basemap, Presentation, report, travel_report};
+pub use summary::{FORMAT, summary_json, travel_json};

@@ -5,33 +5,71 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
 use sandtide_geo::{Column, tidy};
-use sandtide_study::{Evacuation, Group, Outcome, People};
+use sandtide_study::{Evacuation, Group, Outcome, People, Share, Travel};
 
-/// Those that come before the input's own.
-pub const PEOPLE_COLUMNS: [&str; 9] =
-    ["x", "y", "count", "deadline", "status", "refuge", "moved_m", "walk_min", "needed_speed"];
+use Reader::{Number, Text};
 
-/// A row for each point. A polygon has one for each status and refuge among its people.
+type Columns = &'static [(&'static str, Reader)];
+
+const X: (&str, Reader) = ("x", Number(|row| tidy(row.group.position.x)));
+const Y: (&str, Reader) = ("y", Number(|row| tidy(row.group.position.y)));
+const COUNT: (&str, Reader) = ("count", Number(|row| row.count));
+const MOVED: (&str, Reader) = ("moved_m", Number(|row| row.group.moved().unwrap_or(0.0)));
+const STUDY_COLUMNS: Columns = &[
+    X,
+    Y,
+    COUNT,
+    ("deadline", Number(|row| row.outcome.deadline)),
+    ("status", Text(|row| Some(row.outcome.name()))),
+    ("refuge", Text(|row| row.refuge)),
+    MOVED,
+    ("walk_min", Number(|row| row.outcome.walk)),
+    ("needed_speed", Number(|row| row.outcome.needed_meters_a_second())),
+];
+const TRAVEL_COLUMNS: Columns = &[
+    X,
+    Y,
+    COUNT,
+    ("minutes", Number(|row| row.outcome.walk)),
+    ("place", Text(|row| row.refuge)),
+    MOVED,
+];
+
+/// A row for each point. A polygon has one for each status and refuge among its people, and so has a point
+/// whose people a plan splits.
 pub struct PeopleTable<'a> {
     evacuation: &'a Evacuation,
     people: &'a People,
+    travel: Option<&'a Travel>,
 }
 
-/// The people at a point. For those in a polygon, it is the point with the earliest deadline.
+/// The people at a point. For those in a polygon, it is the point that is worst off.
 #[derive(Clone, Copy)]
 pub struct PeopleRow<'a> {
-    /// How many they are.
-    pub count: f64,
     /// Where they are.
     pub group: &'a Group,
-    /// What becomes of them.
-    pub outcome: &'a Outcome,
+    count: f64,
+    outcome: &'a Outcome,
+    refuge: Option<&'a str>,
+}
+
+/// Gives a column's value in a row.
+#[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Reader {
+    Number(fn(&PeopleRow) -> f64),
+    Text(for<'a> fn(&PeopleRow<'a>) -> Option<&'a str>),
 }
 
 impl<'a> PeopleTable<'a> {
     /// `None` if the study has no people.
     pub fn new(evacuation: &'a Evacuation) -> Option<Self> {
-        Some(Self { evacuation, people: evacuation.scene.people.as_ref()? })
+        Some(Self { evacuation, people: evacuation.scene.people.as_ref()?, travel: None })
+    }
+
+    /// The same for travel times, where a polygon has a row for each place and band.
+    pub fn of_travel(travel: &'a Travel) -> Option<Self> {
+        Some(Self { travel: Some(travel), ..Self::new(&travel.trips)? })
     }
 
     /// Whether the people were given as features, and not as a raster.
@@ -39,33 +77,58 @@ impl<'a> PeopleTable<'a> {
         self.people.attributes.is_some()
     }
 
+    /// Those that come before the input's own.
+    pub fn columns(&self) -> Columns {
+        if self.travel.is_some() { TRAVEL_COLUMNS } else { STUDY_COLUMNS }
+    }
+
     /// In the order of the input.
     pub fn rows(&self) -> impl Iterator<Item = PeopleRow<'a>> + use<'a> {
-        let mut outcomes = &self.evacuation.outcomes[..];
-        let is_same_polygon =
-            |a: &Group, b: &Group| a.is_share && b.is_share && a.feature == b.feature;
-        self.people.groups.chunk_by(is_same_polygon).flat_map(move |groups| {
-            let mut rows = BTreeMap::new();
-            for (group, outcome) in
-                groups.iter().zip(outcomes.split_off(..groups.len()).unwrap_or_default())
+        let (mut shares, names, travel) = (
+            self.evacuation.shares().peekable(),
+            self.evacuation.scene.refuge_names(),
+            self.travel,
+        );
+        let of_next_feature = move || {
+            let (first, mut rows) = (shares.next()?, BTreeMap::new());
+            let is_same_polygon = |next: &Share| {
+                first.group.is_share
+                    && next.group.is_share
+                    && first.group.feature == next.group.feature
+            };
+            for Share { group, count, outcome, .. } in
+                [first].into_iter().chain(std::iter::from_fn(|| shares.next_if(is_same_polygon)))
             {
-                let row = rows.entry((outcome.status, outcome.refuge)).or_insert(PeopleRow {
-                    count: 0.0,
-                    group,
-                    outcome,
-                });
+                let key = (
+                    outcome.status,
+                    outcome.refuge,
+                    travel.map(|travel| travel.band_of(outcome.walk)),
+                );
+                let refuge = outcome.refuge.map(|refuge| &*names[refuge as usize]);
+                let row =
+                    rows.entry(key).or_insert(PeopleRow { count: 0.0, group, outcome, refuge });
                 if (outcome.deadline, -outcome.walk) < (row.outcome.deadline, -row.outcome.walk) {
                     (row.group, row.outcome) = (group, outcome);
                 }
-                row.count += group.count;
+                row.count += count;
             }
-            rows.into_values()
-        })
+            Some(rows.into_values())
+        };
+        // Shares add up with a little rounding.
+        let rounded = |row: PeopleRow<'a>| {
+            let is_as_given = !row.group.is_share && row.count == row.group.count;
+            PeopleRow {
+                count: if is_as_given { row.count } else { (row.count * 1e9).round() / 1e9 },
+                ..row
+            }
+        };
+        std::iter::from_fn(of_next_feature).flatten().map(rounded)
     }
 
     /// The input's own columns, each with a name that no other has. `input_` goes before one that is taken.
     pub fn own_columns(&self) -> Vec<(String, &'a Column)> {
-        let mut taken: HashSet<String> = PEOPLE_COLUMNS.map(String::from).into();
+        let mut taken: HashSet<String> =
+            self.columns().iter().map(|&(name, _)| name.into()).collect();
         let with_name = |column: &'a Column| {
             let mut name = column.name.clone();
             while !taken.insert(name.to_lowercase()) {
@@ -83,29 +146,22 @@ impl<'a> PeopleTable<'a> {
 
     /// Writes the whole table.
     pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
-        let (mut table, own, names) = (
-            csv::Writer::from_writer(out),
-            self.own_columns(),
-            self.evacuation.scene.refuge_names(),
-        );
-        let header = PEOPLE_COLUMNS.into_iter().chain(own.iter().map(|(name, _)| &**name));
+        let (mut table, own) = (csv::Writer::from_writer(out), self.own_columns());
+        let header =
+            self.columns().iter().map(|&(name, _)| name).chain(own.iter().map(|(name, _)| &**name));
         table.write_record(header.map(|name| inert(name).into_owned()))?;
-        for PeopleRow { count, group, outcome } in self.rows() {
-            // The shares of a polygon add up with a little rounding.
-            let count = if group.is_share { (count * 1e9).round() / 1e9 } else { count };
-            for number in [tidy(group.position.x), tidy(group.position.y), count, outcome.deadline]
-            {
-                table.write_field(number.to_string())?;
+        for row in self.rows() {
+            for &(name, reader) in self.columns() {
+                match reader {
+                    Number(meters) if name == MOVED.0 => {
+                        table.write_field(format!("{:.1}", meters(&row)))
+                    }
+                    Number(number) => table.write_field(number(&row).to_string()),
+                    Text(text) => table.write_field(&*inert(text(&row).unwrap_or_default())),
+                }?;
             }
-            table.write_field(outcome.status.name())?;
-            table.write_field(&*inert(
-                outcome.refuge.map_or("", |refuge| &names[refuge as usize]),
-            ))?;
-            table.write_field(format!("{:.1}", group.moved().unwrap_or(0.0)))?;
-            table.write_field(outcome.walk.to_string())?;
-            table.write_field(outcome.needed_meters_a_second().to_string())?;
             own.iter().try_for_each(|(_, column)| {
-                table.write_field(&*inert(column.get(group.feature as usize)))
+                table.write_field(&*inert(column.get(row.group.feature as usize)))
             })?;
             table.write_record(None::<&[u8]>)?;
         }

@@ -1,7 +1,7 @@
 //! Numbers and findings as people read them, in pictures and on the command line alike.
 
 use sandtide::Corners;
-use sandtide_study::{Departure, Evacuation, SPEEDS, Scene};
+use sandtide_study::{Evacuation, SPEEDS, Scene, Travel};
 
 /// To six significant digits.
 pub fn figure(value: f64) -> String {
@@ -27,8 +27,16 @@ pub fn count(amount: f64) -> String {
 
 /// A refuge's name for a sentence, without anything that would steer a terminal.
 pub fn refuge(name: &str) -> String {
-    let noun = if name.parse::<u32>().is_ok() { "refuge " } else { "" };
-    format!("{noun}{}", name.replace(char::is_control, " "))
+    named("refuge", name)
+}
+
+/// The same for any feature. One that has only a number gets the `noun`.
+pub fn named(noun: &str, name: &str) -> String {
+    if name.parse::<u32>().is_ok() {
+        format!("{noun} {name}")
+    } else {
+        name.replace(char::is_control, " ")
+    }
 }
 
 /// A span of time with its noun, to a tenth of a minute.
@@ -43,13 +51,21 @@ pub fn corners_name(corners: Corners) -> &'static str {
 }
 
 /// The delay and the speed, to open a sentence.
-pub fn premise(departure: Departure) -> String {
-    let leaving = if departure.delay > 0.0 {
+pub fn premise(evacuation: &Evacuation) -> String {
+    let (departure, settings) = (evacuation.departure, evacuation.scene.settings());
+    let speed = if settings.speed_column.is_some() {
+        "their own speeds".into()
+    } else {
+        format!("{} m/s", departure.speed)
+    };
+    let leaving = if settings.delay_column.is_some() {
+        "after their own delays".into()
+    } else if departure.delay > 0.0 {
         format!("after {}", duration(departure.delay))
     } else {
         "at once".into()
     };
-    format!("Leaving {leaving} at {} m/s", departure.speed)
+    format!("Leaving {leaving} at {speed}")
 }
 
 /// The verb for a count of people.
@@ -66,12 +82,19 @@ pub fn finding(evacuation: &Evacuation) -> Vec<String> {
     let noun = if count(people) == "1" { "person" } else { "people" };
     let mut sentences = vec![format!(
         "{}, {} of {} {noun} {} trapped.",
-        premise(departure),
+        premise(evacuation),
         count(trapped),
         count(people),
         are(trapped)
     )];
-    if departure.speed > SPEEDS[0] {
+    if let Some(people) = summary.without_place.filter(|&people| people > 0.0) {
+        sentences[0] += &format!(
+            " Another {} could reach a refuge in time, but there is no room for them.",
+            count(people)
+        );
+    }
+    let has_one_speed = evacuation.scene.settings().speed_column.is_none();
+    if has_one_speed && departure.speed > SPEEDS[0] {
         sentences.push(format!(
             "At a slow walk of {} m/s, {} {}.",
             SPEEDS[0],
@@ -80,12 +103,47 @@ pub fn finding(evacuation: &Evacuation) -> Vec<String> {
         ));
     }
     if spared > 0.0 {
+        let speed =
+            if has_one_speed { format!(" at {} m/s", departure.speed) } else { String::new() };
         sentences.push(format!(
-            "Of the {} trapped at {} m/s, {} {} on ground that the hazard never reaches, but cut off from every refuge.",
-            count(trapped), departure.speed, count(spared), are(spared)
+            "Of the {} trapped{speed}, {} {} on ground that the hazard never reaches, but cut off from every refuge.",
+            count(trapped), count(spared), are(spared)
         ));
     }
     sentences
+}
+
+/// Sentences on who is how near to a place, or without people on how much ground is.
+pub fn travel_finding(travel: &Travel) -> Vec<String> {
+    let (summary, first) = (&travel.trips.summary, travel.bands[0]);
+    let Some(people) = summary.people else {
+        let [near, all] = [first.area, summary.area_by_status.iter().sum()].map(hectares);
+        return vec![format!(
+            "{near} of {all} walkable hectares are within {} of a place.",
+            duration(first.minutes)
+        )];
+    };
+    let (noun, lost) = (if count(people) == "1" { "person" } else { "people" }, summary.trapped());
+    let near = format!(
+        "{} of {} {noun} {} within {} of a place.",
+        count(first.people),
+        count(people),
+        are(first.people),
+        duration(first.minutes)
+    );
+    [near]
+        .into_iter()
+        .chain((lost > 0.0).then(|| format!("For {} there is no route.", count(lost))))
+        .collect()
+}
+
+/// To two decimals, or for a hundred or more to none.
+pub fn hectares(square_meters: f64) -> String {
+    if square_meters < 1e6 {
+        format!("{:.2}", square_meters / 1e4 + 0.0)
+    } else {
+        count(square_meters / 1e4)
+    }
 }
 
 /// Says how the hazard was read, so that a wrong unit shows.

@@ -31,6 +31,27 @@ pub enum Error {
     #[error("`{0}` is a place, but a file is needed here")]
     NotALayer(String),
 
+    #[error("{0} is a raster, but shapes are needed here")]
+    NotShapes(String),
+
+    #[error("it holds {0}, which these results would be mixed with")]
+    HoldsOther(&'static str),
+
+    #[error("it is not the folder of an evacuation study: it has no summary.json of one")]
+    NotAStudy,
+
+    #[error("it is in format {0}, which a later version of sandtide wrote")]
+    LaterFormat(String),
+
+    #[error("it is no longer as sandtide wrote it: a row lacks its place, count or status")]
+    NotAsWritten,
+
+    #[error("from 2 to {most} studies can be compared, not {0}", most = crate::study::MOST_COMPARED)]
+    StudyCount(usize),
+
+    #[error("a page's name must end in .html")]
+    NotAPageName,
+
     #[error("its folder does not exist")]
     NoFolder,
 

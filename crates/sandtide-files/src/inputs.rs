@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use sandtide::LevelCurve;
 use sandtide_formats::{
-    ClassRow, Decoder, Options, Series, Source, Store, Wanted, parse_level_curve,
+    ClassRow, Decoder, Options, Series, Source, SpeedRow, Store, Wanted, parse_level_curve,
 };
 use sandtide_geo::{Budget, Layer, Picture, Raster, Sample, TimeUnit};
 
@@ -67,6 +67,16 @@ impl Inputs {
     /// The rows of a land-cover table.
     pub fn classes(&mut self, path: &Path, notes: &mut Vec<Note>) -> Result<Vec<ClassRow>> {
         self.decode(notes, |decoder| decoder.classes(path)).in_file(path)
+    }
+
+    /// The rows of a table of speeds, for the classes in the roads' `column`.
+    pub fn road_speeds(
+        &mut self,
+        path: &Path,
+        column: &str,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<SpeedRow>> {
+        self.decode(notes, |decoder| decoder.road_speeds(path, column)).in_file(path)
     }
 
     /// Calls `each` with every minute and its raster, in order of time. Only one raster is held at a time.

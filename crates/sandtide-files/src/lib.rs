@@ -5,7 +5,8 @@
 //! | Task | Start at |
 //! | --- | --- |
 //! | Read a file | [`Inputs`] |
-//! | Turn the names of files and places into a study's layers | [`study::Request`] |
+//! | Turn the names of files and places into a study | [`study::Request`], [`study::Run`] |
+//! | Read saved studies back | [`study::compare`] |
 //! | Write results without risk to anything else | [`Outputs`], [`study::save`] |
 //! | Tell the user what went wrong, and what would help | [`digest`], [`Remedy`] |
 

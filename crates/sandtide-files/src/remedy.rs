@@ -97,7 +97,7 @@ impl Error {
                 _ => return None,
             },
             Self::IsInput | Self::SharedPrj(_) => Remedy::RenameOutput,
-            Self::NotOurs(_) => Remedy::UseAnotherFolder,
+            Self::NotOurs(_) | Self::HoldsOther(_) => Remedy::UseAnotherFolder,
             _ => return None,
         })
     }

@@ -6,7 +6,7 @@
 //! | --- | --- |
 //! | Supply files | [`Store`], [`Source`] |
 //! | Read a raster, a layer or a table | [`Decoder`] |
-//! | Write a raster or routes | [`encode`] |
+//! | Write a raster, routes or a GeoPackage | [`encode`] |
 
 mod advice;
 mod archive;
@@ -18,6 +18,7 @@ mod error;
 mod format;
 mod note;
 mod raster;
+mod road_speeds;
 mod store;
 mod table;
 mod time;
@@ -32,5 +33,6 @@ pub use error::{
     VectorError,
 };
 pub use note::Note;
+pub use road_speeds::SpeedRow;
 pub use store::{Source, Store};
 pub use time::{Series, parse_level_curve};

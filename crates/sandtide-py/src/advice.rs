@@ -11,7 +11,9 @@ pub fn refuse(error: impl Into<Error>) -> PyErr {
     match error.root() {
         _ if error.is_out_of_memory() => PyMemoryError::new_err(text),
         Error::Io(cause) => std::io::Error::new(cause.kind(), text).into(),
-        Error::NotOurs(_) | Error::IsInput => PyFileExistsError::new_err(text),
+        Error::NotOurs(_) | Error::HoldsOther(_) | Error::IsInput => {
+            PyFileExistsError::new_err(text)
+        }
         _ => PyValueError::new_err(text),
     }
 }

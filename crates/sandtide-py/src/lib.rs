@@ -7,6 +7,7 @@ mod arrival;
 mod ground;
 mod layers;
 mod questions;
+mod results;
 mod routes;
 mod run;
 mod study;
@@ -26,9 +27,11 @@ mod native {
     #[pymodule_export]
     use crate::questions::{deadline, erode, escape, flood, solve, spread, spread_open};
     #[pymodule_export]
+    use crate::results::Study;
+    #[pymodule_export]
     use crate::routes::Routes;
     #[pymodule_export]
-    use crate::study::{Study, evacuate, study_defaults};
+    use crate::study::{compare, evacuate, study_defaults, travel};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

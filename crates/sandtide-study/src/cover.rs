@@ -22,7 +22,7 @@ const NAMED_FACTORS: [(&str, f64); 8] = [
 const MOST_LISTED: usize = 200;
 
 /// A raster of classes, with their meaning.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct LandCover {
     /// Whole numbers.
     pub raster: Raster<f64>,

@@ -30,9 +30,9 @@ pub enum Error {
     NoSafeGround { least: f64 },
 
     #[error(
-        "refuge {name} is not on walkable ground, and there is none within {limit} m on its side of the barriers"
+        "{goal} {name} is not on walkable ground, and there is none within {limit} m on its side of the barriers"
     )]
-    RefugeOutOfReach { name: String, limit: f64 },
+    RefugeOutOfReach { goal: &'static str, name: String, limit: f64 },
 
     #[error("{layer} holds {value}, which is not a class: classes are whole numbers")]
     NotAClass { layer: String, value: f64 },
@@ -57,15 +57,41 @@ pub enum Error {
     #[error("{layer} has no column `{column}`; it has {}", if others.is_empty() { "none" } else { others })]
     NoSuchColumn { layer: String, column: String, others: String },
 
-    #[error(
-        "{layer}: feature {number} has `{text}` for its count of people, which must be a number from 0"
-    )]
-    BadCount { layer: String, number: usize, text: String },
+    #[error("{layer} is no layer of shapes, so it has no columns")]
+    NoColumns { layer: String },
+
+    #[error("{layer}: feature {number} has `{text}` for its {what}, which must be a number from 0")]
+    BadAmount { layer: String, number: usize, text: String, what: &'static str },
 
     #[error(
-        "{layer}: feature {number} has {text} (decimal or thousands?) for its count of people; use one decimal mark, and no grouping"
+        "{layer}: feature {number} has {text} (decimal or thousands?) for its {what}; use one decimal mark, and no grouping"
     )]
-    UnclearCount { layer: String, number: usize, text: String },
+    UnclearAmount { layer: String, number: usize, text: String, what: &'static str },
+
+    #[error(
+        "{layer}: feature {number} has a speed of {speed}; it must be from 0.05 to 100 meters a second"
+    )]
+    BadSpeed { layer: String, number: usize, speed: f64 },
+
+    #[error("the class `{0}` already has another speed")]
+    RoadClassTwice(String),
+
+    #[error("{0} needs people to count")]
+    NeedsPeople(&'static str),
+
+    #[error("each road can be closed only if the roads are a layer of shapes")]
+    NoRoadsToClose,
+
+    #[error("{layer} has no polygon to be a zone")]
+    NoZones { layer: String },
+
+    #[error("none of the candidates for a refuge is on walkable ground, or near any")]
+    NoCandidates,
+
+    #[error(
+        "there is no ground to travel over: give roads, land cover, an elevation, or people in a file"
+    )]
+    NoGround,
 
     #[error(
         "{layer}: row {row}, column {col} holds {count} people; if that means no data, the file must declare it"

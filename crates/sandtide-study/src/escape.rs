@@ -5,7 +5,7 @@ use sandtide::Engine;
 use sandtide_geo::Pixel;
 
 use crate::settings::minutes_for;
-use crate::ways::{Approach, Stop, Trip};
+use crate::ways::{Approach, Stop, Trip, Walk};
 use crate::{Departure, Error, Group, Note, Result, Scene, Status};
 
 /// What becomes of one person.
@@ -71,14 +71,14 @@ impl Scene {
         departure.check()?;
         let (site, ways) = (&self.site, self.ways());
         let (person, start) = (Group::placed(start, site, ways), self.frame().to_pixel(start));
-        let deadline = person.deadline(
-            &ways.deadlines(site, departure.speed, engine)?,
-            departure.speed,
-            site,
-            ways,
-        );
-        let status = Status::of(person.shelter.is_some(), deadline, departure.delay);
-        let way = match (person.shelter, person.approach.filter(|_| status.survives())) {
+        let walk = Walk::at(departure.speed);
+        let deadline = person.deadline(&ways.deadlines(site, walk, engine)?, walk, site, ways);
+        let in_shelter = person.deadline_in_shelter(walk, site);
+        let status = Status::of(in_shelter == f64::INFINITY, deadline, departure.delay);
+        let way = match (
+            person.shelter.filter(|_| departure.delay < in_shelter),
+            person.approach.filter(|_| status.survives()),
+        ) {
             (Some(refuge), _) => {
                 Some(self.way(vec![Stop { pixel: start, time: departure.delay }], refuge, None))
             }
@@ -125,7 +125,9 @@ impl Scene {
         }
         stops.dedup_by_key(|stop| stop.pixel);
         let tightest = tight.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
-        Ok(ways.refuge_of(end).map(|refuge| self.way(stops, refuge, tightest)))
+        Ok(ways
+            .refuge_of(end, Walk::at(departure.speed))
+            .map(|refuge| self.way(stops, refuge, tightest)))
     }
 
     fn way(&self, stops: Vec<Stop>, refuge: u32, tightest: Option<(Stop, f64)>) -> Way {

@@ -45,12 +45,12 @@ pub enum Note {
     /// {count} of the {all} barriers in {layer} close no walkable ground: the nearest to any, number {number}, is {distance}
     IdleBarriers { layer: String, count: usize, all: usize, number: usize, distance: Distance },
 
-    /// refuge {name} was moved {meters:.0} m to walkable ground, and that last stretch is not counted
-    RefugeMoved { name: String, meters: f64 },
-    /// {count} refuges were moved to walkable ground, {name} the farthest at {meters:.0} m, and that last stretch is not counted
-    RefugesMoved { count: usize, name: String, meters: f64 },
-    /// refuges with no walkable ground within {limit} m are left out: {count}, the first being {name}
-    RefugesOutOfReach { count: usize, name: String, limit: f64 },
+    /// {goal} {name} was moved {meters:.0} m to walkable ground, and that last stretch is not counted
+    RefugeMoved { goal: &'static str, name: String, meters: f64 },
+    /// {count} {goal}s were moved to walkable ground, {name} the farthest at {meters:.0} m, and that last stretch is not counted
+    RefugesMoved { goal: &'static str, count: usize, name: String, meters: f64 },
+    /// {goal}s with no walkable ground within {limit} m are left out: {count}, the first being {name}
+    RefugesOutOfReach { goal: &'static str, count: usize, name: String, limit: f64 },
 
     /// each feature of {layer} counts as one person, since it has no column of counts that sandtide knows
     RowsCountAsOne { layer: String },
@@ -58,8 +58,14 @@ pub enum Note {
     CountsIgnored { layer: String, column: String },
     /// people who can reach no walkable ground within {limit} m have no route: {people:.0} in all
     Stranded { people: f64, limit: f64 },
-    /// people on a piece of the walkable ground that is joined to no refuge have no route: {people:.0} in all, as at {x},{y}
-    CutOff { people: f64, x: f64, y: f64 },
+    /// people on a piece of the walkable ground that is joined to no {goal} have no route: {people:.0} in all, as at {x},{y}
+    CutOff { goal: &'static str, people: f64, x: f64, y: f64 },
+    /// {layer} has over {most} different speeds, so each is rounded down to a multiple of {step} m/s
+    SpeedsRounded { layer: String, most: usize, step: f64 },
+    /// the study assumes no crowding, but {people:.0} people pass {x},{y} in one minute, which takes a way {meters:.1} m wide
+    Crowding { people: f64, meters: f64, x: f64, y: f64 },
+    /// {0} lies off the study's grid, and closes nothing
+    ClosureOffGrid(String),
 }
 
 /// How far something is, if a search found it.
@@ -78,6 +84,7 @@ impl Note {
             Self::Geo(note) => note.severity(),
             Self::BareHazard { .. }
             | Self::RowsCountAsOne { .. }
+            | Self::SpeedsRounded { .. }
             | Self::RoadsHavePolygons { .. } => Severity::Remark,
             _ => Severity::Warning,
         }

@@ -3,14 +3,15 @@
 use geo::{Coord, InteriorPoint};
 use rayon::prelude::*;
 use sandtide_geo::{
-    Attributes, Column, Features, Marks, NumberError, Part, Pixel, PixelMap, Region, column_key,
-    excerpt,
+    Attributes, Column, Features, Marks, Part, Pixel, PixelMap, Region, column_key, excerpt,
 };
 
+use crate::columns::{amounts, bad_amount, require_column};
+use crate::departures::Departures;
 use crate::extent::STREET_CELL;
 use crate::settings::minutes_for;
 use crate::site::Site;
-use crate::ways::{Approach, Ways};
+use crate::ways::{Approach, Walk, Ways};
 use crate::{Error, Note, Result};
 
 /// A group with its outcome, and its point as it was read.
@@ -20,7 +21,6 @@ const COUNT_COLUMNS: [&str; 7] =
     ["people", "population", "count", "pop", "persons", "residents", "occupants"];
 /// A column with one of these in its name may hold counts.
 const COUNT_WORDS: [&str; 6] = ["pop", "people", "person", "resident", "occupant", "inhabit"];
-const MOST_COLUMNS_LISTED: usize = 30;
 
 /// Everyone in a scene.
 #[derive(Debug)]
@@ -29,6 +29,7 @@ pub struct People {
     pub groups: Vec<Group>,
     /// The input's own columns. A raster has none.
     pub attributes: Option<Attributes>,
+    pub(crate) departures: Departures,
 }
 
 /// The people at one point.
@@ -74,7 +75,7 @@ impl Group {
     fn place(&mut self, site: &Site, ways: &dyn Ways) {
         let pixel = site.frame.to_pixel(self.position);
         self.shelter = ways.refuge_at(site, pixel);
-        if self.shelter.is_none() && self.approach.is_none() {
+        if self.approach.is_none() {
             self.approach = ways.approach(site, pixel);
         }
     }
@@ -95,20 +96,45 @@ impl Group {
             .chain(on_the_way.into_iter().flatten().map(|(gate, share)| (share, gate)))
     }
 
+    /// The minute before which they must have gone in, if they stand in a refuge that counts.
+    pub(crate) fn deadline_in_shelter(&self, walk: Walk, site: &Site) -> f64 {
+        match self.shelter.filter(|&refuge| walk.may_end_in(refuge)) {
+            Some(_) => {
+                site.deadline_at_foot(|| site.hazard.gate_at(site.frame.to_pixel(self.position)))
+            }
+            None => f64::NEG_INFINITY,
+        }
+    }
+
+    /// The minute before which they must leave for the hazard not to stop their straight walk.
+    pub(crate) fn deadline_of_approach(
+        &self,
+        approach: Approach,
+        speed: f64,
+        site: &Site,
+        ways: &dyn Ways,
+    ) -> f64 {
+        let minutes = minutes_for(approach.meters, speed);
+        self.gates(approach, site, ways)
+            .map(|(share, gate)| gate - share * minutes)
+            .fold(f64::INFINITY, f64::min)
+    }
+
     /// They are charged the straight walk to their foothold, and must stay ahead of the hazard on it.
     pub(crate) fn deadline(
         &self,
         deadlines: &[f64],
-        speed: f64,
+        walk: Walk,
         site: &Site,
         ways: &(dyn Ways + 'static),
     ) -> f64 {
-        let Some(approach) = self.approach.filter(|_| self.shelter.is_none()) else {
-            return if self.shelter.is_some() { f64::INFINITY } else { f64::NEG_INFINITY };
+        let in_shelter = self.deadline_in_shelter(walk, site);
+        let Some(approach) = self.approach.filter(|_| in_shelter < f64::INFINITY) else {
+            return in_shelter;
         };
-        let walk = minutes_for(approach.meters, speed);
-        let by_gates = self.gates(approach, site, ways).map(|(share, gate)| gate - share * walk);
-        by_gates.fold(ways.deadline_at(deadlines, approach.foothold, speed) - walk, f64::min)
+        let by_ways = ways.deadline_at(deadlines, approach.foothold, walk)
+            - minutes_for(approach.meters, walk.speed);
+        by_ways.min(self.deadline_of_approach(approach, walk.speed, site, ways)).max(in_shelter)
     }
 }
 
@@ -131,10 +157,17 @@ impl People {
                 require(features.parts().len() as f64)?;
                 Self {
                     groups: from_features(&features, site, ways, require, notes)?,
+                    departures: Departures::read(&features, &site.settings, notes)?,
                     attributes: Some(features.attributes),
                 }
             }
+            Region::Marks(marks)
+                if site.settings.delay_column.is_some() || site.settings.speed_column.is_some() =>
+            {
+                return Err(Error::NoColumns { layer: marks.frame.name });
+            }
             Region::Marks(marks) => Self {
+                departures: Departures::default(),
                 groups: from_raster(&marks, site, on_grid, require, notes)?,
                 attributes: None,
             },
@@ -216,15 +249,7 @@ fn counts<'a>(
 ) -> Result<impl Fn(usize) -> Result<f64> + use<'a>> {
     let (attributes, layer) = (&features.attributes, || features.name.clone());
     let column = match name {
-        Some(name) => Some(attributes.named(name).ok_or_else(|| {
-            let others: Vec<_> = attributes
-                .columns
-                .iter()
-                .take(MOST_COLUMNS_LISTED)
-                .map(|column| excerpt(&column.name))
-                .collect();
-            Error::NoSuchColumn { layer: layer(), column: excerpt(name), others: others.join(", ") }
-        })?),
+        Some(name) => Some(require_column(features, name)?),
         None => attributes.find(&COUNT_COLUMNS),
     };
     if column.is_none()
@@ -240,18 +265,13 @@ fn counts<'a>(
             None => Note::RowsCountAsOne { layer: layer() },
         });
     }
-    let numbers = column.map(|column| (column, attributes.numbers(column)));
-    Ok(move |index: usize| {
-        let Some((column, number_in)) = &numbers else { return Ok(1.0) };
-        let number = index + 1;
-        let text = || excerpt(column.get(index));
-        match number_in(index) {
-            Ok(Some(count)) if (0.0..MOST_PEOPLE).contains(&count) => Ok(count),
-            Err(NumberError::AmbiguousMark(_)) => {
-                Err(Error::UnclearCount { layer: layer(), number, text: text() })
-            }
-            _ => Err(Error::BadCount { layer: layer(), number, text: text() }),
+    const WHAT: &str = "count of people";
+    let counts = column.map(|column| (column, amounts(features, column, WHAT)));
+    Ok(move |index| match &counts {
+        Some((column, count_of)) => {
+            count_of(index)?.ok_or_else(|| bad_amount(features, column, index, WHAT))
         }
+        None => Ok(1.0),
     })
 }
 

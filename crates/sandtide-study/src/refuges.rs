@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use sandtide_geo::{Frame, GroundSizes, Outline, Part, Pixel, Region, excerpt};
 
+use crate::columns::{amounts, require_column};
 use crate::patch::Patch;
 use crate::site::Site;
 use crate::{Error, Note, REFUGE_COLUMNS, Result, Runs, Span};
@@ -23,6 +24,7 @@ pub(crate) struct Candidates {
 
 pub(crate) struct Candidate {
     name: Option<String>,
+    capacity: Option<f64>,
     /// The position of its place among those given.
     place: usize,
     pub is_spared: bool,
@@ -48,9 +50,13 @@ pub(crate) enum Entry {
 
 pub(crate) struct Refuges {
     pub names: Vec<String>,
+    /// The people that each holds, if there is a limit.
+    pub capacities: Vec<Option<f64>>,
+    /// The cells of each, by its position in `names`. They may overlap.
+    pub spans: Vec<Span>,
     /// How far each one that had to be moved was moved.
     pub moves: Vec<f64>,
-    /// The cells of the study's grid, numbered by their refuge's position in `names`.
+    /// The same without the barriers, and with only the first refuge in each cell.
     pub cells: Runs,
     /// That position, for each candidate that was kept.
     pub numbers: Vec<Option<u32>>,
@@ -59,6 +65,7 @@ pub(crate) struct Refuges {
 impl Candidates {
     /// Rasters are put `on_grid`, or else keep their own.
     pub fn new(places: &[Safe], site: &Site, on_grid: bool, notes: &mut Vec<Note>) -> Result<Self> {
+        site.settings.capacity_column.iter().try_for_each(|name| require_in_any(places, name))?;
         let mut all = Self { items: Vec::new(), patches: Vec::new() };
         for (place, safe) in places.iter().enumerate() {
             let first = all.items.len();
@@ -69,7 +76,13 @@ impl Candidates {
                         .marks()
                         .filter(|_| !on_grid)
                         .map_or(&site.frame, |marks| &marks.frame);
-                    all.add_region(place, region, own, notes)?;
+                    all.add_region(
+                        place,
+                        region,
+                        own,
+                        site.settings.capacity_column.as_deref(),
+                        notes,
+                    )?;
                     own
                 }
             };
@@ -88,6 +101,7 @@ impl Candidates {
         spans.iter_mut().for_each(|span| span.value = self.items.len() as u32);
         self.items.push_mut(Candidate {
             name: None,
+            capacity: None,
             place,
             is_spared: false,
             parts: Vec::new(),
@@ -101,6 +115,7 @@ impl Candidates {
         place: usize,
         region: &Region,
         frame: &Frame,
+        capacity_column: Option<&str>,
         notes: &mut Vec<Note>,
     ) -> Result<()> {
         let mut labeled = BTreeMap::<u64, Vec<Span>>::new();
@@ -108,12 +123,17 @@ impl Candidates {
             labeled.entry(label.to_bits()).or_default().push(Span { row, cols, value: 0 })
         })?;
         let names = region.features().and_then(|features| features.attributes.find(REFUGE_COLUMNS));
+        let capacities = region.features().zip(capacity_column).and_then(|(features, name)| {
+            Some(amounts(features, features.attributes.named(name)?, "capacity"))
+        });
         for (label, spans) in labeled {
             let candidate = self.add(place, spans);
             if let Some(features) = region.features() {
                 let index = f64::from_bits(label) as usize - 1;
                 candidate.parts =
                     features.parts_of(index).iter().map(|part| part.in_pixels(frame)).collect();
+                candidate.capacity =
+                    capacities.as_ref().map_or(Ok(None), |capacity_of| capacity_of(index))?;
                 candidate.name = names
                     .map(|names| names.get(index).trim().to_string())
                     .filter(|name| !name.is_empty());
@@ -178,6 +198,7 @@ impl Candidates {
     ) -> Result<Refuges> {
         let (mut names, mut moves, mut numbers, mut spans) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut capacities, goal) = (Vec::new(), site.goal);
         let (mut far_moved, mut lost, mut spared, mut others) = (Vec::new(), Vec::new(), 0, 0);
         for (candidate, &entry) in self.items.iter().zip(entries) {
             let is_kept = !matches!(entry, Entry::None);
@@ -205,10 +226,14 @@ impl Candidates {
                 moves.push(meters);
             }
             names.push(name);
+            capacities.push(candidate.capacity);
         }
-        self.refuse_empty_places(&numbers, &lost, site)?;
+        if !site.settings.may_lose_refuges {
+            self.refuse_empty_places(&numbers, &lost, site)?;
+        }
         if let Some((_, name)) = lost.first() {
             notes.push(Note::RefugesOutOfReach {
+                goal,
                 count: lost.len(),
                 name: excerpt(name),
                 limit: site.settings.snap,
@@ -217,15 +242,17 @@ impl Candidates {
         let count = far_moved.len();
         notes.extend(far_moved.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(
             |(meters, name)| match count {
-                1 => Note::RefugeMoved { name, meters },
-                _ => Note::RefugesMoved { count, name, meters },
+                1 => Note::RefugeMoved { goal, name, meters },
+                _ => Note::RefugesMoved { goal, count, name, meters },
             },
         ));
         Ok(Refuges {
             names,
             moves,
             numbers,
-            cells: Runs::new(site.frame.shape, spans, &site.barriers.cells),
+            capacities,
+            cells: Runs::new(site.frame.shape, spans.clone(), &site.barriers.cells),
+            spans,
         })
     }
 
@@ -243,12 +270,24 @@ impl Candidates {
             return Ok(());
         };
         Err(match lost.iter().find(|(own, _)| *own == place) {
-            Some((_, name)) => {
-                Error::RefugeOutOfReach { name: excerpt(name), limit: site.settings.snap }
-            }
+            Some((_, name)) => Error::RefugeOutOfReach {
+                goal: site.goal,
+                name: excerpt(name),
+                limit: site.settings.snap,
+            },
             None => Error::NoSafeGround { least: site.settings.min_refuge },
         })
     }
+}
+
+/// A column may be missing from some of the refuges' layers, but not from all.
+fn require_in_any(places: &[Safe], column: &str) -> Result<()> {
+    let layers = places
+        .iter()
+        .filter_map(|safe| if let Safe::Region(region) = safe { region.features() } else { None });
+    let found =
+        layers.map(|features| require_column(features, column).map(drop)).reduce(Result::or);
+    found.unwrap_or_else(|| Err(Error::NoColumns { layer: "the safe ground".into() }))
 }
 
 /// The nearest of whatever `search` finds from any of the positions. Each search is limited to the best

@@ -98,6 +98,11 @@ impl Runs {
         self.from(cell).first().filter(|span| span.cols.start <= cell.col)
     }
 
+    /// Where each span's number is that of its first cell, and its other cells count on.
+    pub(crate) fn number_of(&self, cell: Cell) -> Option<usize> {
+        self.span_at(cell).map(|span| span.value as usize + cell.col - span.cols.start)
+    }
+
     /// A cell's number.
     pub fn get(&self, cell: Cell) -> Option<u32> {
         self.span_at(cell).map(|span| span.value)

@@ -3,21 +3,21 @@
 use std::sync::Arc;
 
 use sandtide::Cell;
-use sandtide_geo::{
-    Backdrop, Frame, GroundSizes, Layer, Part, Pixel, PixelMap, Place, Raster, Region,
-};
+use sandtide_geo::{Features, Frame, GroundSizes, Layer, Part, Pixel, PixelMap, Raster, Region};
 
 use crate::barriers::Barriers;
-use crate::extent::{self, BYTES_PER_CELL, Needs};
+use crate::extent::BYTES_PER_CELL;
 use crate::grid::GridWays;
-use crate::hazard::{self, Hazard};
+use crate::hazard::Hazard;
 use crate::network::Network;
 use crate::patch::Patch;
 use crate::plane::Plane;
-use crate::refuges::{Refuges, Safe};
+use crate::refuges::Refuges;
+use crate::roads::Roads;
 use crate::site::Site;
+use crate::sources::Sources;
 use crate::ways::Ways;
-use crate::{Error, LandCover, LayerNames, Layers, Note, People, Result, Runs, Settings, Span};
+use crate::{LandCover, LayerNames, Layers, Note, People, Result, Runs, Settings, Span};
 
 /// The ground, the hazard, the refuges and the people of a study, in the hazard's system.
 pub struct Scene {
@@ -26,6 +26,8 @@ pub struct Scene {
     /// `None` if no people were given.
     pub people: Option<People>,
     pub(crate) site: Site,
+    pub(crate) candidates: Vec<Region>,
+    pub(crate) zones: Option<Features>,
     ground: Ground,
 }
 
@@ -34,116 +36,18 @@ enum Ground {
     Roads { network: Network, elevation: Option<Raster<f64>> },
 }
 
-/// The layers in the hazard's system, each still on its own grid.
-struct Sources {
-    hazard: Raster<f64>,
-    elevation: Option<Raster<f64>>,
-    cover: Option<LandCover>,
-    roads: Option<Region>,
-    barriers: Vec<Region>,
-    safe: Vec<Safe>,
-    people: Option<Region>,
-}
-
-impl Sources {
-    fn new(layers: Layers, settings: &Settings, notes: &mut Vec<Note>) -> Result<Self> {
-        let Layers { hazard, safe, roads, barriers, land_cover: mut cover, elevation, people } =
-            layers;
-        let mut hazard = hazard::minutes(hazard, settings, notes)?;
-        let mut elevation = elevation.map(|raster| raster.into_meters(notes)).transpose()?;
-        let mut others: Vec<&mut Frame> = elevation
-            .iter_mut()
-            .chain(cover.iter_mut().map(|cover| &mut cover.raster))
-            .map(|raster| &mut raster.frame)
-            .collect();
-        others.iter().for_each(|frame| hazard.frame.borrow_system_of(frame, notes));
-        hazard.frame.refuse_hidden_degrees()?;
-        others.iter_mut().try_for_each(|frame| frame.settle_on(&hazard.frame, notes))?;
-        if let Some(place @ (Place::Below(_) | Place::Nodata | Place::Spared)) = &people {
-            return Err(Error::NotForPeople(place.to_string()));
-        }
-
-        let backdrop = Backdrop { base: &hazard, elevation: elevation.as_ref() };
-        let mut region = |place: Place| place.into_region(backdrop, notes);
-        let roads = roads.map(|roads| region(roads.into())).transpose()?;
-        let barriers =
-            barriers.into_iter().map(&mut region).collect::<sandtide_geo::Result<_>>()?;
-        let safe = if safe.is_empty() { vec![Place::Spared] } else { safe };
-        let as_safe = |place| {
-            if matches!(place, Place::Spared) {
-                Ok(Safe::Spared)
-            } else {
-                region(place).map(Safe::Region)
-            }
-        };
-        let safe = safe.into_iter().map(as_safe).collect::<sandtide_geo::Result<_>>()?;
-        let people = people.map(region).transpose()?;
-        Ok(Self { hazard, elevation, cover, roads, barriers, safe, people })
-    }
-
-    /// Whether people keep to roads that are lines.
-    fn walks_lines(&self, settings: &Settings, notes: &mut Vec<Note>) -> bool {
-        let Some(roads) =
-            self.roads.as_ref().and_then(Region::features).filter(|_| settings.off_road.is_none())
-        else {
-            return false;
-        };
-        let has_polygons = roads.parts().iter().any(|part| matches!(part, Part::Polygon(_)));
-        notes.extend(has_polygons.then(|| Note::RoadsHavePolygons { layer: roads.name.clone() }));
-        !has_polygons && roads.parts().iter().any(|part| matches!(part, Part::Line(_)))
-    }
-
-    fn plan(
-        &mut self,
-        settings: &Settings,
-        on_grid: bool,
-        notes: &mut Vec<Note>,
-    ) -> Result<(Frame, GroundSizes)> {
-        let hazard = &self.hazard.frame;
-        let native = extent::native_cell(hazard, settings, notes)?;
-        let has_streets =
-            self.roads.iter().chain(&self.barriers).any(|region| region.features().is_some());
-        let refuges = self
-            .safe
-            .iter_mut()
-            .filter_map(|safe| if let Safe::Region(region) = safe { Some(region) } else { None });
-        let mut to_cover = Vec::new();
-        for region in self.roads.iter_mut().chain(refuges).chain(&mut self.people) {
-            if let Region::Features(features) = region {
-                extent::drop_strays(features, hazard, native)?;
-            }
-            to_cover.push(&*region);
-        }
-        let marks = to_cover
-            .iter()
-            .copied()
-            .chain(&self.barriers)
-            .filter_map(Region::marks)
-            .map(|marks| &marks.frame);
-        let layers = self.elevation.iter().chain(self.cover.iter().map(|cover| &cover.raster));
-        let rasters = marks.chain(layers.map(|raster| &raster.frame)).collect();
-        extent::plan(
-            hazard,
-            native,
-            &Needs { rasters, has_streets, is_walked: on_grid, to_cover },
-            settings,
-            notes,
-        )
-    }
-}
-
 impl Scene {
     /// Puts the layers together. On the grid that is O(cells), and along roads O(n log n) in their length.
     pub fn new(layers: Layers, settings: Settings, notes: &mut Vec<Note>) -> Result<Arc<Self>> {
         let (settings, names) = (settings.checked()?, layers.names());
-        let is_open_zone = matches!(layers.hazard, Layer::Features(_))
+        let is_open_zone = matches!(layers.hazard, Some(Layer::Features(_)))
             && layers.safe.is_empty()
             && layers.barriers.is_empty();
         if is_open_zone
             && layers.land_cover.is_none()
             && (layers.roads.is_none() || settings.off_road.is_some())
         {
-            notes.push(Note::OutsideZoneIsSafe { layer: names.hazard.clone() });
+            notes.push(Note::OutsideZoneIsSafe { layer: names.hazard.clone().unwrap_or_default() });
         }
         if layers.roads.is_some() && layers.land_cover.is_some() && settings.off_road.is_none() {
             notes.push(Note::CoverUnused);
@@ -151,25 +55,39 @@ impl Scene {
         let mut sources = Sources::new(layers, &settings, notes)?;
         let on_grid = !sources.walks_lines(&settings, notes);
         let (frame, sizes) = sources.plan(&settings, on_grid, notes)?;
-        let Sources { hazard, elevation, cover, roads, barriers, safe, people } = sources;
+        let Sources {
+            hazard,
+            elevation,
+            cover,
+            roads,
+            barriers,
+            safe,
+            people,
+            road_speeds,
+            candidates,
+            zones,
+            ..
+        } = sources;
+        let roads = roads.map(|roads| Roads::new(roads, road_speeds.as_ref())).transpose()?;
 
         let plane = Plane { cell: sizes.in_row(frame.shape.rows() / 2) };
         let barriers = Barriers::new(&{ barriers }, &frame, plane, on_grid, notes)?;
         let hazard = Hazard::new(hazard, &frame, &settings, on_grid, notes)?;
-        let mut site = Site { settings, frame, sizes, plane, hazard, barriers };
+        let goal = if names.hazard.is_some() { "refuge" } else { "place" };
+        let mut site = Site { settings, frame, sizes, plane, hazard, barriers, goal };
         let ground = match roads {
-            Some(Region::Features(roads)) if !on_grid => {
+            Some(ref roads @ Roads { region: Region::Features(ref lines), .. }) if !on_grid => {
                 site.barriers.water =
                     cover.map(|cover| water_of(cover, &site.frame, notes)).transpose()?;
                 Ground::Roads {
-                    network: Network::new(&site, &roads, elevation.as_ref(), &safe, notes)?,
+                    network: Network::new(&site, (lines, roads), elevation.as_ref(), &safe, notes)?,
                     elevation,
                 }
             }
             roads => Ground::Grid(GridWays::new(&mut site, roads, cover, elevation, &safe, notes)?),
         };
         drop(safe);
-        let mut scene = Self { names, people: None, site, ground };
+        let mut scene = Self { names, people: None, site, candidates, zones, ground };
         let reserved = if on_grid {
             scene.frame().shape.cell_count() as f64 * BYTES_PER_CELL as f64
         } else {
@@ -186,6 +104,15 @@ impl Scene {
             Ground::Grid(grid) => grid,
             Ground::Roads { network, .. } => network,
         }
+    }
+
+    pub(crate) fn network(&self) -> Option<&Network> {
+        if let Ground::Roads { network, .. } = &self.ground { Some(network) } else { None }
+    }
+
+    /// What a place where walks end is called: a refuge, or without a hazard a place.
+    pub fn goal(&self) -> &'static str {
+        self.site.goal
     }
 
     pub(crate) fn refuges(&self) -> &Refuges {
@@ -212,7 +139,7 @@ impl Scene {
 
     /// Whether people walk along the roads' lines, rather than from cell to cell.
     pub fn walks_lines(&self) -> bool {
-        matches!(self.ground, Ground::Roads { .. })
+        self.network().is_some()
     }
 
     /// The minute at which each cell is taken, without the margin, on a grid that need not be the study's.
@@ -277,10 +204,46 @@ impl Scene {
         &self.refuges().names
     }
 
+    /// The people that each refuge holds, if it has a limit.
+    pub fn capacities(&self) -> &[Option<f64>] {
+        &self.refuges().capacities
+    }
+
+    /// For each refuge, the cell of it that is nearest to its middle, and how many cells it has.
+    pub fn refuge_markers(&self) -> Vec<(Pixel, usize)> {
+        let mut spans = vec![Vec::new(); self.refuge_names().len()];
+        self.refuges()
+            .spans
+            .iter()
+            .filter(|span| !span.cols.is_empty())
+            .for_each(|span| spans[span.value as usize].push(span));
+        spans.iter().map(|own| middle_of(own)).collect()
+    }
+
     /// The cells that show each refuge.
     pub fn refuge_cells(&self) -> &Runs {
         &self.refuges().cells
     }
+}
+
+fn middle_of(spans: &[&Span]) -> (Pixel, usize) {
+    let size: usize = spans.iter().map(|span| span.cols.len()).sum();
+    let mean = |of: fn(&Span) -> f64| {
+        spans.iter().map(|span| of(span) * span.cols.len() as f64).sum::<f64>() / size as f64
+    };
+    let middle = Pixel {
+        col: mean(|span| (span.cols.start + span.cols.end) as f64 / 2.0),
+        row: mean(|span| span.row as f64 + 0.5),
+    };
+    let nearest = |span: &&Span| {
+        Pixel::center_of(Cell::new(
+            span.row,
+            (middle.col as usize).clamp(span.cols.start, span.cols.end - 1),
+        ))
+    };
+    let marker =
+        spans.iter().map(nearest).min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
+    (marker.unwrap_or_default(), size)
 }
 
 fn water_of(mut cover: LandCover, study: &Frame, notes: &mut Vec<Note>) -> Result<Patch> {

@@ -27,6 +27,17 @@ pub struct Settings {
     pub off_road: Option<f64>,
     /// The column that counts people. By default, one with a usual name.
     pub people_column: Option<String>,
+    /// The column with people's own delays. A blank is the departure's.
+    pub delay_column: Option<String>,
+    /// The same for their speeds.
+    pub speed_column: Option<String>,
+    /// The refuges' column with the people that each holds. A blank is no limit.
+    pub capacity_column: Option<String>,
+    /// The minutes that it takes to get up a refuge, before the hazard reaches its foot. With 0, the hazard
+    /// never takes a refuge.
+    pub climb: f64,
+    /// Otherwise a place among the refuges that no one can reach is an error.
+    pub may_lose_refuges: bool,
     /// The rule for diagonal steps.
     pub corners: Corners,
     /// In meters. By default the finest raster's, and at most 10 with vector roads or barriers.
@@ -56,6 +67,11 @@ impl Default for Settings {
             min_refuge: 10_000.0,
             off_road: None,
             people_column: None,
+            delay_column: None,
+            speed_column: None,
+            capacity_column: None,
+            climb: 0.0,
+            may_lose_refuges: false,
             corners: Corners::OneOpen,
             cell_size: None,
             snap: 500.0,
@@ -78,6 +94,7 @@ impl Settings {
         require_from_zero("hazard's time", self.hazard_time.unwrap_or(0.0))?;
         require_from_zero("hazard's buffer", self.hazard_buffer)?;
         require_from_zero("margin", self.margin)?;
+        require_from_zero("climb", self.climb)?;
         require_from_zero("snap", self.snap)?;
         require_from_zero("least refuge", self.min_refuge)?;
         Ok(self)

@@ -1,5 +1,5 @@
 /// What becomes of someone who leaves at the study's delay. The numbers are those of `status.tif`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
 pub enum Status {
     /// In a refuge already.
@@ -11,6 +11,7 @@ pub enum Status {
     /// There is a way out, but it is too late for it.
     Trapped = 4,
     /// There is no way out at any time.
+    #[default]
     NoRoute = 5,
 }
 

@@ -1,10 +1,12 @@
 //! A study's totals.
 
-use crate::evacuation::CellValues;
+use crate::evacuation::{CellValues, Part};
 use crate::{Departure, Outcome, SPEEDS, Scene, Status};
 
 /// The trapped are counted at whole minutes, or at longer steps if that would give more points.
 const MOST_DELAYS: f64 = 600.0;
+/// Square meters for each person in a refuge, from FEMA P-646.
+const FLOOR_AREA: f64 = 0.93;
 
 /// How many were moved to walkable ground, and how far in meters.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,6 +38,10 @@ pub struct Summary {
     pub people_by_needed_speed: [f64; 7],
     /// For each of the scene's refuges, the people who end up there.
     pub people_by_refuge: Vec<f64>,
+    /// For each, the people who can reach it in time, and no other.
+    pub without_another: Vec<f64>,
+    /// Those who could reach a refuge in time but find no room, or `None` without capacities.
+    pub without_place: Option<f64>,
     /// People who did not stand on walkable ground.
     pub moved_people: Moves,
     /// Refuges that did not.
@@ -109,6 +115,19 @@ impl Summary {
         summary
     }
 
+    /// Counts the people where a plan puts them.
+    pub(crate) fn follow(&mut self, parts: &[Part]) {
+        self.people_by_refuge.fill(0.0);
+        let without_place = self.without_place.insert(0.0);
+        for Part { count, outcome, .. } in
+            parts.iter().filter(|part| part.outcome.status.survives())
+        {
+            *outcome.refuge.map_or(&mut *without_place, |refuge| {
+                &mut self.people_by_refuge[refuge as usize]
+            }) += count;
+        }
+    }
+
     /// The people who do not get out at the study's delay.
     pub fn trapped(&self) -> f64 {
         self.people_by_status[Status::Trapped.index()]
@@ -118,6 +137,11 @@ impl Summary {
     /// The same at the slowest of the [`SPEEDS`].
     pub fn trapped_if_slow(&self) -> f64 {
         self.people_by_needed_speed[1..].iter().sum()
+    }
+
+    /// The square meters that a refuge needs for the people who end up there.
+    pub fn floor_area(&self, refuge: usize) -> f64 {
+        self.people_by_refuge[refuge] * FLOOR_AREA
     }
 
     /// The refuges that anyone reaches, each with its people, the most first.

@@ -40,10 +40,30 @@ pub(crate) struct Exit {
     pub gate: f64,
 }
 
+/// Who walks, and where to.
+#[derive(Clone, Copy)]
+pub(crate) struct Walk<'a> {
+    pub speed: f64,
+    /// For each refuge, whether it counts. The others are ground like any. `None` means all.
+    pub open: Option<&'a [bool]>,
+}
+
+/// A step from one spot to the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Move {
+    pub to: Spot,
+    pub minutes: f64,
+    /// It must begin before this minute.
+    pub latest: f64,
+}
+
+/// Adds the moves from a spot to a list.
+pub(crate) type Moves<'a> = dyn Fn(Spot, &mut Vec<Move>) + Sync + 'a;
+
 /// For each spot, the route that stays open longest.
 pub(crate) struct Routes {
     pub deadlines: Vec<f64>,
-    /// The minutes that it takes. It may be empty where a foothold has only one exit.
+    /// The minutes that it takes.
     pub walks: Vec<f64>,
     /// The next spot on it, or [`NONE`].
     pub next: Vec<Spot>,
@@ -74,7 +94,7 @@ pub(crate) trait Ways: Send + Sync {
     fn position_of(&self, foothold: Foothold) -> Pixel;
 
     /// The refuge in which a walk ends at this spot.
-    fn refuge_of(&self, spot: Spot) -> Option<u32>;
+    fn refuge_of(&self, spot: Spot, walk: Walk) -> Option<u32>;
 
     /// The refuge that holds a position, walkable or not.
     fn refuge_at(&self, site: &Site, pixel: Pixel) -> Option<u32>;
@@ -83,18 +103,39 @@ pub(crate) trait Ways: Send + Sync {
     fn approach(&self, site: &Site, from: Pixel) -> Option<Approach>;
 
     /// Both are the same where there is only one.
-    fn exits(&self, foothold: Foothold) -> [Exit; 2];
+    fn exits(&self, foothold: Foothold, walk: Walk) -> [Exit; 2];
+
+    /// The ways from those spots to the foothold.
+    fn entrances(&self, foothold: Foothold) -> [Exit; 2];
+
+    /// The flat meters between two footholds on one way, and the minute by which they must be walked.
+    fn between(&self, from: Foothold, to: Foothold) -> (f64, f64);
+
+    /// Whether a refuge at one position shelters someone at the other. They are in one cell, or `HALF_STREET` apart at most.
+    fn shelters(&self, site: &Site, refuge: Pixel, person: Pixel) -> bool;
+
+    /// Lends the moves at this speed to some `work`.
+    fn with_moves(
+        &self,
+        site: &Site,
+        speed: f64,
+        engine: &Engine,
+        work: &mut dyn FnMut(&Moves<'_>) -> Result<()>,
+    ) -> Result<()>;
 
     /// Footholds all over a polygon in pixel space, each with its share of the walkable ground, in any unit.
     fn cover(&self, site: &Site, polygon: &Polygon) -> Vec<(Foothold, f64)>;
 
     /// For each spot, the minute before which one must leave it.
-    fn deadlines(&self, site: &Site, speed: f64, engine: &Engine) -> Result<Vec<f64>>;
+    fn deadlines(&self, site: &Site, walk: Walk, engine: &Engine) -> Result<Vec<f64>>;
 
-    fn routes(&self, site: &Site, speed: f64, engine: &Engine) -> Result<Routes>;
+    fn routes(&self, site: &Site, walk: Walk, engine: &Engine) -> Result<Routes>;
 
     /// For each spot, the minutes to safety, ignoring the hazard.
     fn walks(&self, site: &Site, speed: f64, engine: &Engine) -> Result<Vec<f64>>;
+
+    /// The same walks, with the next spot on each.
+    fn nearest(&self, site: &Site, speed: f64, engine: &Engine) -> Result<(Vec<f64>, Vec<Spot>)>;
 
     /// `None` if it is too late at `depart`.
     fn quickest(
@@ -117,6 +158,17 @@ pub(crate) trait Ways: Send + Sync {
     fn draw(&self, values: Vec<f64>, at: &(dyn Fn(&[f64], Foothold) -> f64 + Sync)) -> Vec<f64>;
 }
 
+impl Walk<'_> {
+    /// To any refuge.
+    pub fn at(speed: f64) -> Self {
+        Self { speed, open: None }
+    }
+
+    pub fn may_end_in(self, refuge: u32) -> bool {
+        self.open.is_none_or(|open| open[refuge as usize])
+    }
+}
+
 impl Exit {
     pub fn deadline(self, deadlines: &[f64], speed: f64) -> f64 {
         deadlines[self.spot as usize].min(self.gate) - minutes_for(self.meters, speed)
@@ -128,22 +180,23 @@ impl Exit {
 }
 
 impl dyn Ways {
-    pub fn deadline_at(&self, deadlines: &[f64], foothold: Foothold, speed: f64) -> f64 {
-        let [back, on] = self.exits(foothold).map(|exit| exit.deadline(deadlines, speed));
+    pub fn deadline_at(&self, deadlines: &[f64], foothold: Foothold, walk: Walk) -> f64 {
+        let [back, on] =
+            self.exits(foothold, walk).map(|exit| exit.deadline(deadlines, walk.speed));
         back.max(on)
     }
 
     pub fn walk_at(&self, walks: &[f64], foothold: Foothold, speed: f64) -> f64 {
-        let [back, on] = self.exits(foothold).map(|exit| exit.walk(walks, speed));
+        let [back, on] = self.exits(foothold, Walk::at(speed)).map(|exit| exit.walk(walks, speed));
         back.min(on)
     }
 
-    /// The first spot of the route that stays open longest, and of two such the shorter.
-    pub fn first_spot(&self, routes: &Routes, foothold: Foothold, speed: f64) -> Spot {
-        let [back, on] = self.exits(foothold);
+    /// The start of the route that stays open longest, and of two such the shorter.
+    pub fn first_exit(&self, routes: &Routes, foothold: Foothold, walk: Walk) -> Exit {
+        let [back, on] = self.exits(foothold, walk);
         let merit = |exit: Exit| {
-            (exit.deadline(&routes.deadlines, speed), -exit.walk(&routes.walks, speed))
+            (exit.deadline(&routes.deadlines, walk.speed), -exit.walk(&routes.walks, walk.speed))
         };
-        if back.spot != on.spot && merit(on) > merit(back) { on.spot } else { back.spot }
+        if back.spot != on.spot && merit(on) > merit(back) { on } else { back }
     }
 }

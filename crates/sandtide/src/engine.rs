@@ -103,6 +103,19 @@ impl Engine {
         self
     }
 
+    /// Reports the progress of a caller's own work, at once. Fails if that cancels it.
+    #[doc(hidden)]
+    pub fn report(&self, share_done: f64) -> Result<()> {
+        self.pulse().beat(|| share_done)
+    }
+
+    /// The same, without reports of progress.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn quiet(&self) -> Self {
+        Self { progress: None, ..self.clone() }
+    }
+
     pub(crate) fn pulse(&self) -> Pulse<'_> {
         Pulse { progress: self.progress.as_ref(), due: None }
     }

@@ -35,3 +35,21 @@ def points(shop, path, *spots, column="people", values=None):
 
 def calm(shop, rows, cols):
     shop.write("hazard.tif", np.full((rows, cols), 100.0))
+
+
+def random_town(shop, seed, *, has_roads, homes=25):
+    """A wave from the west over 14 x 18 cells. Gives the flags, and the streets' lines."""
+    rng = np.random.default_rng(seed)
+    shop.write("hazard.tif", 3 + 0.9 * np.arange(18) + rng.uniform(0, 3, (14, 18)))
+    shop.write("heights.tif", rng.uniform(0, 2, (14, 18)))
+    corners = np.stack(np.meshgrid(np.arange(1.5, 18, 5), np.arange(1.5, 14, 5)), -1)
+    corners += rng.uniform(-1, 1, corners.shape)
+    pairs = [*zip(corners[:, :-1], corners[:, 1:], strict=True)]
+    pairs += zip(corners[:-1], corners[1:], strict=True)
+    lines = [[a.tolist(), b.tolist()] for ends in pairs for a, b in zip(*ends, strict=True)]
+    shop.features("roads.json", *[("LineString", line) for line in lines])
+    spots = rng.uniform((0.5, 0.5), (15, 13), (homes, 2))
+    points(shop, "people.csv", *map(tuple, spots), values=rng.integers(1, 9, homes).tolist())
+    points(shop, "safe.csv", *map(tuple, corners[:, -1]), column="name", values="ABC")
+    ground = "--roads roads.json" if has_roads else "--barriers cell:6,8 --barriers cell:7,8"
+    return f"--people people.csv --elevation heights.tif {ground}", lines

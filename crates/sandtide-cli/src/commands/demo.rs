@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use sandtide::Engine;
+use sandtide_files::study::{Contents, check_folder};
 use sandtide_puzzles::{Case, Detail, Puzzle, Solution};
 use serde_json::json;
 
@@ -21,7 +22,7 @@ const TOWN_FLOOD: &str =
     "elevation.tif --from cell:100,0 --level 0:0,10min:0,30min:8 --speed 4 -o arrival.tif";
 const TOWN_STUDY: &str = "--hazard arrival.tif --roads roads.geojson --off-road 0.8 \
     --land-cover land-cover.tif --classes classes.csv --elevation elevation.tif \
-    --safe refuges.csv --people residents.csv --delay 8min -o .";
+    --safe refuges.csv --people residents.csv --delay 8min --add-refuges 1 -o .";
 
 /// Solve a sandcastle and a flood, then flood a made-up town and plan its evacuation
 #[derive(clap::Args)]
@@ -39,14 +40,7 @@ pub struct Demo {
 
 impl Demo {
     pub fn run(self) -> Result<()> {
-        let options = MapOptions {
-            band: None,
-            variable: None,
-            crs: None,
-            json: self.json,
-            threads: self.threads,
-        };
-        job::run(&options, |job| show(&self.output, job))
+        job::run(&MapOptions::plain(self.json, self.threads), |job| show(&self.output, job))
     }
 }
 
@@ -55,7 +49,7 @@ fn show(folder: &Path, job: &mut Job) -> Result<Report> {
     let (hedgehog, flood) = solve("hedgehog", FLOOD, &job.engine)?;
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    sandtide_files::study::check_folder(folder, true)?;
+    check_folder(folder, Contents::Study { has_sites: true }, true)?;
     town::write(folder)?;
     parse::<Flood>(TOWN_FLOOD, folder)?.compute::<f64>(job)?;
     let study = parse::<Evacuate>(TOWN_STUDY, folder)?.compute(job)?;

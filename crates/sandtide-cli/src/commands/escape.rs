@@ -36,8 +36,9 @@ impl Escape {
     }
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
-        let (scene, departure) =
-            (self.study.scene(Some(self.start.clone()), None, job)?, self.study.departure());
+        let ((mut request, settings), departure) = (self.study.request(), self.study.departure());
+        request.people = Some(self.start.clone());
+        let scene = job.study().scene(request, settings)?;
         // Nobody is counted here.
         job.notes.retain(|note| {
             !matches!(

@@ -2,17 +2,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use sandtide_draw::words::{self, count, premise};
-use sandtide_draw::{Basemap, Presentation, summary_json};
-use sandtide_files::{Source, study};
-use sandtide_study::{Evacuation, Status};
+use sandtide_draw::{advice, summary_json};
+use sandtide_files::Source;
+use sandtide_files::study::{self, ClosureSource, Contents, Questions, Request};
+use sandtide_study::{Evacuation, Settings, Status};
 
-use crate::advice;
 use crate::job::{self, Job, Report};
-use crate::options::{MapOptions, PLACES_HELP};
-use crate::study::StudyOptions;
+use crate::options::{MapOptions, PLACES_HELP, place};
+use crate::study::{ROWS_SHOWN, ResultOptions, StudyOptions, file, tell_refuges};
 
-/// More would not be read aloud. The summary file has them all.
-const REFUGES_SHOWN: usize = 12;
+const CLOSURES_SHOWN: usize = 5;
 
 /// Find who gets out ahead of a hazard, where they go, and how late they can leave
 #[derive(clap::Args)]
@@ -20,24 +19,29 @@ const REFUGES_SHOWN: usize = 12;
 pub struct Evacuate {
     #[command(flatten)]
     study: StudyOptions,
-    /// Points or polygons, each one person or with a column of counts, or a raster of counts
-    #[arg(long, value_name = "FILE")]
-    people: Option<PathBuf>,
-    /// The column that counts them [default: one named people, population or count]
+    #[command(flatten)]
+    results: ResultOptions,
+    /// The people's column with their own delays. A blank is --delay
     #[arg(long, value_name = "NAME", requires = "people")]
-    people_column: Option<String>,
-    /// The report's heading
-    #[arg(long, value_name = "TEXT")]
-    title: Option<String>,
-    /// Whom the report credits for the data or the study
-    #[arg(long, value_name = "TEXT")]
-    credit: Option<String>,
-    /// A georeferenced photograph or map, to put beneath the report's: any raster, or a JPEG
-    #[arg(long, value_name = "RASTER")]
-    basemap: Option<PathBuf>,
-    /// The folder for the results
-    #[arg(short, long, value_name = "DIR")]
-    output: PathBuf,
+    delay_column: Option<String>,
+    /// The people's column with their own speeds in m/s. A blank is --speed
+    #[arg(long, value_name = "NAME", requires = "people")]
+    speed_column: Option<String>,
+    /// Find the best sites for this many new refuges
+    #[arg(long, value_name = "K", requires = "people")]
+    add_refuges: Option<usize>,
+    /// Choose those sites among these places [default: all walkable ground]
+    #[arg(long, value_name = "PLACES", value_parser = place, allow_hyphen_values = true, requires = "add_refuges")]
+    candidates: Vec<Source>,
+    /// The refuges' column with the people that each holds. A blank is no limit
+    #[arg(long, value_name = "NAME", requires_all = ["people", "safe"])]
+    capacity_column: Option<String>,
+    /// Count the trapped with each of a file's features as a barrier, or with `roads`, without each road
+    #[arg(long, value_name = "FILE|roads", requires = "people")]
+    closures: Option<PathBuf>,
+    /// Count the people and the trapped in each of these polygons
+    #[arg(long, value_name = "FILE", requires = "people")]
+    zones: Option<PathBuf>,
     #[command(flatten)]
     options: MapOptions,
 }
@@ -48,69 +52,86 @@ impl Evacuate {
     }
 
     pub fn compute(&self, job: &mut Job) -> Result<Report> {
-        study::check_folder(&self.output, false)?;
-        let basemap = self
-            .basemap
-            .as_ref()
-            .map(|path| job.inputs.picture(path, &mut job.notes))
-            .transpose()?;
-        let scene = self.study.scene(
-            self.people.clone().map(Source::File),
-            self.people_column.clone(),
-            job,
+        let results = &self.results;
+        study::check_folder(
+            &results.output,
+            Contents::Study { has_sites: self.add_refuges.is_some() },
+            false,
         )?;
-        let basemap =
-            basemap.map(|picture| Basemap::new(picture, &scene, &mut job.notes)).transpose()?;
-        let evacuation =
-            job.noting(|engine, notes| scene.evacuate(self.study.departure(), engine, notes))?;
-        job.progress.stage("Writing");
-        let (title, credit) = (self.title.clone(), self.credit.clone());
-        let presentation =
-            Presentation { title, credit, basemap, warnings: advice::warnings(&job.notes) };
-        study::save(&evacuation, &presentation, &self.output, job.outputs())?;
+        let (request, settings) = results.added_to(self.study.request());
+        let request =
+            Request { candidates: self.candidates.clone(), zones: file(&self.zones), ..request };
+        let settings = Settings {
+            delay_column: self.delay_column.clone(),
+            speed_column: self.speed_column.clone(),
+            capacity_column: self.capacity_column.clone(),
+            ..settings
+        };
+        let closures = self.closures.clone().map(|path| {
+            if path.as_os_str() == "roads" {
+                ClosureSource::Roads
+            } else {
+                ClosureSource::Features(Source::File(path))
+            }
+        });
+        let questions = Questions { add_refuges: self.add_refuges, closures };
+        let (evacuation, basemap) =
+            job.study().evacuate(request, settings, self.study.departure(), questions)?;
+        let presentation = results.presentation(basemap, job);
+        study::save(&evacuation, &presentation, &results.output, job.outputs())?;
+        let finding = if evacuation.scene.people.is_some() {
+            tell_people(&evacuation)
+        } else {
+            tell_areas(&evacuation)
+        };
         let text = format!(
-            "{}{}\nThe results are in {}. Open {} to see them.\n",
-            if scene.people.is_some() { tell_people(&evacuation) } else { tell_areas(&evacuation) },
-            words::hazard_range(&scene),
-            self.output.display(),
-            self.output.join("report.html").display(),
+            "{finding}{}\n{}{}",
+            words::hazard_range(&evacuation.scene),
+            tell_plan(&evacuation),
+            results.tell()
         );
         Ok(Report { text, json: summary_json(&evacuation, &presentation.warnings) })
     }
 }
 
 fn tell_people(evacuation: &Evacuation) -> String {
-    let (summary, names) = (&evacuation.summary, evacuation.scene.refuge_names());
     let mut text = words::finding(evacuation).join(" ") + "\n";
-    let no_route = summary.people_by_status[Status::NoRoute.index()];
+    let no_route = evacuation.summary.people_by_status[Status::NoRoute.index()];
     if no_route > 0.0 {
         let verb = if count(no_route) == "1" { "has" } else { "have" };
         text += &format!("Of the trapped, {} {verb} no route at any time.\n", count(no_route));
     }
-    let refuges = summary.busiest_refuges();
-    if !refuges.is_empty() {
-        text += "Taking the route that stays open longest, the others go to these refuges:\n";
-        for &(refuge, people) in refuges.iter().take(REFUGES_SHOWN) {
-            text += &format!("{:>9} to {}\n", count(people), words::refuge(&names[refuge]));
-        }
+    let how = if evacuation.summary.without_place.is_some() {
+        "In the plan that places the most"
+    } else {
+        "Taking the route that stays open longest"
+    };
+    text + &tell_refuges(&format!("{how}, the others go to these refuges:"), evacuation)
+}
+
+fn tell_plan(evacuation: &Evacuation) -> String {
+    let (plan, mut lines) = (&evacuation.plan, advice::from_plan(evacuation));
+    for site in plan
+        .sites
+        .iter()
+        .filter(|sites| sites.chosen.len() > 1)
+        .flat_map(|sites| &sites.chosen)
+        .take(ROWS_SHOWN)
+    {
+        lines.push(format!(
+            "{:>9} saved by a refuge at {}",
+            count(site.saves),
+            advice::coordinates(site.position)
+        ));
     }
-    if let Some(rest @ [_, ..]) = refuges.get(REFUGES_SHOWN..) {
-        text += &format!(
-            "{:>9} to {} more\n",
-            count(rest.iter().map(|refuge| refuge.1).sum()),
-            rest.len()
-        );
+    for lost in plan.closures.iter().flatten().take(CLOSURES_SHOWN) {
+        lines.push(format!(
+            "{:>9} trapped without {}",
+            count(lost.trapped),
+            words::named("number", &lost.name)
+        ));
     }
-    let moved = summary.moved_people;
-    if moved.count > 0.0 {
-        text += &format!(
-            "{} first walk straight to walkable ground: {:.0} m on average, {:.0} m at most.\n",
-            count(moved.count),
-            moved.mean,
-            moved.max
-        );
-    }
-    text
+    lines.into_iter().map(|line| line + "\n").collect()
 }
 
 fn tell_areas(evacuation: &Evacuation) -> String {
@@ -120,7 +141,7 @@ fn tell_areas(evacuation: &Evacuation) -> String {
         .map(|(status, area)| format!("{:>12.2} ha {}\n", area / 1e4, status.name()));
     format!(
         "{}, the ground divides like this (--people would count people):\n{}",
-        premise(evacuation.departure),
+        premise(evacuation),
         areas.collect::<String>()
     )
 }

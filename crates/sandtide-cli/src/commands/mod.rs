@@ -2,6 +2,7 @@
 
 mod arrival;
 mod check;
+mod compare;
 mod completions;
 mod demo;
 mod erode;
@@ -14,6 +15,7 @@ mod play;
 mod puzzles;
 mod solve;
 mod spread;
+mod travel;
 
 use anyhow::Result;
 
@@ -32,6 +34,8 @@ pub enum Command {
     Arrival(arrival::Arrival),
     Escape(escape::Escape),
     Evacuate(evacuate::Evacuate),
+    Compare(compare::Compare),
+    Travel(travel::Travel),
     Completions(completions::Completions),
 }
 
@@ -52,6 +56,8 @@ impl Command {
             Self::Arrival(command) => command.run(),
             Self::Escape(command) => command.run(),
             Self::Evacuate(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Travel(command) => command.run(),
             Self::Completions(command) => command.run(),
         };
         result.map(|()| 0)

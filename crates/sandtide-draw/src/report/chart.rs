@@ -3,16 +3,17 @@
 use sandtide_study::Evacuation;
 use serde_json::{Value, json};
 
-use super::hectares;
-use crate::words::{count, figure, minutes, round_step, ticks};
+use crate::words::{count, figure, hectares, minutes, round_step, ticks};
 
 pub(super) struct Chart {
     pub delays: Vec<f64>,
-    /// The position among them of the study's own.
+    /// The position among the stops of the study's own.
     pub chosen: usize,
     /// People, or square meters if the study has none.
     trapped: Vec<f64>,
     counts_people: bool,
+    /// The study's own delay, and who is trapped, if people have delays of their own.
+    own: Option<(f64, f64)>,
 }
 
 impl Chart {
@@ -23,22 +24,37 @@ impl Chart {
         } else {
             &evacuation.summary.trapped_area_by_delay
         };
-        let (delays, trapped): (Vec<_>, _) = curve.iter().copied().unzip();
+        let (delays, trapped): (Vec<f64>, _) = curve.iter().copied().unzip();
+        let usual = evacuation.departure.delay;
+        let own = evacuation
+            .scene
+            .settings()
+            .delay_column
+            .as_ref()
+            .map(|_| (usual, evacuation.summary.trapped()));
         Self {
-            chosen: delays.partition_point(|&delay| delay < evacuation.departure.delay),
+            chosen: if own.is_some() {
+                delays.len()
+            } else {
+                delays.partition_point(|&delay| delay < usual)
+            },
+            own,
             delays,
             trapped,
             counts_people,
         }
     }
 
-    /// For each delay, what the slider says and where the chart's marker goes.
+    /// For each delay, what the slider says and where the chart's marker goes. People's own delays come last.
     pub fn stops(&self) -> Value {
         let stop = |(&delay, &trapped): (&f64, &f64)| {
             let amount = if self.counts_people { count(trapped) } else { hectares(trapped) };
-            json!({ "delay": delay, "minutes": minutes(delay), "amount": amount, "x": self.x(delay), "y": self.y(trapped) })
+            json!({ "delay": delay, "minutes": minutes(delay).to_string(), "amount": amount, "x": self.x(delay), "y": self.y(trapped) })
         };
-        self.delays.iter().zip(&self.trapped).map(stop).collect()
+        let own = self.own.map(|(delay, trapped)| {
+            json!({ "delay": delay, "minutes": format!("{}, or their own", minutes(delay)), "amount": count(trapped), "x": 0, "y": 0, "isOwn": true })
+        });
+        self.delays.iter().zip(&self.trapped).map(stop).chain(own).collect()
     }
 
     /// The line and the axes, in hundredths of the plot.

@@ -3,7 +3,7 @@
 
 use sandtide::Grid;
 use sandtide_geo::{Raster, Resampling};
-use sandtide_study::{CellOutcome, Evacuation, SPEEDS, Span, Status};
+use sandtide_study::{CellOutcome, Evacuation, Measure, SPEEDS, Span, Status};
 use serde_json::{Value, json};
 
 use super::routes::Routes;
@@ -28,8 +28,7 @@ pub(super) fn data(evacuation: &Evacuation, blocks: Blocks, routes: &Routes) -> 
     let speed = |own: CellOutcome| 1 + own.needed_speed.unwrap_or(SPEEDS.len() as u8);
     // On the grid a route starts in its own block, so the differences are alike and compress well.
     let start = |(block, own): (usize, &Option<CellOutcome>)| {
-        own.and_then(|own| routes.number_of(own.first_spot))
-            .map_or(f32::NAN, |stop| stop as f32 - block as f32)
+        own.map_or(f32::NAN, |own| own.first_spot as f32 - block as f32)
     };
     let frame =
         blocks.turn(scene.frame(), blocks.size as f64).expect("it has fewer cells than the grid");
@@ -54,10 +53,11 @@ pub(super) fn data(evacuation: &Evacuation, blocks: Blocks, routes: &Routes) -> 
         "walk": of_worst(|own| (own.walk * 100.0).ceil() as f32),
         "speed": pack_bytes(&Vec::from_iter(worst.iter().map(|own| own.map_or(0, speed)))),
         "status": pack_bytes(&statuses),
+        "saves": evacuation.plan.sites.as_ref().map(|_| pack_floats(most_saved(evacuation, blocks))),
         "road": pack_bytes(&roads),
         "cover": pack_bytes(&covers(evacuation, blocks, heights.as_ref())),
         "light": light.map(|light| pack_bytes(&light)),
-        "start": (blocks.size == 1 && routes.are_all).then(|| pack_floats(worst.iter().enumerate().map(start))),
+        "start": (blocks.size == 1 && routes.has_spots).then(|| pack_floats(worst.iter().enumerate().map(start))),
     })
 }
 
@@ -77,6 +77,16 @@ fn worst_cells(evacuation: &Evacuation, blocks: Blocks) -> (Vec<Option<CellOutco
         statuses[block] = statuses[block].max(evacuation.status_of(cell, own) as u8);
     }
     (worst, statuses)
+}
+
+/// For each block, the most that a refuge in it would save.
+fn most_saved(evacuation: &Evacuation, blocks: Blocks) -> Vec<f32> {
+    let mut most = vec![f32::NAN; blocks.rows * blocks.cols];
+    for ((cell, _), saves) in evacuation.cells().zip(evacuation.measures(Measure::Saves)) {
+        let known = &mut most[blocks.index_of(cell)];
+        *known = known.max(saves as f32);
+    }
+    most
 }
 
 /// A barrier that lies below height 0 is taken for the sea.

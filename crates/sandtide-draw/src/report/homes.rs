@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sandtide_study::{Evacuation, Group, Outcome, Spot, Status};
+use sandtide_study::{Evacuation, Group, Outcome, Share, Status};
 use serde_json::{Value, json};
 
 use super::chart::Chart;
@@ -23,17 +23,27 @@ pub(super) struct Homes<'a> {
 struct Dot<'a> {
     at: [f32; 2],
     count: f64,
+    without_place: f64,
+    /// The deadline, if refuges had room for all.
+    latest: f64,
     group: &'a Group,
     outcome: &'a Outcome,
 }
 
 impl<'a> Homes<'a> {
     pub fn new(evacuation: &'a Evacuation, sheet: Sheet) -> Self {
-        let dot = |(group, outcome): (&'a Group, &'a Outcome)| {
+        let dot = |Share { group, count, outcome, latest }: Share<'a>| {
             let at = sheet.cells.place(sheet.frame.to_pixel(group.position)).map(|at| at as f32);
-            Dot { at, count: group.count, group, outcome }
+            Dot {
+                at,
+                count,
+                without_place: if outcome.has_no_place { count } else { 0.0 },
+                latest,
+                group,
+                outcome,
+            }
         };
-        let everyone = evacuation.people().filter(|(group, _)| group.count > 0.0).map(dot);
+        let everyone = evacuation.shares().filter(|share| share.count > 0.0).map(dot);
         let mut dots = merge(everyone.collect(), |dot| {
             [dot.group.position.y, dot.group.position.x].map(f64::to_bits)
         });
@@ -45,8 +55,8 @@ impl<'a> Homes<'a> {
         Self { dots, are_merged }
     }
 
-    pub fn first_spots(&self) -> impl Iterator<Item = Spot> {
-        self.dots.iter().filter_map(|dot| dot.outcome.first_spot)
+    pub fn first_stops(&self) -> impl Iterator<Item = u32> {
+        self.dots.iter().filter_map(|dot| dot.outcome.first_stop)
     }
 
     /// A column for each measure. NaN stands for none. Times are in tenths of a minute, rounded for the worse.
@@ -70,14 +80,16 @@ impl<'a> Homes<'a> {
             "y": column(&|dot| Some(dot.at[1].into())),
             "count": column(&|dot| Some(dot.count)),
             "isSafe": column(&|dot| Some((dot.outcome.status == Status::Safe).into())),
-            "trappedFromStop": column(&|dot| Some(chart.delays.partition_point(|&delay| delay < dot.outcome.deadline) as f64)),
+            "trappedFromStop": column(&|dot| Some(chart.delays.partition_point(|&delay| delay < dot.latest) as f64)),
+            "isTrapped": column(&|dot| Some((!dot.outcome.status.survives()).into())),
+            "withoutPlace": column(&|dot| Some(dot.without_place)),
             "deadline": column(&|dot| Some((dot.outcome.deadline * 10.0).floor())),
             "hazard": column(&|dot| Some((hazard(dot) * 10.0).floor())),
             "walk": column(&|dot| Some((dot.outcome.walk * 10.0).ceil())),
             "refuge": column(&|dot| dot.outcome.refuge.map(f64::from)),
             "footX": column(&|dot| foothold(dot, 0)),
             "footY": column(&|dot| foothold(dot, 1)),
-            "start": column(&|dot| Some(routes.number_of(dot.outcome.first_spot?)? as f64)),
+            "start": column(&|dot| Some(routes.number_of(dot.outcome.first_stop?)? as f64)),
         })
     }
 }
@@ -85,9 +97,23 @@ impl<'a> Homes<'a> {
 fn merge<'a>(dots: Vec<Dot<'a>>, key: impl Fn(&Dot) -> [u64; 2]) -> Vec<Dot<'a>> {
     let mut merged = BTreeMap::new();
     for dot in dots {
-        let known = merged.entry(key(&dot)).or_insert(Dot { count: 0.0, ..dot });
-        let worst = if dot.outcome.deadline < known.outcome.deadline { dot } else { *known };
-        *known = Dot { count: known.count + dot.count, ..worst };
+        let known =
+            merged.entry(key(&dot)).or_insert(Dot { count: 0.0, without_place: 0.0, ..dot });
+        let order = |dot: &Dot| {
+            (
+                dot.outcome.status.survives(),
+                dot.latest,
+                dot.outcome.has_no_place,
+                dot.outcome.deadline,
+                -dot.outcome.walk,
+            )
+        };
+        let worst = if order(&dot) < order(known) { dot } else { *known };
+        *known = Dot {
+            count: known.count + dot.count,
+            without_place: known.without_place + dot.without_place,
+            ..worst
+        };
     }
     merged.into_values().collect()
 }

@@ -8,18 +8,20 @@ mod markers;
 mod record;
 mod routes;
 mod sheet;
+mod tables;
 
 use std::io;
 
-use sandtide_study::{Evacuation, SPEEDS, Status};
+use sandtide_study::{Evacuation, SPEEDS, Status, Travel};
 use serde_json::{Value, json};
 
 use crate::blocks::Blocks;
-use crate::words::{self, count};
-use crate::{color, page};
+use crate::words::{self, hectares};
+use crate::{advice, color, page};
 pub use basemap::Basemap;
 use chart::Chart;
 use homes::Homes;
+pub(crate) use record::split_folder;
 use routes::Routes;
 use sheet::Sheet;
 
@@ -28,7 +30,6 @@ const MOST_BLOCKS: f64 = 1.5e6;
 const LONGEST_SIDE: usize = 8192;
 const MOST_BYTES: usize = 18_000_000;
 const LEAST_GROUND_BYTES: usize = 1_000_000;
-const MOST_REFUGES_LISTED: usize = 20;
 
 /// What a report shows besides the study itself.
 #[derive(Debug, Default)]
@@ -45,25 +46,50 @@ pub struct Presentation {
 
 /// The text of `report.html`. It stays under 20 MB, by showing the map in blocks if need be.
 pub fn report(evacuation: &Evacuation, presentation: &Presentation) -> io::Result<String> {
-    let (scene, chart) = (&evacuation.scene, Chart::new(evacuation));
-    let sentences = words::finding(evacuation);
-    let [finding, aside] = sentences.split_first().map_or_else(
-        || finding_by_area(evacuation),
-        |(first, rest)| [first.clone(), rest.join(" ")],
-    );
-    let context = json!({
-        "title": presentation.title.as_deref().unwrap_or("Evacuation study"),
-        "has_own_title": presentation.title.is_some(),
-        "credit": presentation.credit, "version": env!("CARGO_PKG_VERSION"),
-        "finding": finding, "aside": aside, "hazard_range": words::hazard_range(scene),
-        "has_people": scene.people.is_some(), "has_roads": scene.names.roads.is_some(),
-        "has_barriers": !scene.names.barriers.is_empty(), "walks_lines": scene.walks_lines(),
-        "chart": chart.layout(), "tables": tables(evacuation),
-        "data": map(evacuation, presentation, &chart),
-        "inputs": record::inputs(evacuation, presentation), "settings": record::settings(evacuation),
-        "warnings": record::warnings(evacuation, presentation),
+    let (scene, settings, sentences) =
+        (&evacuation.scene, evacuation.scene.settings(), words::finding(evacuation));
+    let sentences =
+        if sentences.is_empty() { finding_by_area(evacuation).into() } else { sentences };
+    let mut context = context(evacuation, presentation, "Evacuation study", &sentences);
+    context["hazard_range"] = words::hazard_range(scene).into();
+    context["advice"] =
+        [advice::from_plan(evacuation), advice::from_finding(evacuation)].concat().into();
+    context["tables"] = json!(tables::of_finding(evacuation));
+    context["plan"] = json!(tables::of_plan(evacuation));
+    context["has"] = json!({
+        "own_delays": settings.delay_column.is_some(), "own_speeds": settings.speed_column.is_some(),
+        "capacities": settings.capacity_column.is_some(), "climb": settings.climb > 0.0,
     });
     page::render("report.html", &context)
+}
+
+/// The same for travel times.
+pub fn travel_report(travel: &Travel, presentation: &Presentation) -> io::Result<String> {
+    let mut context =
+        context(&travel.trips, presentation, "Travel times", &words::travel_finding(travel));
+    context["tables"] = json!(tables::of_travel(travel));
+    page::render("travel.html", &context)
+}
+
+/// What both kinds of page show. The first sentence is the heading.
+fn context(
+    evacuation: &Evacuation,
+    presentation: &Presentation,
+    title: &str,
+    sentences: &[String],
+) -> Value {
+    let (scene, chart) = (&evacuation.scene, Chart::new(evacuation));
+    json!({
+        "title": presentation.title.as_deref().unwrap_or(title),
+        "has_own_title": presentation.title.is_some(),
+        "credit": presentation.credit, "version": env!("CARGO_PKG_VERSION"),
+        "finding": sentences[0], "aside": sentences[1..].join(" "),
+        "has_people": scene.people.is_some(), "has_roads": scene.names.roads.is_some(),
+        "has_barriers": !scene.names.barriers.is_empty(), "walks_lines": scene.walks_lines(),
+        "chart": chart.layout(), "data": map(evacuation, presentation, &chart),
+        "inputs": record::inputs(evacuation, presentation), "settings": record::settings(evacuation),
+        "warnings": record::warnings(evacuation, presentation),
+    })
 }
 
 /// What the page's script reads. The ground gets the room that the rest leaves.
@@ -71,7 +97,7 @@ fn map(evacuation: &Evacuation, presentation: &Presentation, chart: &Chart) -> V
     let (scene, frame) = (&evacuation.scene, evacuation.scene.frame());
     let sheet = Sheet::new(frame);
     let homes = Homes::new(evacuation, sheet);
-    let routes = Routes::new(evacuation, sheet, homes.first_spots());
+    let routes = Routes::new(evacuation, sheet, homes.first_stops());
     let meters = sheet.cells.meters(scene.sizes());
     let statuses = Status::ALL.map(
         |status| json!({ "name": status.name(), "color": color::STATUS_COLORS[status.index()] }),
@@ -80,10 +106,11 @@ fn map(evacuation: &Evacuation, presentation: &Presentation, chart: &Chart) -> V
         "rows": frame.shape.rows(), "cols": frame.shape.cols(), "meters": meters, "north": sheet.north(meters),
         "homes": homes.data(evacuation, sheet, chart, &routes), "areHomesMerged": homes.are_merged,
         "routes": routes.data, "basemap": presentation.basemap.as_ref().map(Basemap::data),
-        "refuges": markers::refuges(scene, sheet), "refugeNames": markers::refuge_names(scene),
+        "refuges": markers::refuges(evacuation, sheet), "refugeNames": markers::refuge_names(scene),
         "barriers": markers::barriers(scene, sheet),
         "keepsToRoads": scene.names.roads.is_some() && scene.settings().off_road.is_none(),
         "stops": chart.stops(), "chosen": chart.chosen, "delay": words::minutes(evacuation.departure.delay),
+        "hasHazard": scene.names.hazard.is_some(), "hasCapacities": evacuation.summary.without_place.is_some(),
         "speeds": SPEEDS, "statuses": statuses,
         "ramp": Value::from_iter((0..128).map(|step| json!(color::ramp(f64::from(step) / 127.0)))),
     });
@@ -108,56 +135,8 @@ fn finding_by_area(evacuation: &Evacuation) -> [String; 2] {
     [
         format!(
             "{}, there is no way out from {lost} of {all} walkable hectares.",
-            words::premise(evacuation.departure)
+            words::premise(evacuation)
         ),
         "The study was given no people to count.".into(),
     ]
-}
-
-fn hectares(square_meters: f64) -> String {
-    if square_meters < 1e6 {
-        format!("{:.2}", square_meters / 1e4 + 0.0)
-    } else {
-        count(square_meters / 1e4)
-    }
-}
-
-/// Each has a heading, a unit, and rows of a name and an amount.
-fn tables(evacuation: &Evacuation) -> Value {
-    let summary = &evacuation.summary;
-    let table = |heading: &str, unit: &str, rows: Vec<(String, String)>| json!({ "heading": heading, "unit": unit, "rows": rows });
-    let by_status = |amounts: [String; 5]| {
-        Status::ALL.map(|status| status.name().into()).into_iter().zip(amounts).collect()
-    };
-    if summary.people.is_none() {
-        return json!([table(
-            "Outcome",
-            "Hectares",
-            by_status(summary.area_by_status.map(hectares))
-        )]);
-    }
-    let speeds = SPEEDS.iter().map(|speed| format!("{speed} m/s")).chain(["none is enough".into()]);
-    let mut refuges = summary.busiest_refuges();
-    let others = refuges.split_off(refuges.len().min(MOST_REFUGES_LISTED));
-    let mut refuges: Vec<_> = refuges
-        .into_iter()
-        .map(|(refuge, people)| {
-            (markers::refuge_name(&evacuation.scene.refuge_names()[refuge]), count(people))
-        })
-        .collect();
-    if !others.is_empty() {
-        refuges.push((
-            format!("{} others", others.len()),
-            count(others.iter().map(|other| other.1).sum()),
-        ));
-    }
-    json!([
-        table("Outcome", "People", by_status(summary.people_by_status.map(count))),
-        table(
-            "Slowest speed that gets out",
-            "People",
-            speeds.zip(summary.people_by_needed_speed.map(count)).collect()
-        ),
-        table("Refuge reached", "People", refuges),
-    ])
 }

@@ -12,22 +12,25 @@ type Rows = Vec<(&'static str, String)>;
 fn files<'a>(
     names: &'a LayerNames,
     presentation: &'a Presentation,
-) -> [(&'static str, Vec<&'a String>); 9] {
+) -> [(&'static str, Vec<&'a String>); 12] {
     [
-        ("Hazard", vec![&names.hazard]),
+        ("Hazard", names.hazard.iter().collect()),
         ("People", names.people.iter().collect()),
-        ("Refuges", names.safe.iter().collect()),
+        (if names.hazard.is_some() { "Refuges" } else { "Places" }, names.safe.iter().collect()),
         ("Roads", names.roads.iter().collect()),
         ("Barriers", names.barriers.iter().collect()),
         ("Elevation", names.elevation.iter().collect()),
         ("Land cover", names.land_cover.iter().collect()),
         ("Classes", names.classes.iter().collect()),
+        ("Road speeds", names.road_speeds.iter().collect()),
+        ("Candidates", names.candidates.iter().collect()),
+        ("Zones", names.zones.iter().collect()),
         ("Basemap", presentation.basemap.iter().map(|basemap| &basemap.name).collect()),
     ]
 }
 
 /// A path's folder with its last separator, and the rest. What is inside a zip is part of the rest.
-fn split_folder(path: &str) -> (&str, &str) {
+pub(crate) fn split_folder(path: &str) -> (&str, &str) {
     let outer = path.to_ascii_lowercase().find(".zip:").map_or(path, |at| &path[..at]);
     path.split_at(outer.rfind(std::path::is_separator).map_or(0, |at| at + 1))
 }
@@ -73,17 +76,19 @@ pub(super) fn settings(evacuation: &Evacuation) -> Rows {
     };
     let has_spared =
         scene.names.safe.is_empty() || scene.names.safe.iter().any(|name| name == "spared");
+    let has_hazard = scene.names.hazard.is_some();
     let rows = [
-        ("Delay", Some(duration(departure.delay))),
+        ("Delay", has_hazard.then(|| duration(departure.delay))),
         ("Speed on the flat", Some(format!("{} m/s", departure.speed))),
-        ("Safety margin", Some(duration(settings.margin))),
+        ("Safety margin", has_hazard.then(|| duration(settings.margin))),
         ("Off the roads", scene.names.roads.is_some().then_some(off_road)),
         ("Least refuge", has_spared.then(|| format!("{} m²", words::count(settings.min_refuge)))),
         ("Moved to walkable ground", Some(format!("within {}", meters(settings.snap)))),
         ("Diagonal steps", (!scene.walks_lines()).then(|| diagonal.into())),
         (
             "Hazard read in",
-            settings.hazard_time.is_none().then(|| settings.hazard_unit.symbol().into()),
+            (has_hazard && settings.hazard_time.is_none())
+                .then(|| settings.hazard_unit.symbol().into()),
         ),
         ("Hazard zone taken after", settings.hazard_time.map(duration)),
         (
@@ -91,6 +96,10 @@ pub(super) fn settings(evacuation: &Evacuation) -> Rows {
             (settings.hazard_buffer > 0.0).then(|| meters(settings.hazard_buffer)),
         ),
         ("People counted by", settings.people_column.clone()),
+        ("Own delays from", settings.delay_column.clone()),
+        ("Own speeds from", settings.speed_column.clone()),
+        ("Capacities from", settings.capacity_column.clone()),
+        ("Climb", (settings.climb > 0.0).then(|| duration(settings.climb))),
     ];
     rows.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }

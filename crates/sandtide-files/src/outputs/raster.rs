@@ -96,7 +96,7 @@ impl Outputs {
         })
     }
 
-    fn stage_sidecar(&mut self, path: &Path, text: Option<&str>) -> Result<()> {
+    pub(crate) fn stage_sidecar(&mut self, path: &Path, text: Option<&str>) -> Result<()> {
         match text {
             Some(text) => self.stage_text(path, text),
             None if path.is_file() => self.stage_removal(path),

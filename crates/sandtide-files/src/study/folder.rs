@@ -1,103 +1,131 @@
-//! A study's folder.
+//! Writing a folder of results. Its files appear together.
 
-use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
+use std::fs;
 use std::path::Path;
 
-use sandtide_draw::{PEOPLE_COLUMNS, PeopleTable, Presentation};
+use sandtide_draw::{PeopleTable, Presentation};
 use sandtide_formats::encode;
-use sandtide_study::{Evacuation, Measure};
+use sandtide_geo::{Frame, Rows, Statistics};
+use sandtide_study::{Evacuation, Measure, Travel};
+use serde_json::Value;
 
+use super::ownership::{
+    Contents, DEADLINE, Folder, NEAREST, NEEDED_SPEED, PACKAGE, PEOPLE, REPORT, SAVES, STATUS,
+    SUMMARY, TIME, WALK, check_folder,
+};
+use super::package;
 use crate::error::InFile;
-use crate::outputs::lock_folder;
-use crate::{Error, Outputs, Result};
+use crate::{Outputs, Result};
 
-const MEASURES: [(&str, Measure); 3] = [
-    ("deadline.tif", Measure::Deadline),
-    ("walk.tif", Measure::Walk),
-    ("needed-speed.tif", Measure::NeededSpeed),
-];
-const STATUS: &str = "status.tif";
-const SUMMARY: &str = "summary.json";
-const PEOPLE: &str = "people.csv";
-const REPORT: &str = "report.html";
-/// No summary or report is larger, and no more of a file than this is read to tell whose it is.
-const MOST_BYTES: u64 = 64 << 20;
+/// SQLite would apply these to the new GeoPackage, if a program left them beside the old.
+const SQLITE_ENDINGS: [&str; 3] = ["-wal", "-shm", "-journal"];
 
-/// Fails if a study's results would replace a file that sandtide did not write. `has_rows` tells whether
-/// they will have a table of people.
-pub fn check_folder(folder: &Path, has_rows: bool) -> Result<()> {
-    if folder.is_file() {
-        return Err(Error::NotAFolder).in_file(folder);
-    }
-    let _other_runs_wait = lock_folder(folder);
-    let summary = serde_json::from_slice::<serde_json::Value>(&read_end(&folder.join(SUMMARY)));
-    // The rasters do not say who wrote them, but they never come without their summary.
-    let is_study = summary.is_ok_and(|summary| {
-        summary["format"].is_number() && summary["people_by_status"].is_object()
-    });
-    let is_report =
-        String::from_utf8_lossy(&read_end(&folder.join(REPORT))).contains("Made with sandtide");
-    let rasters = MEASURES
-        .into_iter()
-        .map(|(name, _)| name)
-        .chain([STATUS, SUMMARY])
-        .map(|name| (name, is_study));
-    let others = [(REPORT, is_report), (PEOPLE, !has_rows || is_our_table(&folder.join(PEOPLE)))];
-    let mut foreign =
-        rasters.chain(others).filter(|&(_, is_ours)| !is_ours).map(|(name, _)| folder.join(name));
-    foreign.find(|path| path.exists()).map_or(Ok(()), |path| Err(Error::NotOurs(path)))
-}
-
-/// Writes every result into `folder`, which is made if need be. They appear together.
+/// Writes a study into `folder`, which is made if need be.
 pub fn save(
     evacuation: &Evacuation,
     presentation: &Presentation,
     folder: &Path,
-    mut outputs: Outputs,
+    outputs: Outputs,
 ) -> Result<()> {
-    let (frame, table) =
-        (evacuation.scene.frame(), PeopleTable::new(evacuation).filter(PeopleTable::has_features));
-    check_folder(folder, table.is_some())?;
-    fs::create_dir_all(folder).in_file(folder)?;
-    for (name, measure) in MEASURES {
-        let (path, values) = (folder.join(name), evacuation.raster(measure));
-        outputs.stage(&path, |file| {
-            encode::tiff(file, frame, &values, evacuation.statistics(measure), None)
-        })?;
-        outputs.stage_gdal_files(&path, None)?;
+    let (frame, has_sites) = (evacuation.scene.frame(), evacuation.plan.sites.is_some());
+    let mut writer =
+        Writer::new(folder, Contents::Study { has_sites }, PeopleTable::new(evacuation), outputs)?;
+    let measures = [
+        (DEADLINE, Measure::Deadline),
+        (WALK, Measure::Walk),
+        (NEEDED_SPEED, Measure::NeededSpeed),
+    ];
+    for (name, measure) in measures.into_iter().chain(has_sites.then_some((SAVES, Measure::Saves)))
+    {
+        writer.raster(name, frame, &evacuation.raster(measure), evacuation.statistics(measure))?;
     }
-    let statuses = evacuation.statuses();
+    if !has_sites && writer.remove_stale(SAVES)? {
+        writer.outputs.stage_gdal_files(&folder.join(SAVES), None)?;
+    }
+    let (outputs, statuses) = (&mut writer.outputs, evacuation.statuses());
     outputs.stage(&folder.join(STATUS), |file| {
         encode::tiff_classes(file, frame, &statuses, &sandtide_draw::STATUS_COLORS)
     })?;
     outputs.stage_gdal_files(&folder.join(STATUS), None)?;
-    let summary = sandtide_draw::summary_json(evacuation, &presentation.warnings);
-    outputs.stage_text(&folder.join(SUMMARY), &format!("{summary:#}\n"))?;
-    let people = folder.join(PEOPLE);
-    match table {
-        Some(table) => outputs.stage(&people, |file| table.write_csv(file))?,
-        None if !people.exists() || is_our_table(&people) => outputs.stage_removal(&people)?,
-        None => {}
-    }
-    outputs.stage_text(&folder.join(REPORT), &sandtide_draw::report(evacuation, presentation)?)?;
-    outputs.commit()
+    outputs.stage(&folder.join(PACKAGE), |file| package::write(evacuation, file))?;
+    SQLITE_ENDINGS.iter().try_for_each(|ending| {
+        outputs.stage_sidecar(&folder.join(format!("{PACKAGE}{ending}")), None)
+    })?;
+    writer.finish(
+        &sandtide_draw::summary_json(evacuation, &presentation.warnings),
+        &sandtide_draw::report(evacuation, presentation)?,
+    )
 }
 
-/// Every release starts the table with the same columns.
-fn is_our_table(path: &Path) -> bool {
-    let header = PEOPLE_COLUMNS[..7].join(",");
-    let mut start = vec![0; header.len()];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == header.as_bytes()
+/// The same for travel times.
+pub fn save_travel(
+    travel: &Travel,
+    presentation: &Presentation,
+    folder: &Path,
+    outputs: Outputs,
+) -> Result<()> {
+    let (trips, frame) = (&travel.trips, travel.trips.scene.frame());
+    let mut writer =
+        Writer::new(folder, Contents::Travel, PeopleTable::of_travel(travel), outputs)?;
+    writer.raster(TIME, frame, &trips.raster(Measure::Walk), trips.statistics(Measure::Walk))?;
+    writer.raster(NEAREST, frame, &travel.nearest(), travel.statistics_of_nearest())?;
+    writer.finish(
+        &sandtide_draw::travel_json(travel, &presentation.warnings),
+        &sandtide_draw::travel_report(travel, presentation)?,
+    )
 }
 
-/// Nothing, if it is not an ordinary file that can be read.
-fn read_end(path: &Path) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    if let Some(mut file) = path.is_file().then(|| File::open(path).ok()).flatten() {
-        let start = file.metadata().map_or(0, |file| file.len().saturating_sub(MOST_BYTES));
-        let _ = file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut bytes));
+struct Writer<'a> {
+    folder: &'a Path,
+    before: Folder<'a>,
+    outputs: Outputs,
+}
+
+impl<'a> Writer<'a> {
+    /// Starts with the table of people.
+    fn new(
+        folder: &'a Path,
+        contents: Contents,
+        table: Option<PeopleTable>,
+        outputs: Outputs,
+    ) -> Result<Self> {
+        let table = table.filter(PeopleTable::has_features);
+        check_folder(folder, contents, table.is_some())?;
+        fs::create_dir_all(folder).in_file(folder)?;
+        let mut writer = Self { folder, before: Folder::open(folder), outputs };
+        match table {
+            Some(table) => {
+                writer.outputs.stage(&folder.join(PEOPLE), |file| table.write_csv(file))?
+            }
+            None => _ = writer.remove_stale(PEOPLE)?,
+        }
+        Ok(writer)
     }
-    bytes
+
+    fn raster(
+        &mut self,
+        name: &str,
+        frame: &Frame,
+        values: &impl Rows<f64>,
+        statistics: Statistics,
+    ) -> Result<()> {
+        let path = self.folder.join(name);
+        self.outputs.stage(&path, |file| encode::tiff(file, frame, values, statistics, None))?;
+        self.outputs.stage_gdal_files(&path, None)
+    }
+
+    /// An earlier run's file would pass for this one's. Tells whether it goes.
+    fn remove_stale(&mut self, name: &str) -> Result<bool> {
+        let is_ours = self.before.is_ours(name);
+        if is_ours {
+            self.outputs.stage_removal(&self.folder.join(name))?;
+        }
+        Ok(is_ours)
+    }
+
+    fn finish(mut self, summary: &Value, report: &str) -> Result<()> {
+        self.outputs.stage_text(&self.folder.join(SUMMARY), &format!("{summary:#}\n"))?;
+        self.outputs.stage_text(&self.folder.join(REPORT), report)?;
+        self.outputs.commit()
+    }
 }

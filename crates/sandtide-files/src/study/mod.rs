@@ -1,7 +1,15 @@
 //! A study's inputs and results on disk.
 
 mod folder;
+mod ownership;
+mod package;
+mod questions;
 mod request;
+mod saved;
 
-pub use folder::{check_folder, save};
-pub use request::{ClassSource, Request};
+pub use folder::{save, save_travel};
+pub use ownership::{Contents, check_folder};
+pub use questions::{ClosureSource, Questions, Run};
+pub use request::{ClassSource, Request, RoadSpeedSource, SpeedTable};
+pub(crate) use saved::MOST_COMPARED;
+pub use saved::compare;

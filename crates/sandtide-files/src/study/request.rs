@@ -1,12 +1,11 @@
-//! From the names of a study's inputs to its scene.
+//! From the names of a study's inputs to its layers.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use sandtide_formats::{Columns, Wanted};
 use sandtide_geo::{Coord, Crs, Extent, Frame, Layer, Place, Rect, Reprojection, Unit, bounds};
 use sandtide_study::{
-    Classes, Cover, LandCover, Layers, REFUGE_COLUMNS, ROAD_COLUMNS, Scene, Settings,
+    Classes, Cover, LandCover, Layers, REFUGE_COLUMNS, ROAD_COLUMNS, RoadSpeeds, Settings,
 };
 
 use crate::error::InFile;
@@ -17,16 +16,21 @@ const DETOUR: f64 = 2000.0;
 const METERS_IN_A_DEGREE: f64 = 111_000.0;
 
 /// Where each of a study's [`Layers`] comes from.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[expect(missing_docs, reason = "they are the fields of `Layers`")]
 pub struct Request {
-    pub hazard: Source,
+    pub hazard: Option<Source>,
     pub safe: Vec<Source>,
     pub roads: Option<Source>,
     pub barriers: Vec<Source>,
     pub land_cover: Option<(Source, ClassSource)>,
     pub elevation: Option<Source>,
     pub people: Option<Source>,
+    pub road_speeds: Option<RoadSpeedSource>,
+    pub candidates: Vec<Source>,
+    pub zones: Option<Source>,
+    /// For the report: a picture's file, or a raster for each band.
+    pub basemap: Vec<Source>,
 }
 
 /// Where the meaning of a land cover's classes comes from.
@@ -38,30 +42,46 @@ pub enum ClassSource {
     Given(Classes),
 }
 
+/// Where the speeds of the roads come from.
+#[derive(Debug)]
+pub struct RoadSpeedSource {
+    /// Each class with its speed.
+    pub table: SpeedTable,
+    /// The roads' column that holds their classes.
+    pub column: String,
+    /// The speed on foot, in meters a second.
+    pub walking: f64,
+}
+
+/// Classes of road, each with its speed.
+#[derive(Debug)]
+pub enum SpeedTable {
+    /// Still to be read.
+    File(PathBuf),
+    /// In meters a second.
+    Given(Vec<(String, f64)>),
+}
+
 impl Request {
-    /// Reads the files, and puts the layers together.
-    pub fn into_scene(
+    pub(super) fn read(
         self,
-        settings: Settings,
+        settings: &Settings,
         inputs: &mut Inputs,
         notes: &mut Vec<Note>,
-    ) -> Result<Arc<Scene>> {
-        let layers = self.read(inputs, notes)?;
-        let (settings, mut new) =
-            (Settings { budget: inputs.options().budget, ..settings }, Vec::new());
-        let scene = Scene::new(layers, settings, &mut new);
-        notes.extend(new.into_iter().map(Note::from));
-        Ok(scene?)
-    }
-
-    fn read(self, inputs: &mut Inputs, notes: &mut Vec<Note>) -> Result<Layers> {
-        let mut layers = Layers::new(self.hazard.into_layer(&Wanted::default(), inputs, notes)?);
+    ) -> Result<Layers> {
+        let hazard = self
+            .hazard
+            .map(|source| source.into_layer(&Wanted::default(), inputs, notes))
+            .transpose()?;
+        let mut layers = Layers { hazard, ..Layers::default() };
         layers.elevation =
             self.elevation.map(|source| source.into_raster(inputs, notes)).transpose()?;
         if let Some((raster, classes)) = self.land_cover {
             let raster = raster.into_raster(inputs, notes)?;
             layers.land_cover = Some(LandCover { raster, classes: classes.read(inputs, notes)? });
         }
+        layers.road_speeds =
+            self.road_speeds.map(|source| source.read(inputs, notes)).transpose()?;
         let mut places = |sources: Vec<Source>, columns| {
             let wanted = Wanted { columns, ..Wanted::default() };
             sources
@@ -69,14 +89,42 @@ impl Request {
                 .map(|source| source.into_place(&wanted, inputs, notes))
                 .collect::<Result<Vec<_>>>()
         };
+        let keys_or_all =
+            |keys, is_one_named| if is_one_named { Columns::All } else { Columns::Keys(keys) };
         layers.barriers = places(self.barriers, Columns::None)?;
-        layers.safe = places(self.safe, Columns::Keys(REFUGE_COLUMNS))?;
+        layers.safe =
+            places(self.safe, keys_or_all(REFUGE_COLUMNS, settings.capacity_column.is_some()))?;
         layers.people = places(Vec::from_iter(self.people), Columns::All)?.pop();
-        let wanted =
-            Wanted { columns: Columns::Keys(ROAD_COLUMNS), roads_within: area_of(&layers) };
+        layers.candidates = places(self.candidates, Columns::None)?;
+        layers.zones = places(Vec::from_iter(self.zones), Columns::Keys(REFUGE_COLUMNS))?.pop();
+        let wanted = Wanted {
+            columns: keys_or_all(ROAD_COLUMNS, layers.road_speeds.is_some()),
+            roads_within: area_of(&layers),
+        };
         layers.roads =
             self.roads.map(|source| source.into_layer(&wanted, inputs, notes)).transpose()?;
         Ok(layers)
+    }
+}
+
+impl RoadSpeedSource {
+    fn read(self, inputs: &mut Inputs, notes: &mut Vec<Note>) -> Result<RoadSpeeds> {
+        let mut speeds = RoadSpeeds::new("road_speeds".into(), self.column);
+        match self.table {
+            SpeedTable::Given(rows) => rows
+                .iter()
+                .try_for_each(|(class, speed)| speeds.insert(class, *speed, self.walking))?,
+            SpeedTable::File(path) => {
+                speeds.name = path.display().to_string();
+                for row in inputs.road_speeds(&path, &speeds.column, notes)? {
+                    let added = speeds.insert(&row.class, row.speed, self.walking);
+                    added
+                        .map_err(|cause| Error::InLine { line: row.line, cause })
+                        .in_file(&path)?;
+                }
+            }
+        }
+        Ok(speeds)
     }
 }
 
@@ -96,9 +144,17 @@ impl ClassSource {
     }
 }
 
-/// Where roads matter: around the hazard, the refuges and the people, in the hazard's system.
+/// Where roads matter: around the hazard, the refuges and the people, in the hazard's system. Without a
+/// hazard, a raster of the ground stands in for it.
 fn area_of(layers: &Layers) -> Option<Extent> {
-    let (hazard, crs) = outline_of(&layers.hazard);
+    let (hazard, crs) = match (
+        &layers.hazard,
+        layers.elevation.as_ref().or(layers.land_cover.as_ref().map(|cover| &cover.raster)),
+    ) {
+        (Some(hazard), _) => outline_of(hazard),
+        (None, Some(raster)) => (raster.frame.corners().into(), raster.frame.crs.clone()),
+        (None, None) => return None,
+    };
     let others = layers.elevation.iter().chain(layers.land_cover.iter().map(|cover| &cover.raster));
     let crs = crs.or_else(|| others.into_iter().find_map(|raster| raster.frame.crs.clone()));
     let mut points = hazard;

@@ -1,5 +1,7 @@
-//! Writing rasters and routes.
+//! Writing rasters and shapes.
 
+#[cfg(feature = "geopackage")]
+mod geopackage;
 mod route;
 mod tiff;
 
@@ -9,6 +11,8 @@ use npyz::{WriteOptions, WriterBuilder};
 use sandtide::{Cell, Grid};
 use sandtide_geo::{Coord, Frame, Pixel, Sample, Size, Statistics, Transform};
 
+#[cfg(feature = "geopackage")]
+pub use geopackage::{Field, GeoPackage, Kind, Table};
 pub use route::RouteFile;
 pub use tiff::{tiff, tiff_classes};
 

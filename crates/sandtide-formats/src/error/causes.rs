@@ -229,6 +229,17 @@ pub enum TableError {
 
     #[error("line {0}: the class must be a whole number")]
     BadClass(u64),
+
+    #[error("line {0}: the speed must be a number from 0, with a unit such as km/h or without")]
+    BadSpeed(u64),
+
+    #[error(
+        "line {line}: {speed} is too fast for meters a second; name the unit in the heading, as in `speed (km/h)`"
+    )]
+    SpeedWithoutUnit { line: u64, speed: f64 },
+
+    #[error("the heading `{0}` names no known unit of speed; write it as in `speed (km/h)`")]
+    UnknownSpeedUnit(String),
 }
 
 /// What is wrong with the times of a series or a level curve.

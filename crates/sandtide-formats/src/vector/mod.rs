@@ -14,6 +14,8 @@ use std::path::Path;
 use sandtide_geo::{Features, Layer};
 
 use self::collector::Collector;
+#[cfg(feature = "geopackage")]
+pub(crate) use self::geopackage::quoted;
 use crate::archive::Sought;
 use crate::dataset::{Dataset, Target};
 use crate::format::Format;

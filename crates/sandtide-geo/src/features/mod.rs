@@ -72,6 +72,25 @@ impl Features {
         &self.parts[start..self.ends[index]]
     }
 
+    /// A feature's name: the value in its column `name`, or else its number from 1.
+    pub fn name_of(&self, index: usize) -> String {
+        let own = self.attributes.find(&["name"]).map(|names| names.get(index).trim());
+        own.filter(|name| !name.is_empty()).map_or_else(|| (index + 1).to_string(), String::from)
+    }
+
+    /// A layer of one of its features.
+    pub fn only(&self, index: usize, name: String) -> Self {
+        let parts = self.parts_of(index).to_vec();
+        Self { name, crs: self.crs.clone(), ends: vec![parts.len()], parts, ..Self::default() }
+    }
+
+    /// Leaves one feature without its parts.
+    pub fn clear(&mut self, index: usize) {
+        let (count, end) = (self.parts_of(index).len(), self.ends[index]);
+        self.parts.drain(end - count..end);
+        self.ends[index..].iter_mut().for_each(|end| *end -= count);
+    }
+
     /// Leaves out the parts that are not wanted.
     pub fn retain(&mut self, mut is_wanted: impl FnMut(&mut Part) -> bool) {
         let (mut kept, mut next) = (0, 0);

@@ -1,10 +1,11 @@
 //! The share of their speed that people keep in each cell.
 
-use sandtide::Grid;
 use sandtide::unit::Mask;
-use sandtide_geo::{Frame, Outline, Raster, Region, Resampling};
+use sandtide::{Cell, Grid};
+use sandtide_geo::{Frame, Outline, Raster, Resampling};
 
 use crate::patch::Patch;
+use crate::roads::Roads;
 use crate::site::Site;
 use crate::{LandCover, Note, Result, Runs};
 
@@ -24,27 +25,19 @@ impl Surface {
     /// Barriers override roads, and roads override land cover. Also tells which barriers close any ground.
     pub fn new(
         site: &mut Site,
-        roads: Option<Region>,
+        roads: Option<Roads>,
         cover: Option<LandCover>,
         elevation: Option<Raster<f64>>,
         notes: &mut Vec<Note>,
     ) -> Result<(Self, Vec<bool>)> {
         let frame = &site.frame;
-        let roads =
-            roads.map(|roads| Region::mask(&[roads], frame, Outline::Always, notes)).transpose()?;
         let (mut factors, water) = match cover {
             Some(cover) => {
                 cover_factors(cover, frame, notes).map(|(factors, water)| (factors, Some(water)))?
             }
             None => (Grid::filled(frame.shape, 1.0)?, None),
         };
-        if let Some(roads) = &roads {
-            factors
-                .values_mut()
-                .iter_mut()
-                .for_each(|factor| *factor *= site.settings.off_road.unwrap_or(0.0));
-            roads.cells().for_each(|cell| factors[cell] = 1.0);
-        }
+        let roads = roads.map(|roads| pave(&roads, site, &mut factors, notes)).transpose()?;
         let water = water.map(|water| {
             Runs::from_cells(frame.shape, water.cells().filter(|&cell| factors[cell] == 0.0))
         });
@@ -65,6 +58,28 @@ impl Surface {
             .transpose()?;
         Ok((Self { factors, heights, roads }, closes))
     }
+}
+
+/// Slows the ground off the roads, and gives their cells. Where roads meet, the faster counts.
+fn pave(
+    roads: &Roads,
+    site: &Site,
+    factors: &mut Grid<f64>,
+    notes: &mut Vec<Note>,
+) -> Result<Mask> {
+    factors
+        .values_mut()
+        .iter_mut()
+        .for_each(|factor| *factor *= site.settings.off_road.unwrap_or(0.0));
+    let mut paved = Mask::new(site.frame.shape)?;
+    roads.region.cells(&site.frame, Outline::Always, notes, |row, cols, label| {
+        let own = roads.factor(label as usize);
+        for cell in cols.map(|col| Cell::new(row, col)).filter(|_| own > 0.0) {
+            factors[cell] = if paved.contains(cell) { factors[cell].max(own) } else { own };
+            paved.insert(cell);
+        }
+    })?;
+    Ok(paved)
 }
 
 fn cover_factors(

@@ -1,6 +1,7 @@
 //! When the hazard takes each place.
 
 mod buffer;
+mod calm;
 mod zone;
 
 use sandtide::unit::Mask;
@@ -11,6 +12,7 @@ use sandtide_geo::{
 
 use crate::patch::cut_at_changes;
 use crate::{Error, Note, Result, Runs, Settings};
+pub(crate) use calm::calm;
 
 /// With this share of a raster at exactly 0, and no +∞, 0 probably means dry.
 const DOUBTFUL_ZEROS: f64 = 0.1;

@@ -1,6 +1,6 @@
 //! A hazard that is given as polygons, all taken at one time.
 
-use geo::Coord;
+use geo::{Coord, Rect};
 use sandtide::{Grid, Shape};
 use sandtide_geo::{
     Features, Frame, GroundSizes, Part, Pixel, Raster, Size, Transform, bounds, burn,
@@ -15,7 +15,11 @@ const SURROUNDINGS: f64 = 100.0;
 /// The zone takes every cell of which it covers any part.
 pub(super) fn burn(mut zone: Features, minute: f64, settings: &Settings) -> Result<Raster<f64>> {
     zone.retain(|part| matches!(part, Part::Polygon(_)));
-    let frame = frame_around(&zone, settings)?;
+    let reach = bounds(zone.parts().iter().flat_map(Part::points))
+        .filter(|reach| reach.width() * reach.height() > 0.0);
+    let reach = reach.ok_or_else(|| Error::ZoneWithoutArea { layer: zone.name.clone() })?;
+    let side = settings.cell_size.map_or(STREET_CELL, |meters| meters.min(STREET_CELL));
+    let frame = frame_around(&zone, reach, side, settings)?;
     settings.budget.require_cells(frame.shape, size_of::<f64>())?;
     let mut values = Grid::filled(frame.shape, f64::INFINITY)?;
     for part in zone.parts().iter().map(|part| part.in_pixels(&frame)) {
@@ -39,19 +43,24 @@ pub(super) fn burn(mut zone: Features, minute: f64, settings: &Settings) -> Resu
     Ok(Raster::new(frame, values))
 }
 
-fn frame_around(zone: &Features, settings: &Settings) -> Result<Frame> {
-    let reach = bounds(zone.parts().iter().flat_map(Part::points))
-        .filter(|reach| reach.width() * reach.height() > 0.0);
-    let reach = reach.ok_or_else(|| Error::ZoneWithoutArea { layer: zone.name.clone() })?;
+/// A grid in the system of a layer, with cells of `side` meters, that holds what is in `reach` and its surroundings.
+pub(super) fn frame_around(
+    zone: &Features,
+    reach: Rect,
+    side: f64,
+    settings: &Settings,
+) -> Result<Frame> {
     let frame = |origin, cell, shape| -> Result<Frame> {
         let transform = Some(Transform::north_up(origin, cell).checked()?);
         Ok(Frame { name: zone.name.clone(), shape, transform, crs: zone.crs.clone() })
     };
     // A small cell in the middle tells what the system's unit is on the ground. Its side is a power of two.
-    let probe = Size::square((reach.width().max(reach.height()) / 1e3).log2().floor().exp2());
+    let least =
+        if zone.crs.as_ref().is_some_and(|crs| crs.full_turn().is_some()) { 1e-3 } else { 100.0 };
+    let probe =
+        Size::square((reach.width().max(reach.height()).max(least) / 1e3).log2().floor().exp2());
     let probed =
         GroundSizes::of(&frame(reach.center(), probe, Shape::new(1, 1)?)?, &mut ())?.in_row(0);
-    let side = settings.cell_size.map_or(STREET_CELL, |meters| meters.min(STREET_CELL));
     let cell = probe.zip(probed, |units, meters| side * units / meters);
 
     let border = ((SURROUNDINGS + settings.hazard_buffer) / side).ceil();

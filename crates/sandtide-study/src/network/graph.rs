@@ -1,8 +1,7 @@
 //! Searches on a road network. Each is Dijkstra's, in O(m log m) for m edges.
 
-use std::cmp::{Ordering, Reverse};
-use std::collections::BinaryHeap;
-
+use crate::lists::Lists;
+use crate::queue::Queue;
 use crate::settings::minutes_for;
 use crate::ways::{Exit, NONE, Routes, Spot};
 
@@ -16,24 +15,23 @@ pub(super) struct Edge {
     pub meters_back: f64,
     /// One must be off it before this minute.
     pub gate: f64,
+    /// Its road's position in the layer.
+    pub feature: u32,
 }
 
 pub(super) struct Graph {
     pub edges: Vec<Edge>,
-    /// The nodes at which a walk ends.
-    safe: Vec<Spot>,
-    /// The edges at each node, by position. A node's start at its own place in `starts`.
-    incident: Vec<u32>,
-    starts: Vec<usize>,
+    /// The edges at each node, by position.
+    pub incident: Lists<u32>,
 }
 
 /// One step of a walk along an edge.
 #[derive(Clone, Copy)]
-struct Step {
-    from: Spot,
-    to: Spot,
-    meters: f64,
-    gate: f64,
+pub(super) struct Step {
+    pub from: Spot,
+    pub to: Spot,
+    pub meters: f64,
+    pub gate: f64,
 }
 
 /// Each node's least value, and the node from which it got that.
@@ -42,74 +40,48 @@ pub(super) struct Tree {
     pub parents: Vec<Spot>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-struct Queued {
-    value: f64,
-    node: Spot,
-}
-
-impl Eq for Queued {}
-
-impl Ord for Queued {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.value.total_cmp(&other.value).then(self.node.cmp(&other.node))
-    }
-}
-
-impl PartialOrd for Queued {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
 impl Edge {
-    fn step_from(&self, from: Spot) -> Step {
+    pub fn step_from(&self, from: Spot) -> Step {
         let (to, meters) =
             if from == self.from { (self.to, self.meters) } else { (self.from, self.meters_back) };
         Step { from, to, meters, gate: self.gate }
     }
 
-    fn step_to(&self, to: Spot) -> Step {
+    pub fn step_to(&self, to: Spot) -> Step {
         self.step_from(if to == self.to { self.from } else { self.to })
     }
 }
 
 impl Step {
     /// The deadline at its start, given the one at its end.
-    fn deadline(self, then: f64, speed: f64) -> f64 {
+    pub fn deadline(self, then: f64, speed: f64) -> f64 {
         then.min(self.gate) - minutes_for(self.meters, speed)
     }
 }
 
 impl Graph {
-    pub fn new(nodes: usize, edges: Vec<Edge>, safe: Vec<Spot>) -> Self {
-        let mut starts = vec![0; nodes + 1];
-        edges
-            .iter()
-            .flat_map(|edge| [edge.from, edge.to])
-            .for_each(|node| starts[node as usize] += 1);
-        (0..nodes).for_each(|node| starts[node + 1] += starts[node]);
-        let mut incident = vec![0; 2 * edges.len()];
-        for (index, edge) in edges.iter().enumerate().rev() {
-            for node in [edge.from, edge.to] {
-                starts[node as usize] -= 1;
-                incident[starts[node as usize]] = index as u32;
-            }
-        }
-        Self { edges, safe, incident, starts }
+    pub fn new(nodes: usize, edges: Vec<Edge>) -> Self {
+        let ends =
+            (0..).zip(&edges).flat_map(|(index, edge)| [(edge.from, index), (edge.to, index)]);
+        Self { incident: Lists::new(nodes, ends), edges }
     }
 
-    /// D(safe) = +∞, and D(node) = max over its edges of min(D(other end), gate) − the time to walk it.
-    pub fn deadlines(&self, speed: f64) -> Vec<f64> {
-        let negated =
-            self.toward_safety(f64::NEG_INFINITY, |step, known| -step.deadline(-known, speed));
+    /// `safe` has the nodes at which a walk may end, with their own deadlines. Otherwise
+    /// D(node) = max over its edges of min(D(other end), gate) − the time to walk it.
+    pub fn deadlines(&self, safe: &[(Spot, f64)], speed: f64) -> Vec<f64> {
+        let seeds = safe.iter().map(|&(node, deadline)| (node, -deadline));
+        let negated = self.toward_safety(seeds, |step, known| -step.deadline(-known, speed));
         negated.values.into_iter().map(|value| 0.0 - value).collect()
     }
 
     /// Of the routes whose every step keeps its node's deadline, the shortest.
-    pub fn routes(&self, speed: f64) -> Routes {
-        let deadlines = self.deadlines(speed);
-        let walks = self.toward_safety(0.0, |step, known| {
+    pub fn routes(&self, safe: &[(Spot, f64)], speed: f64) -> Routes {
+        let deadlines = self.deadlines(safe, speed);
+        let ends = safe
+            .iter()
+            .filter(|&&(node, own)| own >= deadlines[node as usize])
+            .map(|&(node, _)| (node, 0.0));
+        let walks = self.toward_safety(ends, |step, known| {
             let keeps_deadline =
                 step.deadline(deadlines[step.to as usize], speed) >= deadlines[step.from as usize];
             if keeps_deadline { known + minutes_for(step.meters, speed) } else { f64::INFINITY }
@@ -117,8 +89,10 @@ impl Graph {
         Routes { deadlines, walks: walks.values, next: walks.parents }
     }
 
-    pub fn walks(&self, speed: f64) -> Vec<f64> {
-        self.toward_safety(0.0, |step, known| known + minutes_for(step.meters, speed)).values
+    pub fn walks(&self, safe: &[(Spot, f64)], speed: f64) -> Tree {
+        self.toward_safety(safe.iter().map(|&(node, _)| (node, 0.0)), |step, known| {
+            known + minutes_for(step.meters, speed)
+        })
     }
 
     /// The earliest minute at each node, for someone who leaves by either exit at `depart`.
@@ -141,14 +115,17 @@ impl Graph {
         steps.filter(|step| step.to == to).map(|step| step.gate).fold(f64::NEG_INFINITY, f64::max)
     }
 
-    fn edges_at(&self, node: Spot) -> impl Iterator<Item = &Edge> {
-        let own = &self.incident[self.starts[node as usize]..self.starts[node as usize + 1]];
-        own.iter().map(|&edge| &self.edges[edge as usize])
+    pub fn edges_at(&self, node: Spot) -> impl Iterator<Item = &Edge> {
+        self.incident[node].iter().map(|&edge| &self.edges[edge as usize])
     }
 
     /// Grows from the safe nodes, against the direction of walking.
-    fn toward_safety(&self, start: f64, value: impl Fn(Step, f64) -> f64) -> Tree {
-        self.search(self.safe.iter().map(|&node| (node, start)), |node, edge, known| {
+    fn toward_safety(
+        &self,
+        seeds: impl Iterator<Item = (Spot, f64)>,
+        value: impl Fn(Step, f64) -> f64,
+    ) -> Tree {
+        self.search(seeds, |node, edge, known| {
             let step = edge.step_to(node);
             (step.from, value(step, known))
         })
@@ -160,23 +137,23 @@ impl Graph {
         seeds: impl IntoIterator<Item = (Spot, f64)>,
         relax: impl Fn(Spot, &Edge, f64) -> (Spot, f64),
     ) -> Tree {
-        let nodes = self.starts.len() - 1;
+        let nodes = self.incident.count();
         let mut tree = Tree { values: vec![f64::INFINITY; nodes], parents: vec![NONE; nodes] };
-        let mut queue = BinaryHeap::new();
+        let mut queue = Queue::default();
         for (node, value) in seeds {
             if tree.lower(node, value, NONE) {
-                queue.push(Reverse(Queued { value, node }));
+                queue.push(node, value);
             }
         }
-        while let Some(Reverse(known)) = queue.pop() {
-            if known.value > tree.values[known.node as usize] {
+        while let Some((parent, known)) = queue.pop() {
+            if known > tree.values[parent as usize] {
                 continue;
             }
-            for edge in self.edges_at(known.node) {
-                let (node, value) = relax(known.node, edge, known.value);
-                debug_assert!(value >= known.value);
-                if tree.lower(node, value, known.node) {
-                    queue.push(Reverse(Queued { value, node }));
+            for edge in self.edges_at(parent) {
+                let (node, value) = relax(parent, edge, known);
+                debug_assert!(value >= known);
+                if tree.lower(node, value, parent) {
+                    queue.push(node, value);
                 }
             }
         }
@@ -199,6 +176,7 @@ mod tests {
     use super::*;
 
     const NODES: u32 = 14;
+    const SAFE: &[(Spot, f64)] = &[(0, f64::INFINITY), (1, f64::INFINITY)];
 
     fn random_graph(seed: u64) -> Graph {
         let rng = &mut fastrand::Rng::with_seed(seed);
@@ -210,9 +188,10 @@ mod tests {
                 meters: f64::from(rng.u32(..5)) * 37.3,
                 meters_back: rng.f64() * 200.0,
                 gate: if rng.bool() { f64::INFINITY } else { rng.f64() * 20.0 },
+                feature: 0,
             }
         };
-        Graph::new(NODES as usize, (0..20).map(edge).collect(), vec![0, 1])
+        Graph::new(NODES as usize, (0..20).map(edge).collect())
     }
 
     /// Applies the rule to every edge until nothing changes.
@@ -233,7 +212,7 @@ mod tests {
     #[test]
     fn deadlines_are_those_of_the_plain_rule_and_routes_end_in_safety() {
         for graph in (0..500).map(random_graph) {
-            let routes = graph.routes(1.22);
+            let routes = graph.routes(SAFE, 1.22);
             assert_eq!(routes.deadlines, plain_deadlines(&graph, 1.22));
             for start in 0..NODES {
                 let next =
@@ -249,7 +228,7 @@ mod tests {
     fn one_gets_out_just_before_the_deadline_and_not_just_after() {
         for graph in (0..500).map(random_graph) {
             for (spot, deadline) in
-                (0..).zip(graph.deadlines(1.0)).filter(|(_, deadline)| deadline.is_finite())
+                (0..).zip(graph.deadlines(SAFE, 1.0)).filter(|(_, deadline)| deadline.is_finite())
             {
                 let exits = [Exit { spot, meters: 0.0, gate: f64::INFINITY }; 2];
                 let gets_out = |depart| {

@@ -21,6 +21,8 @@ pub(super) struct Road {
     pub points: Vec<Coord>,
     /// Roads on different levels pass over each other.
     pub level: i32,
+    /// Its position in the layer.
+    pub feature: u32,
 }
 
 /// A straight piece of a road, or a link across a gap.
@@ -28,6 +30,8 @@ pub(super) struct Segment {
     pub line: Line,
     pub from: Spot,
     pub to: Spot,
+    /// That of its road. A link has that of the road that it extends.
+    pub feature: u32,
     /// Where others join it between its ends, by the share of it that lies before each.
     pub joins: Vec<(f64, Spot)>,
 }
@@ -100,7 +104,7 @@ impl Junctions {
     fn by_vertices(roads: &[Road]) -> (Self, Vec<Origin>) {
         let (mut all, mut origins) = (Self { nodes: Vec::new(), segments: Vec::new() }, Vec::new());
         let mut known = HashMap::new();
-        for (road, Road { points, .. }) in roads.iter().enumerate() {
+        for (road, Road { points, feature, .. }) in roads.iter().enumerate() {
             let mut node = |point: Coord| {
                 let key = [point.x, point.y].map(|at| (at / SAME_PLACE).round() as i64);
                 *known.entry(key).or_insert_with(|| all.add_node(point))
@@ -109,7 +113,7 @@ impl Junctions {
             let mut before = 0.0;
             for &[from, to] in nodes.array_windows().filter(|[from, to]| from != to) {
                 origins.push(Origin { segment: all.segments.len(), road, before });
-                before += length_of(all.add_segment(from, to));
+                before += length_of(all.add_segment(from, to, *feature));
             }
         }
         (all, origins)
@@ -120,9 +124,9 @@ impl Junctions {
         (self.nodes.len() - 1) as Spot
     }
 
-    fn add_segment(&mut self, from: Spot, to: Spot) -> Line {
+    fn add_segment(&mut self, from: Spot, to: Spot, feature: u32) -> Line {
         let line = Line::new(self.nodes[from as usize], self.nodes[to as usize]);
-        self.segments.push(Segment { line, from, to, joins: Vec::new() });
+        self.segments.push(Segment { line, from, to, feature, joins: Vec::new() });
         line
     }
 
@@ -195,7 +199,7 @@ impl Junctions {
                     if (is_loose || is_apart) && can_meet {
                         let node = self.node_at(nearest, &[other.segment]);
                         self.join(other.segment, node);
-                        self.add_segment(end, node);
+                        self.add_segment(end, node, ours.feature);
                     }
                 }
             }

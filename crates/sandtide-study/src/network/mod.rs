@@ -1,23 +1,24 @@
 //! Walking along the lines of vector roads, at their true length. Work and memory follow the roads.
 
+mod closing;
 mod drawing;
 mod graph;
 mod havens;
 mod junctions;
 mod streets;
 mod survey;
+mod walking;
 
-use geo::{BoundingRect, Line, Polygon};
-use rayon::prelude::*;
-use sandtide::Engine;
+use geo::Line;
 use sandtide_geo::{Features, Part, Pixel, Raster};
 
 use crate::extent::STREET_CELL;
 use crate::refuges::{Candidates, Entry, Refuges, Safe, nearest_from};
-use crate::shapes::{HALF_STREET, Shapes, around, at_share, length_of};
+use crate::roads::Roads;
+use crate::shapes::{HALF_STREET, length_of};
 use crate::site::Site;
-use crate::ways::{Approach, Exit, Foothold, NONE, Routes, Spot, Stop, Trip, Ways};
-use crate::{Note, Result, Runs};
+use crate::ways::{Approach, NONE, Spot, Walk};
+use crate::{Note, Result};
 use drawing::Drawing;
 use graph::Graph;
 use havens::Havens;
@@ -35,58 +36,105 @@ pub(crate) struct Network {
     plane: crate::plane::Plane,
     havens: Havens,
     pub refuges: Refuges,
-    /// For each node its refuge, or [`NONE`].
-    refuge_of_node: Vec<u32>,
-    /// For each edge, whether it lies in a refuge.
-    is_sheltered: Vec<bool>,
+    /// In the order of their nodes.
+    feet: Vec<Foot>,
+    /// For each edge, the refuge in which it lies out of harm's way, or [`NONE`].
+    shelters: Vec<u32>,
     drawing: Drawing,
+}
+
+/// A node at which one enters a refuge.
+#[derive(PartialEq)]
+struct Foot {
+    node: Spot,
+    refuge: u32,
+    deadline: f64,
 }
 
 impl Network {
     pub fn new(
         site: &Site,
-        roads: &Features,
+        (features, roads): (&Features, &Roads),
         elevation: Option<&Raster<f64>>,
         safe: &[Safe],
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
         let havens = Havens::new(Candidates::new(safe, site, false, notes)?, site);
-        let surveyor = Surveyor::new(site, &havens, elevation, notes)?;
-        let lines = lines_of(roads, site, notes);
+        let surveyor = Surveyor::new(site, roads, &havens, elevation, notes)?;
+        let mut lines = lines_of(features, site, notes);
+        lines.retain(|line| roads.factor(line.feature as usize + 1) > 0.0);
         require_memory(&lines, site, surveyor.longest_edge)?;
         let mut survey = surveyor.survey(Junctions::new(&lines), notes);
         drop(lines);
 
         let mut streets = Streets::new(std::mem::take(&mut survey.nodes), &survey.edges);
-        let meters_to_road = |from, limit| Some(streets.nearest(site, from, limit, |_| true)?.1);
+        let meters_to_road = |from, limit| Some(streets.nearest(site, from, limit, |_, _| true)?.1);
         site.barriers.note_idle(&survey.closes, meters_to_road, notes);
         let (entries, doors) = add_doors(site, &havens, &mut streets, &mut survey);
         let refuges = havens.candidates.settle(&entries, site, 2.0 * STREET_CELL, notes)?;
 
-        let mut refuge_of_node = vec![NONE; streets.nodes.len()];
-        let sheltered =
-            survey.edges.iter().zip(&survey.havens).filter(|&(_, &haven)| haven != NONE);
-        for (node, haven) in
-            sheltered.flat_map(|(edge, &haven)| [(edge.from, haven), (edge.to, haven)]).chain(doors)
-        {
-            let own = &mut refuge_of_node[node as usize];
-            *own = refuges.numbers[haven as usize].unwrap_or(NONE).min(*own);
+        let refuge_of = |haven: u32| refuges.numbers.get(haven as usize).copied().flatten();
+        let (mut feet, mut shelters) = (Vec::new(), Vec::new());
+        for (edge, &haven) in survey.edges.iter().zip(&survey.havens) {
+            let deadline = site.deadline_at_foot(|| edge.gate);
+            feet.extend(refuge_of(haven).into_iter().flat_map(|refuge| {
+                [edge.from, edge.to].map(|node| Foot { node, refuge, deadline })
+            }));
+            shelters.push(refuge_of(haven).filter(|_| deadline == f64::INFINITY).unwrap_or(NONE));
         }
-        let safe_nodes = (0..)
-            .zip(&refuge_of_node)
-            .filter(|&(_, &refuge)| refuge != NONE)
-            .map(|(node, _)| node)
-            .collect();
+        for (node, haven) in doors {
+            let deadline = site.deadline_at_foot(|| {
+                site.hazard.gate_at(site.plane.pixel(streets.nodes[node as usize]))
+            });
+            feet.extend(refuge_of(haven).map(|refuge| Foot { node, refuge, deadline }));
+        }
+        feet.sort_by(|a, b| {
+            a.node
+                .cmp(&b.node)
+                .then(b.deadline.total_cmp(&a.deadline))
+                .then(a.refuge.cmp(&b.refuge))
+        });
+        feet.dedup();
         Ok(Self {
             drawing: Drawing::new(site, &streets, &survey.edges),
-            is_sheltered: survey.havens.iter().map(|&haven| haven != NONE).collect(),
-            graph: Graph::new(streets.nodes.len(), survey.edges, safe_nodes),
+            graph: Graph::new(streets.nodes.len(), survey.edges),
             plane: site.plane,
             streets,
             havens,
             refuges,
-            refuge_of_node,
+            feet,
+            shelters,
         })
+    }
+
+    /// The nodes at which a walk may end, with their deadlines.
+    fn safe_for(&self, walk: Walk) -> Vec<(Spot, f64)> {
+        self.feet
+            .iter()
+            .filter(|foot| walk.may_end_in(foot.refuge))
+            .map(|foot| (foot.node, foot.deadline))
+            .collect()
+    }
+
+    /// The best first.
+    fn feet_at(&self, node: Spot) -> impl Iterator<Item = &Foot> {
+        self.feet[self.feet.partition_point(|foot| foot.node < node)..]
+            .iter()
+            .take_while(move |foot| foot.node == node)
+    }
+
+    /// The straight walk to the nearest of the edges that are `open`.
+    fn approach_among(
+        &self,
+        site: &Site,
+        from: Pixel,
+        is_open: impl Fn(u32) -> bool,
+    ) -> Option<Approach> {
+        let is_allowed = |way, to: Option<Pixel>| {
+            is_open(way) && to.is_none_or(|to| site.barriers.allow(from, to))
+        };
+        let (foothold, meters) = self.streets.nearest(site, from, reach(site), is_allowed)?;
+        Some(Approach { foothold, meters })
     }
 }
 
@@ -103,6 +151,7 @@ fn lines_of(roads: &Features, site: &Site, notes: &mut Vec<Note>) -> Vec<Road> {
     let road = |(index, part): (usize, &Part)| Road {
         points: site.plane.part(&part.in_pixels(&site.frame)).points().collect(),
         level: level_of(index),
+        feature: index as u32,
     };
     lines.map(road).collect()
 }
@@ -134,7 +183,9 @@ fn add_doors(
         let mut entry = if survey.entered[number as usize] { Entry::Direct } else { Entry::None };
         let mut add_door = |positions: &mut dyn Iterator<Item = Pixel>, entry: &mut Entry| {
             let search = |from, limit| {
-                streets.nearest(site, from, limit, |to| site.barriers.allow(from, to))
+                streets.nearest(site, from, limit, |_, to| {
+                    to.is_none_or(|to| site.barriers.allow(from, to))
+                })
             };
             let Some((foothold, meters)) = nearest_from(positions, reach(site), search) else {
                 return;
@@ -166,141 +217,4 @@ fn add_doors(
 /// How far from a road's line one may stand.
 fn reach(site: &Site) -> f64 {
     site.settings.snap.max(HALF_STREET)
-}
-
-impl Ways for Network {
-    fn spot_count(&self) -> usize {
-        self.streets.nodes.len()
-    }
-
-    fn position(&self, spot: Spot) -> Pixel {
-        self.plane.pixel(self.streets.nodes[spot as usize])
-    }
-
-    fn position_of(&self, foothold: Foothold) -> Pixel {
-        self.plane.pixel(at_share(
-            self.streets.line(&self.graph.edges[foothold.way as usize]),
-            foothold.along,
-        ))
-    }
-
-    fn refuge_of(&self, spot: Spot) -> Option<u32> {
-        Some(self.refuge_of_node[spot as usize]).filter(|&refuge| refuge != NONE)
-    }
-
-    fn refuge_at(&self, site: &Site, pixel: Pixel) -> Option<u32> {
-        let refuges = self
-            .havens
-            .holding_person(site, pixel)
-            .filter_map(|haven| self.refuges.numbers[haven as usize]);
-        refuges.min().filter(|_| site.barriers.at(pixel).next().is_none())
-    }
-
-    fn approach(&self, site: &Site, from: Pixel) -> Option<Approach> {
-        let (foothold, meters) =
-            self.streets.nearest(site, from, reach(site), |to| site.barriers.allow(from, to))?;
-        Some(Approach { foothold, meters })
-    }
-
-    fn exits(&self, foothold: Foothold) -> [Exit; 2] {
-        let (edge, is_sheltered) =
-            (&self.graph.edges[foothold.way as usize], self.is_sheltered[foothold.way as usize]);
-        // Someone at a node is on all of its edges, and need not use this one.
-        let exit = |spot, meters: f64| match is_sheltered || meters == 0.0 {
-            true => Exit { spot, meters: 0.0, gate: f64::INFINITY },
-            false => Exit { spot, meters, gate: edge.gate },
-        };
-        [
-            exit(edge.from, edge.meters_back * foothold.along),
-            exit(edge.to, edge.meters * (1.0 - foothold.along)),
-        ]
-    }
-
-    /// The streets around a block count as its own, as far as its outline runs along them.
-    fn cover(&self, site: &Site, polygon: &Polygon) -> Vec<(Foothold, f64)> {
-        let Some(bounds) = polygon.bounding_rect() else { return Vec::new() };
-        let block =
-            Shapes::new([(site.plane.part(&Part::Polygon(polygon.clone())), 0)].into_iter());
-        let diagonal =
-            Line::new(site.plane.point(bounds.min().into()), site.plane.point(bounds.max().into()));
-        let mut footholds = Vec::new();
-        for (way, line) in self.streets.within(around(diagonal, HALF_STREET)) {
-            let pieces = (length_of(line) / STREET_CELL).ceil();
-            let middles = (0..pieces as u32).map(|piece| (f64::from(piece) + 0.5) / pieces);
-            let covered =
-                middles.filter(|&along| block.is_within_half_a_street(at_share(line, along)));
-            footholds
-                .extend(covered.map(|along| (Foothold { way, along }, length_of(line) / pieces)));
-        }
-        footholds.sort_by_key(|(foothold, _)| foothold.way);
-        footholds
-    }
-
-    fn deadlines(&self, _: &Site, speed: f64, _: &Engine) -> Result<Vec<f64>> {
-        Ok(self.graph.deadlines(speed))
-    }
-
-    fn routes(&self, _: &Site, speed: f64, _: &Engine) -> Result<Routes> {
-        Ok(self.graph.routes(speed))
-    }
-
-    fn walks(&self, _: &Site, speed: f64, _: &Engine) -> Result<Vec<f64>> {
-        Ok(self.graph.walks(speed))
-    }
-
-    fn quickest(
-        &self,
-        _: &Site,
-        from: Foothold,
-        depart: f64,
-        speed: f64,
-        _: &Engine,
-    ) -> Result<Option<Trip>> {
-        let exits = self.exits(from);
-        let tree = self.graph.arrivals(exits, depart, speed);
-        let time = |node: Spot| tree.values[node as usize];
-        let reached = (0..self.spot_count() as Spot)
-            .filter(|&node| self.refuge_of(node).is_some() && time(node).is_finite());
-        let Some(end) = reached.min_by(|&a, &b| time(a).total_cmp(&time(b))) else {
-            return Ok(None);
-        };
-        let parent =
-            |&node: &Spot| Some(tree.parents[node as usize]).filter(|&parent| parent != NONE);
-        let mut nodes: Vec<Spot> = std::iter::successors(Some(end), parent).collect();
-        nodes.reverse();
-
-        let first_gate = exits
-            .iter()
-            .filter(|exit| exit.spot == nodes[0])
-            .map(|exit| exit.gate)
-            .fold(f64::NEG_INFINITY, f64::max);
-        let gates = [first_gate]
-            .into_iter()
-            .chain(nodes.array_windows().map(|&[from, to]| self.graph.gate_between(from, to)));
-        let spares = (1..).zip(gates.zip(&nodes).map(|(gate, &node)| gate - time(node)));
-        let passed =
-            nodes.iter().map(|&node| Stop { pixel: self.position(node), time: time(node) });
-        Ok(Some(Trip {
-            stops: [Stop { pixel: self.position_of(from), time: depart }]
-                .into_iter()
-                .chain(passed)
-                .collect(),
-            tightest: spares
-                .filter(|(_, spare)| spare.is_finite())
-                .min_by(|a, b| a.1.total_cmp(&b.1)),
-            end,
-        }))
-    }
-
-    fn drawn_cells(&self) -> &Runs {
-        &self.drawing.cells
-    }
-
-    fn drawn_footholds(&self) -> &[Foothold] {
-        &self.drawing.footholds
-    }
-
-    fn draw(&self, values: Vec<f64>, at: &(dyn Fn(&[f64], Foothold) -> f64 + Sync)) -> Vec<f64> {
-        self.drawing.footholds.par_iter().map(|&foothold| at(&values, foothold)).collect()
-    }
 }

@@ -39,14 +39,14 @@ impl Streets {
         self.index.locate_in_envelope_intersecting(bounds).map(|edge| (edge.data, *edge.geom()))
     }
 
-    /// The nearest foothold within `limit` meters whose position `is_allowed`, and the meters to it. It
-    /// costs O(log n), and a test for each nearer edge.
+    /// The nearest foothold within `limit` meters whose edge and position `is_allowed`, and the meters to it. It
+    /// costs O(log n), and a test for each nearer edge. There is no position to test for one who is on the line.
     pub fn nearest(
         &self,
         site: &Site,
         from: Pixel,
         limit: f64,
-        is_allowed: impl Fn(Pixel) -> bool,
+        is_allowed: impl Fn(u32, Option<Pixel>) -> bool,
     ) -> Option<(Foothold, f64)> {
         let point = site.plane.point(from);
         let measured = self.index.nearest_neighbor_iter(point.into()).map(|edge| {
@@ -57,9 +57,12 @@ impl Streets {
         let (foothold, _, meters) = measured
             .take_while(|&(.., meters)| meters <= limit)
             // An edge may end on a barrier's very rim, so the walk stops just short of it.
-            .find(|&(_, to, meters)| {
-                meters < ON_THE_LINE
-                    || is_allowed(from.toward(to, 1.0 - ON_THE_LINE / 2.0 / meters))
+            .find(|&(foothold, to, meters)| {
+                is_allowed(
+                    foothold.way,
+                    (meters >= ON_THE_LINE)
+                        .then(|| from.toward(to, 1.0 - ON_THE_LINE / 2.0 / meters)),
+                )
             })?;
         Some((foothold, if meters < ON_THE_LINE { 0.0 } else { meters }))
     }

@@ -6,6 +6,7 @@ use sandtide_geo::{Pixel, PixelMap, Raster};
 use super::graph::Edge;
 use super::havens::Havens;
 use super::junctions::{Junctions, Segment};
+use crate::roads::Roads;
 use crate::shapes::{at_share, length_of};
 use crate::site::Site;
 use crate::ways::{NONE, Spot};
@@ -34,6 +35,7 @@ pub(super) struct Survey {
 
 pub(super) struct Surveyor<'a> {
     site: &'a Site,
+    roads: &'a Roads,
     havens: &'a Havens,
     elevation: Option<(&'a Raster<f64>, PixelMap)>,
     pub longest_edge: f64,
@@ -42,6 +44,7 @@ pub(super) struct Surveyor<'a> {
 impl<'a> Surveyor<'a> {
     pub fn new(
         site: &'a Site,
+        roads: &'a Roads,
         havens: &'a Havens,
         elevation: Option<&'a Raster<f64>>,
         notes: &mut Vec<Note>,
@@ -57,7 +60,7 @@ impl<'a> Surveyor<'a> {
         let longest_edge = cell.map_or(LONGEST_EDGE, |meters| {
             ((meters * 1e3).round() / 1e3).clamp(SHORTEST_SLOPE, LONGEST_EDGE)
         });
-        Ok(Self { site, havens, elevation, longest_edge })
+        Ok(Self { site, roads, havens, elevation, longest_edge })
     }
 
     pub fn survey(&self, junctions: Junctions, notes: &mut Vec<Note>) -> Survey {
@@ -71,14 +74,14 @@ impl<'a> Surveyor<'a> {
         };
         for mut segment in junctions.segments {
             segment.joins.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-            let Segment { from, to, joins, .. } = segment;
+            let Segment { from, to, feature, joins, .. } = segment;
             let stops: Vec<Spot> = [from]
                 .into_iter()
                 .chain(joins.into_iter().map(|(_, node)| node))
                 .chain([to])
                 .collect();
             for &[from, to] in stops.array_windows().filter(|[from, to]| from != to) {
-                self.add_stretch(from, to, &mut survey);
+                self.add_stretch(from, to, feature, &mut survey);
             }
         }
         if let Some((raster, _)) = self.elevation.as_ref().filter(|_| survey.unknown_height > 0.0) {
@@ -91,7 +94,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Cuts a straight stretch wherever something about it changes.
-    fn add_stretch(&self, from: Spot, to: Spot, survey: &mut Survey) {
+    fn add_stretch(&self, from: Spot, to: Spot, feature: u32, survey: &mut Survey) {
         let line = Line::new(survey.nodes[from as usize], survey.nodes[to as usize]);
         let (start, end, length) =
             (self.site.plane.pixel(line.start), self.site.plane.pixel(line.end), length_of(line));
@@ -109,12 +112,12 @@ impl<'a> Surveyor<'a> {
         for cut in cuts {
             survey.nodes.push(at_share(line, cut));
             let node = (survey.nodes.len() - 1) as Spot;
-            self.add_edge(std::mem::replace(&mut last, node), node, survey);
+            self.add_edge(std::mem::replace(&mut last, node), node, feature, survey);
         }
-        self.add_edge(last, to, survey);
+        self.add_edge(last, to, feature, survey);
     }
 
-    fn add_edge(&self, from: Spot, to: Spot, survey: &mut Survey) {
+    fn add_edge(&self, from: Spot, to: Spot, feature: u32, survey: &mut Survey) {
         let [start, end] =
             [from, to].map(|node| self.site.plane.pixel(survey.nodes[node as usize]));
         let (middle, meters) = (start.toward(end, 0.5), self.site.sizes.distance(start, end));
@@ -137,13 +140,15 @@ impl<'a> Surveyor<'a> {
             .holding_road(self.site, middle)
             .inspect(|&haven| survey.entered[haven as usize] = true);
         survey.havens.push(holding.min().unwrap_or(NONE));
-        let gate = self.site.hazard.gate_at(middle);
+        let (gate, meters) =
+            (self.site.hazard.gate_at(middle), meters / self.roads.factor(feature as usize + 1));
         survey.edges.push(Edge {
             from,
             to,
             meters: meters * forth,
             meters_back: meters * back,
             gate,
+            feature,
         });
     }
 

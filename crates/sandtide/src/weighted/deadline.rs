@@ -39,7 +39,7 @@ pub fn deadline<'a>(
     safe: impl Into<Places<'a>>,
     hazard: impl Into<GridRef<'a, f64>>,
 ) -> Deadline<'a> {
-    Deadline { ground, safe: safe.into(), hazard: hazard.into(), margin: 0.0 }
+    Deadline { ground, safe: safe.into(), hazard: hazard.into(), margin: 0.0, climb: 0.0 }
 }
 
 /// The question that [`deadline`] asks.
@@ -50,12 +50,42 @@ pub struct Deadline<'a> {
     safe: Places<'a>,
     hazard: GridRef<'a, f64>,
     margin: f64,
+    climb: f64,
+}
+
+/// The steps that a [`Deadline`] is about, for a search of the caller's own.
+#[doc(hidden)]
+pub struct Steps<'a>(Terrain<'a, f64>);
+
+impl Steps<'_> {
+    /// Each step out of a cell: where it leads, its duration, and the time before which it must begin.
+    pub fn from(&self, cell: Cell) -> impl Iterator<Item = (Cell, f64, f64)> {
+        self.0.neighbors(cell).filter(|&near| !self.0.is_wall(near)).map(move |near| {
+            let duration = self.0.duration(cell, near).min(f64::MAX);
+            (near, duration, self.0.gate(cell, near) - duration * 0.5)
+        })
+    }
 }
 
 impl Deadline<'_> {
     /// Makes the hazard come this much sooner everywhere.
     pub fn margin(self, margin: f64) -> Self {
         Self { margin, ..self }
+    }
+
+    /// Above 0, the hazard takes the safe cells too, and one must be in one this long before it does.
+    #[doc(hidden)]
+    pub fn climb(self, climb: f64) -> Self {
+        Self { climb, ..self }
+    }
+
+    /// Safe cells count only if they were given as a mask.
+    #[doc(hidden)]
+    pub fn steps(&self, engine: &Engine) -> Result<Steps<'_>> {
+        let terrain =
+            Terrain::for_walking(&self.ground, engine)?.with_hazard(self.hazard, self.margin)?;
+        let safe = if let Places::Mask(mask) = self.safe { Some(mask) } else { None };
+        Ok(Steps(Terrain { safe: safe.filter(|_| self.climb == 0.0), ..terrain }))
     }
 
     /// The deadline of each cell.
@@ -76,16 +106,15 @@ impl Deadline<'_> {
     pub fn routes(&self, engine: &Engine) -> Result<(Field<f64>, Routes<f64>)> {
         self.solve(Known(None), engine, |terrain, negated| {
             let terrain = Terrain { negated_deadlines: Some(negated.values()), ..terrain };
-            let times =
-                relax::solve::<f64, Retreat>(&terrain, &mut self.seeds(&terrain, 0.0), engine)?;
-            let walks = Field::new(times, Vec::new());
-            Routes::trace::<Retreat>(
-                &terrain,
-                walks,
-                &mut self.seeds(&terrain, 0.0),
-                Heading::Inward,
-                engine,
-            )
+            let ends = || {
+                let kept = self.seeds(&terrain).filter(|seed| seed.time == negated[seed.cell]);
+                kept.map(|seed| Seed { time: 0.0, ..seed })
+            };
+            let walks = Field::new(
+                relax::solve::<f64, Retreat>(&terrain, &mut ends(), engine)?,
+                Vec::new(),
+            );
+            Routes::trace::<Retreat>(&terrain, walks, &mut ends(), Heading::Inward, engine)
         })
     }
 
@@ -101,25 +130,26 @@ impl Deadline<'_> {
         let on_walls = known.on_walls("safe", self.safe, &terrain)?;
         let mut built = None;
         let terrain = Terrain {
-            safe: Some(self.safe.as_mask(terrain.shape, &mut built)?),
+            safe: Some(self.safe.as_mask(terrain.shape, &mut built)?).filter(|_| self.climb == 0.0),
             backward: true,
             ..terrain
         };
         let known = known.seeds().filter(|seed| !terrain.is_wall(seed.cell));
         let known = known.map(|seed| Seed { time: 0.0 - seed.time, ..seed });
-        let mut times = relax::solve::<f64, Retreat>(
-            &terrain,
-            &mut self.seeds(&terrain, f64::NEG_INFINITY).chain(known),
-            engine,
-        )?;
+        let mut times =
+            relax::solve::<f64, Retreat>(&terrain, &mut self.seeds(&terrain).chain(known), engine)?;
         let more = then(terrain, &times)?;
         relax::for_each_time(&mut times, engine, |negated| 0.0 - negated);
         Ok((Field::new(times, on_walls), more))
     }
 
-    fn seeds(&self, terrain: &Terrain<'_, f64>, time: f64) -> impl Iterator<Item = Seed<f64>> {
-        let seeds =
-            self.safe.cells().enumerate().map(move |(place, cell)| Seed { cell, time, place });
+    fn seeds(&self, terrain: &Terrain<'_, f64>) -> impl Iterator<Item = Seed<f64>> {
+        let time = |cell| self.climb - terrain.get(Input::Closes, cell);
+        let seeds = self.safe.cells().enumerate().map(move |(place, cell)| Seed {
+            cell,
+            time: time(cell),
+            place,
+        });
         seeds.filter(|seed| !terrain.is_wall(seed.cell))
     }
 }

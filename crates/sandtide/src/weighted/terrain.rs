@@ -201,6 +201,11 @@ impl<F: Float> Terrain<'_, F> {
         OneStep { terrain: self, known: from, new: to }.gate(Spot::Known)
     }
 
+    /// The time to walk from one cell to its neighbor.
+    pub fn duration(&self, from: Cell, to: Cell) -> F {
+        OneStep { terrain: self, known: from, new: to }.duration()
+    }
+
     /// The time at `new` by way of its neighbor `known`, which has the time `time`.
     #[inline(always)]
     pub fn arrive<R: Rule<F>>(&self, time: F, known: Cell, new: Cell) -> F {

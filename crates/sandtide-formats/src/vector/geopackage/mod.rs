@@ -160,7 +160,7 @@ fn system(
 }
 
 /// A name from the file, which must not be taken for SQL.
-fn quoted(name: &str) -> String {
+pub(crate) fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 

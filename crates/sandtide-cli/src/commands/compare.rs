@@ -1,0 +1,52 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sandtide_files::{printable, study};
+
+use crate::job::{self, Job, Report};
+use crate::options::{MapOptions, Threads};
+
+/// Set saved studies side by side: what differs, and who is saved or lost
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  sandtide demo -o town\n  sandtide evacuate --hazard town/arrival.tif --roads town/roads.geojson \\\n      --safe town/refuges.csv --people town/residents.csv --delay 12min -o later\n  sandtide compare town later -o page.html"
+)]
+pub struct Compare {
+    /// Folders that `evacuate` wrote. Each is measured against the first
+    #[arg(value_name = "DIR", num_args = 2.., required = true)]
+    folders: Vec<PathBuf>,
+    /// A page with the table, the curves together, and a map of each change
+    #[arg(short, long, value_name = "PAGE.html")]
+    output: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<()> {
+        job::run(&MapOptions::plain(self.json, Threads { threads: None }), |job| self.compute(job))
+    }
+
+    fn compute(&self, job: &mut Job) -> Result<Report> {
+        let comparison =
+            study::compare(&self.folders, self.output.as_deref(), &mut job.inputs, &mut job.notes)?;
+        let rows = comparison.table();
+        let width = |column: usize| {
+            rows.iter()
+                .map(|row| row[column].chars().count())
+                .max()
+                .unwrap_or(0)
+                .min(u16::MAX.into())
+        };
+        let line = |row: &Vec<String>| {
+            let cells = row
+                .iter()
+                .enumerate()
+                .map(|(column, text)| format!("{:1$}", printable(text), width(column)));
+            Vec::from_iter(cells).join("   ").trim_end().to_owned() + "\n"
+        };
+        let wrote = self.output.iter().map(|page| format!("Wrote {}.\n", page.display()));
+        Ok(Report { text: rows.iter().map(line).chain(wrote).collect(), json: comparison.json() })
+    }
+}

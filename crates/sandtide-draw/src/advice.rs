@@ -1,0 +1,133 @@
+//! What to do about a study's finding, in words that a council can read.
+
+use sandtide_geo::{Coord, tidy};
+use sandtide_study::{Evacuation, Sites};
+
+use crate::words::{are, count, duration, named, refuge};
+
+/// The advice to leave sooner is for about this many minutes.
+const SOONER: f64 = 5.0;
+/// A smaller difference in people is only rounding.
+const ROUNDING: f64 = 1e-6;
+
+/// As a place is written on the command line.
+pub fn coordinates(point: Coord) -> String {
+    format!("{},{}", tidy(point.x), tidy(point.y))
+}
+
+/// A sentence or two for each question that was asked.
+pub fn from_plan(evacuation: &Evacuation) -> Vec<String> {
+    let sites = evacuation
+        .plan
+        .sites
+        .as_ref()
+        .map(|sites| where_to_build(sites, evacuation.summary.trapped()));
+    [sites, more_room(evacuation), what_to_keep_open(evacuation), where_to_start(evacuation)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// What any study of people tells.
+pub fn from_finding(evacuation: &Evacuation) -> Vec<String> {
+    [leaving_sooner(evacuation), most_needed_refuge(evacuation)].into_iter().flatten().collect()
+}
+
+fn where_to_build(sites: &Sites, trapped: f64) -> String {
+    let (number, saved) = (sites.chosen.len(), sites.saved());
+    let whom = if saved > trapped - ROUNDING {
+        format!("all of the {} trapped", count(trapped))
+    } else {
+        format!("{} of the {} trapped", count(saved), count(trapped))
+    };
+    let bound = if saved > trapped - ROUNDING {
+        String::new()
+    } else if sites.bound <= saved + ROUNDING {
+        " No other choice saves more.".into()
+    } else {
+        format!(" No other choice could save more than {}.", count(sites.bound.ceil()))
+    };
+    match sites.chosen[..] {
+        [] if trapped == 0.0 => "No one is trapped, so no new refuge is needed.".into(),
+        [] => "A new refuge would save no one at any of the sites allowed.".into(),
+        [only] => format!(
+            "Build a refuge at {}: it would save {whom}.{bound}",
+            coordinates(only.position)
+        ),
+        [first, ..] => format!(
+            "Build {number} refuges: together they would save {whom}.{bound} The first, at {}, would save {}.",
+            coordinates(first.position),
+            count(first.saves)
+        ),
+    }
+}
+
+fn more_room(Evacuation { summary, .. }: &Evacuation) -> Option<String> {
+    let people = summary.without_place?;
+    Some(if people > 0.0 {
+        format!(
+            "Make room for {} more in the refuges that are full: even the best sharing leaves that many outside.",
+            count(people)
+        )
+    } else {
+        "The refuges have room for all who can reach them, if each goes to the one in the plan."
+            .into()
+    })
+}
+
+fn what_to_keep_open(Evacuation { summary, plan, .. }: &Evacuation) -> Option<String> {
+    let worst = plan.closures.as_ref()?.first()?;
+    let more = worst.trapped - summary.trapped();
+    Some(if more > ROUNDING {
+        format!(
+            "Keep {} open: without it {} {} trapped, which is {} more.",
+            named("road or crossing", &worst.name),
+            count(worst.trapped),
+            are(worst.trapped),
+            count(more)
+        )
+    } else {
+        "No one more is trapped by any single closure that was tried.".into()
+    })
+}
+
+fn where_to_start(evacuation: &Evacuation) -> Option<String> {
+    let zones = evacuation.plan.zones.iter().flatten().filter(|zone| zone.trapped > 0.0);
+    let worst = zones.rev().max_by(|a, b| a.trapped.total_cmp(&b.trapped))?;
+    Some(format!(
+        "Start with {}, where {} of {} {} trapped.",
+        named("zone", &worst.name),
+        count(worst.trapped),
+        count(worst.people),
+        are(worst.trapped)
+    ))
+}
+
+fn leaving_sooner(Evacuation { scene, summary, departure, .. }: &Evacuation) -> Option<String> {
+    let &(delay, trapped) = summary
+        .trapped_by_delay
+        .iter()
+        .rfind(|&&(delay, _)| delay <= (departure.delay - SOONER).max(0.0))?;
+    let (sooner, saved) = (departure.delay - delay, summary.trapped() - trapped);
+    (saved > ROUNDING && scene.settings().delay_column.is_none()).then(|| {
+        format!(
+            "Warn early: leaving {} sooner would let {} of the trapped reach a refuge.",
+            duration(sooner),
+            count(saved)
+        )
+    })
+}
+
+fn most_needed_refuge(Evacuation { scene, summary, .. }: &Evacuation) -> Option<String> {
+    let needed = scene
+        .refuge_names()
+        .iter()
+        .zip(&summary.without_another)
+        .filter(|&(_, &people)| people > 0.0);
+    let (name, &people) = needed.rev().max_by(|a, b| a.1.total_cmp(b.1))?;
+    Some(format!(
+        "See that {} has room for at least {}, who can reach no other refuge in time.",
+        refuge(name),
+        count(people.ceil())
+    ))
+}

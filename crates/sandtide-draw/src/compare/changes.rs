@@ -1,0 +1,153 @@
+//! Who and what is saved or lost from one study to another, on the first one's grid.
+
+use std::collections::BTreeMap;
+
+use sandtide::Cell;
+use sandtide_geo::{Coord, Frame, Notes, Resampling, Result, tidy};
+use sandtide_study::Status;
+use serde_json::{Value, json};
+
+use super::{SavedPeople, SavedStudy};
+use crate::blocks::Blocks;
+use crate::canvas::Canvas;
+use crate::color::{self, Rgb};
+use crate::page::base64;
+use crate::words::count;
+
+/// The most pixels across and down.
+const PICTURE: [usize; 2] = [900, 900];
+/// People within a square of this many pixels share a dot.
+const DOT_SPACING: f64 = 5.0;
+/// A smaller difference in people is only rounding.
+const ROUNDING: f64 = 1e-6;
+
+/// Of the cells that share a pixel, the greatest is shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Ground {
+    Closed,
+    InOne,
+    Out,
+    Trapped,
+    Saved,
+    Lost,
+}
+
+const KEYS: [(&str, Rgb); 6] = [
+    ("not walkable", color::PAPER),
+    ("walkable in only one", [236, 230, 218]),
+    ("gets out in both", [200, 208, 214]),
+    ("trapped in both", [96, 102, 110]),
+    ("saved", [86, 180, 233]),
+    ("lost", [230, 159, 0]),
+];
+
+pub(super) struct Changes {
+    /// `None` unless both list the same people at the same points.
+    pub people: Option<Counts>,
+    pub map: Value,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counts {
+    pub saved: f64,
+    pub lost: f64,
+}
+
+pub(super) fn keys() -> Value {
+    KEYS.iter()
+        .rev()
+        .map(|&(name, color)| json!({ "name": name, "color": color::css(color) }))
+        .collect()
+}
+
+impl Changes {
+    pub fn new(first: &SavedStudy, other: &SavedStudy, notes: &mut impl Notes) -> Result<Self> {
+        let frame = &first.statuses.frame;
+        let (before, after) =
+            (&first.statuses.values, other.statuses.resample(frame, Resampling::Nearest, notes)?);
+        let blocks = Blocks::within(frame.shape, PICTURE).north_up(frame);
+        let grounds = blocks.reduce(|cell: Cell| Ground::of(before[cell], after[cell]), Ord::max);
+        let (mut canvas, mut png) = (Canvas::new(blocks.cols, blocks.rows), Vec::new());
+        canvas.fill([0, 0], [blocks.cols, blocks.rows], |x, y| {
+            KEYS[grounds[y * blocks.cols + x] as usize].1
+        });
+        canvas.write_png(&mut png).expect("writing to memory cannot fail");
+
+        let changes = first
+            .people
+            .as_deref()
+            .zip(other.people.as_deref())
+            .and_then(|(before, after)| gains(before, after));
+        let people = changes.as_ref().map(|changes| Counts {
+            saved: total(changes.iter().map(|(_, gain)| gain.max(0.0))),
+            lost: total(changes.iter().map(|(_, gain)| (-gain).max(0.0))),
+        });
+        let aspect = sandtide_geo::GroundSizes::of(frame, &mut ())
+            .map_or([1.0; 2], |sizes| blocks.meters(&sizes));
+        let map = json!({
+            "picture": format!("data:image/png;base64,{}", base64(&png)),
+            "width": blocks.cols as f64 * aspect[0], "height": blocks.rows as f64 * aspect[1],
+            "dots": dots(&changes.unwrap_or_default(), blocks, frame),
+            "people": people.map(|people| [people.saved, people.lost].map(count)),
+        });
+        Ok(Self { people, map })
+    }
+}
+
+impl Ground {
+    fn of(before: f32, after: f32) -> Self {
+        let survives =
+            |status: f32| (status > 0.0).then_some(status < f32::from(Status::Trapped as u8));
+        match [before, after].map(survives) {
+            [None, None] => Self::Closed,
+            [None, _] | [_, None] => Self::InOne,
+            [Some(true), Some(true)] => Self::Out,
+            [Some(false), Some(false)] => Self::Trapped,
+            [Some(false), Some(true)] => Self::Saved,
+            [Some(true), Some(false)] => Self::Lost,
+        }
+    }
+}
+
+fn total(amounts: impl Iterator<Item = f64>) -> f64 {
+    (amounts.sum::<f64>() / ROUNDING).round() * ROUNDING + 0.0
+}
+
+/// The points where more survive after than before, or fewer, each with how many more.
+fn gains(before: &[SavedPeople], after: &[SavedPeople]) -> Option<Vec<(Coord, f64)>> {
+    let mut points = BTreeMap::<[u64; 2], (Coord, f64, f64)>::new();
+    for (row, sign) in
+        before.iter().map(|row| (row, -1.0)).chain(after.iter().map(|row| (row, 1.0)))
+    {
+        let key = [row.position.y, row.position.x].map(|coordinate| tidy(coordinate).to_bits());
+        let (_, people, gain) = points.entry(key).or_insert((row.position, 0.0, 0.0));
+        *people += sign * row.count;
+        *gain += if row.survive { sign * row.count } else { 0.0 };
+    }
+    let are_same = points.values().all(|(_, people, _)| people.abs() < ROUNDING);
+    are_same.then(|| {
+        points
+            .into_values()
+            .filter(|(_, _, gain)| gain.abs() > ROUNDING)
+            .map(|(at, _, gain)| (at, gain))
+            .collect()
+    })
+}
+
+/// In hundredths of the picture. The lost come last, so that they lie on top.
+fn dots(gains: &[(Coord, f64)], blocks: Blocks, frame: &Frame) -> Value {
+    let spacing = DOT_SPACING * blocks.cols.max(blocks.rows) as f64 / PICTURE[0] as f64;
+    let dot = |&(position, gain): &(Coord, f64)| {
+        let [x, y] = blocks.place(frame.to_pixel(position));
+        let percent = |at: f64, side: usize| format!("{:.2}", 100.0 * at / side as f64);
+        (
+            (gain < 0.0, [x, y].map(|at| (at / spacing) as i64)),
+            json!([
+                percent(x, blocks.cols),
+                percent(y, blocks.rows),
+                if gain < 0.0 { "lost" } else { "saved" }
+            ]),
+        )
+    };
+    BTreeMap::from_iter(gains.iter().map(dot)).into_values().collect()
+}

@@ -1,0 +1,151 @@
+//! The report's tables.
+
+use sandtide_study::{Evacuation, SPEEDS, Status, Street, Travel};
+use serde_json::{Value, json};
+
+use super::markers::short_name;
+use crate::advice::coordinates;
+use crate::words::{count, duration, hectares};
+
+const MOST_ROWS: usize = 20;
+const MOST_STREETS: usize = 5;
+
+/// The first column names each row, and the others hold amounts.
+fn table<const N: usize>(
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> Value {
+    json!({ "headings": &headings[..], "rows": Vec::from_iter(rows.into_iter().map(Vec::from)) })
+}
+
+/// The first rows, and a last that counts the rest.
+fn first_of<const N: usize>(
+    rows: impl ExactSizeIterator<Item = [String; N]>,
+) -> impl Iterator<Item = [String; N]> {
+    let rest = rows.len().checked_sub(MOST_ROWS).filter(|&rest| rest > 0);
+    let last = rest.map(|rest| {
+        std::array::from_fn(|column| {
+            if column == 0 { format!("{rest} more in summary.json") } else { String::new() }
+        })
+    });
+    rows.take(MOST_ROWS).chain(last)
+}
+
+pub(super) fn of_finding(evacuation: &Evacuation) -> Vec<Value> {
+    let summary = &evacuation.summary;
+    let by_status = |amounts: [String; 5]| {
+        Status::ALL.into_iter().zip(amounts).map(|(status, amount)| [status.name().into(), amount])
+    };
+    if summary.people.is_none() {
+        return vec![table(
+            ["Outcome", "Hectares"],
+            by_status(summary.area_by_status.map(hectares)),
+        )];
+    }
+    let speeds = SPEEDS.iter().map(|speed| format!("{speed} m/s")).chain(["none is enough".into()]);
+    let no_place = summary.without_place.map(|people| ["no place".into(), count(people)]);
+    vec![
+        table(["Outcome", "People"], by_status(summary.people_by_status.map(count))),
+        table(
+            ["Slowest speed that gets out", "People"],
+            speeds.zip(summary.people_by_needed_speed.map(count)).map(Into::into),
+        ),
+        table(["Refuge reached", "People"], reached(evacuation).into_iter().chain(no_place)),
+    ]
+}
+
+pub(super) fn of_travel(travel: &Travel) -> Vec<Value> {
+    if travel.trips.summary.people.is_none() {
+        return vec![table(
+            ["Within", "Hectares"],
+            travel.bands.iter().map(|band| [duration(band.minutes), hectares(band.area)]),
+        )];
+    }
+    let bands = travel
+        .bands
+        .iter()
+        .map(|band| [duration(band.minutes), count(band.people), hectares(band.area)]);
+    vec![
+        table(["Within", "People", "Hectares"], bands),
+        table(["Nearest place", "People"], reached(&travel.trips)),
+    ]
+}
+
+/// The rows add up to all who get anywhere.
+fn reached(Evacuation { scene, summary, .. }: &Evacuation) -> Vec<[String; 2]> {
+    let mut refuges = summary.busiest_refuges();
+    let others = refuges.split_off(refuges.len().min(MOST_ROWS));
+    let rows = refuges.into_iter().map(|(refuge, people)| {
+        [short_name(scene.goal(), &scene.refuge_names()[refuge]), count(people)]
+    });
+    let rest = (!others.is_empty()).then(|| {
+        [format!("{} others", others.len()), count(others.iter().map(|other| other.1).sum())]
+    });
+    rows.chain(rest).collect()
+}
+
+pub(super) fn of_plan(evacuation: &Evacuation) -> Vec<Value> {
+    let (Evacuation { summary, plan, .. }, mut tables) = (evacuation, Vec::new());
+    if let Some(sites) = &plan.sites {
+        let rows = (1..).zip(&sites.chosen).map(|(number, site)| {
+            [format!("{number}, at {}", coordinates(site.position)), count(site.saves)]
+        });
+        tables.push(table(["New site", "People saved"], rows));
+    }
+    if let Some(closures) = &plan.closures {
+        let rows = closures.iter().map(|lost| {
+            [
+                short_name("number", &lost.name),
+                count(lost.trapped),
+                count(lost.trapped - summary.trapped()),
+            ]
+        });
+        tables.push(table(["If this is lost", "Trapped", "More"], first_of(rows)));
+    }
+    if let Some(zones) = &plan.zones {
+        let mut zones = Vec::from_iter(zones);
+        zones.sort_by(|a, b| b.trapped.total_cmp(&a.trapped));
+        let rows = zones
+            .into_iter()
+            .map(|zone| [short_name("zone", &zone.name), count(zone.people), count(zone.trapped)]);
+        tables.push(table(["Zone", "People", "Trapped"], first_of(rows)));
+    }
+    if summary.people.is_some() {
+        tables.extend([refuge_sizes(evacuation), streets(evacuation)]);
+    }
+    tables
+}
+
+fn refuge_sizes(Evacuation { scene, summary, .. }: &Evacuation) -> Value {
+    let row = |(refuge, people): (usize, f64)| {
+        let limit = scene.capacities()[refuge].map_or("any".into(), count);
+        [
+            short_name("refuge", &scene.refuge_names()[refuge]),
+            limit,
+            count(people),
+            count(summary.without_another[refuge]),
+            count(summary.floor_area(refuge).ceil()),
+        ]
+    };
+    table(
+        ["Refuge", "Room", "Sent", "No other", "Floor m²"],
+        first_of(summary.busiest_refuges().into_iter().map(row)),
+    )
+}
+
+fn streets(evacuation: &Evacuation) -> Value {
+    let mut streets: Vec<&Street> = evacuation.streets.iter().collect();
+    streets.sort_by(|a, b| b.peak.total_cmp(&a.peak));
+    let row = |street: &Street| {
+        [
+            coordinates(evacuation.end_of(street)),
+            count(street.people),
+            count(street.peak),
+            format!("{:.1}", (street.width() * 10.0).ceil() / 10.0),
+        ]
+    };
+    table(
+        ["Crowded street, ending at", "People", "In a minute", "Width m"],
+        streets.into_iter().take(MOST_STREETS).map(row),
+    )
+}

@@ -1,0 +1,174 @@
+//! `study.gpkg`: a study's people, refuges, routes and plan, as layers for a GIS.
+
+use std::io::Write;
+
+use geo::{
+    Geometry, GeometryCollection, LineString, MultiLineString, MultiPoint, MultiPolygon, Point,
+};
+use sandtide_draw::{PeopleRow, PeopleTable, Reader};
+use sandtide_formats::Result;
+use sandtide_formats::encode::{Field, GeoPackage, Kind, Table};
+use sandtide_geo::{Column, Coord, Part};
+use sandtide_study::{Evacuation, Street};
+
+use Field::{Blank, Number, Text};
+
+/// A raster can have people in every cell. With more rows than this, its layer is left empty.
+const MOST_RASTER_ROWS: usize = 1_000_000;
+/// SQLite holds 2,000.
+const MOST_OWN_COLUMNS: usize = 1000;
+const NAME: (&str, Kind) = ("name", Kind::Text);
+
+pub(super) fn write(evacuation: &Evacuation, out: &mut impl Write) -> Result<()> {
+    let mut package = GeoPackage::new(evacuation.scene.frame().crs.as_ref())?;
+    PeopleTable::new(evacuation).map_or(Ok(()), |table| add_people(&table, &mut package))?;
+    add_refuges(evacuation, &mut package)?;
+    add_routes(evacuation, &mut package)?;
+    add_plan(evacuation, &mut package)?;
+    package.finish(out)
+}
+
+const fn number(name: &str) -> (&str, Kind) {
+    (name, Kind::Number)
+}
+
+fn point(at: Coord) -> Option<Geometry> {
+    Some(Point(at).into())
+}
+
+fn add_people(table: &PeopleTable, package: &mut GeoPackage) -> Result<()> {
+    let own = table.own_columns();
+    let own = Vec::from_iter(
+        own.iter()
+            .take(MOST_OWN_COLUMNS)
+            .map(|(name, column)| (&**name, *column, kind_of(column, table))),
+    );
+    let usual = table.columns().iter().map(|&(name, reader)| {
+        (name, if let Reader::Number(_) = reader { Kind::Number } else { Kind::Text })
+    });
+    let columns = Vec::from_iter(usual.chain(own.iter().map(|&(name, _, kind)| (name, kind))));
+    let is_listed = table.has_features() || table.rows().nth(MOST_RASTER_ROWS).is_none();
+    let rows = table.rows().take_while(|_| is_listed).map(|row| {
+        let usual = table.columns().iter().map(|(_, reader)| match reader {
+            Reader::Number(number) => Number(number(&row)),
+            Reader::Text(text) => text(&row).map_or(Blank, Text),
+        });
+        let own = own.iter().map(|&(_, column, kind)| {
+            match (column.get(row.group.feature as usize), kind) {
+                ("", _) => Blank,
+                (text, Kind::Number) => text.parse().map_or(Blank, Number),
+                (text, Kind::Text) => Text(text),
+            }
+        });
+        (point(row.group.position), usual.chain(own).collect())
+    });
+    package.add(&Table { name: "people", shapes: "POINT", columns: &columns }, rows)
+}
+
+/// Numbers, unless that would lose something, such as the leading 0 of a census block.
+fn kind_of(column: &Column, table: &PeopleTable) -> Kind {
+    let is_kept = |row: PeopleRow| {
+        let text = column.get(row.group.feature as usize);
+        let bare = if text.contains('.') {
+            text.trim_end_matches('0').trim_end_matches('.')
+        } else {
+            text
+        };
+        text.is_empty()
+            || text
+                .parse::<f64>()
+                .is_ok_and(|number| number.is_finite() && number.to_string() == bare)
+    };
+    if table.rows().all(is_kept) { Kind::Number } else { Kind::Text }
+}
+
+fn add_refuges(
+    Evacuation { scene, summary, .. }: &Evacuation,
+    package: &mut GeoPackage,
+) -> Result<()> {
+    let columns =
+        &[NAME, number("people"), number("no_other"), number("capacity"), number("floor_area_m2")];
+    let rows = scene.refuge_markers().into_iter().enumerate().map(|(refuge, (at, cells))| {
+        let (people, needing) = (summary.people_by_refuge[refuge], summary.without_another[refuge]);
+        let capacity = scene.capacities()[refuge].map_or(Blank, Number);
+        let fields = vec![
+            Text(&scene.refuge_names()[refuge]),
+            Number(people),
+            Number(needing),
+            capacity,
+            Number(summary.floor_area(refuge)),
+        ];
+        (point(scene.frame().to_coord(at)).filter(|_| cells > 0), fields)
+    });
+    package.add(&Table { name: "refuges", shapes: "POINT", columns }, rows)
+}
+
+fn add_routes(evacuation: &Evacuation, package: &mut GeoPackage) -> Result<()> {
+    let columns = &[number("people"), number("people_in_a_minute"), number("width_m")];
+    let row = |street: &Street| {
+        let line: LineString = street
+            .spots
+            .iter()
+            .map(|&spot| evacuation.scene.frame().to_coord(evacuation.position(spot)))
+            .collect();
+        (Some(line.into()), [street.people, street.peak, street.width()].map(Number).into())
+    };
+    package.add(
+        &Table { name: "routes", shapes: "LINESTRING", columns },
+        evacuation.streets.iter().map(row),
+    )
+}
+
+fn add_plan(Evacuation { plan, .. }: &Evacuation, package: &mut GeoPackage) -> Result<()> {
+    if let Some(sites) = &plan.sites {
+        let rows = sites.chosen.iter().map(|site| (point(site.position), vec![Number(site.saves)]));
+        package
+            .add(&Table { name: "sites", shapes: "POINT", columns: &[number("saves")] }, rows)?;
+    }
+    if let Some(closures) = &plan.closures {
+        let rows = closures
+            .iter()
+            .map(|lost| (shape(&lost.parts), vec![Text(&lost.name), Number(lost.trapped)]));
+        package.add(
+            &Table { name: "closures", shapes: "GEOMETRY", columns: &[NAME, number("trapped")] },
+            rows,
+        )?;
+    }
+    if let Some(zones) = &plan.zones {
+        let rows = zones.iter().map(|zone| {
+            (shape(&zone.parts), vec![Text(&zone.name), Number(zone.people), Number(zone.trapped)])
+        });
+        package.add(
+            &Table {
+                name: "zones",
+                shapes: "GEOMETRY",
+                columns: &[NAME, number("people"), number("trapped")],
+            },
+            rows,
+        )?;
+    }
+    Ok(())
+}
+
+/// Parts of one kind make its multiple kind, which a GIS can draw.
+fn shape(parts: &[Part]) -> Option<Geometry> {
+    let (mut points, mut lines, mut polygons) = (Vec::new(), Vec::new(), Vec::new());
+    for part in parts.iter().cloned() {
+        match part {
+            Part::Point(point) => points.push(Point(point)),
+            Part::Line(line) => lines.push(line),
+            Part::Polygon(polygon) => polygons.push(polygon),
+        }
+    }
+    let kinds = [
+        (!points.is_empty()).then(|| MultiPoint(points).into()),
+        (!lines.is_empty()).then(|| MultiLineString(lines).into()),
+        (!polygons.is_empty()).then(|| MultiPolygon(polygons).into()),
+    ];
+    let mut kinds: Vec<Geometry> = kinds.into_iter().flatten().collect();
+    if kinds.len() > 1 {
+        Some(Geometry::GeometryCollection(GeometryCollection(kinds)))
+    } else {
+        kinds.pop()
+    }
+}

@@ -1,0 +1,121 @@
+//! The table that says how fast each class of road is.
+
+use std::path::Path;
+
+use sandtide_geo::{SpeedUnit, column_key, excerpt};
+
+use crate::table::{Row, Table};
+use crate::{Decoder, Note, Result, TableError};
+
+const CLASS_HEADINGS: [&str; 6] = ["class", "highway", "fclass", "type", "roadtype", "code"];
+/// A speed without a unit is in meters a second. Above the first of these that is doubted, and above the
+/// second it is refused.
+const DOUBTFUL: f64 = 5.0;
+const IMPLAUSIBLE: f64 = 40.0;
+
+/// A row of a table of road speeds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpeedRow {
+    /// Where it stands in its file, from 1.
+    pub line: u64,
+    /// As the roads spell it.
+    pub class: String,
+    /// In meters a second.
+    pub speed: f64,
+}
+
+struct Layout {
+    first_row: usize,
+    width: usize,
+    class: usize,
+    speed: usize,
+    unit: Option<SpeedUnit>,
+}
+
+impl Decoder<'_> {
+    /// The rows of a table whose classes are those in the roads' `column`. Without a header, the class comes
+    /// first and the speed second.
+    pub fn road_speeds(&mut self, path: &Path, column: &str) -> Result<Vec<SpeedRow>> {
+        self.table(path, |decoder, table| {
+            let (rows, is_doubtful) = parse(table, &layout(table, column)?)?;
+            decoder.notes.extend(
+                is_doubtful.then(|| Note::SpeedUnitAssumed { file: path.display().to_string() }),
+            );
+            Ok(rows)
+        })
+    }
+}
+
+/// The header is the row above the first that has a speed.
+fn layout(table: &Table, column: &str) -> std::result::Result<Layout, TableError> {
+    let has_number = |row: &Row| {
+        row.width() > 1
+            && row.fields().any(|field| field.starts_with(|first: char| first.is_ascii_digit()))
+    };
+    let first_row = table
+        .rows()
+        .position(|row| has_number(&row))
+        .ok_or(TableError::NoRows("class and speed"))?;
+    let header = table
+        .rows()
+        .take(first_row)
+        .filter(|row| row.fields().filter(|field| !field.is_empty()).count() > 1)
+        .last();
+    let Some(header) = header else {
+        return Ok(Layout { first_row, width: 2, class: 0, speed: 1, unit: None });
+    };
+    let is_speed =
+        |name: &str| column_key(name).contains("speed") || name.parse::<SpeedUnit>().is_ok();
+    let speed = header
+        .fields()
+        .position(is_speed)
+        .or((header.width() == 2).then_some(1))
+        .ok_or(TableError::NoRows("class and speed"))?;
+    let named = |key: &str| {
+        header.fields().position(|name| column_key(name) == key).filter(|&class| class != speed)
+    };
+    let class = named(&column_key(column))
+        .or_else(|| CLASS_HEADINGS.into_iter().find_map(named))
+        .unwrap_or(usize::from(speed == 0));
+    Ok(Layout { first_row, width: header.width(), class, speed, unit: unit_of(header.get(speed))? })
+}
+
+/// As in `speed (km/h)`, `speed_mph` or `kph`.
+fn unit_of(heading: &str) -> std::result::Result<Option<SpeedUnit>, TableError> {
+    let bare = heading.trim_end_matches([')', ']']);
+    let tails = bare.match_indices([' ', '_', '(', '[']).map(|(at, _)| &bare[at + 1..]);
+    let after_speed = bare.get(5..).filter(|_| column_key(bare).starts_with("speed"));
+    match [bare].into_iter().chain(tails).chain(after_speed).find_map(|tail| tail.parse().ok()) {
+        None if bare != heading => Err(TableError::UnknownSpeedUnit(excerpt(heading))),
+        unit => Ok(unit),
+    }
+}
+
+/// With whether a speed is high for having no unit.
+fn parse(table: &Table, layout: &Layout) -> std::result::Result<(Vec<SpeedRow>, bool), TableError> {
+    let (mut rows, mut is_doubtful) = (Vec::new(), false);
+    let marks = table.marks(layout.first_row, |column| column == layout.speed);
+    for row in table.body(layout.first_row, layout.width) {
+        let row = row?;
+        let (line, text) = (row.line, row.get(layout.speed));
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let number = marks.read(number.trim()).map_err(|cause| TableError::Number {
+            line,
+            field: layout.speed + 1,
+            cause,
+        })?;
+        let number = number.filter(|&speed| speed >= 0.0).ok_or(TableError::BadSpeed(line))?;
+        let unit = if unit.is_empty() {
+            layout.unit
+        } else {
+            Some(unit.parse().map_err(|_| TableError::BadSpeed(line))?)
+        };
+        if unit.is_none() && number > IMPLAUSIBLE {
+            return Err(TableError::SpeedWithoutUnit { line, speed: number });
+        }
+        is_doubtful |= unit.is_none() && number > DOUBTFUL;
+        let speed = unit.map_or(number, |unit| number * (unit.meters_a_minute / 60.0));
+        rows.push(SpeedRow { line, class: row.get(layout.class).into(), speed });
+    }
+    Ok((rows, is_doubtful))
+}

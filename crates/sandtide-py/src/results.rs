@@ -1,0 +1,134 @@
+//! A finished study or travel times, for `sandtide._study_results`.
+
+use std::path::PathBuf;
+
+use numpy::PyArray1;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use sandtide::{Cell, Grid};
+use sandtide_draw::{PeopleTable, Presentation, Reader, words};
+use sandtide_files::{Outputs, study};
+use sandtide_geo::Rows;
+use sandtide_study::{Evacuation, Measure, Travel};
+
+use crate::arguments::{array, collect};
+use crate::run::{Threads, raise, run_on_pool};
+
+pub enum Answer {
+    Evacuation(Evacuation),
+    Travel(Travel),
+}
+
+#[pyclass(frozen, module = "sandtide._native")]
+pub struct Study {
+    pub answer: Answer,
+    pub presentation: Presentation,
+    /// As absolute paths, since the working folder may change before it is saved.
+    pub inputs: Vec<PathBuf>,
+    pub threads: Threads,
+}
+
+impl Study {
+    fn evacuation(&self) -> &Evacuation {
+        let (Answer::Evacuation(trips) | Answer::Travel(Travel { trips, .. })) = &self.answer;
+        trips
+    }
+}
+
+#[pymethods]
+impl Study {
+    fn summary(&self) -> String {
+        match &self.answer {
+            Answer::Evacuation(evacuation) => {
+                sandtide_draw::summary_json(evacuation, &self.presentation.warnings)
+            }
+            Answer::Travel(travel) => {
+                sandtide_draw::travel_json(travel, &self.presentation.warnings)
+            }
+        }
+        .to_string()
+    }
+
+    fn finding(&self) -> Vec<String> {
+        match &self.answer {
+            Answer::Evacuation(evacuation) => words::finding(evacuation),
+            Answer::Travel(travel) => words::travel_finding(travel),
+        }
+    }
+
+    /// The grid's placement, if it has one, and its system as well-known text.
+    fn location(&self) -> (Option<[[f64; 2]; 3]>, Option<String>) {
+        let frame = self.evacuation().scene.frame();
+        let placement =
+            frame.transform.map(|grid| [grid.origin, grid.across, grid.down].map(Into::into));
+        (placement, frame.crs.as_ref().and_then(|crs| crs.wkt()))
+    }
+
+    fn raster<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        let measure = match (name, &self.answer) {
+            ("status", _) => return array(py, whole(&self.evacuation().statuses())?),
+            ("nearest", Answer::Travel(travel)) => return array(py, whole(&travel.nearest())?),
+            ("deadline", _) => Measure::Deadline,
+            ("needed_speed", _) => Measure::NeededSpeed,
+            ("saves", _) => Measure::Saves,
+            _ => Measure::Walk,
+        };
+        array(py, whole(&self.evacuation().raster(measure))?)
+    }
+
+    /// The table's columns, the input's own as text, and each row's feature. `None` without people.
+    #[expect(clippy::type_complexity, reason = "it is one Python tuple")]
+    fn people<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<Option<(Bound<'py, PyDict>, Vec<(String, Vec<&str>)>, Vec<u32>)>> {
+        let table = match &self.answer {
+            Answer::Evacuation(evacuation) => PeopleTable::new(evacuation),
+            Answer::Travel(travel) => PeopleTable::of_travel(travel),
+        };
+        let Some(table) = table else { return Ok(None) };
+        let (rows, columns) = (Vec::from_iter(table.rows()), PyDict::new(py));
+        for (name, reader) in table.columns() {
+            match reader {
+                Reader::Number(number) => columns
+                    .set_item(name, PyArray1::from_vec(py, collect(rows.iter().map(number))?)),
+                Reader::Text(text) => columns.set_item(name, collect(rows.iter().map(text))?),
+            }?;
+        }
+        let features = collect(rows.iter().map(|row| row.group.feature))?;
+        let own = table.own_columns().into_iter().map(|(name, column)| {
+            (name, features.iter().map(|&row| column.get(row as usize)).collect())
+        });
+        Ok(Some((columns, own.collect(), features)))
+    }
+
+    fn report(&self, py: Python<'_>) -> PyResult<String> {
+        run_on_pool(py, self.threads, |_| match &self.answer {
+            Answer::Evacuation(evacuation) => {
+                Ok(sandtide_draw::report(evacuation, &self.presentation)?)
+            }
+            Answer::Travel(travel) => Ok(sandtide_draw::travel_report(travel, &self.presentation)?),
+        })
+    }
+
+    fn save(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
+        let mut outputs = Outputs::default();
+        self.inputs.iter().for_each(|input| outputs.protect(input));
+        run_on_pool(py, self.threads, |_| match &self.answer {
+            Answer::Evacuation(evacuation) => {
+                study::save(evacuation, &self.presentation, &folder, outputs)
+            }
+            Answer::Travel(travel) => {
+                study::save_travel(travel, &self.presentation, &folder, outputs)
+            }
+        })
+    }
+}
+
+fn whole<T: Clone + Default>(rows: &impl Rows<T>) -> PyResult<Grid<T>> {
+    let mut grid = Grid::filled(rows.shape(), T::default()).map_err(raise)?;
+    for (row, values) in grid.values_mut().chunks_mut(rows.shape().cols()).enumerate() {
+        rows.read(Cell::new(row, 0), values);
+    }
+    Ok(grid)
+}

@@ -1,0 +1,76 @@
+"""Saved studies side by side."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scenes import PACE, points
+
+import sandtide
+
+RELEASED = Path(__file__).parent / "format-1"
+"""What the first release wrote for `evacuate` below, with the refuge at cell:0,0."""
+
+
+def evacuate(shop, folder, *flags):
+    shop.write("hazard.tif", np.full((1, 12), 4.5))
+    points(shop, "people.csv", (1.5, 0.5), (6.5, 0.5), (10.5, 0.5), values=[1, 20, 300])
+    shop.run("evacuate --hazard hazard.tif --people people.csv", PACE, *flags, "-o", Path(folder))
+
+
+def test_it_tells_what_differs_and_who_is_saved_or_lost(shop, visit):
+    evacuate(shop, "west", "--safe cell:0,0")
+    evacuate(shop, "<east>", "--safe cell:0,11 --delay 1")
+    found = shop.json("compare west <east> west -o page.html")
+    assert [(one["trapped"], one["saved"], one["lost"]) for one in found["studies"]] == [
+        (320, None, None),
+        (21, 300, 1),
+        (320, 0, 0),
+    ]
+    assert found["differences"] == [
+        {"name": "safe", "values": [["cell:0,0"], ["cell:0,11"], ["cell:0,0"]]},
+        {"name": "delay_min", "values": [0, 1, 0]},
+    ]
+    assert sandtide.compare("west", "<east>", Path("west")) == found
+    assert ["trapped", "320", "21"] in [
+        line.split() for line in shop.run("compare west <east>").splitlines()
+    ]
+    page = visit("page.html", script="onload = () => document.body.classList.add('ready')")
+    assert "From west to <east>: 300 saved, 1 lost" in page.inner_text("main")
+    assert [page.locator(kind).count() for kind in ["polyline", "circle.saved", "circle.lost"]] == [
+        3,
+        1,
+        1,
+    ]
+
+
+def test_a_study_of_the_first_release_opens_and_can_be_replaced(shop):
+    shutil.copytree(RELEASED, "old")
+    evacuate(shop, "new", "--safe cell:0,0 --safe cell:0,11 --cell-size 5")
+    found = shop.json("compare old new -o page.html")
+    assert [(one["trapped"], one["saved"]) for one in found["studies"]] == [(320, None), (20, 300)]
+    assert [one["name"] for one in found["differences"]] == ["safe", "cell_size_m", "cols", "rows"]
+    evacuate(shop, "old", "--safe cell:0,0")
+    assert Path("old/study.gpkg").exists()
+
+
+def test_other_people_are_not_matched(shop):
+    evacuate(shop, "one", "--safe cell:0,0")
+    points(shop, "others.csv", (2.5, 0.5))
+    shop.run("evacuate --hazard hazard.tif --people others.csv --safe cell:0,0 -o two")
+    assert shop.json("compare one two -o page.html")["studies"][1]["saved"] is None
+    assert "only the ground is compared" in Path("page.html").read_text()
+
+
+def test_what_cannot_be_compared_is_refused(shop):
+    evacuate(shop, "one", "--safe cell:0,0")
+    shop.refuses("compare one .", saying="not the folder of an evacuation study")
+    shop.refuses("compare one one -o one/report.html", saying="one of the inputs")
+    shop.refuses("compare one one -o people.csv", saying="must end in .html")
+    with pytest.raises(ValueError, match="from 2 to 12 studies"):
+        sandtide.compare("one")
+    summary = Path("one/summary.json")
+    summary.write_text(json.dumps(json.loads(summary.read_text()) | {"format": 2}))
+    shop.refuses("compare one one", saying="a later version")
