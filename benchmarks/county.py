@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from tables import heading, row
 
 WEST, NORTH = 400_000, 5_000_000
+QUESTIONS = "--add-refuges 3 --capacity-column room --closures roads"
 Case = Callable[[float], str]
 """Writes its inputs at a share of its full size, and gives their flags."""
 
@@ -69,6 +70,16 @@ def county(share: float) -> str:
     return "--roads roads.json --delay 10min"
 
 
+def plan(share: float) -> str:
+    """100,000 people in such a county, with three new sites, capacities and every road's closure."""
+    side = 100 * round((20_000 * share) ** 0.5)
+    county(share / 5)
+    towers = placed([(0.6 * side, (0.1 + 0.2 * tower) * side) for tower in range(5)])
+    rows = np.column_stack([towers, np.full(5, 5000 * share)])
+    np.savetxt("towers.csv", rows, "%.2f", ",", header="x,y,room", comments="")
+    return f"--roads roads.json --delay 10min --safe spared --safe towers.csv {QUESTIONS}"
+
+
 def buildings(share: float) -> str:
     """100,000 people on open ground, each inside a barrier."""
     across = round((100_000 * share) ** 0.5)
@@ -111,7 +122,7 @@ def main() -> None:
     parser.add_argument("binary", type=Path)
     binary = parser.parse_args().binary.resolve()
     heading("Case", "A tenth, s", "Whole, s", "Ratio", "A tenth, MB", "Whole, MB", "Ratio")
-    cases: list[Case] = [county, buildings, river, park]
+    cases: list[Case] = [county, plan, buildings, river, park]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for case in cases:

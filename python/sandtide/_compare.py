@@ -30,7 +30,7 @@ def compare(*folders: PathLike, output: PathLike | None = None) -> dict[str, Any
     --------
     >>> import tempfile
     >>> import numpy as np
-    >>> hazard, homes = np.array([[9, 2, np.inf]]), np.array([[5, 3, 0]])
+    >>> hazard, homes = np.array([[9, 3, np.inf]]), np.array([[5, 3, 0]])
     >>> with tempfile.TemporaryDirectory() as now, tempfile.TemporaryDirectory() as later:
     ...     sandtide.evacuate(hazard, people=homes, cell_size=100).save(now)
     ...     sandtide.evacuate(hazard, people=homes, cell_size=100, delay=1).save(later)

@@ -38,7 +38,7 @@ class _Results:
         found = self._study.people()
         if found is None:
             return None
-        pandas = _optional("pandas", "people")
+        pandas = _optional("pandas", f"{type(self).__name__}.people")
         columns, own, features = found
         table = pandas.DataFrame(columns)
         if self._own_columns is None:
@@ -67,7 +67,8 @@ class _Results:
         return f'<iframe {frame} srcdoc="{html.escape(self._study.report())}"></iframe>'
 
     def _raster(self, name: str, **attributes: Any) -> "DataArray":
-        xarray, values = _optional("xarray", name), self._study.raster(name)
+        xarray = _optional("xarray", f"{type(self).__name__}.{name}")
+        values = self._study.raster(name)
         array = xarray.DataArray(values, dims=("y", "x"), name=name, attrs=attributes)
         placement, system = self._study.location()
         if placement is None:
@@ -138,7 +139,7 @@ def _optional(package: str, attribute: str) -> Any:
     try:
         return importlib.import_module(package)
     except ImportError as error:
-        raise ImportError(f"`{attribute}` needs {package}; `save` writes it as a file") from error
+        raise ImportError(f"{attribute} needs {package}; `save` writes it as a file") from error
 
 
 def _typed(pandas: Any, texts: list[str]) -> Any:

@@ -64,9 +64,8 @@ def test_commands_in_the_manual(request, tmp_path, name):
     if name == "README.md":
         shell("sandtide demo", tmp_path)
     lay_out_examples(tmp_path)
-    if name == "evacuation.md":
-        for place in "seaside", "hilo":
-            shutil.copytree(request.getfixturevalue("data") / place, tmp_path, dirs_exist_ok=True)
+    for place in {"evacuation.md": ["seaside", "hilo"], "wildfire.md": ["landfire"]}.get(name, []):
+        shutil.copytree(request.getfixturevalue("data") / place, tmp_path, dirs_exist_ok=True)
     for command, shown in commands(PAGES[name]):
         if "sandtide check" in command and not shutil.which("c++"):
             pytest.skip("c++ is not installed")

@@ -54,4 +54,4 @@ def test_overloads_take_every_parameter(function):
 def test_help_opens_with_a_short_signature(function):
     page = pydoc.plaintext.document(function)
     signature = page[: page.index(function.__doc__.splitlines()[0])]
-    assert len(" ".join(signature.split())) < 500
+    assert len(" ".join(signature.split())) < 50 + 20 * len(inspect.signature(function).parameters)

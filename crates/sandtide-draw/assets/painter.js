@@ -115,17 +115,17 @@ export class Painter {
   /** A name that finds no room appears on zooming in. */
   drawRefuges(reserved) {
     const { pen, viewport: { size } } = this;
-    const marker = ({ name, at, isNew }) => {
+    const marker = ({ name, at, ...kind }) => {
       const [x, y] = this.project(...at);
-      return { name, x, y, isNew, width: Math.min(size[0] - 4, pen.measureText(name).width) };
+      return { name, x, y, ...kind, width: Math.min(size[0] - 4, pen.measureText(name).width) };
     };
     const markers = data.refuges.map(marker).filter(({ x, y }) => x >= 0 && y >= 0 && x <= size[0] && y <= size[1]);
     const labels = placeLabels(markers, size, reserved);
     labels.forEach(({ x, y, anchor }) => anchor && this.outlined(new Path2D(`M${x},${y}L${anchor}`), "black", 1));
-    for (const { x, y, isNew } of markers) {
-      const peak = new Path2D(`M${x},${y - 7}l7,12h-14z`);
+    for (const { x, y, isNew, isClosure } of markers) {
+      const peak = new Path2D(isClosure ? `M${x},${y - 7}l7,7l-7,7l-7,-7z` : `M${x},${y - 7}l7,12h-14z`);
       this.outlined(peak, "black", 1.5);
-      Object.assign(pen, { fillStyle: css(isNew ? COLORS.site : COLORS.safe) }).fill(peak);
+      Object.assign(pen, { fillStyle: isClosure ? "black" : css(isNew ? COLORS.site : COLORS.safe) }).fill(peak);
     }
     labels.forEach(({ name, box }) => this.write(name, box.left, box.top + box.height / 2, box.width));
   }

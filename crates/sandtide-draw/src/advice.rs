@@ -1,7 +1,7 @@
 //! What to do about a study's finding, in words that a council can read.
 
 use sandtide_geo::{Coord, tidy};
-use sandtide_study::{Evacuation, Sites};
+use sandtide_study::{Closure, Evacuation, Sites};
 
 use crate::words::{are, count, duration, named, refuge};
 
@@ -75,20 +75,32 @@ fn more_room(Evacuation { summary, .. }: &Evacuation) -> Option<String> {
     })
 }
 
-fn what_to_keep_open(Evacuation { summary, plan, .. }: &Evacuation) -> Option<String> {
-    let worst = plan.closures.as_ref()?.first()?;
-    let more = worst.trapped - summary.trapped();
-    Some(if more > ROUNDING {
-        format!(
-            "Keep {} open: without it {} {} trapped, which is {} more.",
-            named("road or crossing", &worst.name),
-            count(worst.trapped),
-            are(worst.trapped),
-            count(more)
-        )
-    } else {
-        "No one more is trapped by any single closure that was tried.".into()
-    })
+/// The closure that traps the most, and the middle of it, unless it traps no one more.
+pub(crate) fn worst_closure(
+    Evacuation { summary, plan, .. }: &Evacuation,
+) -> Option<(&Closure, Coord)> {
+    let worst = plan
+        .closures
+        .as_ref()?
+        .first()
+        .filter(|worst| worst.trapped > summary.trapped() + ROUNDING)?;
+    let points = Vec::from_iter(worst.parts.first()?.points());
+    Some((worst, (*points.get(points.len() / 2)? + points[(points.len() - 1) / 2]) / 2.0))
+}
+
+fn what_to_keep_open(evacuation: &Evacuation) -> Option<String> {
+    evacuation.plan.closures.as_ref()?;
+    let Some((worst, at)) = worst_closure(evacuation) else {
+        return Some("No one more is trapped by any single closure that was tried.".into());
+    };
+    let more = count(worst.trapped - evacuation.summary.trapped());
+    Some(format!(
+        "Keep {} open, at {}: without it {} {} trapped, which is {more} more.",
+        named("road or crossing", &worst.name),
+        coordinates(at),
+        count(worst.trapped),
+        are(worst.trapped)
+    ))
 }
 
 fn where_to_start(evacuation: &Evacuation) -> Option<String> {

@@ -96,10 +96,11 @@ pub fn finding(evacuation: &Evacuation) -> Vec<String> {
     let has_one_speed = evacuation.scene.settings().speed_column.is_none();
     if has_one_speed && departure.speed > SPEEDS[0] {
         sentences.push(format!(
-            "At a slow walk of {} m/s, {} {}.",
+            "At a slow walk of {} m/s, {} {}{}.",
             SPEEDS[0],
             count(slow),
-            are(slow)
+            are(slow),
+            if summary.without_place.is_some() { " trapped" } else { "" }
         ));
     }
     if spared > 0.0 {

@@ -200,7 +200,9 @@ def test_a_signal_ends_the_solution_and_leaves_no_files(desk, stop):
     temporary.mkdir()
     name = desk.write("breeder.py", BREEDER + "while True: pass")
     environment = os.environ | {"TMPDIR": str(temporary)}
-    check = desk.start("check", "hedgehog", name, "--time-limit", "10min", env=environment)
+    # A job in the background inherits some signals as ignored.
+    options = {"env": environment, "preexec_fn": lambda: signal.signal(stop, signal.SIG_DFL)}
+    check = desk.start("check", "hedgehog", name, "--time-limit", "10min", **options)
     while not (desk.folder / "pids").exists():
         assert check.poll() is None
         time.sleep(0.01)

@@ -48,7 +48,7 @@ def test_rows_count_as_one_only_with_a_word(shop):
     assert shop.json(EVACUATE, "--people p.csv")["people"] == 2
     assert "`POP20` may be a count; --people-column" in shop.err
     assert shop.json(EVACUATE, "--people p.csv --people-column pop20")["people"] == 1000
-    assert shop.err == ""
+    assert shop.err.count("\n") == 1 and "assumes no crowding" in shop.err
     shop.refuses(EVACUATE, "--people p.csv --people-column POP10", saying="it has x, y, POP20")
     points(shop, "p.csv", (1, 1), (2, 2), column="id")
     shop.run(EVACUATE, "--people p.csv")

@@ -229,7 +229,7 @@ def test_a_polygon_across_a_global_grids_seam(shop, crs, first, west, columns):
     ring = [(west, 1), (west + 40, 1), (west + 40, 9), (west, 9), (west, 1)]
     Path("box.json").write_text(json.dumps({"type": "Polygon", "coordinates": [ring]}))
     assert marked(shop, "box.json") == [[8, col] for col in columns]
-    assert "no route crosses" in shop.err
+    assert shop.err == ""
 
 
 def test_a_stated_unit_is_never_ignored(flat):

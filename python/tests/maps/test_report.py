@@ -172,6 +172,7 @@ def test_the_legend_fits_a_laptop_and_a_taps_answer_fits_a_phone(shop, visit):
         expect(page.locator("#legend")).to_be_in_viewport(ratio=1)
         assert page.evaluate("scrollY") == 0
     page = visit("town/report.html", 360, 600)
+    page.locator("#map").scroll_into_view_if_needed()
     box = page.locator("#map").bounding_box()
     page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(page.locator("#picked")).to_contain_text("hazard")
@@ -270,7 +271,9 @@ def test_a_basemap_lies_beneath_in_its_own_colors(shop, visit, name, options):
     shop.run("evacuate --hazard hazard.tif --roads road.json --safe cell:1,1 -o s --basemap", name)
     page = visit("s/report.html")
     pixels = map_image(page)
-    middle, quarter = pixels[len(pixels) // 2], len(pixels) // 20
+    # JPEG's colors run by one of its pixels.
+    is_jpeg = "jp" in f"{name}{options}"
+    middle, quarter = pixels[len(pixels) // 2], len(pixels) // (12 if is_jpeg else 20)
     assert middle[len(middle) // 2 - quarter] == pytest.approx([255, 0, 0], abs=12)
     assert middle[len(middle) // 2 + quarter] == pytest.approx([0, 0, 255], abs=12)
 

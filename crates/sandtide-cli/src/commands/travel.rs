@@ -14,7 +14,7 @@ use crate::study::{GroundOptions, ResultOptions, tell_refuges};
 
 /// Find the time from everywhere to the nearest of some places, with no hazard
 #[derive(clap::Args)]
-#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide demo -o town\n  sandtide travel --to town/refuges.csv --roads town/roads.geojson \\\n      --people town/residents.csv --bands 5,10,15 -o trips"))]
+#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide demo -o town\n  sandtide travel --to town/refuges.csv --roads town/roads.geojson \\\n      --elevation town/elevation.tif --people town/residents.csv --bands 5,10,15 -o trips"))]
 pub struct Travel {
     /// Where people go, such as clinics
     #[arg(long, value_name = "PLACES", value_parser = place, allow_hyphen_values = true, required = true)]

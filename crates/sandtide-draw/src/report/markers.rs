@@ -5,7 +5,7 @@ use sandtide_study::{Evacuation, Scene};
 use serde_json::{Value, json};
 
 use super::sheet::Sheet;
-use crate::words;
+use crate::{advice, words};
 
 const MOST_MARKED: usize = 300;
 /// Later refuges go by their numbers on the map.
@@ -28,8 +28,9 @@ pub(super) fn refuge_names(scene: &Scene) -> Value {
         .collect()
 }
 
-/// A marker for each new site, and for each of the largest refuges.
-pub(super) fn refuges(Evacuation { scene, plan, .. }: &Evacuation, sheet: Sheet) -> Value {
+/// A marker for each new site, for the worst closure, and for each of the largest refuges.
+pub(super) fn refuges(evacuation: &Evacuation, sheet: Sheet) -> Value {
+    let Evacuation { scene, plan, .. } = evacuation;
     let mut refuges: Vec<_> = scene
         .refuge_names()
         .iter()
@@ -43,7 +44,8 @@ pub(super) fn refuges(Evacuation { scene, plan, .. }: &Evacuation, sheet: Sheet)
     let sites = (1..).zip(plan.sites.iter().flat_map(|sites| &sites.chosen)).map(|(number, site)| {
         json!({ "name": format!("new site {number}"), "at": sheet.place(sheet.frame.to_pixel(site.position)), "isNew": true })
     });
-    sites.chain(refuges.take(MOST_MARKED)).collect()
+    let closure = advice::worst_closure(evacuation).map(|(_, at)| json!({ "name": "keep open", "at": sheet.place(sheet.frame.to_pixel(at)), "isClosure": true }));
+    sites.chain(closure).chain(refuges.take(MOST_MARKED)).collect()
 }
 
 /// None if there are many, as when every building is one.

@@ -92,16 +92,6 @@ pub(super) fn of_plan(evacuation: &Evacuation) -> Vec<Value> {
         });
         tables.push(table(["New site", "People saved"], rows));
     }
-    if let Some(closures) = &plan.closures {
-        let rows = closures.iter().map(|lost| {
-            [
-                short_name("number", &lost.name),
-                count(lost.trapped),
-                count(lost.trapped - summary.trapped()),
-            ]
-        });
-        tables.push(table(["If this is lost", "Trapped", "More"], first_of(rows)));
-    }
     if let Some(zones) = &plan.zones {
         let mut zones = Vec::from_iter(zones);
         zones.sort_by(|a, b| b.trapped.total_cmp(&a.trapped));
@@ -112,6 +102,16 @@ pub(super) fn of_plan(evacuation: &Evacuation) -> Vec<Value> {
     }
     if summary.people.is_some() {
         tables.extend([refuge_sizes(evacuation), streets(evacuation)]);
+    }
+    if let Some(closures) = &plan.closures {
+        let rows = closures.iter().map(|lost| {
+            [
+                short_name("number", &lost.name),
+                count(lost.trapped),
+                count(lost.trapped - summary.trapped()),
+            ]
+        });
+        tables.push(table(["If this is lost", "Trapped", "More"], first_of(rows)));
     }
     tables
 }

@@ -10,7 +10,7 @@ use crate::{Error, Layers, Result, Settings};
 /// It only places the study's own grid, which is finer, so it can be coarse.
 const SIDE: f64 = 32.0 * STREET_CELL;
 
-/// On the grid of the first raster, or else around the shapes. Also tells whether that is so.
+/// On the grid of the first raster, or else around the first shapes, preferring those in a projected system. Also tells whether that is so.
 pub(crate) fn calm(layers: &Layers, settings: &Settings) -> Result<(Raster<f64>, bool)> {
     let places = layers.people.iter().chain(&layers.safe).chain(&layers.barriers);
     let in_files = places
@@ -27,21 +27,25 @@ pub(crate) fn calm(layers: &Layers, settings: &Settings) -> Result<(Raster<f64>,
             Layer::Features(features) => shapes.push(features),
         }
     }
-    let frame =
-        match (rasters.first(), shapes.iter().find(|own| own.crs.is_some()).or(shapes.first())) {
-            (Some(raster), _) => raster.frame.clone(),
-            (None, Some(first)) => {
-                // Those in other systems are covered later, when the grid grows.
-                let alike = shapes.iter().filter(|own| {
-                    own.crs.as_ref().map(ToString::to_string)
-                        == first.crs.as_ref().map(ToString::to_string)
-                });
-                let reach = bounds(alike.flat_map(|own| own.parts()).flat_map(Part::points))
-                    .ok_or(Error::NoGround)?;
-                frame_around(first, reach, SIDE, settings)?
-            }
-            (None, None) => return Err(Error::NoGround),
-        };
+    let frame = match (
+        rasters.first(),
+        shapes
+            .iter()
+            .min_by_key(|own| own.crs.as_ref().map_or(2, |crs| crs.full_turn().is_some().into())),
+    ) {
+        (Some(raster), _) => raster.frame.clone(),
+        (None, Some(first)) => {
+            // Those in other systems are covered later, when the grid grows.
+            let alike = shapes.iter().filter(|own| {
+                own.crs.as_ref().map(ToString::to_string)
+                    == first.crs.as_ref().map(ToString::to_string)
+            });
+            let reach = bounds(alike.flat_map(|own| own.parts()).flat_map(Part::points))
+                .ok_or(Error::NoGround)?;
+            frame_around(first, reach, SIDE, settings)?
+        }
+        (None, None) => return Err(Error::NoGround),
+    };
     settings.budget.require_cells(frame.shape, size_of::<f64>())?;
     let never = Grid::filled(frame.shape, f64::INFINITY)?;
     Ok((Raster::new(frame, never), rasters.is_empty()))
