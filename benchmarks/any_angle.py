@@ -1,4 +1,4 @@
-"""Measures `spread` at any angle: its errors against closed forms, and its time beside eikonalfm's."""
+"""Measures `spread` at any angle: errors against closed forms, and time beside eikonalfm's."""
 
 import statistics
 from functools import partial

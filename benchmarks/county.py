@@ -71,7 +71,7 @@ def county(share: float) -> str:
 
 
 def plan(share: float) -> str:
-    """100,000 people in such a county, with three new sites, capacities and every road's closure."""
+    """100,000 people in such a county, with three sites, capacities and every closure."""
     side = 100 * round((20_000 * share) ** 0.5)
     county(share / 5)
     towers = placed([(0.6 * side, (0.1 + 0.2 * tower) * side) for tower in range(5)])

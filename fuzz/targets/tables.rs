@@ -1,4 +1,4 @@
-//! Land-cover classes, people and roads, through a whole study.
+//! Land-cover classes, road speeds, people and roads, through a whole study.
 #![no_main]
 
 use sandtide::{Engine, Grid};
@@ -11,6 +11,7 @@ fn read(decoder: &mut Decoder) -> Option<Layers> {
     let raster = |value: fn(usize) -> f64| {
         Raster::new(frame.clone(), Grid::from_fn(frame.shape, |cell| value(cell.col)).unwrap())
     };
+    let _ = decoder.road_speeds("classes.csv".as_ref(), "highway");
     let mut classes = Classes::default();
     for row in decoder.classes("classes.csv".as_ref()).ok()? {
         classes.insert(row.class, Cover::new(&row.text, row.number).ok()?).ok()?;

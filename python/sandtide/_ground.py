@@ -51,7 +51,7 @@ def ground(safe: list[str | Layer], given: Mapping[str, Any]) -> Ground:
         raise ValueError("land_cover and classes must be given together")
     require(given, off_road="roads", people_column="people")
     band, classes = given["band"], given["classes"]
-    if band is not None and not (isinstance(band, numbers.Integral) and band >= 1):
+    if band is not None and not (isinstance(band, numbers.Integral) and int(band) >= 1):
         raise ValueError(f"band must be a whole number from 1, not {band!r}")
     return Ground(
         safe=safe,

@@ -45,7 +45,7 @@ fn refuse(bytes: usize) {
     }
     let _ =
         writeln!(io::stderr(), "error: out of memory: this process cannot have {bytes} more bytes");
-    Outputs::abandon_all(|| end());
+    Outputs::abandon_all(end);
 }
 
 // SAFETY: every call goes to the system's allocator as it is, and its result comes back as it is.

@@ -18,6 +18,7 @@ const ASSETS: &[(&str, &str)] = &assets![
     "replay.html",
     "replay.js",
     "study.html",
+    "axes.html",
     "tables.html",
     "report.html",
     "travel.html",

@@ -10,6 +10,9 @@ use std::collections::{BTreeMap, BinaryHeap};
 /// No choice costs more.
 pub(crate) const DEAREST: i64 = 1 << 40;
 
+/// Costs, each with a group.
+type CheapestFirst = BinaryHeap<Reverse<(i64, u32)>>;
+
 /// A refuge that a group can reach, and what it costs to send one of them there.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Choice {
@@ -23,7 +26,7 @@ pub(crate) struct Assignment {
     /// What a place in each full refuge is worth. With these added, no move gains anything.
     prices: Vec<i64>,
     /// For each refuge and each other, its groups by the cost of moving there. Some have left since.
-    moves: Vec<BTreeMap<u32, BinaryHeap<Reverse<(i64, u32)>>>>,
+    moves: Vec<BTreeMap<u32, CheapestFirst>>,
     groups: Vec<Group>,
 }
 
@@ -171,7 +174,8 @@ mod tests {
             let mut room = [(); 4].map(|()| rng.u32(..4));
             let mut group = |_| {
                 let choices = (0..4).filter_map(|refuge| {
-                    rng.bool().then(|| Choice { refuge, cost: rng.i64(0..9) * (DEAREST / 8) })
+                    let cost = rng.i64(0..9) * (DEAREST / 8);
+                    rng.bool().then_some(Choice { refuge, cost })
                 });
                 (choices.collect::<Vec<_>>(), rng.usize(1..3))
             };

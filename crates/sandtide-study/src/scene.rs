@@ -31,6 +31,7 @@ pub struct Scene {
     ground: Ground,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a scene has only one")]
 enum Ground {
     Grid(GridWays),
     Roads { network: Network, elevation: Option<Raster<f64>> },

@@ -1,6 +1,7 @@
 """Small studies to work out by hand. Cells are 10 m, and people walk one cell a minute."""
 
 import csv
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,7 @@ def random_town(shop, seed, *, has_roads, homes=25):
     corners = np.stack(np.meshgrid(np.arange(1.5, 18, 5), np.arange(1.5, 14, 5)), -1)
     corners += rng.uniform(-1, 1, corners.shape)
     pairs = [*zip(corners[:, :-1], corners[:, 1:], strict=True)]
-    pairs += zip(corners[:-1], corners[1:], strict=True)
+    pairs += itertools.pairwise(corners)
     lines = [[a.tolist(), b.tolist()] for ends in pairs for a, b in zip(*ends, strict=True)]
     shop.features("roads.json", *[("LineString", line) for line in lines])
     spots = rng.uniform((0.5, 0.5), (15, 13), (homes, 2))

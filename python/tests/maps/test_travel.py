@@ -56,7 +56,8 @@ def drive(shop):
         properties=[{"Kind": "Lane"}, {"Kind": "highway"}],
     )
     points(shop, "p.csv", (0, 0))
-    return "travel --to 501000,5000000 --roads roads.json --people p.csv -o trips --road-column kind --road-speeds speeds.csv"
+    speeds = "--road-column kind --road-speeds speeds.csv"
+    return f"travel --to 501000,5000000 --roads roads.json --people p.csv {speeds} -o trips"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 //! Saved studies side by side. Each is measured against the first.
 
 mod changes;
+mod curves;
 mod differences;
 
 use std::collections::BTreeMap;
@@ -11,12 +12,9 @@ use serde_json::{Value, json};
 
 use crate::page;
 use crate::report::split_folder;
-use crate::words::{count, figure, round_step, ticks};
+use crate::words::count;
 use changes::Changes;
 use differences::{Difference, differences};
-
-/// Okabe and Ito's. Later curves repeat them in dashes.
-const CURVE_COLORS: [&str; 6] = ["#1b1f24", "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00"];
 
 /// What a study's folder holds, whichever release wrote it.
 pub struct SavedStudy {
@@ -97,10 +95,11 @@ impl Comparison {
         let maps = self.studies.iter().zip(names).filter_map(|(study, name)| {
             Some(json!({ "name": name, "map": study.changes.as_ref()?.map }))
         });
+        let chart = curves::chart(self.studies.iter().map(|study| &study.summary).zip(names));
         let context = json!({
             "title": "Studies compared", "version": env!("CARGO_PKG_VERSION"), "data": null, "first": names[0],
             "has_people": first.summary["trapped"].is_number(), "rows": rows, "has_differences": !self.differences.is_empty(),
-            "chart": self.chart(names), "maps": Value::from_iter(maps), "keys": changes::keys(),
+            "chart": chart, "maps": Value::from_iter(maps), "keys": changes::keys(),
         });
         page::render("compare.html", &context)
     }
@@ -133,50 +132,6 @@ impl Comparison {
             .iter()
             .map(|own| row(&own.name, distinct(own.texts(|path| path), own.texts(shorten))));
         [header].into_iter().chain(totals.into_iter().flatten()).chain(differences).collect()
-    }
-
-    /// The curves and the axes, in hundredths of the plot. Null if no study has people.
-    fn chart(&self, names: &[String]) -> Value {
-        let point = |point: &Value| Some((point["delay_min"].as_f64()?, point["people"].as_f64()?));
-        let curves: Vec<Vec<(f64, f64)>> = self
-            .studies
-            .iter()
-            .map(|study| {
-                study.summary["trapped_by_delay"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .filter_map(point)
-                    .collect()
-            })
-            .collect();
-        let (last, most) =
-            curves.iter().flatten().fold((1f64, 1f64), |(last, most), &(delay, people)| {
-                (last.max(delay), most.max(people))
-            });
-        let step = round_step(most / 5.0).max(1.0);
-        let top = (most / step).ceil() * step;
-        let (x, y) =
-            (|delay: f64| 100.0 * delay / last, |people: f64| 100.0 - 100.0 * people / top);
-        let line = |(number, (curve, name)): (usize, (&Vec<(f64, f64)>, &String))| {
-            json!({
-                "name": name, "color": CURVE_COLORS[number % CURVE_COLORS.len()], "dashes": if number == 0 { "none".into() } else { format!("{} 4", 4 + 8 * number) },
-                "points": Vec::from_iter(curve.iter().map(|&(delay, people)| format!("{:.2},{:.2}", x(delay), y(people)))).join(" "),
-            })
-        };
-        let lines = Vec::from_iter(
-            curves
-                .iter()
-                .zip(names)
-                .enumerate()
-                .filter(|(_, (curve, _))| !curve.is_empty())
-                .map(line),
-        );
-        json!((!lines.is_empty()).then(|| json!({
-            "lines": lines,
-            "across": Vec::from_iter(ticks([0.0, last], 7, 0.0).into_iter().map(|delay| (x(delay), figure(delay)))),
-            "up": Vec::from_iter(ticks([0.0, top], 5, 1.0).into_iter().map(|people| (y(people), count(people)))),
-        })))
     }
 }
 

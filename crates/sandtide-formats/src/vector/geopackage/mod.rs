@@ -49,8 +49,7 @@ pub(super) fn read(
     let layer = choose(&database, file, name)?;
 
     let all = database.prepare(&format!("SELECT * FROM {}", quoted(&layer.table)))?;
-    let names =
-        all.column_names().into_iter().filter(|name| !name.eq_ignore_ascii_case(&layer.geometry));
+    let names = all.column_names().filter(|name| !name.eq_ignore_ascii_case(&layer.geometry));
     let used: Vec<(usize, String)> =
         names.filter_map(|name| Some((collector.column(name)?, quoted(name)))).collect();
     let fields: String = used.iter().map(|(_, name)| format!(", {name}")).collect();

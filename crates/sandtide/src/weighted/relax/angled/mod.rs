@@ -164,6 +164,7 @@ impl Workspace {
     fn prepare<S: Simd>(&mut self, Pass { simd, model, .. }: Pass<S>, changed: Changed) -> bool {
         let [upright, turned] = &mut self.sheets;
         let (mut reached, mut dearest): (Cells, _) = ([0; 64], Vector::new(simd, 0.0));
+        #[expect(clippy::needless_range_loop, reason = "the line picks a row of every layer")]
         for line in 0..WIDTH {
             for lane in (0..WIDTH / Vector::<S>::LEN).map(|vector| vector * Vector::<S>::LEN) {
                 let heights =
