@@ -203,7 +203,9 @@ impl Job {
                 path.display()
             ),
             json: json!({
-                "output": path.to_string_lossy(), "rows": frame.shape.rows(), "cols": frame.shape.cols(),
+                "output": path.to_string_lossy(),
+                "rows": frame.shape.rows(),
+                "cols": frame.shape.cols(),
                 "reached": valid, "never": infinite, "nodata": nodata, "min": min, "max": max,
             }),
         })

@@ -58,22 +58,41 @@ pub fn travel_json(travel: &Travel, warnings: &[String]) -> Value {
     let (names, own, of_people) =
         (&scene.names, scene.settings(), |count: f64| summary.people.map(|_| number(count)));
     let places = scene.refuge_names().iter().zip(&summary.people_by_refuge);
-    let band = |band: &Band| json!({ "minutes": number(band.minutes), "people": of_people(band.people), "area_m2": number(band.area) });
+    let band = |band: &Band| {
+        json!({
+            "minutes": number(band.minutes),
+            "people": of_people(band.people),
+            "area_m2": number(band.area),
+        })
+    };
     json!({
         "format": FORMAT,
         "people": summary.people.map(number),
-        "people_by_place": Value::from_iter(places.map(|(name, &people)| json!({ "place": name, "people": of_people(people) }))),
+        "people_by_place": Value::from_iter(places.map(|(name, &people)| json!({
+            "place": name,
+            "people": of_people(people),
+        }))),
         "within": Value::from_iter(travel.bands.iter().map(band)),
         "no_route": of_people(summary.trapped()),
         "moved_people": moves(summary.moved_people),
         "moved_places": moves(summary.moved_refuges),
         "inputs": {
-            "to": names.safe, "people": names.people, "roads": names.roads, "road_speeds": names.road_speeds,
-            "barriers": names.barriers, "elevation": names.elevation, "land_cover": names.land_cover, "classes": names.classes,
+            "to": names.safe,
+            "people": names.people,
+            "roads": names.roads,
+            "road_speeds": names.road_speeds,
+            "barriers": names.barriers,
+            "elevation": names.elevation,
+            "land_cover": names.land_cover,
+            "classes": names.classes,
         },
         "settings": {
-            "speed_m_s": departure.speed, "off_road": own.off_road, "corners": corners_name(own.corners),
-            "people_column": own.people_column, "snap_m": own.snap, "walked_along": walked_along(&travel.trips),
+            "speed_m_s": departure.speed,
+            "off_road": own.off_road,
+            "corners": corners_name(own.corners),
+            "people_column": own.people_column,
+            "snap_m": own.snap,
+            "walked_along": walked_along(&travel.trips),
         },
         "grid": grid(&travel.trips),
         "warnings": warnings,
@@ -83,8 +102,11 @@ pub fn travel_json(travel: &Travel, warnings: &[String]) -> Value {
 fn refuge_sizes(Evacuation { scene, summary, .. }: &Evacuation) -> Value {
     let size = |(refuge, name): (usize, &String)| {
         json!({
-            "name": name, "people": number(summary.people_by_refuge[refuge]), "no_other": number(summary.without_another[refuge]),
-            "capacity": scene.capacities()[refuge].map(number), "floor_area_m2": number(summary.floor_area(refuge)),
+            "name": name,
+            "people": number(summary.people_by_refuge[refuge]),
+            "no_other": number(summary.without_another[refuge]),
+            "capacity": scene.capacities()[refuge].map(number),
+            "floor_area_m2": number(summary.floor_area(refuge)),
         })
     };
     scene.refuge_names().iter().enumerate().map(size).collect()
@@ -130,7 +152,11 @@ fn by_status(amounts: [f64; 5]) -> Map<String, Value> {
 }
 
 fn moves(moves: Moves) -> Value {
-    json!({ "count": number(moves.count), "mean_m": number(moves.mean), "max_m": number(moves.max) })
+    json!({
+        "count": number(moves.count),
+        "mean_m": number(moves.mean),
+        "max_m": number(moves.max),
+    })
 }
 
 fn inputs(evacuation: &Evacuation) -> Value {
@@ -160,7 +186,9 @@ fn grid(evacuation: &Evacuation) -> Value {
     let frame = evacuation.scene.frame();
     let cell = evacuation.scene.sizes().in_row(frame.shape.rows() / 2);
     json!({
-        "rows": frame.shape.rows(), "cols": frame.shape.cols(), "crs": frame.crs.as_ref().map(ToString::to_string),
+        "rows": frame.shape.rows(),
+        "cols": frame.shape.cols(),
+        "crs": frame.crs.as_ref().map(ToString::to_string),
         "cell_size_m": { "width": number(cell.width), "height": number(cell.height) },
     })
 }

@@ -122,7 +122,12 @@ fn facts(escape: &study::Escape, departure: Departure) -> Value {
         "length_m": way.map(|way| way.length),
         "moved_m": escape.moved,
         "refuge": way.map(|way| &way.refuge),
-        "tightest": tightest.map(|at| json!({ "x": at.position.x, "y": at.position.y, "time_min": at.time, "spare_min": at.spare })),
+        "tightest": tightest.map(|at| json!({
+            "x": at.position.x,
+            "y": at.position.y,
+            "time_min": at.time,
+            "spare_min": at.spare,
+        })),
     })
 }
 

@@ -66,7 +66,12 @@ fn describe(Raster { frame, values, .. }: &Raster<f64>) -> Report {
             "cell_size": size.map(sides),
             "cell_size_m": meters.map(sides),
             "bounds": size.map(|_| frame.bounds()).map(|bounds| [bounds.min().x, bounds.min().y, bounds.max().x, bounds.max().y]),
-            "valid": valid, "infinite": infinite, "nodata": nodata, "min": min, "max": max, "mean": mean,
+            "valid": valid,
+            "infinite": infinite,
+            "nodata": nodata,
+            "min": min,
+            "max": max,
+            "mean": mean,
         }),
     }
 }

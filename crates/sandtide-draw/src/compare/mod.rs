@@ -75,12 +75,24 @@ impl Comparison {
             let (summary, people) =
                 (&study.summary, study.changes.as_ref().and_then(|changes| changes.people));
             json!({
-                "folder": study.name, "people": summary["people"], "trapped": summary["trapped"], "without_place": summary["without_place"],
-                "saved": people.map(|people| people.saved), "lost": people.map(|people| people.lost),
+                "folder": study.name,
+                "people": summary["people"],
+                "trapped": summary["trapped"],
+                "without_place": summary["without_place"],
+                "saved": people.map(|people| people.saved),
+                "lost": people.map(|people| people.lost),
             })
         };
-        let difference = |difference: &Difference| json!({ "name": difference.name, "values": difference.values });
-        json!({ "studies": Value::from_iter(self.studies.iter().map(study)), "differences": Value::from_iter(self.differences.iter().map(difference)) })
+        let difference = |difference: &Difference| {
+            json!({
+                "name": difference.name,
+                "values": difference.values,
+            })
+        };
+        json!({
+            "studies": Value::from_iter(self.studies.iter().map(study)),
+            "differences": Value::from_iter(self.differences.iter().map(difference)),
+        })
     }
 
     /// The totals and the differences, with a column for each study. The first row is the header.
@@ -97,8 +109,13 @@ impl Comparison {
         });
         let chart = curves::chart(self.studies.iter().map(|study| &study.summary).zip(names));
         let context = json!({
-            "title": "Studies compared", "version": env!("CARGO_PKG_VERSION"), "data": null, "first": names[0],
-            "has_people": first.summary["trapped"].is_number(), "rows": rows, "has_differences": !self.differences.is_empty(),
+            "title": "Studies compared",
+            "version": env!("CARGO_PKG_VERSION"),
+            "data": null,
+            "first": names[0],
+            "has_people": first.summary["trapped"].is_number(),
+            "rows": rows,
+            "has_differences": !self.differences.is_empty(),
             "chart": chart, "maps": Value::from_iter(maps), "keys": changes::keys(),
         });
         page::render("compare.html", &context)

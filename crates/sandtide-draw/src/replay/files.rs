@@ -54,7 +54,11 @@ pub fn write_html(replay: &Replay, mut out: impl Write) -> io::Result<()> {
         steps.iter().flat_map(|&step| looks(replay, blocks, step)).map(&mut code).collect();
     let style = |&look: &Look| {
         let ground = color_of(look);
-        json!({ "color": ground, "ink": color::css(color::ink_on(ground)), "badge": badge(replay, look) })
+        json!({
+            "color": ground,
+            "ink": color::css(color::ink_on(ground)),
+            "badge": badge(replay, look),
+        })
     };
     let key = |(look, meaning)| json!({ "color": color::css(color_of(look)), "meaning": meaning });
     let data = json!({
@@ -64,7 +68,10 @@ pub fn write_html(replay: &Replay, mut out: impl Write) -> io::Result<()> {
         "milliseconds": milliseconds_per_frame(steps.len()),
     });
     let context = json!({
-        "title": title(replay), "block": blocks.size, "frames": steps.len(), "steps": u64::from(replay.last_step()) + 1,
+        "title": title(replay),
+        "block": blocks.size,
+        "frames": steps.len(),
+        "steps": u64::from(replay.last_step()) + 1,
         "legend": Value::from_iter(replay.legend().into_iter().map(key)), "data": data,
     });
     out.write_all(page::render("replay.html", &context)?.as_bytes())

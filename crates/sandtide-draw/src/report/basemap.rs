@@ -45,6 +45,9 @@ impl Basemap {
     }
 
     pub(super) fn data(&self) -> Value {
-        json!({ "address": format!("data:image/jpeg;base64,{}", base64(&self.jpeg)), "extent": self.extent })
+        json!({
+            "address": format!("data:image/jpeg;base64,{}", base64(&self.jpeg)),
+            "extent": self.extent,
+        })
     }
 }

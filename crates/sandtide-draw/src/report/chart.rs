@@ -49,10 +49,23 @@ impl Chart {
     pub fn stops(&self) -> Value {
         let stop = |(&delay, &trapped): (&f64, &f64)| {
             let amount = if self.counts_people { count(trapped) } else { hectares(trapped) };
-            json!({ "delay": delay, "minutes": minutes(delay).to_string(), "amount": amount, "x": self.x(delay), "y": self.y(trapped) })
+            json!({
+                "delay": delay,
+                "minutes": minutes(delay).to_string(),
+                "amount": amount,
+                "x": self.x(delay),
+                "y": self.y(trapped),
+            })
         };
         let own = self.own.map(|(delay, trapped)| {
-            json!({ "delay": delay, "minutes": format!("{}, or their own", minutes(delay)), "amount": count(trapped), "x": 0, "y": 0, "isOwn": true })
+            json!({
+                "delay": delay,
+                "minutes": format!("{}, or their own", minutes(delay)),
+                "amount": count(trapped),
+                "x": 0,
+                "y": 0,
+                "isOwn": true,
+            })
         });
         self.delays.iter().zip(&self.trapped).map(stop).chain(own).collect()
     }
@@ -73,7 +86,9 @@ impl Chart {
             .into_iter()
             .map(|amount| (self.y(amount), label(amount)));
         json!({
-            "points": points.collect::<Vec<_>>().join(" "), "across": across.collect::<Vec<_>>(), "up": up.collect::<Vec<_>>(),
+            "points": points.collect::<Vec<_>>().join(" "),
+            "across": across.collect::<Vec<_>>(),
+            "up": up.collect::<Vec<_>>(),
             "unit": if self.counts_people { "people" } else { "hectares" },
         })
     }

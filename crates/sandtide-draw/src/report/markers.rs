@@ -41,10 +41,21 @@ pub(super) fn refuges(evacuation: &Evacuation, sheet: Sheet) -> Value {
     let refuges = refuges.into_iter().map(
         |(name, (at, _))| json!({ "name": short_name(scene.goal(), name), "at": sheet.place(at) }),
     );
-    let sites = (1..).zip(plan.sites.iter().flat_map(|sites| &sites.chosen)).map(|(number, site)| {
-        json!({ "name": format!("new site {number}"), "at": sheet.place(sheet.frame.to_pixel(site.position)), "isNew": true })
+    let sites =
+        (1..).zip(plan.sites.iter().flat_map(|sites| &sites.chosen)).map(|(number, site)| {
+            json!({
+                "name": format!("new site {number}"),
+                "at": sheet.place(sheet.frame.to_pixel(site.position)),
+                "isNew": true,
+            })
+        });
+    let closure = advice::worst_closure(evacuation).map(|(_, at)| {
+        json!({
+            "name": "keep open",
+            "at": sheet.place(sheet.frame.to_pixel(at)),
+            "isClosure": true,
+        })
     });
-    let closure = advice::worst_closure(evacuation).map(|(_, at)| json!({ "name": "keep open", "at": sheet.place(sheet.frame.to_pixel(at)), "isClosure": true }));
     sites.chain(closure).chain(refuges.take(MOST_MARKED)).collect()
 }
 

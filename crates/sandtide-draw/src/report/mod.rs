@@ -57,7 +57,8 @@ pub fn report(evacuation: &Evacuation, presentation: &Presentation) -> io::Resul
     context["tables"] = json!(tables::of_finding(evacuation));
     context["plan"] = json!(tables::of_plan(evacuation));
     context["has"] = json!({
-        "own_delays": settings.delay_column.is_some(), "own_speeds": settings.speed_column.is_some(),
+        "own_delays": settings.delay_column.is_some(),
+        "own_speeds": settings.speed_column.is_some(),
         "capacities": settings.capacity_column.is_some(), "climb": settings.climb > 0.0,
     });
     page::render("report.html", &context)
@@ -87,7 +88,8 @@ fn context(
         "has_people": scene.people.is_some(), "has_roads": scene.names.roads.is_some(),
         "has_barriers": !scene.names.barriers.is_empty(), "walks_lines": scene.walks_lines(),
         "chart": chart.layout(), "data": map(evacuation, presentation, &chart),
-        "inputs": record::inputs(evacuation, presentation), "settings": record::settings(evacuation),
+        "inputs": record::inputs(evacuation, presentation),
+        "settings": record::settings(evacuation),
         "warnings": record::warnings(evacuation, presentation),
     })
 }
@@ -103,14 +105,20 @@ fn map(evacuation: &Evacuation, presentation: &Presentation, chart: &Chart) -> V
         |status| json!({ "name": status.name(), "color": color::STATUS_COLORS[status.index()] }),
     );
     let mut data = json!({
-        "rows": frame.shape.rows(), "cols": frame.shape.cols(), "meters": meters, "north": sheet.north(meters),
+        "rows": frame.shape.rows(),
+        "cols": frame.shape.cols(),
+        "meters": meters,
+        "north": sheet.north(meters),
         "homes": homes.data(evacuation, sheet, chart, &routes), "areHomesMerged": homes.are_merged,
         "routes": routes.data, "basemap": presentation.basemap.as_ref().map(Basemap::data),
         "refuges": markers::refuges(evacuation, sheet), "refugeNames": markers::refuge_names(scene),
         "barriers": markers::barriers(scene, sheet),
         "keepsToRoads": scene.names.roads.is_some() && scene.settings().off_road.is_none(),
-        "stops": chart.stops(), "chosen": chart.chosen, "delay": words::minutes(evacuation.departure.delay),
-        "hasHazard": scene.names.hazard.is_some(), "hasCapacities": evacuation.summary.without_place.is_some(),
+        "stops": chart.stops(),
+        "chosen": chart.chosen,
+        "delay": words::minutes(evacuation.departure.delay),
+        "hasHazard": scene.names.hazard.is_some(),
+        "hasCapacities": evacuation.summary.without_place.is_some(),
         "speeds": SPEEDS, "statuses": statuses,
         "ramp": Value::from_iter((0..128).map(|step| json!(color::ramp(f64::from(step) / 127.0)))),
     });
