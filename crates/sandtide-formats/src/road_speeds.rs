@@ -82,8 +82,9 @@ fn layout(table: &Table, column: &str) -> std::result::Result<Layout, TableError
 
 /// As in `speed (km/h)`, `speed_mph` or `kph`.
 fn unit_of(heading: &str) -> std::result::Result<Option<SpeedUnit>, TableError> {
-    let bare = heading.trim_end_matches([')', ']']);
-    let tails = bare.match_indices([' ', '_', '(', '[']).map(|(at, _)| &bare[at + 1..]);
+    let bare = heading.trim_end_matches([')', ']', '）']);
+    let tails =
+        bare.match_indices([' ', '_', '(', '[', '（']).map(|(at, mark)| &bare[at + mark.len()..]);
     let after_speed = bare.get(5..).filter(|_| column_key(bare).starts_with("speed"));
     match [bare].into_iter().chain(tails).chain(after_speed).find_map(|tail| tail.parse().ok()) {
         None if bare != heading => Err(TableError::UnknownSpeedUnit(excerpt(heading))),
@@ -98,14 +99,15 @@ fn parse(table: &Table, layout: &Layout) -> std::result::Result<(Vec<SpeedRow>, 
     for row in table.body(layout.first_row, layout.width) {
         let row = row?;
         let (line, text) = (row.line, row.get(layout.speed));
-        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let (number, unit) = text
+            .split_at(text.rfind(|last: char| last.is_ascii_digit()).map_or(0, |last| last + 1));
         let number = marks.read(number.trim()).map_err(|cause| TableError::Number {
             line,
             field: layout.speed + 1,
             cause,
         })?;
         let number = number.filter(|&speed| speed >= 0.0).ok_or(TableError::BadSpeed(line))?;
-        let unit = if unit.is_empty() {
+        let unit = if unit.trim_matches(['.', ' ']).is_empty() {
             layout.unit
         } else {
             Some(unit.parse().map_err(|_| TableError::BadSpeed(line))?)

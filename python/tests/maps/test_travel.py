@@ -68,6 +68,7 @@ def drive(shop):
         ("class,speed (km/h)\nlane,9\nhighway,90", 2),
         ("Speeds of 2024\n\nSpeed_kmh;Note;KIND\r\n9,5;;LANE\r\n\r\n90;fast;Highway\r\n", 2),
         ("class\tmph\nlane\t1\nhighway\t60", 3000 / 1609.344),
+        ("class,speed\uff08km/h\uff09\nlane,9\nhighway,9.0E+01", 2),
         ("class,speed\nlane,0\nhighway,18 km/h", 10),
     ],
 )
