@@ -134,3 +134,19 @@ def test_a_closed_pipe_is_quiet_and_a_full_device_is_an_error(shop, line):
         process = start(line, stdout=full)
     assert "No space left" in process.communicate()[1]
     assert process.returncode == 2
+
+
+def test_a_study_that_only_just_lacks_memory_is_refused(shop):
+    """Its peak is the copy of the GeoPackage, which a wide column makes large."""
+    shop.write("hazard.tif", np.array([[9, 9, np.inf]]))
+    Path("homes.csv").write_text("x,y,note\n" + f"500005,4999995,{'a' * 3000}\n" * 40_000)
+    line = "evacuate --hazard hazard.tif --people homes.csv --safe cell:0,2 --threads 1 -o study"
+    statuses, too_little, enough = set(), 300_000_000, MEMORY_CAP
+    while enough - too_little > 20_000_000:
+        cap = (too_little + enough) // 2
+        process = start(line, lambda cap=cap: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)))
+        errors = process.communicate()[1]
+        assert process.returncode in (0, 2), errors
+        statuses.add(process.returncode)
+        too_little, enough = (cap, enough) if process.returncode else (too_little, cap)
+    assert statuses == {0, 2}

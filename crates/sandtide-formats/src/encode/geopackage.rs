@@ -9,7 +9,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, MAIN_DB, params};
 use sandtide_geo::{Crs, bounds};
 
-use crate::vector::quoted;
+use crate::vector::{LARGEST, quoted};
 use crate::{Error, Result};
 
 /// The first number that the standard leaves to systems without a code.
@@ -153,6 +153,15 @@ impl GeoPackage {
     /// Writes the file.
     pub fn finish(mut self, out: &mut impl Write) -> Result<()> {
         self.database.execute_batch("COMMIT")?;
+        let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+        let bytes = self.database.query_row(size, [], |row| row.get::<_, i64>(0))?.cast_unsigned();
+        if bytes > LARGEST {
+            return Err(Error::Unwritable(format!("it would be over {LARGEST} bytes")));
+        }
+        // The library panics if SQLite cannot allocate its copy, so the room is tried first.
+        let mut room = Vec::<u8>::new();
+        room.try_reserve_exact(bytes as usize + (1 << 20)).map_err(std::io::Error::from)?;
+        drop(std::hint::black_box(room));
         Ok(out.write_all(&self.database.serialize(MAIN_DB)?)?)
     }
 }

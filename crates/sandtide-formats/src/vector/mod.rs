@@ -15,7 +15,7 @@ use sandtide_geo::{Features, Layer};
 
 use self::collector::Collector;
 #[cfg(feature = "geopackage")]
-pub(crate) use self::geopackage::quoted;
+pub(crate) use self::geopackage::{LARGEST, quoted};
 use crate::archive::Sought;
 use crate::dataset::{Dataset, Target};
 use crate::format::Format;

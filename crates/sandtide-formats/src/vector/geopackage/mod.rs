@@ -19,7 +19,7 @@ use crate::{Decoder, Error, Note, Result, VectorError, advice};
 const STEPS_A_BYTE: usize = 100;
 
 /// The most bytes that SQLite can hold in one piece.
-const LARGEST: u64 = 2_000_000_000;
+pub(crate) const LARGEST: u64 = 2_000_000_000;
 
 struct Layer {
     table: String,
