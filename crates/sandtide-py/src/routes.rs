@@ -4,7 +4,7 @@ use numpy::ndarray::ArrayView2;
 use numpy::{Element, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sandtide::{Grid, NO_PLACE, Real, Route, RouteLinks, Shape};
+use sandtide::{Grid, Real, Route, RouteLinks, Shape};
 
 use crate::arguments::{array, collect, grid, is_single};
 use crate::run::raise;
@@ -106,9 +106,8 @@ impl Routes {
     }
 
     fn nearest<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let signed = |&place: &u32| if place == NO_PLACE { -1 } else { place as isize };
         let nearest =
-            py.detach(|| either!(&self.0, routes => routes.nearest())?.view().map(signed));
+            py.detach(|| either!(&self.0, routes => routes.nearest_as(-1, |place| place as isize)));
         array(py, nearest.map_err(raise)?)
     }
 }

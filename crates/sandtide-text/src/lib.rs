@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-/// The detector is slow, and sure of itself long before this many bytes past the first that is not ASCII.
+/// The detector is slow, and sure of itself within this many bytes of the first that is not ASCII.
 const SAMPLE: usize = 1 << 16;
 
 /// The text in a file that does not say how it is encoded, without any byte-order mark. UTF-8 is
@@ -28,9 +28,10 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
         [1..=127, 0, ..] => UTF_16LE,
         [0, 1..=127, ..] => UTF_16BE,
         _ => {
-            let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE);
+            let ascii = Encoding::ascii_valid_up_to(bytes);
+            let (start, end) = (ascii.saturating_sub(SAMPLE), bytes.len().min(ascii + SAMPLE));
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(&bytes[..end], end == bytes.len());
+            detector.feed(&bytes[start..end], end == bytes.len());
             detector.guess(None, Utf8Detection::Allow)
         }
     }

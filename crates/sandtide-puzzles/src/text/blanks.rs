@@ -2,28 +2,28 @@
 
 use std::borrow::Cow;
 
-use memchr::memchr2;
-
 use crate::Result;
 use crate::error::reserve;
 
 /// The no-break space and the next-line mark of Latin-1.
 const LATIN_1_BLANKS: [u8; 2] = [0xA0, 0x85];
 
-/// The input with spaces for the blanks of Latin-1, if those are all that keeps it from being UTF-8.
-/// A grid has no words to tell its code page by, and two such blanks are also a Chinese letter.
-pub(super) fn with_plain_spaces(input: &[u8]) -> Result<Cow<'_, [u8]>> {
+/// The input as text, with spaces for the blanks of Latin-1 if those are all that keeps it from being
+/// UTF-8. A grid has no words to tell its code page by, and two such blanks are also a Chinese letter.
+pub(super) fn as_text(input: &[u8]) -> Result<Cow<'_, str>> {
+    let text = sandtide_text::decode(input);
     let strays = || input.utf8_chunks().flat_map(|chunk| chunk.invalid());
-    let has_any = memchr2(LATIN_1_BLANKS[0], LATIN_1_BLANKS[1], input).is_some();
-    if !has_any || !strays().all(|byte| LATIN_1_BLANKS.contains(byte)) {
-        return Ok(input.into());
+    let is_utf_8 = matches!(text, Cow::Borrowed(_));
+    if is_utf_8 || strays().next().is_none() || !strays().all(|byte| LATIN_1_BLANKS.contains(byte))
+    {
+        return Ok(text);
     }
     let mut plain = Vec::new();
     reserve(input.len(), |bytes| plain.try_reserve(bytes))?;
     for chunk in input.utf8_chunks() {
         plain.extend(chunk.valid().bytes().chain(chunk.invalid().iter().map(|_| b' ')));
     }
-    Ok(plain.into())
+    Ok(sandtide_text::decode(&plain).into_owned().into())
 }
 
 /// Spaces of any width, zero included, stray byte-order marks, and the end-of-file mark of DOS.

@@ -21,8 +21,7 @@ pub(crate) fn read_boards(
     engine: &Engine,
     mut accept: impl FnMut(Board) -> Result<()>,
 ) -> Result<()> {
-    let input = blanks::with_plain_spaces(input)?;
-    let text = sandtide_text::decode(&input);
+    let text = blanks::as_text(input)?;
     let mut lines = Lines::new(&text);
     if lines.peek().is_none() {
         return Err(

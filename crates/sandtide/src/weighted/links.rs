@@ -7,16 +7,16 @@
 
 use super::number::{Float, Real};
 use super::origins::Origins;
-use super::relax::Seed;
+use super::relax::{self, Seed};
 use super::step::Rule;
 use super::terrain::{CHUNK, Terrain};
-use crate::engine::share_out;
+use crate::engine::{Tactic, share_out};
 use crate::{Cell, Engine, Grid, Result, memory};
 
 /// Links below these are positions in [`STEPS`], and those from [`FIRST_KNIGHT`] on are its knight's moves.
 pub(super) const ORIGIN: u8 = 8;
 pub(super) const UNREACHED: u8 = 9;
-const ON_PLATEAU: u8 = 10;
+pub(super) const ON_PLATEAU: u8 = 10;
 const FIRST_KNIGHT: u8 = 16;
 
 /// [`Connectivity::offsets`](crate::Connectivity::offsets), and then the knight's moves.
@@ -51,13 +51,44 @@ pub(super) fn derive<F: Real, R: Rule<F>>(
         let time = times[cell];
         tight_link::<F, R>(terrain, times, cell, |near| times.values()[near] < time)
     };
-    let (mut links, origins) = first_links(times, seeds, engine, to_earlier)?;
-    link_plateaus::<F, R>(terrain, times, &mut links, engine)?;
+    let (mut links, origins) = if engine.tactic == Tactic::Queue {
+        first_links(times, seeds, engine, to_earlier)?
+    } else {
+        let (shape, mut links) =
+            (terrain.shape, relax::link_to_earlier::<F, R>(terrain, times, engine)?);
+        if terrain.wraps {
+            let seam = (0..shape.rows())
+                .flat_map(|row| [0, shape.cols() - 1].map(|col| Cell::new(row, col)));
+            seam.filter(|&cell| times[cell] < F::INFINITY)
+                .for_each(|cell| links[cell] = to_earlier(cell));
+        }
+        let origins = mark_origins(&mut links, times, seeds)?;
+        (links, origins)
+    };
+    if links.values().contains(&ON_PLATEAU) {
+        link_plateaus::<F, R>(terrain, times, &mut links, engine)?;
+    }
     debug_assert!(!links.values().contains(&ON_PLATEAU), "every time came by some step");
     Ok((links, origins))
 }
 
-/// Marks the seeds that kept their time as origins, and gives every other reached cell its `link`.
+/// They are the seeds that kept their time.
+fn mark_origins<F: Float>(
+    links: &mut Grid<u8>,
+    times: &Grid<F>,
+    seeds: &mut dyn Iterator<Item = Seed<F>>,
+) -> Result<Origins> {
+    let mut origins = Origins::default();
+    for Seed { cell, time, place } in seeds {
+        if times[cell] == time && links[cell] != ORIGIN {
+            links[cell] = ORIGIN;
+            origins.push(times.shape().index_of(cell) as u32, place as u32)?;
+        }
+    }
+    Ok(origins)
+}
+
+/// Marks the origins, and gives every other reached cell its `link`, one by one.
 pub(super) fn first_links<F: Float>(
     times: &Grid<F>,
     seeds: &mut dyn Iterator<Item = Seed<F>>,
@@ -65,13 +96,8 @@ pub(super) fn first_links<F: Float>(
     link: impl Fn(Cell) -> u8 + Sync,
 ) -> Result<(Grid<u8>, Origins)> {
     let shape = times.shape();
-    let (mut links, mut origins) = (Grid::filled(shape, UNREACHED)?, Origins::default());
-    for Seed { cell, time, place } in seeds {
-        if times[cell] == time && links[cell] != ORIGIN {
-            links[cell] = ORIGIN;
-            origins.push(shape.index_of(cell) as u32, place as u32)?;
-        }
-    }
+    let mut links = Grid::filled(shape, UNREACHED)?;
+    let origins = mark_origins(&mut links, times, seeds)?;
     let fill = |first: usize, links: &mut [u8]| {
         let mut cell = shape.cell_at(first);
         for (slot, &time) in links.iter_mut().zip(&times.values()[first..]) {

@@ -9,6 +9,7 @@ mod known;
 mod lengths;
 mod level_curve;
 mod links;
+mod nearest;
 mod number;
 mod origins;
 mod places;

@@ -2,6 +2,7 @@
 
 use super::angles::{self, Angles};
 use super::links::{self, ORIGIN, UNREACHED, offset_of};
+use super::nearest;
 use super::number::Real;
 use super::origins::{Origins, Run};
 use super::places::Field;
@@ -126,25 +127,21 @@ impl<F: Real> Routes<F> {
     /// For each cell, the number of its route's [place](crate::Places), or [`NO_PLACE`]. This takes
     /// O(n) time, and 4 bytes a cell.
     pub fn nearest(&self) -> Result<Grid<u32>> {
-        let mut nearest = Grid::filled(self.links.shape(), NO_PLACE)?;
+        self.nearest_as(NO_PLACE, |place| place)
+    }
+
+    /// The same with each place's `label`, which must differ from `none`.
+    #[doc(hidden)]
+    pub fn nearest_as<T: Copy + Eq>(&self, none: T, label: impl Fn(u32) -> T) -> Result<Grid<T>> {
+        let mut nearest = Grid::filled(self.links.shape(), none)?;
         for (index, place) in self.origins.iter() {
-            nearest.values_mut()[index] = place;
+            nearest.values_mut()[index] = label(place);
         }
-        for cell in self.links.shape().cells() {
-            let linked = || std::iter::successors(Some(cell), |&cell| self.next(cell));
-            let known = linked().map(|cell| nearest[cell]).find(|&place| place != NO_PLACE);
-            for cell in linked() {
-                if std::mem::replace(&mut nearest[cell], known.unwrap_or(NO_PLACE)) != NO_PLACE {
-                    break;
-                }
-            }
-        }
+        nearest::hand_down(&self.links, self.wraps, nearest.values_mut(), none);
         if self.costs.is_some() {
             // Links may lead through cells that lie past the limit.
             let pairs = nearest.values_mut().iter_mut().zip(self.field.times.values());
-            pairs
-                .filter(|(_, time)| **time == F::INFINITY)
-                .for_each(|(place, _)| *place = NO_PLACE);
+            pairs.filter(|(_, time)| **time == F::INFINITY).for_each(|(place, _)| *place = none);
         }
         Ok(nearest)
     }

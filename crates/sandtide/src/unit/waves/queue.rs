@@ -1,6 +1,6 @@
 //! Thin fronts: one wave at a time, over a queue of the words that the last wave changed.
 
-use super::board::Board;
+use super::board::{Board, Ending};
 use super::frontier::{Fresh, TileSet};
 use super::recorder::Recorder;
 use super::rule::{Rows, Rule};
@@ -18,9 +18,13 @@ const CLAIMS_PER_WORD: usize = 3;
 const COPIES: usize = 3;
 /// A strip's own cells and the copies that touch them.
 const IN_REACH: u64 = (OWN << 1) | (OWN >> 1);
+/// The first and the last of its own cells.
+const EDGES: u64 = OWN & !((OWN << 1) & (OWN >> 1));
+/// A front of one word is followed for this many waves at a time.
+const LONE_WAVES: u32 = 256;
 
 /// Cells that a front takes in this wave. They are written once all have been found.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Claim {
     front: usize,
     word: usize,
@@ -58,15 +62,17 @@ pub(super) fn advance<R: Rule<F, G>, const F: usize, const G: usize>(
     let mut claims = Vec::new();
     let mut queued = fresh.len();
     let patience = if engine.tactic == Tactic::Alternate { 3 } else { PATIENCE };
+    let mut turns = 0usize;
     while !board.is_over() {
         let room = 2 * queued + 16;
-        grow(&mut claims, room * CLAIMS_PER_WORD * F, Claim { front: 0, word: 0, cells: 0 })?;
+        grow(&mut claims, room * CLAIMS_PER_WORD * F, Claim::default())?;
         grow(&mut fresh, room * CLAIMS_PER_WORD * F * COPIES, Fresh { word: 0, cells: 0 })?;
         let stacks =
             (Stack { slots: &mut fresh, len: queued }, Stack { slots: &mut claims, len: 0 });
         queued = run_waves(board, patience, room, stacks, recorder)?;
         let fresh = &fresh[..queued];
-        if queued >= WIDE || board.wave % 1024 < patience {
+        turns += 1;
+        if queued >= WIDE || turns.is_multiple_of(32) {
             board.pulse.beat(|| 0.0)?;
         }
         let least_density = match engine.tactic {
@@ -111,94 +117,160 @@ fn run_waves<R: Rule<F, G>, const F: usize, const G: usize>(
 ) -> Result<usize> {
     let mut fresh = Stack { slots: &mut *stacks.0.slots, len: stacks.0.len };
     let mut claims = Stack { slots: &mut *stacks.1.slots, len: stacks.1.len };
-    let (layout, words) = (board.layout, board.layout.words());
-    // One length for all, so that one bounds check serves all.
-    let ground = board.ground.map(|layer| &layer[..words]);
-    let fronts = board.fronts.each_mut().map(|front| &mut front[..words]);
-    let goal = board.goal.map(|goal| &goal[..words]);
-    let (mut wave, mut ending) = (board.wave, board.ending);
+    let mut masks = Masks::of(board);
     for _ in 0..waves {
         debug_assert!(fresh.len <= room, "the stacks have slots for only so many fresh words");
-        wave += 1;
+        if fresh.len == 1 {
+            fresh.slots[0] = masks.follow::<R>(fresh.slots[0], recorder)?;
+        }
+        masks.wave += 1;
         while let Some(word) = fresh.pop() {
-            claim_around::<R, F, G>(ground, &fronts, word, &mut claims);
-        }
-        while let Some(Claim { front, word, cells }) = claims.pop() {
-            debug_assert_eq!(
-                cells & !(OWN & ground[0][word]),
-                0,
-                "only own, open cells are claimed"
+            masks.claim_around::<R>(
+                word,
+                #[inline(always)]
+                |claim| claims.push(claim),
             );
+        }
+        while let Some(claim @ Claim { front, word, cells }) = claims.pop() {
             // Two neighbors may have made the same claim.
-            let untaken = cells & !fronts[front][word];
-            if untaken == 0 {
-                continue;
-            }
-            take(layout, fronts[front], Fresh { word, cells }, &mut fresh);
-            if front == 0 {
-                ending.last_wave = wave;
-                recorder.record_wave(wave, word, cells)?;
-                if goal.is_some_and(|goal| goal[word] & cells != 0) {
-                    std::hint::cold_path();
-                    ending.goal_wave = Some(wave);
-                }
+            if cells & !masks.fronts[front][word] != 0 {
+                fresh.push(Fresh { word, cells });
+                masks.take(
+                    claim,
+                    recorder,
+                    #[inline(always)]
+                    |copy| fresh.push(copy),
+                )?;
             }
         }
-        if ending.is_final_at(wave) || fresh.len > room {
+        if masks.ending.is_final_at(masks.wave) || fresh.len > room {
             break;
         }
     }
-    (board.wave, board.ending) = (wave, ending);
+    (board.wave, board.ending) = (masks.wave, masks.ending);
     Ok(fresh.len)
 }
 
-#[inline(always)]
-fn claim_around<R: Rule<F, G>, const F: usize, const G: usize>(
-    ground: [&[u64]; G],
-    fronts: &[&mut [u64]; F],
-    Fresh { word, cells }: Fresh,
-    claims: &mut Stack<'_, Claim>,
-) {
-    let ground = ground.map(|layer| five_rows(layer, word));
-    let fronts = fronts.each_ref().map(|front| five_rows(front, word));
-    let beside = (cells << 1) | (cells >> 1);
-    let vertical = if R::DIAGONAL { cells | beside } else { cells };
-    for (row, touched) in [(1, vertical), (2, beside), (3, vertical)] {
-        let candidates = touched & OWN & ground[0][row];
-        let untaken = || fronts.iter().fold(candidates, |free, front| free & !front[row]);
-        if candidates != 0 && untaken() != 0 {
-            let rows = fronts.map(|f| Rows { above: f[row - 1], here: f[row], below: f[row + 1] });
-            let after = R::advance(ground.map(|layer| layer[row]), rows);
-            for (front, (after, before)) in after.into_iter().zip(rows).enumerate() {
-                let cells = (after ^ before.here) & OWN;
-                if cells != 0 {
-                    claims.push(Claim { front, word: word + row - 2, cells });
+/// A [`Board`] as a local variable.
+struct Masks<'a, const F: usize, const G: usize> {
+    layout: Layout,
+    ground: [&'a [u64]; G],
+    fronts: [&'a mut [u64]; F],
+    goal: Option<&'a [u64]>,
+    wave: u32,
+    ending: Ending,
+}
+
+impl<'a, const F: usize, const G: usize> Masks<'a, F, G> {
+    #[inline(always)]
+    fn of<R>(board: &'a mut Board<'_, R, F, G>) -> Self {
+        // One length for all, so that one bounds check serves all.
+        let words = board.layout.words();
+        Self {
+            layout: board.layout,
+            ground: board.ground.map(|layer| &layer[..words]),
+            fronts: board.fronts.each_mut().map(|front| &mut front[..words]),
+            goal: board.goal.map(|goal| &goal[..words]),
+            wave: board.wave,
+            ending: board.ending,
+        }
+    }
+
+    /// Runs the waves in which one fresh word leads to one other, without the stacks, and returns the
+    /// last. It leaves the wave that reaches the goal or a strip's edge to them.
+    #[inline(always)]
+    fn follow<R: Rule<F, G>>(
+        &mut self,
+        mut fresh: Fresh,
+        recorder: &mut impl Recorder,
+    ) -> Result<Fresh> {
+        for _ in 0..LONE_WAVES {
+            let (mut count, mut claim) = (0, Claim::default());
+            self.claim_around::<R>(
+                fresh,
+                #[inline(always)]
+                |found| (count, claim) = (count + 1, found),
+            );
+            let Claim { front, word, cells } = claim;
+            if count != 1 || front != 0 || cells & EDGES != 0 || self.is_goal(claim) {
+                break;
+            }
+            self.wave += 1;
+            self.take(claim, recorder, |_| {
+                debug_assert!(false, "only edges have copies in reach")
+            })?;
+            fresh = Fresh { word, cells };
+        }
+        Ok(fresh)
+    }
+
+    #[inline(always)]
+    fn claim_around<R: Rule<F, G>>(
+        &self,
+        Fresh { word, cells }: Fresh,
+        mut claim: impl FnMut(Claim),
+    ) {
+        let ground = self.ground.map(|layer| five_rows(layer, word));
+        let fronts = self.fronts.each_ref().map(|front| five_rows(front, word));
+        let beside = (cells << 1) | (cells >> 1);
+        let vertical = if R::DIAGONAL { cells | beside } else { cells };
+        for (row, touched) in [(1, vertical), (2, beside), (3, vertical)] {
+            let candidates = touched & OWN & ground[0][row];
+            if fronts.iter().fold(candidates, |free, front| free & !front[row]) != 0 {
+                let rows =
+                    fronts.map(|f| Rows { above: f[row - 1], here: f[row], below: f[row + 1] });
+                let after = R::advance(ground.map(|layer| layer[row]), rows);
+                for (front, (after, before)) in after.into_iter().zip(rows).enumerate() {
+                    let cells = (after ^ before.here) & OWN;
+                    debug_assert_eq!(cells & !ground[0][row], 0, "only open cells are claimed");
+                    if cells != 0 {
+                        claim(Claim { front, word: word + row - 2, cells });
+                    }
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, claim: Claim) -> bool {
+        self.goal.is_some_and(|goal| goal[claim.word] & claim.cells != 0)
+    }
+
+    /// Adds cells to a front, and tells of the copies of them that have neighbors in their own strips.
+    #[inline(always)]
+    fn take(
+        &mut self,
+        claim @ Claim { front, word, cells }: Claim,
+        recorder: &mut impl Recorder,
+        mut in_reach: impl FnMut(Fresh),
+    ) -> Result<()> {
+        if front == 0 {
+            self.ending.last_wave = self.wave;
+            recorder.record_wave(self.wave, word, cells)?;
+            if self.is_goal(claim) {
+                std::hint::cold_path();
+                self.ending.goal_wave = Some(self.wave);
+            }
+        }
+        let front = &mut *self.fronts[front];
+        front[word] |= cells;
+        if cells & (SHARED_LEFT | SHARED_RIGHT) != 0 {
+            let [left, right] = self.layout.copies(word, cells);
+            let mut copy = |copy: Option<(usize, u64)>| {
+                let Some((word, cells)) = copy else { return };
+                front[word] |= cells;
+                if cells & IN_REACH != 0 {
+                    in_reach(Fresh { word, cells });
+                }
+            };
+            copy(left);
+            copy(right);
+        }
+        Ok(())
     }
 }
 
 #[inline(always)]
 fn five_rows(words: &[u64], middle: usize) -> &[u64; 5] {
     words[middle - 2..middle + 3].try_into().expect("that is five words")
-}
-
-/// Adds cells to a front, and queues them wherever they have neighbors.
-#[inline(always)]
-fn take(layout: Layout, front: &mut [u64], taken: Fresh, fresh: &mut Stack<'_, Fresh>) {
-    front[taken.word] |= taken.cells;
-    fresh.push(taken);
-    if taken.cells & (SHARED_LEFT | SHARED_RIGHT) != 0 {
-        let [left, right] = layout.copies(taken.word, taken.cells);
-        let mut copy = |copy: Option<(usize, u64)>| {
-            let Some((word, cells)) = copy else { return };
-            front[word] |= cells;
-            if cells & IN_REACH != 0 {
-                fresh.push(Fresh { word, cells });
-            }
-        };
-        copy(left);
-        copy(right);
-    }
 }

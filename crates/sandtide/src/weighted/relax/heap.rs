@@ -1,19 +1,30 @@
 //! Dijkstra's search, from wherever the tiles left off.
+//!
+//! Between walls, the first time that a cell gets is usually its last. So such cells skip the heap, and
+//! wait in a plain queue. If a better time comes after all, the heap corrects it. A cell has only one
+//! first time, so it is settled twice at most.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use super::schedule::{Changed, Key, Schedule};
 use super::tiling::WIDTH;
+use crate::bits::set_bits;
 use crate::engine::Pulse;
 use crate::weighted::number::Float;
 use crate::weighted::step::Rule;
 use crate::weighted::terrain::Terrain;
-use crate::{Cell, Grid, Result, memory};
+use crate::{Cell, Connectivity, Grid, Result, memory};
 
-/// Cells whose neighbors may not have heard of their time, as (time, row, column).
+/// A cell with this many walls among the eight around it is in a corridor.
+const CORRIDOR_WALLS: u32 = 4;
+
+/// A cell's time, row and column.
+type Entry = (Key, u32, u32);
+
+/// Cells whose neighbors may not have heard of their time.
 #[derive(Default)]
-struct Heap(BinaryHeap<Reverse<(Key, u32, u32)>>);
+struct Heap(BinaryHeap<Reverse<Entry>>);
 
 impl Heap {
     /// Empties the schedule of the tiles that matter.
@@ -47,6 +58,22 @@ impl Heap {
             Reverse((Key::new(time), cell.row as u32, cell.col as u32)),
         )
     }
+
+    /// The earliest cell, unless it is past the horizon.
+    #[inline(always)]
+    fn pop<F: Float>(&mut self, times: &Grid<F>, horizon: Key) -> Option<Cell> {
+        let entries = std::iter::from_fn(|| self.0.pop()).map(|Reverse(entry)| entry);
+        entries
+            .take_while(|&(key, ..)| key <= horizon)
+            .find_map(|entry| cell_if_current(entry, times))
+    }
+}
+
+/// Nothing if the cell has got a better time since.
+#[inline(always)]
+fn cell_if_current<F: Float>((key, row, col): Entry, times: &Grid<F>) -> Option<Cell> {
+    let cell = Cell::new(row as usize, col as usize);
+    (key == Key::new(times[cell].into())).then_some(cell)
 }
 
 /// Whether settling a cell can do anything. It cannot inside a wide source, which so needs no entries.
@@ -54,6 +81,48 @@ fn matters<F: Float>(terrain: &Terrain<'_, F>, times: &Grid<F>, cell: Cell) -> b
     let ends_search = terrain.stops_when_safe && terrain.is_safe(cell);
     let mut neighbors = terrain.neighbors(cell);
     ends_search || neighbors.any(|near| times[near] > times[cell] && !terrain.is_wall(near))
+}
+
+/// The cells around one, with a bit for each in the order of [`Connectivity::offsets`].
+struct Around {
+    open: u8,
+    later: u8,
+}
+
+impl Around {
+    /// Without branches, which in a maze would all be guessed wrong.
+    #[inline(always)]
+    fn of<F: Float>(terrain: &Terrain<'_, F>, times: &Grid<F>, cell: Cell) -> Self {
+        let (ground, time) = (eight_around(terrain, terrain.ground, cell), times[cell]);
+        let times = eight_around(terrain, times.values(), cell);
+        let mut around = Self { open: 0, later: 0 };
+        for link in 0..8 {
+            around.open |= u8::from(ground[link].is_finite()) << link;
+            around.later |= u8::from(times[link] > time) << link;
+        }
+        around
+    }
+
+    fn is_corridor(&self) -> bool {
+        self.open.count_zeros() >= CORRIDOR_WALLS
+    }
+}
+
+/// +∞ beyond the grid.
+#[inline(always)]
+fn eight_around<F: Float>(terrain: &Terrain<'_, F>, values: &[F], cell: Cell) -> [F; 8] {
+    let (shape, cols) = (terrain.shape, terrain.shape.cols());
+    if cell.row == 0 || cell.col == 0 || cell.row + 1 == shape.rows() || cell.col + 1 == cols {
+        std::hint::cold_path();
+        let value = |link: usize| {
+            let near = terrain.moved(cell, Connectivity::Eight.offsets()[link]);
+            near.map_or(F::INFINITY, |near| values[shape.index_of(near)])
+        };
+        return std::array::from_fn(value);
+    }
+    let first = (cell.row - 1) * cols + cell.col - 1;
+    let [above, here, below] = [0, 1, 2].map(|row| &values[first + row * cols..][..3]);
+    [above[1], here[0], here[2], below[1], above[0], above[2], below[0], below[2]]
 }
 
 /// Takes over the waiting tiles' changes, settles up to `turn` cells, and hands back what is left.
@@ -65,52 +134,41 @@ pub(super) fn run<F: Float, R: Rule<F>>(
     pulse: &mut Pulse<'_>,
 ) -> Result<()> {
     let mut heap = Heap::of_waiting_tiles(terrain, times, schedule)?;
-    let mut arrivals = [(Cell::new(0, 0), F::INFINITY); 8];
+    let mut corridors = VecDeque::new();
+    let offsets = terrain.connectivity.offsets();
     for settled in 0..turn.saturating_add(heap.0.len()) {
-        let Some(Reverse((key, row, col))) =
-            heap.0.pop().filter(|&Reverse((key, ..))| key <= schedule.horizon)
-        else {
+        let Some(cell) = corridors.pop_front().or_else(|| heap.pop(times, schedule.horizon)) else {
             return Ok(());
         };
-        let (cell, time) =
-            (Cell::new(row as usize, col as usize), times[(row as usize, col as usize)]);
-        if key != Key::new(time.into()) {
-            continue;
-        }
+        let time = times[cell];
         if settled % 64 == 0 {
             schedule.note_visit(schedule.tiling.tile_of(cell));
             pulse.beat(|| schedule.progress())?;
         }
-        if terrain.stops_when_safe && terrain.is_safe(cell) {
-            schedule.horizon = key;
+        if terrain.stops_when_safe {
+            let key = Key::new(time.into());
+            if terrain.is_safe(cell) {
+                schedule.horizon = schedule.horizon.min(key);
+            }
+            if key > schedule.horizon {
+                continue;
+            }
         }
-        let (values, mut better) = (times.values(), 0u8);
-        // Spelled out for each direction, so that what depends on it is settled at compile time.
-        macro_rules! look {
-            ($($link:literal)*) => {$(
-                if let Some((near, index)) = terrain.neighbor(cell, $link)
-                    && values[index] > time
-                    && terrain.ground[index].is_finite()
-                {
-                    arrivals[$link] = (near, terrain.arrive::<R>(time, cell, near));
-                    better |= u8::from(arrivals[$link].1 < values[index]) << $link;
-                }
-            )*};
-        }
-        look!(0 1 2 3 4 5 6 7);
-        while better != 0 {
-            let (near, arrival) = arrivals[better.trailing_zeros() as usize];
-            better &= better - 1;
+        let around = Around::of(terrain, times, cell);
+        let steps = u64::from(around.open & around.later) & ((1 << offsets.len()) - 1);
+        for near in set_bits(steps).filter_map(|link| terrain.moved(cell, offsets[link])) {
+            let (arrival, before) = (terrain.arrive::<R>(time, cell, near), times[near]);
             debug_assert!(arrival >= time, "a step never goes back in time");
-            times[near] = arrival;
-            heap.push(near, arrival.into())?;
+            if arrival < before {
+                times[near] = arrival;
+                if before == F::INFINITY && around.is_corridor() {
+                    memory::push_back(&mut corridors, near)?;
+                } else {
+                    heap.push(near, arrival.into())?;
+                }
+            }
         }
     }
-    for Reverse((key, row, col)) in heap.0 {
-        let cell = Cell::new(row as usize, col as usize);
-        if key == Key::new(times[cell].into()) {
-            schedule.wake_cell(cell, times[cell].into())?;
-        }
-    }
-    Ok(())
+    let current = heap.0.into_iter().filter_map(|Reverse(entry)| cell_if_current(entry, times));
+    current.chain(corridors).try_for_each(|cell| schedule.wake_cell(cell, times[cell].into()))
 }

@@ -16,12 +16,18 @@ pub(super) struct Lookahead<F> {
 }
 
 impl<F> Lookahead<F> {
-    pub fn new(grids: [*const F; 5], stride: usize, window: Option<[Span; 2]>) -> Self {
+    pub fn new(
+        times: *const F,
+        inputs: [Option<&[F]>; 4],
+        stride: usize,
+        window: Option<[Span; 2]>,
+    ) -> Self {
+        let [a, b, c, d] = inputs.map(|input| input.map_or(std::ptr::null(), <[F]>::as_ptr));
         let start = |[rows, cols]: [Span; 2]| {
             (rows.cells.start * stride + cols.cells.start, rows.cells.len())
         };
         let (next, rows_left) = window.map_or((0, 0), start);
-        Self { grids, next, stride, rows_left }
+        Self { grids: [times, a, b, c, d], next, stride, rows_left }
     }
 
     /// Asks for one more row.

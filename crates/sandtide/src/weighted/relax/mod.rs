@@ -15,9 +15,11 @@ mod lookahead;
 mod schedule;
 mod sheet;
 mod sweep;
+mod tight;
 mod tiling;
 mod visit;
 mod workers;
+mod workspace;
 
 use std::marker::PhantomData;
 
@@ -29,6 +31,7 @@ use crate::engine::{Tactic, share_out};
 use crate::{Cell, Engine, Grid, Result, Shape, memory};
 pub(super) use schedule::Key;
 use schedule::Schedule;
+pub(super) use tight::link_to_earlier;
 use tiling::Tiling;
 use visit::BySteps;
 

@@ -85,9 +85,7 @@ impl<F: Float, S: Simd> Pass<F, S> {
     #[inline(always)]
     fn relax_line<R: Rule<F>>(self, sheet: &mut Sheet<F>, known: usize, new: usize) -> u64 {
         debug_assert!(known.abs_diff(new) == 1 && known.max(new) < WIDTH);
-        if self.features.slope && !has_bit(sheet.sloped, known.min(new)) {
-            self.find_slopes(sheet, known.min(new));
-        }
+        self.require_slopes(sheet, known.min(new));
         let len = Lanes::<F, S>::LEN;
         let never = Lanes::new(self.simd, F::INFINITY);
         let (mut before, mut here) = (never, sheet.times.get(self.simd, known, 0, 0));
@@ -121,7 +119,10 @@ impl<F: Float, S: Simd> Pass<F, S> {
 
     /// Only lines that a sweep comes to pay for their exponentials.
     #[inline(always)]
-    fn find_slopes(self, sheet: &mut Sheet<F>, line: usize) {
+    pub fn require_slopes(self, sheet: &mut Sheet<F>, line: usize) {
+        if !self.features.slope || has_bit(sheet.sloped, line) {
+            return;
+        }
         sheet.sloped |= 1 << line;
         let (simd, line) = (self.simd, line.min(WIDTH - 2));
         for vector in 0..WIDTH / Lanes::<F, S>::LEN {
@@ -157,13 +158,13 @@ impl<F: Float, S: Simd> Pass<F, S> {
 
 /// The steps to a vector of cells in the line `new`, each from `shift` lanes further along `known`.
 #[derive(Clone, Copy)]
-struct Steps<'a, F, S> {
-    pass: Pass<F, S>,
-    sheet: &'a Sheet<F>,
-    known: usize,
-    new: usize,
-    lane: usize,
-    shift: isize,
+pub(super) struct Steps<'a, F, S> {
+    pub pass: Pass<F, S>,
+    pub sheet: &'a Sheet<F>,
+    pub known: usize,
+    pub new: usize,
+    pub lane: usize,
+    pub shift: isize,
 }
 
 impl<F: Float, S: Simd> Step for Steps<'_, F, S> {

@@ -153,8 +153,6 @@ impl<'a, F: Float, K: Kernel<F>> Workers<'a, F, K> {
     }
 
     fn lookahead(&self, window: Option<[Span; 2]>) -> Lookahead<F> {
-        let [a, b, c, d] =
-            self.kernel.inputs().map(|input| input.map_or(std::ptr::null(), <[F]>::as_ptr));
-        Lookahead::new([self.field.address(), a, b, c, d], self.cols, window)
+        Lookahead::new(self.field.address(), self.kernel.inputs(), self.cols, window)
     }
 }
