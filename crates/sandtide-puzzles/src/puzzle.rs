@@ -84,6 +84,21 @@ pub(crate) enum Role {
 }
 
 impl Role {
+    /// How many there are, with sand of up to 10.
+    pub const COUNT: usize = 16;
+
+    /// A different one for each, below [`COUNT`](Self::COUNT).
+    pub fn number(self) -> usize {
+        match self {
+            Self::Floor => 0,
+            Self::Wall => 1,
+            Self::Hazard => 2,
+            Self::Start => 3,
+            Self::Den => 4,
+            Self::Sand(height) => 5 + usize::from(height),
+        }
+    }
+
     pub fn height(self) -> u8 {
         if let Self::Sand(height) = self { height } else { 0 }
     }

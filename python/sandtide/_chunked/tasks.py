@@ -19,6 +19,17 @@ Blocks = dict[str, NDArray[Any]]
 """One chunk of each grid, by the argument's name."""
 
 _Result = TypeVar("_Result")
+# Bytes. Larger grids are read again at each visit, so that memory stays bounded.
+_MOST_HELD = 2**28
+
+
+def held(grids: Mapping[str, Any]) -> dict[str, Any]:
+    """The same grids, read once and kept where they were read if they are small enough."""
+    # Places are mostly few, and then only the survey reads them.
+    wanted = {name: grid for name, grid in grids.items() if name != "places"}
+    if sum(grid.nbytes for grid in wanted.values()) > _MOST_HELD:
+        return dict(grids)
+    return dict(grids) | dict(zip(wanted, dask.persist(*wanted.values()), strict=True))
 
 
 class Tasks:

@@ -97,7 +97,7 @@ def survey(chunk: Chunk, listed: Listed | None, dtype: np.dtype[Any], blocks: Bl
         cost = np.format_float_positional(float(grids["cost"][first]), trim="-")
         raise ValueError(f"cost: cell {cell} is negative ({cost})")
     _check_wind(grids, corner)
-    pairs = np.argwhere(grids["places"]) if listed is None else listed.pairs - corner
+    pairs = _marked(grids["places"]) if listed is None else listed.pairs - corner
     is_open = np.ones(len(pairs), bool)
     for name in grids.keys() & {"cost", "elevation"}:
         is_open &= np.isfinite(grids[name][tuple(pairs.T)])
@@ -109,6 +109,11 @@ def survey(chunk: Chunk, listed: Listed | None, dtype: np.dtype[Any], blocks: Bl
         len(on_walls),
         tuple(on_walls[0].tolist()) if len(on_walls) else None,
     )
+
+
+def _marked(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """`np.argwhere`, many times as fast."""
+    return np.stack(np.divmod(np.flatnonzero(mask), mask.shape[1]), axis=1)
 
 
 def _check_wind(grids: Blocks, corner: NDArray[np.intp]) -> None:

@@ -34,7 +34,7 @@ pub use sample::Sample;
 pub use shrink::Trial;
 
 use crate::lookup::{self, Found};
-use crate::puzzle::Cases;
+use crate::puzzle::{Cases, Role, Symbol};
 use crate::{Puzzle, Result};
 
 /// A puzzle as one of its judges sets it.
@@ -44,6 +44,8 @@ pub struct Judge {
     /// Whether inputs begin with a case count.
     is_counted: bool,
     engine: Engine,
+    /// By the role's number, since a large input looks one up for each cell.
+    symbols: [Option<&'static Symbol>; Role::COUNT],
     /// Found when they are first asked for.
     counterexamples: OnceLock<Result<Vec<Example>>>,
 }
@@ -54,7 +56,9 @@ impl Judge {
         let Found { puzzle, alias } = lookup::find(name)?;
         let is_counted =
             puzzle.cases == Cases::Counted || alias.is_some() && alias == puzzle.limits.counted_as;
-        Ok(Self { puzzle, is_counted, engine, counterexamples: OnceLock::new() })
+        let mut symbols = [None; Role::COUNT];
+        puzzle.symbols.iter().for_each(|symbol| symbols[symbol.1.number()] = Some(symbol));
+        Ok(Self { puzzle, is_counted, engine, symbols, counterexamples: OnceLock::new() })
     }
 
     /// The puzzle that it sets.

@@ -44,7 +44,8 @@ impl Sketch {
     }
 
     pub fn all(&self, role: Role) -> impl Iterator<Item = Cell> {
-        self.shape().cells().filter(move |&cell| self.cells[cell] == role)
+        let cells = self.cells.values().iter().enumerate();
+        cells.filter(move |&(_, &other)| other == role).map(|(at, _)| self.shape().cell_at(at))
     }
 
     pub fn find(&self, role: Role) -> Option<Cell> {
@@ -94,7 +95,12 @@ impl Judge {
         let (rows, cols) = (sketch.shape().rows(), sketch.shape().cols());
         let lines = |gap: &str, between_rows: &str| {
             let line = |row: &[Role]| {
-                row.iter().map(|&role| self.symbol(role).0).collect::<Vec<_>>().join(gap)
+                let mut line = Vec::with_capacity(row.len() * (1 + gap.len()));
+                for &role in row {
+                    line.extend(self.symbol(role).0.bytes().chain(gap.bytes()));
+                }
+                line.truncate(line.len() - gap.len());
+                String::from_utf8(line).expect("symbols are ASCII")
             };
             sketch.rows().map(line).collect::<Vec<_>>().join(between_rows)
         };
@@ -109,7 +115,7 @@ impl Judge {
     }
 
     fn symbol(&self, role: Role) -> &Symbol {
-        self.puzzle.symbol_for(role).expect("a sketch has only its puzzle's roles")
+        self.symbols[role.number()].expect("a sketch has only its puzzle's roles")
     }
 
     pub(super) fn solve(&self, sketch: &Sketch, detail: Detail) -> Result<Case> {

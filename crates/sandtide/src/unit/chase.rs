@@ -88,7 +88,7 @@ pub(super) struct Closing<'a> {
 }
 
 impl Closing<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn tick(&self, cell: Cell) -> i64 {
         let grace = match self.chase.exit_rule {
             ExitRule::Safe if self.chase.exits.contains(cell) => return NO_HURRY,

@@ -39,7 +39,19 @@ impl Mask {
 
     /// The cells for which `wanted` holds, in O(n). For large grids, [`Mask::from_grid`] is much faster.
     pub fn from_fn(shape: Shape, mut wanted: impl FnMut(Cell) -> bool) -> Result<Self> {
-        Self::from_cells(shape, shape.cells().filter(|&cell| wanted(cell)))
+        let mut mask = Self::new(shape)?;
+        for row in 0..shape.rows() {
+            for strip in 0..mask.layout.strips {
+                let cols = strip * SIDE..shape.cols().min((strip + 1) * SIDE);
+                let bit = |(col, bit)| u64::from(wanted(Cell::new(row, col))) << bit;
+                let bits = cols.zip(HALO..).map(bit).sum();
+                // Sparse masks leave most of their pages untouched.
+                if bits != 0 {
+                    mask.insert_word(mask.layout.word(strip, row), bits);
+                }
+            }
+        }
+        Ok(mask)
     }
 
     /// The size of the grid.
@@ -61,10 +73,16 @@ impl Mask {
     pub fn insert(&mut self, cell: Cell) {
         assert!(self.shape().contains(cell), "cell {cell} is outside the {} grid", self.shape());
         let (word, bit) = self.layout.locate(cell);
-        self.words_mut()[word] |= bit;
-        for (word, bit) in self.layout.copies(word, bit).into_iter().flatten() {
-            self.words_mut()[word] |= bit;
-        }
+        self.insert_word(word, bit);
+    }
+
+    #[inline(always)]
+    fn insert_word(&mut self, word: usize, bits: u64) {
+        self.words_mut()[word] |= bits;
+        let [left, right] = self.layout.copies(word, bits);
+        let mut copy = |(word, bits): (usize, u64)| self.words_mut()[word] |= bits;
+        left.map(&mut copy);
+        right.map(copy);
     }
 
     /// The number of cells in the set, counted in O(n).

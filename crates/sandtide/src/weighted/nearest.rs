@@ -23,18 +23,29 @@ pub(super) fn hand_down<T: Copy + Eq>(links: &Grid<u8>, wraps: bool, labels: &mu
 /// Each walk stops at the first label, so no cell is walked over more than twice.
 #[inline(always)]
 fn follow<T: Copy + Eq>(links: &[u8], labels: &mut [T], none: T, next: impl Fn(usize) -> usize) {
+    // Most cells lead to one that has its label already, if rows are taken in the right order. So cells
+    // whose links lead down wait for the way back up.
     for start in 0..links.len() {
-        if labels[start] != none || links[start] == UNREACHED {
-            continue;
+        if labels[start] == none && links[start] != UNREACHED && next(start) <= start + 1 {
+            walk(start, labels, none, &next);
         }
-        let mut end = next(start);
-        while labels[end] == none {
-            end = next(end);
+    }
+    for start in (0..links.len()).rev() {
+        if labels[start] == none && links[start] != UNREACHED {
+            walk(start, labels, none, &next);
         }
-        let (mut at, label) = (start, labels[end]);
-        while at != end {
-            labels[at] = label;
-            at = next(at);
-        }
+    }
+}
+
+#[inline(always)]
+fn walk<T: Copy + Eq>(start: usize, labels: &mut [T], none: T, next: impl Fn(usize) -> usize) {
+    let mut end = next(start);
+    while labels[end] == none {
+        end = next(end);
+    }
+    let (mut at, label) = (start, labels[end]);
+    while at != end {
+        labels[at] = label;
+        at = next(at);
     }
 }

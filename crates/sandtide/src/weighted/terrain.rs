@@ -161,20 +161,22 @@ impl<F: Float> Terrain<'_, F> {
 
     /// Whether walls leave the corner open between two neighbors.
     pub fn can_step(&self, from: Cell, to: Cell) -> bool {
-        OneStep { terrain: self, known: from, new: to }.past_walls(F::default()).is_finite()
+        self.step(from, to).past_walls(F::default()).is_finite()
     }
 
     /// The first open cell that a finished spread did not reach, though only the size of its time kept it out.
     pub fn overflow(&self, times: &Grid<F>) -> Option<Cell> {
         let is_free = |cell| self.get(Input::Closes, cell) == F::INFINITY;
         let leads_to = |near: Cell, cell| {
-            let step = OneStep { terrain: self, known: near, new: cell };
+            let step = self.step(near, cell);
             let is_in_time = self.hazard.is_none() || step.gate(Spot::Known) == F::INFINITY;
             times[near].is_finite() && self.can_step(near, cell) && is_in_time
         };
-        let mut unreached =
-            self.shape.cells().filter(|&cell| times[cell] == F::INFINITY && is_free(cell));
-        unreached.find(|&cell| self.neighbors(cell).any(|near| leads_to(near, cell)))
+        let is_unreached = |&(_, &time): &(usize, &F)| time == F::INFINITY;
+        let unreached = times.values().iter().enumerate().filter(is_unreached);
+        unreached
+            .map(|(index, _)| self.shape.cell_at(index))
+            .find(|&cell| is_free(cell) && self.neighbors(cell).any(|near| leads_to(near, cell)))
     }
 
     /// One cell of an input, as the formulas see it.
@@ -198,19 +200,36 @@ impl<F: Float> Terrain<'_, F> {
 
     /// The time by which the step from one cell to its neighbor must be half done.
     pub fn gate(&self, from: Cell, to: Cell) -> F {
-        OneStep { terrain: self, known: from, new: to }.gate(Spot::Known)
+        self.step(from, to).gate(Spot::Known)
     }
 
     /// The time to walk from one cell to its neighbor.
     pub fn duration(&self, from: Cell, to: Cell) -> F {
-        OneStep { terrain: self, known: from, new: to }.duration()
+        self.step(from, to).duration()
     }
 
     /// The time at `new` by way of its neighbor `known`, which has the time `time`.
     #[inline(always)]
     pub fn arrive<R: Rule<F>>(&self, time: F, known: Cell, new: Cell) -> F {
-        let arrival = R::arrive(time, &OneStep { terrain: self, known, new });
-        arrival.never_unless_below(arrival, self.too_late)
+        self.arrive_with::<R>(self.features(), time, known, new)
+    }
+
+    /// The same for a caller that has the features at hand, perhaps as constants.
+    #[inline(always)]
+    pub fn arrive_with<R: Rule<F>>(
+        &self,
+        features: Features,
+        time: F,
+        known: Cell,
+        new: Cell,
+    ) -> F {
+        let arrival = R::arrive(time, &OneStep { terrain: self, features, known, new });
+        if features.limit { arrival.never_unless_below(arrival, self.too_late) } else { arrival }
+    }
+
+    #[inline(always)]
+    fn step(&self, known: Cell, new: Cell) -> OneStep<'_, '_, F> {
+        OneStep { terrain: self, features: self.features(), known, new }
     }
 }
 
@@ -238,6 +257,7 @@ pub(super) fn clean_closes<N: Number>(hazard: N, margin: N, ground: N) -> N {
 
 struct OneStep<'t, 'a, F> {
     terrain: &'t Terrain<'a, F>,
+    features: Features,
     known: Cell,
     new: Cell,
 }
@@ -259,7 +279,7 @@ impl<F: Float> Step for OneStep<'_, '_, F> {
 
     #[inline(always)]
     fn features(&self) -> Features {
-        self.terrain.features()
+        self.features
     }
 
     #[inline(always)]
@@ -275,6 +295,10 @@ impl<F: Float> Step for OneStep<'_, '_, F> {
             Spot::SideA => Cell::new(self.known.row, self.new.col),
             Spot::SideB => Cell::new(self.new.row, self.known.col),
         };
+        if input == Input::Ground && !self.features.slope {
+            let Terrain { ground, shape, .. } = self.terrain;
+            return clean_ground(ground[cell.row * shape.cols() + cell.col], None);
+        }
         self.terrain.get(input, cell)
     }
 

@@ -76,7 +76,10 @@ fn check_spread<F: Precision>(seed: u64) {
     }
 
     let routes = spread.routes(&Engine::default()).unwrap();
-    assert!(routes == spread.routes(&EVERY_ENGINE[3]).unwrap(), "seed {seed}");
+    // The second links cell by cell, without vectors.
+    for engine in &EVERY_ENGINE[3..=4] {
+        assert!(routes == spread.routes(engine).unwrap(), "seed {seed}");
+    }
     assert!(
         routes.field().on_walls.iter().eq(sources.iter().filter(|&&cell| world.is_wall(at(cell))))
     );

@@ -19,10 +19,12 @@ pub fn table(rows: usize, cols: usize, mut value: impl FnMut(usize, usize) -> f6
 }
 
 fn random_costs(rng: &mut Rng, rows: usize, cols: usize) -> Table<f64> {
-    let (kind, walls) = (rng.u8(..7), [0.0, 0.0, 0.1, 0.35][rng.usize(..4)]);
+    let (kind, walls) = (rng.u8(..8), [0.0, 0.0, 0.1, 0.35][rng.usize(..4)]);
     table(rows, cols, |row, col| match kind {
         0 if row % 2 == 1 && col != if row % 4 == 1 { cols - 1 } else { 0 } => INF,
         0 => 1.0,
+        // Corridors with loops, where a cell's first time is often not its best.
+        7 if row % 3 > 0 && col % 4 > 0 || rng.u8(..12) == 0 => INF,
         _ if rng.f64() < walls => [INF, f64::NAN][rng.usize(..2)],
         1 => 1.0,
         2 => 10f64.powf(rng.f64() * 12.0 - 6.0),

@@ -127,25 +127,14 @@ pub(super) fn run<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
         return None;
     }
 
-    let mut now = before;
-    let mut newest = [zero; BANDS];
-    for (place, held) in history.0.iter_mut().enumerate() {
-        let next = wave::<S, R, F, G>(simd, ground, &now);
-        for band in OWN_BANDS {
-            held[band - 1] = next[band][0];
-        }
-        if place == 0 || place == HALO - 1 {
-            let mut anything = zero;
-            for band in 0..BANDS {
-                newest[band] = union(next[band]) ^ union(now[band]);
-                anything |= newest[band];
-            }
-            if place == 0 && !any(anything) {
-                return None;
-            }
-        }
-        now = next;
-    }
+    // Most tiles see only one of two fronts, and a front that is absent stays so.
+    let (now, newest) = if F == 2 && is_absent(&before, 1) {
+        waves::<S, R, F, G>(simd, ground, before, Some(1), history)
+    } else if F == 2 && is_absent(&before, 0) {
+        waves::<S, R, F, G>(simd, ground, before, Some(0), history)
+    } else {
+        waves::<S, R, F, G>(simd, ground, before, None, history)
+    }?;
 
     let mut change = Change { taken: [[0; SIDE]; F], tile, frontier: [0; 3] };
     let mut changed = zero;
@@ -168,6 +157,55 @@ pub(super) fn run<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
     any(changed).then_some(change)
 }
 
+/// Each front in each band of a window.
+type Fronts<S, const F: usize> = [[u64x8<S>; F]; BANDS];
+
+#[inline(always)]
+fn is_absent<S: Simd, const F: usize>(fronts: &Fronts<S, F>, front: usize) -> bool {
+    let mut held = fronts[0][front];
+    for band in 1..BANDS {
+        held |= fronts[band][front];
+    }
+    !any(held)
+}
+
+/// The fronts after the round, and the cells that its last wave took. Nothing if none can move.
+#[inline(always)]
+fn waves<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
+    simd: S,
+    ground: [&[u64; WINDOW]; G],
+    mut now: Fronts<S, F>,
+    absent: Option<usize>,
+    history: &mut History<S>,
+) -> Option<(Fronts<S, F>, [u64x8<S>; BANDS])> {
+    let zero = u64x8::splat(simd, 0);
+    let mut newest = [zero; BANDS];
+    for (place, held) in history.0.iter_mut().enumerate() {
+        if let Some(front) = absent {
+            // Once the compiler sees the zeros, it drops that front's part of the rule.
+            for band in 0..BANDS {
+                now[band][front] = zero;
+            }
+        }
+        let next = wave::<S, R, F, G>(simd, ground, &now);
+        for band in OWN_BANDS {
+            held[band - 1] = next[band][0];
+        }
+        if place == 0 || place == HALO - 1 {
+            let mut anything = zero;
+            for band in 0..BANDS {
+                newest[band] = union(next[band]) ^ union(now[band]);
+                anything |= newest[band];
+            }
+            if place == 0 && !any(anything) {
+                return None;
+            }
+        }
+        now = next;
+    }
+    Some((now, newest))
+}
+
 #[inline(always)]
 fn window(words: &[u64], tile: usize) -> &[u64; WINDOW] {
     words[tile * SIDE..].first_chunk().expect("masks are padded to whole windows")
@@ -179,7 +217,7 @@ fn band_of<S: Simd>(simd: S, window: &[u64; WINDOW], band: usize) -> u64x8<S> {
 }
 
 #[inline(always)]
-fn load<S: Simd, const N: usize>(simd: S, windows: [&[u64; WINDOW]; N]) -> [[u64x8<S>; N]; BANDS] {
+fn load<S: Simd, const N: usize>(simd: S, windows: [&[u64; WINDOW]; N]) -> Fronts<S, N> {
     let mut bands = [[u64x8::splat(simd, 0); N]; BANDS];
     for mask in 0..N {
         for band in 0..BANDS {
@@ -193,8 +231,8 @@ fn load<S: Simd, const N: usize>(simd: S, windows: [&[u64; WINDOW]; N]) -> [[u64
 fn wave<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
     simd: S,
     ground: [&[u64; WINDOW]; G],
-    fronts: &[[u64x8<S>; F]; BANDS],
-) -> [[u64x8<S>; F]; BANDS] {
+    fronts: &Fronts<S, F>,
+) -> Fronts<S, F> {
     // Spelled out, because the compiler would leave a loop, and with it the fronts in memory.
     [
         wave_in_band::<S, R, F, G, 0>(simd, ground, fronts),
@@ -212,7 +250,7 @@ fn wave<S: Simd, R: Rule<F, G>, const F: usize, const G: usize>(
 fn wave_in_band<S: Simd, R: Rule<F, G>, const F: usize, const G: usize, const AT: usize>(
     simd: S,
     ground: [&[u64; WINDOW]; G],
-    fronts: &[[u64x8<S>; F]; BANDS],
+    fronts: &Fronts<S, F>,
 ) -> [u64x8<S>; F] {
     let zero = u64x8::splat(simd, 0);
     let mut rows = [Rows { above: zero, here: zero, below: zero }; F];

@@ -9,15 +9,12 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use super::schedule::{Changed, Key, Schedule};
 use super::tiling::WIDTH;
-use crate::bits::set_bits;
+use super::walk::Walk;
 use crate::engine::Pulse;
 use crate::weighted::number::Float;
-use crate::weighted::step::Rule;
+use crate::weighted::step::{Features, Rule};
 use crate::weighted::terrain::Terrain;
-use crate::{Cell, Connectivity, Grid, Result, memory};
-
-/// A cell with this many walls among the eight around it is in a corridor.
-const CORRIDOR_WALLS: u32 = 4;
+use crate::{Cell, Grid, Result, memory};
 
 /// A cell's time, row and column.
 type Entry = (Key, u32, u32);
@@ -83,48 +80,6 @@ fn matters<F: Float>(terrain: &Terrain<'_, F>, times: &Grid<F>, cell: Cell) -> b
     ends_search || neighbors.any(|near| times[near] > times[cell] && !terrain.is_wall(near))
 }
 
-/// The cells around one, with a bit for each in the order of [`Connectivity::offsets`].
-struct Around {
-    open: u8,
-    later: u8,
-}
-
-impl Around {
-    /// Without branches, which in a maze would all be guessed wrong.
-    #[inline(always)]
-    fn of<F: Float>(terrain: &Terrain<'_, F>, times: &Grid<F>, cell: Cell) -> Self {
-        let (ground, time) = (eight_around(terrain, terrain.ground, cell), times[cell]);
-        let times = eight_around(terrain, times.values(), cell);
-        let mut around = Self { open: 0, later: 0 };
-        for link in 0..8 {
-            around.open |= u8::from(ground[link].is_finite()) << link;
-            around.later |= u8::from(times[link] > time) << link;
-        }
-        around
-    }
-
-    fn is_corridor(&self) -> bool {
-        self.open.count_zeros() >= CORRIDOR_WALLS
-    }
-}
-
-/// +∞ beyond the grid.
-#[inline(always)]
-fn eight_around<F: Float>(terrain: &Terrain<'_, F>, values: &[F], cell: Cell) -> [F; 8] {
-    let (shape, cols) = (terrain.shape, terrain.shape.cols());
-    if cell.row == 0 || cell.col == 0 || cell.row + 1 == shape.rows() || cell.col + 1 == cols {
-        std::hint::cold_path();
-        let value = |link: usize| {
-            let near = terrain.moved(cell, Connectivity::Eight.offsets()[link]);
-            near.map_or(F::INFINITY, |near| values[shape.index_of(near)])
-        };
-        return std::array::from_fn(value);
-    }
-    let first = (cell.row - 1) * cols + cell.col - 1;
-    let [above, here, below] = [0, 1, 2].map(|row| &values[first + row * cols..][..3]);
-    [above[1], here[0], here[2], below[1], above[0], above[2], below[0], below[2]]
-}
-
 /// Takes over the waiting tiles' changes, settles up to `turn` cells, and hands back what is left.
 pub(super) fn run<F: Float, R: Rule<F>>(
     terrain: &Terrain<'_, F>,
@@ -133,39 +88,53 @@ pub(super) fn run<F: Float, R: Rule<F>>(
     turn: usize,
     pulse: &mut Pulse<'_>,
 ) -> Result<()> {
+    let features = terrain.features();
+    let usual = Features { corners: features.corners, ..R::USUAL };
+    if features == usual {
+        settle::<F, R>(terrain, usual, times, schedule, turn, pulse)
+    } else {
+        settle::<F, R>(terrain, features, times, schedule, turn, pulse)
+    }
+}
+
+#[inline(always)]
+fn settle<F: Float, R: Rule<F>>(
+    terrain: &Terrain<'_, F>,
+    features: Features,
+    times: &mut Grid<F>,
+    schedule: &mut Schedule,
+    turn: usize,
+    pulse: &mut Pulse<'_>,
+) -> Result<()> {
     let mut heap = Heap::of_waiting_tiles(terrain, times, schedule)?;
     let mut corridors = VecDeque::new();
-    let offsets = terrain.connectivity.offsets();
     for settled in 0..turn.saturating_add(heap.0.len()) {
         let Some(cell) = corridors.pop_front().or_else(|| heap.pop(times, schedule.horizon)) else {
             return Ok(());
         };
-        let time = times[cell];
         if settled % 64 == 0 {
             schedule.note_visit(schedule.tiling.tile_of(cell));
             pulse.beat(|| schedule.progress())?;
         }
+        let mut walk = Walk { terrain, features, times: times.values_mut() };
+        let mut here = walk.look_around(cell);
         if terrain.stops_when_safe {
-            let key = Key::new(time.into());
+            let key = Key::new(here.time.into());
             if terrain.is_safe(cell) {
                 schedule.horizon = schedule.horizon.min(key);
             }
             if key > schedule.horizon {
                 continue;
             }
+        } else {
+            here = walk.go_straight::<R>(here);
         }
-        let around = Around::of(terrain, times, cell);
-        let steps = u64::from(around.open & around.later) & ((1 << offsets.len()) - 1);
-        for near in set_bits(steps).filter_map(|link| terrain.moved(cell, offsets[link])) {
-            let (arrival, before) = (terrain.arrive::<R>(time, cell, near), times[near]);
-            debug_assert!(arrival >= time, "a step never goes back in time");
-            if arrival < before {
-                times[near] = arrival;
-                if before == F::INFINITY && around.is_corridor() {
-                    memory::push_back(&mut corridors, near)?;
-                } else {
-                    heap.push(near, arrival.into())?;
-                }
+        for link in here.links() {
+            let Some(step) = walk.step::<R>(here, link) else { continue };
+            if step.is_first && here.is_corridor {
+                memory::push_back(&mut corridors, step.cell)?;
+            } else {
+                heap.push(step.cell, step.time.into())?;
             }
         }
     }

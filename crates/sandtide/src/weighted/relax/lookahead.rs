@@ -51,11 +51,11 @@ impl<F> Lookahead<F> {
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn prefetch(address: *const i8) {
+pub(super) fn prefetch(address: *const i8) {
     use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
     // SAFETY: every x86-64 processor has this instruction, and it never faults on any address.
     unsafe { _mm_prefetch::<_MM_HINT_T1>(address) }
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn prefetch(_: *const i8) {}
+pub(super) fn prefetch(_: *const i8) {}

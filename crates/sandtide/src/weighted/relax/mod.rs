@@ -18,6 +18,7 @@ mod sweep;
 mod tight;
 mod tiling;
 mod visit;
+mod walk;
 mod workers;
 mod workspace;
 
