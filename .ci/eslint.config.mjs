@@ -1,5 +1,11 @@
-// A page's scripts are joined into one module, so each names what it takes from the others in `global`.
+// A report's scripts are joined into one module, so each names what it takes from the others in `global`.
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
-export default [js.configs.recommended, { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error" } }];
+export default [
+  js.configs.recommended,
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
+  { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error" } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+];

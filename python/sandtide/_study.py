@@ -1,7 +1,7 @@
 """The evacuation study, by the command's own code."""
 
 import numbers
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from . import _arguments, _ground, _layers, _native
@@ -24,11 +24,19 @@ class Question(NamedTuple):
     delay_column: str | None
     speed_column: str | None
     capacity_column: str | None
+    without_refuges: list[str]
     add_refuges: int | None
     candidates: list[str | Layer]
     closes_roads: bool
     closures: Layer | None
     zones: Layer | None
+
+
+def _names(argument: str, given: object) -> list[str]:
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(name, str | numbers.Integral) for name in names):
+        raise TypeError(f"{argument} must be names or whole numbers, not {given!r}")
+    return [str(name) for name in names]
 
 
 @plain_signature
@@ -60,6 +68,7 @@ def evacuate(
     candidates: "PlacesLike | None" = None,
     climb: Duration = DEFAULT["climb"],
     capacity_column: str | None = None,
+    without_refuge: str | int | Sequence[str | int] = (),
     closures: "LayerLike | None" = None,
     zones: "LayerLike | None" = None,
     title: str | None = None,
@@ -121,6 +130,8 @@ def evacuate(
         The time that it takes to get up a refuge, before the hazard reaches its foot.
     capacity_column : str
         The refuges' column with the people that each holds. A blank is no limit.
+    without_refuge : str or int, or a list of them
+        Leave out the refuges of these names. One that has no name goes by its number.
     closures : layer, or "roads"
         Count the trapped with each feature as a barrier, or without each road.
     zones : layer
@@ -165,6 +176,7 @@ def evacuate(
         delay_column=_ground.optional_text("delay_column", delay_column),
         speed_column=_ground.optional_text("speed_column", speed_column),
         capacity_column=_ground.optional_text("capacity_column", capacity_column),
+        without_refuges=_names("without_refuge", without_refuge),
         add_refuges=add_refuges,
         candidates=_ground.some_places("candidates", candidates),
         closes_roads=closes_roads,

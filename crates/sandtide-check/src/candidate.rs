@@ -8,6 +8,13 @@ use crate::compiler::{Workshop, tool, with_name, words};
 use crate::source::Source;
 use crate::{Ending, Error, FileUse, Language, Limits, Result, Run, Runner, java, leetcode};
 
+// What the usual installers call them.
+const CC: &str = if cfg!(windows) { "gcc" } else { "cc" };
+const CXX: &str = if cfg!(windows) { "g++" } else { "c++" };
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+const KOTLINC: &str = if cfg!(windows) { "kotlinc.bat" } else { "kotlinc" };
+/// Judges allow deep recursion, and on Windows a program's stack is set when it is linked.
+const WINDOWS_STACK: &str = "-Wl,--stack,268435456";
 /// Also prints the interpreter's real path, since a version manager's shim is slow to start.
 const PYTHON_CHECK: &str = "import sys; sys.tracebacklimit = 0; \
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
@@ -131,7 +138,7 @@ impl Job<'_> {
         // The rest is the runtime's own, so that garbage is collected before the limit is passed.
         let heap_mib = ((memory >> 20) * 3 / 4).max(8);
         match language {
-            Language::C => self.native("CC", "cc", [self.c_flags()?, words![path, "-lm"]].concat()),
+            Language::C => self.native("CC", CC, [self.c_flags()?, words![path, "-lm"]].concat()),
             Language::Cpp => self.cpp(),
             Language::Rust => self.native(
                 "RUSTC",
@@ -150,14 +157,7 @@ impl Job<'_> {
             ),
             Language::Kotlin => {
                 let archive = self.workshop.folder.join("solution.jar");
-                self.compile(words![
-                    "kotlinc",
-                    "-nowarn",
-                    "-include-runtime",
-                    "-d",
-                    archive,
-                    path
-                ])?;
+                self.compile(words![KOTLINC, "-nowarn", "-include-runtime", "-d", archive, path])?;
                 Ok([java::machine(heap_mib), words!["-jar", archive]].concat())
             }
             Language::JavaScript => {
@@ -197,6 +197,7 @@ impl Job<'_> {
 
     fn c_flags(&self) -> Result<Vec<OsString>> {
         let mut flags = words!["-O2", "-DONLINE_JUDGE"];
+        flags.extend(cfg!(windows).then(|| WINDOWS_STACK.into()));
         if self.is_sanitized {
             flags.extend(SANITIZER_FLAGS.map(OsString::from));
         }
@@ -211,11 +212,7 @@ impl Job<'_> {
     /// Each dialect refuses some contest code that the other takes.
     fn cpp(&self) -> Result<Vec<OsString>> {
         let in_dialect = |dialect: &str| {
-            self.native(
-                "CXX",
-                "c++",
-                [self.c_flags()?, words![dialect, "-xc++", self.path]].concat(),
-            )
+            self.native("CXX", CXX, [self.c_flags()?, words![dialect, "-xc++", self.path]].concat())
         };
         in_dialect("-std=gnu++17").or_else(|old| match (old, in_dialect("-std=gnu++20")) {
             (Error::Compile(file, old), Err(Error::Compile(_, new))) if old.len() <= new.len() => {
@@ -226,7 +223,7 @@ impl Job<'_> {
     }
 
     fn python(&self) -> Result<Vec<OsString>> {
-        let (mut python, solution) = (tool("PYTHON", "python3"), as_argument(self.workshop.file));
+        let (mut python, solution) = (tool("PYTHON", PYTHON), as_argument(self.workshop.file));
         let real = self.compile([python.clone(), words!["-c", PYTHON_CHECK, solution]].concat())?;
         if python.len() == 1 && Path::new(real.trim()).is_file() {
             python = words![real.trim()];

@@ -22,6 +22,7 @@ pub(crate) use words;
 /// The command in an environment variable, which may have flags, or else the usual one.
 pub(crate) fn tool(variable: &str, usual: &str) -> Vec<OsString> {
     match env::var(variable) {
+        Ok(program) if Path::new(&program).is_file() => words![program],
         Ok(command) if !command.trim().is_empty() => {
             command.split_whitespace().map(Into::into).collect()
         }

@@ -111,13 +111,16 @@ impl<'a> Runner<'a> {
         child.args(&command[1..]).envs(variables.iter().copied()).stdin(File::open(&input_path)?);
         child.stdout(output.try_clone()?).stderr(errors.try_clone()?);
         let not_started = |error| Error::NotStarted(command[0].to_string_lossy().into(), error);
-        let group = self.launcher.start(&mut child).map_err(not_started)?;
+        let group = self.launcher.start(child, limits.memory).map_err(not_started)?;
 
         let is_flooding =
             || Ok(output.metadata()?.len() > MOST_OUTPUT || errors.metadata()?.len() > MOST_ERRORS);
         let mut run = self.watch(group, limits, is_flooding)?;
-        run.output = read_end(&output_path, MOST_OUTPUT)?;
-        run.errors = read_end(&errors_path, ERRORS_KEPT)?;
+        run.output = String::from_utf8_lossy(&read_end(&output_path, MOST_OUTPUT)?).into();
+        let errors = read_end(&errors_path, ERRORS_KEPT)?;
+        // On Windows, compilers and runtimes write in the system's code page.
+        let decode = if cfg!(windows) { sandtide_text::decode } else { String::from_utf8_lossy };
+        run.errors = decode(&errors).into();
         let was_refused_memory = OUT_OF_MEMORY.iter().any(|sign| run.errors.contains(sign));
         if matches!(run.ending, Ending::Crashed(_)) && was_refused_memory {
             run.ending = Ending::OutOfMemory;
@@ -171,9 +174,9 @@ impl<'a> Runner<'a> {
 }
 
 /// The end of a long file, since a traceback follows whatever was logged before it.
-fn read_end(path: &Path, most_bytes: u64) -> io::Result<String> {
+fn read_end(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(most_bytes)))?;
     file.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into())
+    Ok(bytes)
 }

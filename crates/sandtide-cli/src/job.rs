@@ -10,15 +10,15 @@ use sandtide_draw::words::figure;
 use sandtide_draw::{Map, SEA, WALL};
 use sandtide_files::study::Run;
 use sandtide_files::{Inputs, Note, Outputs, Source};
-use sandtide_formats::{Options, Storable};
+use sandtide_flags::{MapOptions, advice};
+use sandtide_formats::Storable;
 use sandtide_geo::{
     Backdrop, Frame, GroundSizes, Outline, Place, Raster, Region, Sample, Statistics,
 };
 use serde_json::{Value, json};
 
-use crate::options::MapOptions;
 use crate::progress::Progress;
-use crate::{advice, output, picture};
+use crate::{output, picture};
 
 pub struct Job {
     pub inputs: Inputs,
@@ -84,12 +84,7 @@ pub fn run(
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = options.threads.threads.map_or(cores, |threads| cores.min(threads.get()));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let reading = Options {
-        band: options.band.map(usize::from),
-        variable: options.variable.clone(),
-        crs: options.crs.clone(),
-        budget: sandtide_files::budget(),
-    };
+    let reading = options.reading(sandtide_files::budget());
     let engine = progress.attach(options.threads.engine());
     let mut job = Job { inputs: Inputs::new(reading), notes: Vec::new(), engine, progress };
     let report = pool.install(|| work(&mut job));

@@ -2,12 +2,11 @@
 //!
 //! This library serves the `sandtide` command, and its interface may change in any release.
 
-pub mod advice;
 mod commands;
 mod exhaustion;
+mod help;
 mod input;
 mod job;
-mod options;
 mod output;
 mod picture;
 mod player;
@@ -20,6 +19,8 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use clap::Parser;
+use sandtide_files::{Error, printable};
+use sandtide_flags::advice::with_advice;
 
 use commands::Command;
 
@@ -51,8 +52,22 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(status) => status,
         Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {}", advice::explain(error));
+            let _ = writeln!(io::stderr(), "error: {}", explain(error));
             BAD_INPUT
         }
+    }
+}
+
+/// The cause of an error, and what would get past it.
+fn explain(error: anyhow::Error) -> String {
+    let error = error
+        .downcast::<sandtide_geo::Error>()
+        .map_or_else(|other| other, |geo| Error::from(geo).into());
+    let error = error
+        .downcast::<sandtide_study::Error>()
+        .map_or_else(|other| other, |study| Error::from(study).into());
+    match error.downcast_ref::<Error>() {
+        Some(known) => printable(&with_advice(&format!("{error:#}"), known.remedy())),
+        None => format!("{error:#}"),
     }
 }

@@ -1,15 +1,16 @@
 //! Requests to stop, for the commands that must tidy up first.
 
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Once};
 
+use sandtide_files::Outputs;
 use signal_hook::{SigId, consts, flag, low_level};
 
 #[cfg(unix)]
 const STOPS: [i32; 4] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP, consts::SIGQUIT];
 #[cfg(not(unix))]
-const STOPS: [i32; 2] = [consts::SIGINT, consts::SIGTERM];
+const STOPS: [i32; 3] = [consts::SIGINT, consts::SIGBREAK, consts::SIGTERM];
 
 /// A signal that is ignored, as under `nohup`, stays so.
 fn stops() -> impl Iterator<Item = i32> {
@@ -31,26 +32,39 @@ fn is_ignored(_: i32) -> bool {
     false
 }
 
+/// Ends the program as a signal would have.
+fn end_by(signal: i32) {
+    if cfg!(windows) {
+        const STATUS_CONTROL_C_EXIT: u32 = 0xC000_013A;
+        low_level::exit(STATUS_CONTROL_C_EXIT.cast_signed());
+    }
+    let _ = low_level::emulate_default_handler(signal);
+}
+
 /// From now on, such a signal deletes half-written outputs before it ends the program.
 pub fn tidy_outputs_on_stop() {
-    #[cfg(unix)]
-    {
-        static WATCHER: std::sync::Once = std::sync::Once::new();
-        WATCHER.call_once(|| {
-            let (ready, is_ready) = std::sync::mpsc::channel::<()>();
-            let watch = move || {
-                let signals = signal_hook::iterator::Signals::new(stops());
-                drop(ready);
-                let signal = signals.ok()?.forever().next()?;
-                sandtide_files::Outputs::abandon_all(|| {
-                    _ = low_level::emulate_default_handler(signal)
-                });
-                Some(())
-            };
-            // Without the thread, the signals keep their usual effect.
-            let _ = std::thread::Builder::new().spawn(watch);
-            let _ = is_ready.recv();
-        });
+    static WATCHER: Once = Once::new();
+    WATCHER.call_once(|| on_stop(|signal| Outputs::abandon_all(|| end_by(signal))));
+}
+
+#[cfg(unix)]
+fn on_stop(act: fn(i32)) {
+    let (ready, is_ready) = std::sync::mpsc::channel::<()>();
+    let watch = move || {
+        let signals = signal_hook::iterator::Signals::new(stops());
+        drop(ready);
+        signals.ok()?.forever().next().map(act)
+    };
+    // Without the thread, the signals keep their usual effect.
+    let _ = std::thread::Builder::new().spawn(watch);
+    let _ = is_ready.recv();
+}
+
+#[cfg(windows)]
+fn on_stop(act: fn(i32)) {
+    for signal in stops() {
+        // SAFETY: Windows runs a handler on a thread of its own, where it may do anything.
+        let _ = unsafe { low_level::register(signal, move || act(signal)) };
     }
 }
 
@@ -99,7 +113,7 @@ impl Signals {
 impl Drop for Signals {
     fn drop(&mut self) {
         if self.has_come() {
-            let _ = low_level::emulate_default_handler(self.caught.load(Ordering::Relaxed) as i32);
+            end_by(self.caught.load(Ordering::Relaxed) as i32);
         }
         // Only a little printing follows, so it does no harm that the signals now do nothing.
         self.hooks.drain(..).for_each(|hook| _ = low_level::unregister(hook));

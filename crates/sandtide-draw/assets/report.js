@@ -31,7 +31,11 @@ function currentView() {
   };
 }
 
+/** Tells a page that holds the report in a frame. False if that page has dealt with it. */
+const tellHost = (name, detail) => window.frameElement?.dispatchEvent(new CustomEvent(name, { detail, cancelable: true })) ?? true;
+
 function pick(position, isByFinger) {
+  if (position && !tellHost("pick", position)) return;
   const dotReach = currentView().shown.people ? painter.dotRadius() + (isByFinger ? 10 : 3) : 0;
   picked = position && placeAt(position, viewport.scale, dotReach);
   update();
@@ -76,4 +80,5 @@ element("zoom-all").addEventListener("click", () => viewport.showAll());
 // Paper has its own width, and no next frame.
 matchMedia("print").addEventListener("change", draw);
 player(element("play"), element("time"), 90);
+tellHost("map", viewport);
 update();

@@ -30,5 +30,5 @@ pub use color::STATUS_COLORS;
 pub use compare::{Comparison, SavedPeople, SavedStudy};
 pub use map::{Map, SEA, WALL};
 pub use people::{PeopleRow, PeopleTable, Reader};
-pub use report::{Basemap, Presentation, report, travel_report};
+pub use report::{Basemap, Presentation, on_map, report, travel_report};
 pub use summary::{FORMAT, summary_json, travel_json};

@@ -52,6 +52,14 @@ pub enum Error {
     #[error("a page's name must end in .html")]
     NotAPageName,
 
+    #[error("no file matches this pattern")]
+    NoMatch,
+
+    #[error(
+        "another program has it open, so no result was replaced; close it there, and run this again"
+    )]
+    HeldOpen,
+
     #[error("its folder does not exist")]
     NoFolder,
 

@@ -1,6 +1,6 @@
 //! Reading a run's inputs from disk.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -20,12 +20,22 @@ use crate::{Error, Note, Result};
 pub struct Inputs {
     options: Options,
     disk: Disk,
+    /// If there are any, they stand in for the disk.
+    held: Option<Held>,
 }
+
+/// Files in memory, by name.
+pub type Held = BTreeMap<PathBuf, Arc<Vec<u8>>>;
 
 impl Inputs {
     /// With no file read yet.
     pub fn new(options: Options) -> Self {
-        Self { disk: Disk { budget: options.budget, ..Disk::default() }, options }
+        Self { disk: Disk { budget: options.budget, ..Disk::default() }, options, held: None }
+    }
+
+    /// Reads these files, and none from disk.
+    pub fn in_memory(options: Options, files: Held) -> Self {
+        Self { held: Some(files), ..Self::new(options) }
     }
 
     /// What holds for all the files.
@@ -87,6 +97,7 @@ impl Inputs {
         mut each: impl FnMut(f64, Raster<f64>) -> Result<()>,
         notes: &mut Vec<Note>,
     ) -> Result<()> {
+        let paths = &crate::expand_patterns(paths)?;
         let mut series = self.decode(notes, |decoder| Series::new(decoder, paths, unit))?;
         while let Some((minute, raster)) = self.decode(notes, |decoder| series.next(decoder))? {
             each(minute, raster)?;
@@ -100,8 +111,11 @@ impl Inputs {
         read: impl FnOnce(&mut Decoder) -> sandtide_formats::Result<T>,
     ) -> Result<T> {
         let mut new = Vec::new();
-        let result =
-            read(&mut Decoder { store: &mut self.disk, options: &self.options, notes: &mut new });
+        let store: &mut dyn Store = match &mut self.held {
+            Some(files) => files,
+            None => &mut self.disk,
+        };
+        let result = read(&mut Decoder { store, options: &self.options, notes: &mut new });
         notes.extend(new.into_iter().map(Note::from));
         result.map_err(|error| match error {
             sandtide_formats::Error::File { path, cause } => {

@@ -15,14 +15,16 @@ mod inputs;
 mod memory;
 mod note;
 mod outputs;
+mod patterns;
 mod remedy;
 mod source;
 pub mod study;
 
 pub use error::{Error, Result};
-pub use inputs::Inputs;
+pub use inputs::{Held, Inputs};
 pub use memory::budget;
 pub use note::{Message, Note, digest, printable};
 pub use outputs::Outputs;
+pub use patterns::expand_patterns;
 pub use remedy::Remedy;
 pub use source::Source;

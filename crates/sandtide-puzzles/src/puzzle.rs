@@ -203,6 +203,33 @@ impl Puzzle {
         }
     }
 
+    /// What its story calls each thing. The word is empty if it has no such thing.
+    #[doc(hidden)]
+    pub fn nouns(&self) -> [(&'static str, &'static str); 6] {
+        [
+            ("source", self.wording.source),
+            ("hazard", self.wording.hazard),
+            ("walker", self.wording.walker),
+            ("tick", self.wording.tick),
+            ("wall", self.noun(Role::Wall)),
+            ("den", self.noun(Role::Den)),
+        ]
+    }
+
+    /// A name that it shares with the puzzles that the same loop solves.
+    #[doc(hidden)]
+    pub fn method(&self) -> &'static str {
+        match self.question {
+            Question::Waves | Question::Fallen(_) => "erode",
+            Question::Coverage { .. } => "spread",
+            Question::Arrival { .. } | Question::Moves { .. } => "escape",
+            Question::Wait { .. } => "wait",
+            Question::Melting { .. } => "melt",
+            Question::Split => "wear",
+            Question::Meeting => "meet",
+        }
+    }
+
     /// The symbols and their meanings. A run with one meaning is shown by its ends.
     pub(crate) fn legend(&self) -> String {
         let runs = self.symbols.chunk_by(|a, b| a.2 == b.2).map(|run| match run {

@@ -59,6 +59,7 @@ pub struct Question<'py> {
     delay_column: Option<String>,
     speed_column: Option<String>,
     capacity_column: Option<String>,
+    without_refuges: Vec<String>,
     add_refuges: Option<usize>,
     candidates: Vec<Object<'py>>,
     closes_roads: bool,
@@ -118,6 +119,7 @@ pub fn evacuate(
         delay_column: question.delay_column,
         speed_column: question.speed_column,
         capacity_column: question.capacity_column,
+        without_refuges: question.without_refuges,
         ..settings
     };
     let departure = Departure { delay: question.delay, speed: ground.speed };
@@ -221,7 +223,7 @@ impl Ground<'_> {
                 title,
                 credit,
                 basemap,
-                warnings: sandtide_cli::advice::warnings(&notes),
+                warnings: sandtide_flags::advice::warnings(&notes),
             };
             let inputs =
                 inputs.files().iter().filter_map(|file| file.canonicalize().ok()).collect();

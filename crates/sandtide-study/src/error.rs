@@ -34,6 +34,14 @@ pub enum Error {
     )]
     RefugeOutOfReach { goal: &'static str, name: String, limit: f64 },
 
+    #[error(
+        "there is no refuge `{0}` to leave out; one without a name goes by its number, and spared ground always stays"
+    )]
+    NoSuchRefuge(String),
+
+    #[error("every refuge is left out")]
+    NoRefugeLeft,
+
     #[error("{layer} holds {value}, which is not a class: classes are whole numbers")]
     NotAClass { layer: String, value: f64 },
 

@@ -28,6 +28,8 @@ pub(crate) struct Candidate {
     /// The position of its place among those given.
     place: usize,
     pub is_spared: bool,
+    /// It then has no ground, but still takes up its number.
+    is_left_out: bool,
     /// In pixel space, if it is a feature.
     pub parts: Vec<Part>,
     /// On the grid of its patch, or without one on the study's.
@@ -86,6 +88,7 @@ impl Candidates {
                     own
                 }
             };
+            all.name_and_leave_out(first, &site.settings.without_refuges);
             let (patch, added) = (all.patches.len(), &mut all.items[first..]);
             if added.iter().all(|item| item.parts.is_empty()) {
                 added.iter_mut().for_each(|item| item.patch = Some(patch));
@@ -94,7 +97,28 @@ impl Candidates {
                 all.patches.push(Patch::new(runs, own, &site.frame, notes)?);
             }
         }
+        all.require_left_out(&site.settings.without_refuges)?;
         Ok(all)
+    }
+
+    /// For the candidates from `first` on. Spared ground is numbered later, once it is known which is kept.
+    fn name_and_leave_out(&mut self, first: usize, left_out: &[String]) {
+        let given = self.items.iter_mut().enumerate().filter(|(_, item)| !item.is_spared);
+        for (number, (_, item)) in (1..).zip(given).filter(|(_, (at, _))| *at >= first) {
+            item.name.get_or_insert_with(|| u32::to_string(&number));
+            if left_out.iter().any(|name| item.is_called(name)) {
+                (item.is_left_out, item.parts, item.spans) = (true, Vec::new(), Vec::new());
+            }
+        }
+    }
+
+    fn require_left_out(&self, names: &[String]) -> Result<()> {
+        let is_unknown = |name: &&String| !self.items.iter().any(|item| item.is_called(name));
+        if let Some(name) = names.iter().find(is_unknown) {
+            return Err(Error::NoSuchRefuge(excerpt(name)));
+        }
+        let is_none_left = !names.is_empty() && self.items.iter().all(|item| item.is_left_out);
+        if is_none_left { Err(Error::NoRefugeLeft) } else { Ok(()) }
     }
 
     fn add(&mut self, place: usize, mut spans: Vec<Span>) -> &mut Candidate {
@@ -104,6 +128,7 @@ impl Candidates {
             capacity: None,
             place,
             is_spared: false,
+            is_left_out: false,
             parts: Vec::new(),
             spans,
             patch: None,
@@ -199,19 +224,15 @@ impl Candidates {
         let (mut names, mut moves, mut numbers, mut spans) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let (mut capacities, goal) = (Vec::new(), site.goal);
-        let (mut far_moved, mut lost, mut spared, mut others) = (Vec::new(), Vec::new(), 0, 0);
+        let (mut far_moved, mut lost, mut spared) = (Vec::new(), Vec::new(), 0);
         for (candidate, &entry) in self.items.iter().zip(entries) {
             let is_kept = !matches!(entry, Entry::None);
-            let name = if candidate.is_spared {
-                spared += usize::from(is_kept);
-                format!("safe ground {spared}")
-            } else {
-                others += 1;
-                candidate.name.clone().unwrap_or_else(|| others.to_string())
-            };
+            spared += usize::from(is_kept && candidate.is_spared);
+            let name = candidate.name.clone().unwrap_or_else(|| format!("safe ground {spared}"));
             numbers.push(is_kept.then_some(names.len() as u32));
             if !is_kept {
-                lost.extend((!candidate.is_spared).then_some((candidate.place, name)));
+                let is_missed = !candidate.is_spared && !candidate.is_left_out;
+                lost.extend(is_missed.then_some((candidate.place, name)));
                 continue;
             }
             let value = names.len() as u32;
@@ -262,7 +283,13 @@ impl Candidates {
         lost: &[(usize, String)],
         site: &Site,
     ) -> Result<()> {
-        let numbered: Vec<_> = self.items.iter().map(|item| item.place).zip(numbers).collect();
+        let numbered: Vec<_> = self
+            .items
+            .iter()
+            .zip(numbers)
+            .filter(|(item, _)| !item.is_left_out)
+            .map(|(item, number)| (item.place, number))
+            .collect();
         let mut places = numbered.chunk_by(|a, b| a.0 == b.0);
         let Some(&[(place, _), ..]) =
             places.find(|items| items.iter().all(|(_, number)| number.is_none()))
@@ -277,6 +304,14 @@ impl Candidates {
             },
             None => Error::NoSafeGround { least: site.settings.min_refuge },
         })
+    }
+}
+
+impl Candidate {
+    /// By its name, or by the "refuge 6" that results show for one that has only a number.
+    fn is_called(&self, name: &str) -> bool {
+        let mut spellings = [Some(name.trim()), name.trim().strip_prefix("refuge ")].into_iter();
+        self.name.is_some() && spellings.any(|spelling| spelling == self.name.as_deref())
     }
 }
 

@@ -177,6 +177,19 @@ impl Scene {
         }
     }
 
+    /// The nearest position on an open road, where a point among the barriers would close it.
+    pub fn nearest_road(&self, from: Pixel) -> Option<Pixel> {
+        match &self.ground {
+            Ground::Grid(grid) => {
+                let open = grid.surface.roads.as_ref()?.cells().filter(|&at| self.is_walkable(at));
+                let by_distance =
+                    |a: &Pixel, b: &Pixel| a.distance(from).total_cmp(&b.distance(from));
+                open.map(Pixel::center_of).min_by(by_distance)
+            }
+            Ground::Roads { network, .. } => network.nearest_road(&self.site, from),
+        }
+    }
+
     /// Whether one can walk in a cell, or along a road through it.
     pub fn is_walkable(&self, cell: Cell) -> bool {
         match &self.ground {

@@ -36,6 +36,8 @@ pub struct Settings {
     /// The minutes that it takes to get up a refuge, before the hazard reaches its foot. With 0, the hazard
     /// never takes a refuge.
     pub climb: f64,
+    /// The names of refuges to do without. One that has no name goes by its number.
+    pub without_refuges: Vec<String>,
     /// Otherwise a place among the refuges that no one can reach is an error.
     pub may_lose_refuges: bool,
     /// The rule for diagonal steps.
@@ -71,6 +73,7 @@ impl Default for Settings {
             speed_column: None,
             capacity_column: None,
             climb: 0.0,
+            without_refuges: Vec::new(),
             may_lose_refuges: false,
             corners: Corners::OneOpen,
             cell_size: None,

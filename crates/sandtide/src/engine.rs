@@ -14,6 +14,9 @@ use crate::{Error, Result, memory};
 /// The least time between two reports of progress.
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 
+/// In a browser there is none, so the caller is told at every beat.
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// Twice a thread's usual stack.
 const ROOM_PER_THREAD: usize = 4 << 20;
 
@@ -57,7 +60,7 @@ impl Pulse<'_> {
             return Ok(());
         }
         let flow = report(share_done());
-        self.due = Some(Instant::now() + REPORT_INTERVAL);
+        self.due = HAS_CLOCK.then(|| Instant::now() + REPORT_INTERVAL);
         flow.continue_value().ok_or(Error::Cancelled)
     }
 }

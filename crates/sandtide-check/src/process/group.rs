@@ -35,7 +35,8 @@ impl Launcher {
         Ok(Self { family: Rc::new(Family::adopt_orphans()?) })
     }
 
-    pub fn start(&self, command: &mut Command) -> io::Result<Group> {
+    /// Memory is only watched, since a limit here would count what is never touched.
+    pub fn start(&self, mut command: Command, _most_bytes: u64) -> io::Result<Group> {
         let prepare = || {
             Family::die_with_parent();
             set_limit(Resource::Core, 0);

@@ -5,16 +5,21 @@ use std::time::Duration;
 
 #[cfg(target_os = "linux")]
 mod family;
-#[cfg(all(unix, not(target_os = "linux")))]
-#[path = "family_unseen.rs"]
-mod family;
+// Linux tests it too, since it uses nothing that only macOS has.
+#[cfg(all(unix, any(test, not(target_os = "linux"))))]
+#[cfg_attr(target_os = "linux", expect(dead_code))]
+mod family_listed;
 #[cfg(unix)]
 mod group;
-#[cfg(not(unix))]
-#[path = "group_unsupported.rs"]
-mod group;
+#[cfg(windows)]
+mod job;
 
+#[cfg(all(unix, not(target_os = "linux")))]
+use family_listed as family;
+#[cfg(unix)]
 pub(crate) use group::{Group, Launcher, describe};
+#[cfg(windows)]
+pub(crate) use job::{Group, Launcher, describe};
 
 pub(crate) struct Exit {
     pub status: ExitStatus,

@@ -3,18 +3,18 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sandtide_draw::words::figure;
 use sandtide_files::Note;
+use sandtide_flags::MapOptions;
 use sandtide_geo::TimeUnit;
 use sandtide_study::FirstArrival;
 
 use crate::job::{self, Job, Report, Times, Wording};
-use crate::options::MapOptions;
-use crate::picture;
+use crate::{help, picture};
 
 /// Turn a series of depth rasters into the minute at which water first arrives
 #[derive(clap::Args)]
 #[command(
     override_usage = "sandtide arrival [OPTIONS] --threshold <METERS> --output <OUT> <DEPTH>...\n       sandtide arrival [OPTIONS] --threshold <METERS> --time-unit <s|min|h> --output <OUT> <DEPTH>...",
-    after_help = "Example:\n  echo 1,0,0 > depth_60.csv; echo 2,1,0 > depth_120.csv\n  sandtide arrival depth_*.csv --threshold 0.5 --time-unit s -o arrival.tif"
+    after_help = help::example_by_system("echo 1,0,0 > depth_60.csv; echo 2,1,0 > depth_120.csv\n  sandtide arrival depth_*.csv --threshold 0.5 --time-unit s -o arrival.tif", "sandtide arrival depth_*.asc --threshold 0.5 --time-unit s -o arrival.tif")
 )]
 pub struct Arrival {
     /// Rasters on one grid, each with its time or date in its name, or one file that holds the series

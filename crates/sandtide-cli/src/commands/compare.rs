@@ -2,14 +2,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use sandtide_files::{printable, study};
+use sandtide_flags::{MapOptions, Threads};
 
+use crate::help;
 use crate::job::{self, Job, Report};
-use crate::options::{MapOptions, Threads};
 
 /// Set saved studies side by side: what differs, and who is saved or lost
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  sandtide demo -o town\n  sandtide evacuate --hazard town/arrival.tif --roads town/roads.geojson \\\n      --safe town/refuges.csv --people town/residents.csv --delay 12min -o later\n  sandtide compare town later -o page.html"
+    after_help = help::example("sandtide demo -o town\n  sandtide evacuate --hazard town/arrival.tif --roads town/roads.geojson \\\n      --safe town/refuges.csv --people town/residents.csv --delay 12min -o later\n  sandtide compare town later -o page.html")
 )]
 pub struct Compare {
     /// Folders that `evacuate` wrote. Each is measured against the first

@@ -4,11 +4,11 @@ use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 use sandtide_puzzles::Puzzle;
 
-use crate::{Arguments, output};
+use crate::{Arguments, help, output};
 
 /// Print a script that makes your shell complete commands, flags and puzzles
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  source <(sandtide completions bash)")]
+#[command(after_help = help::example_by_system("source <(sandtide completions bash)", "sandtide completions powershell | Out-String | Invoke-Expression"))]
 pub struct Completions {
     /// The shell that will read it
     shell: Shell,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use sandtide::Engine;
 use sandtide_files::study::{Contents, check_folder};
+use sandtide_flags::{MapOptions, Shell, Threads};
 use sandtide_puzzles::{Case, Detail, Puzzle, Solution};
 use serde_json::json;
 
@@ -11,7 +12,6 @@ use super::evacuate::Evacuate;
 use super::flood::Flood;
 use super::solve::SolutionJson;
 use crate::job::{self, Job, Report};
-use crate::options::{MapOptions, Threads};
 use crate::town;
 
 const CASTLE: &str = include_str!("../../assets/castle.txt");
@@ -54,11 +54,11 @@ fn show(folder: &Path, job: &mut Job) -> Result<Report> {
     parse::<Flood>(TOWN_FLOOD, folder)?.compute::<f64>(job)?;
     let study = parse::<Evacuate>(TOWN_STUDY, folder)?.compute(job)?;
 
-    let quoted = format!("'{}'", folder.display().to_string().replace('\'', r"'\''"));
+    let pasted = |words: &str| Shell::OWN.join(words.split_whitespace());
     let commands = [
-        format!("cd {quoted}"),
-        format!("sandtide flood {TOWN_FLOOD}"),
-        format!("sandtide evacuate {TOWN_STUDY}"),
+        format!("cd {}", Shell::OWN.quote(&undashed(folder).to_string_lossy())),
+        format!("sandtide flood {}", pasted(TOWN_FLOOD)),
+        format!("sandtide evacuate {}", pasted(TOWN_STUDY)),
     ];
     let text = format!(
         "{}\n{}\nTown: the sea rises 8 m over a made-up town with a river, a hill and a tower.\n\n{}\nThese commands redo that study:\n\n    {}\n",
@@ -74,14 +74,18 @@ fn show(folder: &Path, job: &mut Job) -> Result<Report> {
     })
 }
 
+/// Otherwise a folder's name could be taken for a flag.
+fn undashed(folder: &Path) -> PathBuf {
+    if folder.to_string_lossy().starts_with('-') {
+        Path::new(".").join(folder)
+    } else {
+        folder.into()
+    }
+}
+
 /// A command's arguments, with its files looked for in `folder`.
 fn parse<Command: clap::Args>(arguments: &str, folder: &Path) -> Result<Command> {
-    // Otherwise a folder's name could be taken for a flag.
-    let folder = if folder.to_string_lossy().starts_with('-') {
-        &Path::new(".").join(folder)
-    } else {
-        folder
-    };
+    let folder = &undashed(folder);
     let placed = |word: &str| -> OsString {
         match word.rsplit_once('.') {
             Some((_, "tif" | "csv" | "geojson")) => folder.join(word).into(),

@@ -2,16 +2,16 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use sandtide::unit::{self, NEVER, Strength};
+use sandtide_flags::{Connectivity, MapOptions};
 use sandtide_geo::Raster;
 
 use crate::job::{self, Job, Report, Times, Wording};
-use crate::options::{Connectivity, MapOptions};
-use crate::picture;
+use crate::{help, picture};
 
 /// Find the wave in which each cell falls
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  echo 0,1,1,2 > strength.csv\n  sandtide erode strength.csv -o waves.npy"
+    after_help = help::example_by_system("echo 0,1,1,2 > strength.csv\n  sandtide erode strength.csv -o waves.npy", "sandtide demo -o town\n  sandtide erode town/land-cover.tif -o waves.npy")
 )]
 pub struct Erode {
     /// How many empty neighbors make each cell fall. 0 is empty, and nodata never falls

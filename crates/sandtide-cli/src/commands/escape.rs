@@ -4,19 +4,18 @@ use anyhow::Result;
 use sandtide_draw::words::{self, minutes};
 use sandtide_draw::{Map, WALL};
 use sandtide_files::{Note, Outputs, Source};
+use sandtide_flags::{MapOptions, PLACES_HELP, StudyOptions, place};
 use sandtide_formats::encode::RouteFile;
 use sandtide_geo::Resampling;
 use sandtide_study::{self as study, Departure, Scene, Status};
 use serde_json::{Value, json};
 
 use crate::job::{self, Job, Report};
-use crate::options::{MapOptions, PLACES_HELP, place};
-use crate::picture;
-use crate::study::StudyOptions;
+use crate::{help, picture};
 
 /// Find one person's quickest way out, and how late they can leave
 #[derive(clap::Args)]
-#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide demo -o town\n  sandtide escape --hazard town/arrival.tif --roads town/roads.geojson --safe town/refuges.csv \\\n      --start cell:60,60 -o route.geojson"))]
+#[command(after_help = format!("{PLACES_HELP}\n\n{}", help::example("sandtide demo -o town\n  sandtide escape --hazard town/arrival.tif --roads town/roads.geojson --safe town/refuges.csv \\\n      --start cell:60,60 -o route.geojson")))]
 pub struct Escape {
     /// Where the person stands
     #[arg(long, value_name = "PLACE", value_parser = place, allow_hyphen_values = true)]

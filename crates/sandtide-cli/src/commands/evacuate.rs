@@ -1,47 +1,22 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
 use sandtide_draw::words::{self, count, premise};
 use sandtide_draw::{advice, summary_json};
-use sandtide_files::Source;
-use sandtide_files::study::{self, ClosureSource, Contents, Questions, Request};
-use sandtide_study::{Evacuation, Settings, Status};
+use sandtide_files::study::{self, Contents};
+use sandtide_flags::{EvacuateOptions, MapOptions, PLACES_HELP};
+use sandtide_study::{Evacuation, Status};
 
+use crate::help;
 use crate::job::{self, Job, Report};
-use crate::options::{MapOptions, PLACES_HELP, place};
-use crate::study::{ROWS_SHOWN, ResultOptions, StudyOptions, file, tell_refuges};
+use crate::study::{ROWS_SHOWN, tell_folder, tell_refuges};
 
 const CLOSURES_SHOWN: usize = 5;
 
 /// Find who gets out ahead of a hazard, where they go, and how late they can leave
 #[derive(clap::Args)]
-#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide demo -o town\n  sandtide evacuate --hazard town/arrival.tif --roads town/roads.geojson \\\n      --safe town/refuges.csv --people town/residents.csv --delay 8min -o study"))]
+#[command(after_help = format!("{PLACES_HELP}\n\n{}", help::example("sandtide demo -o town\n  sandtide evacuate --hazard town/arrival.tif --roads town/roads.geojson \\\n      --safe town/refuges.csv --people town/residents.csv --delay 8min -o study")))]
 pub struct Evacuate {
     #[command(flatten)]
-    study: StudyOptions,
-    #[command(flatten)]
-    results: ResultOptions,
-    /// The people's column with their own delays. A blank is --delay
-    #[arg(long, value_name = "NAME", requires = "people")]
-    delay_column: Option<String>,
-    /// The people's column with their own speeds in m/s. A blank is --speed
-    #[arg(long, value_name = "NAME", requires = "people")]
-    speed_column: Option<String>,
-    /// Find the best sites for this many new refuges
-    #[arg(long, value_name = "K", requires = "people")]
-    add_refuges: Option<usize>,
-    /// Choose those sites among these places [default: all walkable ground]
-    #[arg(long, value_name = "PLACES", value_parser = place, allow_hyphen_values = true, requires = "add_refuges")]
-    candidates: Vec<Source>,
-    /// The refuges' column with the people that each holds. A blank is no limit
-    #[arg(long, value_name = "NAME", requires_all = ["people", "safe"])]
-    capacity_column: Option<String>,
-    /// Count the trapped with each of a file's features as a barrier, or with `roads`, without each road
-    #[arg(long, value_name = "FILE|roads", requires = "people")]
-    closures: Option<PathBuf>,
-    /// Count the people and the trapped in each of these polygons
-    #[arg(long, value_name = "FILE", requires = "people")]
-    zones: Option<PathBuf>,
+    flags: EvacuateOptions,
     #[command(flatten)]
     options: MapOptions,
 }
@@ -52,32 +27,15 @@ impl Evacuate {
     }
 
     pub fn compute(&self, job: &mut Job) -> Result<Report> {
-        let results = &self.results;
+        let results = &self.flags.results;
         study::check_folder(
             &results.output,
-            Contents::Study { has_sites: self.add_refuges.is_some() },
+            Contents::Study { has_sites: self.flags.add_refuges.is_some() },
             false,
         )?;
-        let (request, settings) = results.added_to(self.study.request());
-        let request =
-            Request { candidates: self.candidates.clone(), zones: file(&self.zones), ..request };
-        let settings = Settings {
-            delay_column: self.delay_column.clone(),
-            speed_column: self.speed_column.clone(),
-            capacity_column: self.capacity_column.clone(),
-            ..settings
-        };
-        let closures = self.closures.clone().map(|path| {
-            if path.as_os_str() == "roads" {
-                ClosureSource::Roads
-            } else {
-                ClosureSource::Features(Source::File(path))
-            }
-        });
-        let questions = Questions { add_refuges: self.add_refuges, closures };
-        let (evacuation, basemap) =
-            job.study().evacuate(request, settings, self.study.departure(), questions)?;
-        let presentation = results.presentation(basemap, job);
+        let (evacuation, basemap) = self.flags.ask(&mut job.study())?;
+        job.progress.stage("Writing");
+        let presentation = results.presentation(basemap, &job.notes);
         study::save(&evacuation, &presentation, &results.output, job.outputs())?;
         let finding = if evacuation.scene.people.is_some() {
             tell_people(&evacuation)
@@ -88,7 +46,7 @@ impl Evacuate {
             "{finding}{}\n{}{}",
             words::hazard_range(&evacuation.scene),
             tell_plan(&evacuation),
-            results.tell()
+            tell_folder(&results.output)
         );
         Ok(Report { text, json: summary_json(&evacuation, &presentation.warnings) })
     }

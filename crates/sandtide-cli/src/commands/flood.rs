@@ -4,11 +4,11 @@ use anyhow::Result;
 use sandtide::LevelCurve;
 use sandtide::unit::Mask;
 use sandtide_files::{Note, Source};
+use sandtide_flags::{Connectivity, MapOptions, PLACES_HELP, place};
 use sandtide_formats::Storable;
 use sandtide_geo::{Backdrop, GroundSizes, Raster};
 
 use crate::job::{self, Job, OpenNodata, Report, Times, Wording, blank_walls, in_terms_of};
-use crate::options::{Connectivity, MapOptions, PLACES_HELP, place};
 use crate::picture;
 
 /// Find the water level, or the minute, at which each cell floods
@@ -27,7 +27,7 @@ pub struct Flood {
     #[arg(long, value_name = "CURVE", allow_negative_numbers = true)]
     level: Option<String>,
     /// How fast the water's front moves [default: at once]
-    #[arg(long, value_name = "M/S", requires = "level", value_parser = crate::options::positive)]
+    #[arg(long, value_name = "M/S", requires = "level", value_parser = sandtide_flags::positive)]
     speed: Option<f64>,
     /// The number of neighbors
     #[arg(long, value_name = "4|8", hide_possible_values = true, default_value = "8")]

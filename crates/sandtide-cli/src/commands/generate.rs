@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sandtide_files::Outputs;
+use sandtide_flags::Threads;
 use sandtide_puzzles::judge::{Judge, Kind, Recipe, Sample};
 
-use crate::options::Threads;
 use crate::{output, signals};
 
 /// Print a valid input for a puzzle, or write many with their answers

@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use sandtide_draw::words::figure;
+use sandtide_flags::MapOptions;
 use sandtide_geo::{GroundSizes, Raster, Size, Statistics};
 use serde_json::json;
 
 use crate::job::{self, Report};
-use crate::options::MapOptions;
 
 /// Show how a raster is read: its size, system, cell size and values
 #[derive(clap::Args)]

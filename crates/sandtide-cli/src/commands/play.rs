@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use sandtide_draw::replay;
 use sandtide_files::Outputs;
+use sandtide_flags::Threads;
 use sandtide_puzzles::{Puzzle, Replay};
 
 use crate::input::Input;
-use crate::options::Threads;
 use crate::signals::{self, Signals};
-use crate::{output, picture, player};
+use crate::{help, output, picture, player};
 
 /// Watch a puzzle being solved, wave by wave
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  printf '2 4\\nS..D\\n*.X.\\n' | sandtide play hedgehog")]
+#[command(after_help = help::example_by_system("printf '2 4\\nS..D\\n*.X.\\n' | sandtide play hedgehog", "sandtide generate hedgehog | sandtide play hedgehog"))]
 pub struct Play {
     /// A name from `sandtide puzzles`, or the problem's number, title or address
     puzzle: String,

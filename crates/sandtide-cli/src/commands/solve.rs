@@ -2,16 +2,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use sandtide::Cell;
+use sandtide_flags::Threads;
 use sandtide_puzzles::{Case, Detail, Outcome, Puzzle, Solution};
 use serde::{Serialize, Serializer};
 
 use crate::input::Input;
-use crate::options::Threads;
-use crate::output;
+use crate::{help, output};
 
 /// Solve a puzzle, and print exactly what its judge expects
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  printf '1 4\\nS.D*\\n' | sandtide solve hedgehog")]
+#[command(after_help = help::example_by_system("printf '1 4\\nS.D*\\n' | sandtide solve hedgehog", "sandtide generate hedgehog | sandtide solve hedgehog"))]
 pub struct Solve {
     /// A name from `sandtide puzzles`, or the problem's number, title or address
     puzzle: String,

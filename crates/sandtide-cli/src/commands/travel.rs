@@ -5,16 +5,17 @@ use sandtide_draw::travel_json;
 use sandtide_draw::words::{self, count, duration, hectares};
 use sandtide_files::Source;
 use sandtide_files::study::{self, Contents, RoadSpeedSource, SpeedTable};
+use sandtide_flags::{GroundOptions, MapOptions, PLACES_HELP, ResultOptions, place};
 use sandtide_geo::parse_duration;
 use sandtide_study::BANDS;
 
+use crate::help;
 use crate::job::{self, Job, Report};
-use crate::options::{MapOptions, PLACES_HELP, place};
-use crate::study::{GroundOptions, ResultOptions, tell_refuges};
+use crate::study::{tell_folder, tell_refuges};
 
 /// Find the time from everywhere to the nearest of some places, with no hazard
 #[derive(clap::Args)]
-#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  sandtide demo -o town\n  sandtide travel --to town/refuges.csv --roads town/roads.geojson \\\n      --elevation town/elevation.tif --people town/residents.csv --bands 5,10,15 -o trips"))]
+#[command(after_help = format!("{PLACES_HELP}\n\n{}", help::example("sandtide demo -o town\n  sandtide travel --to town/refuges.csv --roads town/roads.geojson \\\n      --elevation town/elevation.tif --people town/residents.csv --bands 5,10,15 -o trips")))]
 pub struct Travel {
     /// Where people go, such as clinics
     #[arg(long, value_name = "PLACES", value_parser = place, allow_hyphen_values = true, required = true)]
@@ -50,7 +51,8 @@ impl Travel {
         request.road_speeds =
             table.map(|(table, column)| RoadSpeedSource { table, column, walking: speed });
         let (travel, basemap) = job.study().travel(request, settings, speed, &self.bands)?;
-        let presentation = results.presentation(basemap, job);
+        job.progress.stage("Writing");
+        let presentation = results.presentation(basemap, &job.notes);
         study::save_travel(&travel, &presentation, &results.output, job.outputs())?;
 
         let mut text = words::travel_finding(&travel).join(" ") + "\n";
@@ -64,7 +66,7 @@ impl Travel {
         }
         text += &tell_refuges("They are nearest to these places:", &travel.trips);
         Ok(Report {
-            text: text + &results.tell(),
+            text: text + &tell_folder(&results.output),
             json: travel_json(&travel, &presentation.warnings),
         })
     }

@@ -1,5 +1,6 @@
 //! Runs the built command as a user would.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -30,8 +31,16 @@ impl Run {
     }
 }
 
+/// The words that start a program which was built for the target, perhaps under an emulator.
+pub fn launch(program: impl Into<OsString>) -> Vec<OsString> {
+    std::env::var_os("SANDTIDE_TEST_RUNNER").into_iter().chain([program.into()]).collect()
+}
+
 pub fn command() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_sandtide"))
+    let words = launch(env!("CARGO_BIN_EXE_sandtide"));
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]);
+    command
 }
 
 pub fn run(command: &mut Command, input: &str) -> Run {

@@ -96,7 +96,8 @@ fn badge(replay: &Replay, look: Look) -> Option<char> {
         .then(|| replay.symbol(look))
 }
 
-fn color_of(look: Look) -> [u8; 3] {
+/// A look's red, green and blue.
+pub fn color_of(look: Look) -> [u8; 3] {
     let sand = |left: u8| color::blend([252, 240, 204], [190, 160, 96], f32::from(left - 1) / 8.0);
     match look {
         Look::Floor | Look::Hole => [244, 241, 234],

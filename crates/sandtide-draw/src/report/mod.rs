@@ -12,6 +12,7 @@ mod tables;
 
 use std::io;
 
+use sandtide_geo::{Frame, Pixel};
 use sandtide_study::{Evacuation, SPEEDS, Status, Travel};
 use serde_json::{Value, json};
 
@@ -70,6 +71,12 @@ pub fn travel_report(travel: &Travel, presentation: &Presentation) -> io::Result
         context(&travel.trips, presentation, "Travel times", &words::travel_finding(travel));
     context["tables"] = json!(tables::of_travel(travel));
     page::render("travel.html", &context)
+}
+
+/// Where a position on a study's grid lies on its report's map, and the other way round.
+pub fn on_map(frame: &Frame, pixel: Pixel) -> Pixel {
+    let [col, row] = Sheet::new(frame).cells.place(pixel);
+    Pixel { col, row }
 }
 
 /// What both kinds of page show. The first sentence is the heading.

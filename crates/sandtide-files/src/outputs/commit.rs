@@ -11,6 +11,9 @@ use super::{Change, Outputs, folder_of, temporary};
 use crate::error::InFile;
 use crate::{Error, Result};
 
+/// What Windows says of a file that another program has open.
+const SHARING_VIOLATION: i32 = 32;
+
 /// How to take back one change.
 struct Undo {
     target: PathBuf,
@@ -57,15 +60,27 @@ fn set_aside(target: &Path) -> Result<Option<TempPath>> {
     if !target.is_file() {
         return Err(Error::NotAFile);
     }
-    let link = |name: &Path| match fs::hard_link(target, name) {
-        Err(refusal) if refusal.kind() != ErrorKind::AlreadyExists => fs::rename(target, name),
-        linked => linked,
+    let link = |name: &Path| {
+        // There, a file that is held open could be linked, but then neither replaced nor unlinked.
+        if cfg!(windows) {
+            return fs::rename(target, name);
+        }
+        match fs::hard_link(target, name) {
+            Err(refusal) if refusal.kind() != ErrorKind::AlreadyExists => fs::rename(target, name),
+            linked => linked,
+        }
     };
     let kept = tempfile::Builder::new()
         .prefix(".sandtide-")
         .suffix(".earlier")
-        .make_in(folder_of(target), link)?;
-    Ok(Some(kept.into_temp_path()))
+        .make_in(folder_of(target), link);
+    match kept {
+        Ok(kept) => Ok(Some(kept.into_temp_path())),
+        Err(error) if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) => {
+            Err(Error::HeldOpen)
+        }
+        Err(error) => Err(error.into()),
+    }
 }
 
 fn remove_if_there(path: &Path) -> std::io::Result<()> {

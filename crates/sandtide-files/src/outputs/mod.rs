@@ -40,7 +40,7 @@ impl Outputs {
 
     /// Keeps the outputs off one more input.
     pub fn protect(&mut self, input: &Path) {
-        self.inputs.extend(input.canonicalize());
+        self.inputs.extend(dunce::canonicalize(input));
     }
 
     /// Fails if `path` cannot be an output. Gives the real file that it stands for.
@@ -49,10 +49,11 @@ impl Outputs {
     }
 
     fn resolve(&self, path: &Path) -> Result<PathBuf> {
-        let (Ok(folder), Some(name)) = (folder_of(path).canonicalize(), path.file_name()) else {
+        let (Ok(folder), Some(name)) = (dunce::canonicalize(folder_of(path)), path.file_name())
+        else {
             return Err(Error::NoFolder);
         };
-        let target = path.canonicalize().unwrap_or_else(|_| folder.join(name));
+        let target = dunce::canonicalize(path).unwrap_or_else(|_| folder.join(name));
         if self.inputs.contains(&target) {
             return Err(Error::IsInput);
         }

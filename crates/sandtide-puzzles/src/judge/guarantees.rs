@@ -36,7 +36,8 @@ impl Judge {
         if self.puzzle.limits.guarantee.has_empty_border() { 2 } else { 0 }
     }
 
-    pub(super) fn is_square(&self) -> bool {
+    /// Whether its grids must be square.
+    pub fn is_square(&self) -> bool {
         self.puzzle.frame == Frame::SideSpeed
     }
 

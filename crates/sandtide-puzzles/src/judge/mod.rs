@@ -13,6 +13,7 @@
 //! # Ok::<(), sandtide_puzzles::Error>(())
 //! ```
 
+mod drawing;
 mod generate;
 mod grade;
 mod guarantees;
@@ -26,8 +27,9 @@ use std::sync::OnceLock;
 
 use sandtide::Engine;
 
+pub use drawing::Brush;
 pub use grade::Objection;
-pub use mistakes::{Diagnosis, Example, Mistake, Trace, Variant};
+pub use mistakes::{Comparison, Course, Diagnosis, Example, Mistake, Trace, Variant};
 pub use plan::seed_of;
 pub use recipe::{Kind, Recipe};
 pub use sample::Sample;

@@ -25,6 +25,12 @@ impl Erosion {
         let fallen = Tally::of(times.values().iter().copied());
         Ok(Self { question: puzzle.question, outside, strength, times, fallen })
     }
+
+    fn empty_before(&self, cell: Cell, wave: u32) -> usize {
+        let neighbors = || self.times.shape().neighbors(cell, Connectivity::Eight);
+        let beyond = if self.outside == Outside::Empty { 8 - neighbors().count() } else { 0 };
+        beyond + neighbors().filter(|&neighbor| self.times[neighbor] < wave).count()
+    }
 }
 
 impl Timeline for Erosion {
@@ -42,15 +48,16 @@ impl Timeline for Erosion {
                 let (strength, is_falling) = (self.strength[cell], self.times[cell] == 1);
                 return Look::Given { strength, is_falling };
             }
-            let neighbors = || self.times.shape().neighbors(cell, Connectivity::Eight);
-            let beyond = if self.outside == Outside::Empty { 8 - neighbors().count() } else { 0 };
-            let empty =
-                beyond + neighbors().filter(|&neighbor| self.times[neighbor] <= step).count();
-            match self.strength[cell].saturating_sub(empty as u8) {
+            match self.strength[cell].saturating_sub(self.empty_before(cell, step + 1) as u8) {
                 0 => Look::Falling,
                 left => Look::Sand(left),
             }
         })
+    }
+
+    fn exposure(&self, cell: Cell, wave: u32) -> Option<(usize, u8)> {
+        let stands = self.times[cell] >= wave.max(1);
+        stands.then(|| (self.empty_before(cell, wave), self.strength[cell]))
     }
 
     fn legend(&self) -> Vec<(Look, String)> {

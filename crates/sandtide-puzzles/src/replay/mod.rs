@@ -91,6 +91,10 @@ trait Timeline: Send + Sync {
     fn walker_time(&self, _: Cell) -> Option<u32> {
         None
     }
+
+    fn exposure(&self, _: Cell, _: u32) -> Option<(usize, u8)> {
+        None
+    }
 }
 
 impl Puzzle {
@@ -194,6 +198,11 @@ impl Replay {
         let first = if self.puzzle.marks_of(Role::Start) > 1 { "first " } else { "" };
         (!walker.is_empty())
             .then(|| format!("{} in which the {first}{walker} can be there", capitalized(tick)))
+    }
+
+    /// For a cell of sand: how many of its neighbors are empty as a `wave` begins, and how many make it fall.
+    pub fn exposure(&self, cell: Cell, wave: u32) -> Option<(usize, u8)> {
+        self.timeline.exposure(cell, wave)
     }
 
     /// The walker's start, and its exit if the puzzle has only one.

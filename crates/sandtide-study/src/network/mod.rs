@@ -123,6 +123,11 @@ impl Network {
             .take_while(move |foot| foot.node == node)
     }
 
+    /// The nearest position on an open road.
+    pub fn nearest_road(&self, site: &Site, from: Pixel) -> Option<Pixel> {
+        self.streets.nearest_point(site, from)
+    }
+
     /// The straight walk to the nearest of the edges that are `open`.
     fn approach_among(
         &self,

@@ -67,6 +67,13 @@ impl Streets {
         Some((foothold, if meters < ON_THE_LINE { 0.0 } else { meters }))
     }
 
+    /// The nearest position on any edge.
+    pub fn nearest_point(&self, site: &Site, from: Pixel) -> Option<Pixel> {
+        let point = site.plane.point(from);
+        let line = *self.index.nearest_neighbor_iter(point.into()).next()?.geom();
+        Some(site.plane.pixel(at_share(line, share_along(line, point).clamp(0.0, 1.0))))
+    }
+
     /// The node at a foothold. Between an edge's ends, the edge is split there, and its second half comes last.
     pub fn split(&mut self, edges: &mut Vec<Edge>, foothold: Foothold) -> u32 {
         let Foothold { way, along } = foothold;

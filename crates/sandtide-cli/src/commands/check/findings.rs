@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use sandtide::Engine;
 use sandtide_check::{Failure, Limits, Origin, Report};
+use sandtide_flags::Shell;
 use sandtide_puzzles::Replay;
 use sandtide_puzzles::judge::{Judge, Mistake, Trace, Variant};
 
@@ -30,7 +31,7 @@ pub struct Evidence<'a> {
     pub replay: Option<Replay>,
     /// The command that makes the input as it was found.
     pub generate: Option<String>,
-    /// The command that replays it, unless it is long, shrunk and not saved.
+    /// The command that replays it, unless it is shrunk, not saved, and cannot be spelled out.
     pub play: Option<String>,
     pub mistake: Option<NamedMistake>,
 }
@@ -70,8 +71,9 @@ impl<'a> Evidence<'a> {
             play += &format!(" --case {case}");
         }
         let play = match file {
-            Some(path) => Some(format!("{play} {}", quoted(path))),
-            None if test.input.len() <= SHORT_INPUT => {
+            Some(path) => Some(format!("{play} {}", Shell::OWN.quote(&path.to_string_lossy()))),
+            // The two shells of Windows have no way in common to spell out lines.
+            None if test.input.len() <= SHORT_INPUT && Shell::OWN == Shell::Posix => {
                 Some(format!("printf '{}' | {play}", test.input.replace('\n', "\\n")))
             }
             None => generate
@@ -97,9 +99,4 @@ impl<'a> Evidence<'a> {
         let replay = judge.puzzle().replay(test.input.as_bytes(), case, &Engine::default())?;
         Ok(Self { replay: Some(replay), generate, play, mistake, ..bare })
     }
-}
-
-fn quoted(path: &Path) -> String {
-    let name = path.to_string_lossy();
-    shlex::try_quote(&name).map_or_else(|_| name.to_string(), Into::into)
 }

@@ -11,11 +11,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
-use sandtide_files::Outputs;
+use anyhow::{Result, ensure};
+use sandtide_files::{Outputs, expand_patterns};
+use sandtide_flags::Threads;
 
-use crate::options::Threads;
-use crate::output;
+use crate::{help, output};
 use findings::Findings;
 use setup::Setup;
 
@@ -31,7 +31,7 @@ const FOUND_FAILURE: u8 = 1;
        sandtide check [OPTIONS] <PUZZLE> -- <COMMAND>...
        sandtide check [OPTIONS] custom <FILE> --reference <FILE> --generator <FILE>")]
 #[command(
-    after_help = "Example:\n  echo 'print(1)' > solution.py\n  sandtide check hedgehog solution.py"
+    after_help = help::example_by_system("echo 'print(1)' > solution.py\n  sandtide check hedgehog solution.py", "sandtide check hedgehog solution.py")
 )]
 pub struct Check {
     /// A puzzle's name, number, title or address, or `custom` for any other problem
@@ -84,7 +84,11 @@ pub struct Check {
 
 impl Check {
     /// Gives the exit status.
-    pub fn run(self) -> Result<u8> {
+    pub fn run(mut self) -> Result<u8> {
+        let files = Vec::from_iter(self.file.take().into_iter().chain(self.more));
+        let mut files = expand_patterns(&files)?.into_iter();
+        (self.file, self.more) = (files.next(), files.collect());
+        ensure!(self.more.is_empty() || self.save.is_none(), "--save needs a single solution");
         let setup = Setup::new(&self)?;
         let mut outputs = Outputs::default();
         setup.files().for_each(|file| outputs.protect(&file));

@@ -215,6 +215,8 @@ fn next_steps(findings: &Findings<'_>, evidence: &Evidence<'_>) -> String {
         text += &format!("Replay:      {play}\n");
     } else if failure.test.input.len() > SHORT_INPUT && !is_in_file {
         text += "The input is too long to print; --save FILE writes it.\n";
+    } else if evidence.replay.is_some() {
+        text += "To replay it, write it with --save FILE, and give that to `sandtide play`.\n";
     }
     let origin = if failure.is_shrunk { "Shrunk from:" } else { "Made by:" };
     text.extend(evidence.generate.iter().map(|generate| format!("{origin:12} {generate}\n")));

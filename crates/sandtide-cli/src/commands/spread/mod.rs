@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use sandtide::{Grid, Ground, NO_PLACE};
 use sandtide_files::{Note, Source};
+use sandtide_flags::{Connectivity, Corners, MapOptions, PLACES_HELP, place};
 use sandtide_formats::Storable;
 use sandtide_geo::{
     Backdrop, Frame, GroundSizes, Outline, Raster, Region, Resampling, Sample, SpeedUnit,
@@ -13,8 +14,7 @@ use sandtide_geo::{
 };
 
 use crate::job::{self, Job, OpenNodata, Report, Times, Wording, blank_walls, in_terms_of};
-use crate::options::{Connectivity, Corners, MapOptions, PLACES_HELP, place};
-use crate::picture;
+use crate::{help, picture};
 use wind::NumberOrRaster;
 
 /// With every cell a source: its place in the engine's list of them, and its label.
@@ -22,7 +22,7 @@ const BYTES_PER_SOURCE: usize = 16;
 
 /// Find the least cost from the sources to each cell: cost × meters on the ground
 #[derive(clap::Args)]
-#[command(after_help = format!("{PLACES_HELP}\n\nExample:\n  printf '1,1,9\\n1,5,1\\n' > cost.csv\n  sandtide spread cost.csv --from cell:0,0 -o time.tif"))]
+#[command(after_help = format!("{PLACES_HELP}\n\n{}", help::example_by_system("printf '1,1,9\\n1,5,1\\n' > cost.csv\n  sandtide spread cost.csv --from cell:0,0 -o time.tif", "sandtide demo -o town\n  sandtide spread town/land-cover.tif --from cell:0,0 -o time.tif")))]
 pub struct Spread {
     /// The cost of each meter, or of each cell without georeferencing. Nodata is a wall
     cost: PathBuf,

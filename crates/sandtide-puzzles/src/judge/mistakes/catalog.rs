@@ -1,7 +1,7 @@
 //! The mistakes that people make, what each is called, and which puzzles invite it.
 
 use crate::judge::Judge;
-use crate::puzzle::{Exit, Frame, Puzzle, Question, Role};
+use crate::puzzle::{Exit, Frame, Puzzle, Question};
 
 /// Declares each mistake with its name, and with a clause that follows "a solution in which".
 macro_rules! mistakes {
@@ -101,16 +101,8 @@ impl Mistake {
         if self == Self::OneTooFew && puzzle.question.exit() == Some(Exit::OffGrid) {
             return "the step off the grid is not counted".into();
         }
-        let wording = puzzle.wording;
-        let words = [
-            ("{source}", wording.source),
-            ("{hazard}", wording.hazard),
-            ("{walker}", wording.walker),
-            ("{tick}", wording.tick),
-            ("{wall}", puzzle.noun(Role::Wall)),
-            ("{den}", puzzle.noun(Role::Den)),
-        ];
-        words.iter().fold(self.template().into(), |clause, (gap, word)| clause.replace(gap, word))
+        let fill = |clause: String, (gap, word)| clause.replace(&format!("{{{gap}}}"), word);
+        puzzle.nouns().into_iter().fold(self.template().into(), fill)
     }
 }
 

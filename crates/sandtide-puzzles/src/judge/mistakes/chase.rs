@@ -30,13 +30,13 @@ pub(super) fn escape(
 ) -> Result<Trace> {
     let start = sketch.find(Role::Start).unwrap_or(Cell::new(0, 0));
     let chase = Chase { sketch, variant, exit, start, hazard: hazard(sketch, variant)? };
-    let mut steps = chase.steps(Some(0))?;
+    let (mut steps, mut waited) = (chase.steps(Some(0))?, 0);
     let answer = match (question, chase.arrival(&steps)) {
         (Question::Wait { trapped, unlimited, .. }, _) => match chase.longest_wait()? {
             None => trapped.into(),
             Some(NEVER) => unlimited.into(),
             Some(wait) => {
-                steps = chase.steps(Some(wait))?;
+                (steps, waited) = (chase.steps(Some(wait))?, wait);
                 variant.counted(wait).to_string()
             }
         },
@@ -47,7 +47,7 @@ pub(super) fn escape(
         (_, None) => "NO".into(),
         (_, Some(_)) => "YES".into(),
     };
-    Ok(Trace { answer, front: chase.hazard, walker: Some(steps) })
+    Ok(Trace { answer, front: chase.hazard, walker: Some(steps), wait: waited })
 }
 
 fn hazard(sketch: &Sketch, variant: Variant) -> Result<Grid<u32>> {

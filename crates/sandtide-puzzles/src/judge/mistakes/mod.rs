@@ -9,6 +9,7 @@ mod counterexamples;
 mod diagnosis;
 mod erosion;
 mod front;
+mod lesson;
 mod prediction;
 mod thaw;
 mod trace;
@@ -17,6 +18,7 @@ mod variant;
 pub use catalog::Mistake;
 pub use counterexamples::Example;
 pub use diagnosis::Diagnosis;
+pub use lesson::{Comparison, Course};
 pub use trace::Trace;
 pub use variant::Variant;
 

@@ -14,6 +14,8 @@ pub struct Trace {
     pub front: Grid<u32>,
     /// The walker's fewest steps to each cell, where there is a walker.
     pub walker: Option<Grid<u32>>,
+    /// The minutes that it waits before those.
+    pub wait: u32,
 }
 
 impl Trace {
@@ -21,7 +23,7 @@ impl Trace {
     pub const ENDLESS: &str = "inf";
 
     pub(super) fn new(answer: impl ToString, front: Grid<u32>) -> Self {
-        Self { answer: answer.to_string(), front, walker: None }
+        Self { answer: answer.to_string(), front, walker: None, wait: 0 }
     }
 
     /// The first step in which the front takes other cells than in `other`, if it ever does.

@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use clap::ValueEnum;
 use sandtide::Engine;
 use sandtide_files::Source;
-use sandtide_geo::Crs;
+use sandtide_formats::Options;
+use sandtide_geo::{Budget, Crs};
 
 pub const PLACES_HELP: &str = "PLACES are X,Y in the raster's system, lonlat:LON,LAT, cell:ROW,COL, edge, \
     nodata, below:HEIGHT in the elevation, or a file: a raster, GeoJSON, a shapefile, a GeoPackage as \
@@ -47,6 +48,11 @@ impl MapOptions {
     /// For a command that reads only what sandtide wrote.
     pub fn plain(json: bool, threads: Threads) -> Self {
         Self { band: None, variable: None, crs: None, json, threads }
+    }
+
+    pub fn reading(&self, budget: Budget) -> Options {
+        let (variable, crs) = (self.variable.clone(), self.crs.clone());
+        Options { band: self.band.map(usize::from), variable, crs, budget }
     }
 }
 

@@ -1,24 +1,12 @@
 //! What would help, in the command's own terms.
 
-use sandtide_files::{Error, Message, Note, Remedy, digest, printable};
+use sandtide_files::{Message, Note, Remedy, digest, printable};
 use sandtide_geo::Severity;
 
-/// The cause of an error, and what would get past it.
-pub(crate) fn explain(error: anyhow::Error) -> String {
-    let error = error
-        .downcast::<sandtide_geo::Error>()
-        .map_or_else(|other| other, |geo| Error::from(geo).into());
-    let error = error
-        .downcast::<sandtide_study::Error>()
-        .map_or_else(|other| other, |study| Error::from(study).into());
-    match error.downcast_ref::<Error>() {
-        Some(known) => printable(&with_advice(&format!("{error:#}"), known.remedy())),
-        None => format!("{error:#}"),
-    }
-}
+use crate::Shell;
 
 /// A line for each note.
-pub(crate) fn lines(notes: &[Note]) -> impl Iterator<Item = String> {
+pub fn lines(notes: &[Note]) -> impl Iterator<Item = String> {
     digest(notes).into_iter().map(|Message { severity, text, remedy }| {
         let label = if severity == Severity::Warning { "warning" } else { "note" };
         format!("{label}: {}", with_advice(&text, remedy))
@@ -32,9 +20,10 @@ pub fn warnings(notes: &[Note]) -> Vec<String> {
     warnings.map(|message| with_advice(&message.text, message.remedy)).collect()
 }
 
-fn with_advice(cause: &str, remedy: Option<Remedy>) -> String {
+/// A cause, and what would get past it.
+pub fn with_advice(cause: &str, remedy: Option<Remedy>) -> String {
     let Some(remedy) = remedy else { return cause.into() };
-    let quoted = |name: &str| shlex::try_quote(name).map_or_else(|_| name.into(), String::from);
+    let quoted = |name: &str| Shell::OWN.quote(name).into_owned();
     let advice = match remedy {
         Remedy::PickBand => "--band picks another".into(),
         Remedy::PickVariable => "choose one with --variable".into(),

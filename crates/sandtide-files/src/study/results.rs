@@ -1,0 +1,87 @@
+//! Which files make up a study, wherever they go.
+
+use std::io::{Seek, Write};
+
+use sandtide_draw::{PeopleTable, Presentation};
+use sandtide_formats::encode;
+use sandtide_geo::{Frame, Rows, Statistics};
+use sandtide_study::{Evacuation, Measure, Travel};
+use serde_json::Value;
+
+use super::ownership::{
+    DEADLINE, NEAREST, NEEDED_SPEED, PEOPLE, REPORT, SAVES, STATUS, SUMMARY, TIME, WALK,
+};
+use crate::Result;
+
+/// Takes results, one file at a time.
+pub trait Sink {
+    /// What one is written to.
+    type File: Write + Seek;
+
+    /// Makes a file of this name.
+    fn add(&mut self, name: &str, write: impl FnOnce(&mut Self::File) -> Result<()>) -> Result<()>;
+}
+
+/// Every file of a study. Without the feature `geopackage`, that one is left out.
+pub fn write_study(
+    evacuation: &Evacuation,
+    presentation: &Presentation,
+    sink: &mut impl Sink,
+) -> Result<()> {
+    let frame = evacuation.scene.frame();
+    add_people(sink, PeopleTable::new(evacuation))?;
+    let measures = [
+        (DEADLINE, Measure::Deadline),
+        (WALK, Measure::Walk),
+        (NEEDED_SPEED, Measure::NeededSpeed),
+    ];
+    let saves = evacuation.plan.sites.is_some().then_some((SAVES, Measure::Saves));
+    for (name, measure) in measures.into_iter().chain(saves) {
+        add_raster(sink, name, frame, &evacuation.raster(measure), evacuation.statistics(measure))?;
+    }
+    let (statuses, colors) = (&evacuation.statuses(), &sandtide_draw::STATUS_COLORS);
+    sink.add(STATUS, |file| Ok(encode::tiff_classes(file, frame, statuses, colors)?))?;
+    #[cfg(feature = "geopackage")]
+    sink.add(super::ownership::PACKAGE, |file| Ok(super::package::write(evacuation, file)?))?;
+    add_words(
+        sink,
+        &sandtide_draw::summary_json(evacuation, &presentation.warnings),
+        &sandtide_draw::report(evacuation, presentation)?,
+    )
+}
+
+pub(super) fn write_travel(
+    travel: &Travel,
+    presentation: &Presentation,
+    sink: &mut impl Sink,
+) -> Result<()> {
+    let (trips, frame) = (&travel.trips, travel.trips.scene.frame());
+    add_people(sink, PeopleTable::of_travel(travel))?;
+    add_raster(sink, TIME, frame, &trips.raster(Measure::Walk), trips.statistics(Measure::Walk))?;
+    add_raster(sink, NEAREST, frame, &travel.nearest(), travel.statistics_of_nearest())?;
+    add_words(
+        sink,
+        &sandtide_draw::travel_json(travel, &presentation.warnings),
+        &sandtide_draw::travel_report(travel, presentation)?,
+    )
+}
+
+fn add_people(sink: &mut impl Sink, table: Option<PeopleTable>) -> Result<()> {
+    let table = table.filter(PeopleTable::has_features);
+    table.map_or(Ok(()), |table| sink.add(PEOPLE, |file| Ok(table.write_csv(file)?)))
+}
+
+fn add_raster(
+    sink: &mut impl Sink,
+    name: &str,
+    frame: &Frame,
+    values: &impl Rows<f64>,
+    statistics: Statistics,
+) -> Result<()> {
+    sink.add(name, |file| Ok(encode::tiff(file, frame, values, statistics, None)?))
+}
+
+fn add_words(sink: &mut impl Sink, summary: &Value, report: &str) -> Result<()> {
+    sink.add(SUMMARY, |file| Ok(writeln!(file, "{summary:#}")?))?;
+    sink.add(REPORT, |file| Ok(file.write_all(report.as_bytes())?))
+}

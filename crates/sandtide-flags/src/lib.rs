@@ -1,0 +1,16 @@
+//! The command's flags for maps and studies, and advice in their terms. The web page parses them too,
+//! so the command line that it shows is the one that it ran.
+//!
+//! This library serves the `sandtide` command, and its interface may change in any release.
+#![expect(missing_docs, reason = "a doc comment on a flag or a group of them becomes its help")]
+
+pub mod advice;
+mod evacuate;
+mod options;
+mod shell;
+mod study;
+
+pub use evacuate::EvacuateOptions;
+pub use options::{Connectivity, Corners, MapOptions, PLACES_HELP, Threads, place, positive};
+pub use shell::Shell;
+pub use study::{GroundOptions, ResultOptions, StudyOptions};

@@ -1,0 +1,192 @@
+//! Studies of files in memory, asked for in the command's own flags.
+
+use std::io::{Cursor, Write};
+use std::ops::ControlFlow;
+
+use clap::Parser;
+use sandtide::Engine;
+use sandtide_draw::advice::coordinates;
+use sandtide_draw::{Presentation, on_map, words};
+use sandtide_files::study::{Run, Sink, write_study};
+use sandtide_files::{Held, Inputs};
+use sandtide_flags::{EvacuateOptions, MapOptions, Shell, advice};
+use sandtide_geo::{Budget, Pixel};
+use sandtide_study::{Evacuation, Status};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::exports::progress;
+use crate::refusal::{Refusal, Result};
+
+/// A module has 4 GB at most, which the files and the report need their share of.
+pub const BUDGET: Budget = Budget { bytes: 1.5e9 };
+const FOLDER: &str = "study";
+
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true, args_override_self = true)]
+struct Flags {
+    #[command(flatten)]
+    study: EvacuateOptions,
+    #[command(flatten)]
+    map: MapOptions,
+}
+
+/// What follows `sandtide evacuate`.
+#[derive(Clone, Deserialize, PartialEq)]
+pub struct Scenario {
+    words: Vec<String>,
+    /// More of them, as they were typed.
+    more: String,
+}
+
+impl Scenario {
+    fn arguments(&self) -> Result<Vec<String>> {
+        let more = shlex::split(&self.more).ok_or_else(|| Refusal::new("a quote is not closed"))?;
+        Ok([self.words.clone(), more, vec!["-o".into(), FOLDER.into()]].concat())
+    }
+
+    pub fn command(&self, is_windows: bool) -> Result<String> {
+        let shell = if is_windows { Shell::Windows } else { Shell::Posix };
+        Ok(format!(
+            "sandtide evacuate {}",
+            shell.join(self.arguments()?.iter().map(|word| &**word))
+        ))
+    }
+}
+
+struct Solved {
+    scenario: Scenario,
+    evacuation: Evacuation,
+    presentation: Presentation,
+    notes: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Studies {
+    files: Held,
+    latest: Option<Solved>,
+}
+
+impl Studies {
+    pub fn keep(&mut self, name: String, bytes: Vec<u8>) {
+        self.files.insert(name.into(), bytes.into());
+        self.latest = None;
+    }
+
+    pub fn files(&self) -> &Held {
+        &self.files
+    }
+
+    fn solved(&mut self, scenario: &Scenario) -> Result<&Solved> {
+        // Taken first, so that two are never held at once.
+        let kept = self.latest.take().filter(|solved| solved.scenario == *scenario);
+        let solved = match kept {
+            Some(solved) => solved,
+            None => self.solve(scenario, Flags::try_parse_from(scenario.arguments()?)?)?,
+        };
+        Ok(self.latest.insert(solved))
+    }
+
+    fn solve(&self, scenario: &Scenario, Flags { study, map }: Flags) -> Result<Solved> {
+        let engine = &Engine::default().on_progress(|share| {
+            progress(share);
+            ControlFlow::Continue(())
+        });
+        let inputs = &mut Inputs::in_memory(map.reading(BUDGET), self.files.clone());
+        let notes = &mut Vec::new();
+        let (evacuation, basemap) = study.ask(&mut Run { inputs, engine, notes })?;
+        Ok(Solved {
+            scenario: scenario.clone(),
+            evacuation,
+            presentation: study.results.presentation(basemap, notes),
+            notes: advice::lines(notes).collect(),
+        })
+    }
+
+    pub fn view(&mut self, scenario: &Scenario) -> Result<Value> {
+        let Solved { evacuation, presentation, notes, .. } = self.solved(scenario)?;
+        let summary = &evacuation.summary;
+        let areas = Status::ALL.into_iter().zip(summary.area_by_status);
+        let lost = areas.filter(|(status, _)| !status.survives()).map(|(_, area)| area).sum();
+        let (trapped, unit) = match summary.people {
+            Some(_) => (words::count(summary.trapped()), "people"),
+            None => (words::hectares(lost), "hectares"),
+        };
+        let report = sandtide_draw::report(evacuation, presentation)?;
+        Ok(json!({ "trapped": trapped, "unit": unit, "notes": notes, "report": report }))
+    }
+
+    /// What lies at a position on the report's map, or nearest to it.
+    pub fn locate(&mut self, scenario: &Scenario, [col, row]: [f64; 2]) -> Result<Value> {
+        let scene = &self.solved(scenario)?.evacuation.scene;
+        let (frame, names) = (scene.frame(), scene.refuge_names());
+        let picked = on_map(frame, Pixel { col, row });
+        let place = |pixel| coordinates(frame.to_coord(pixel));
+        let road = (scene.nearest_road(picked))
+            .map(|at| json!({ "place": place(at), "cellsAway": at.distance(picked) }));
+        let within = frame.cell_at_pixel(picked).and_then(|cell| scene.refuge_cells().get(cell));
+        let markers =
+            scene.refuge_markers().into_iter().enumerate().filter(|(_, (_, size))| *size > 0);
+        let nearest = (markers.map(|(refuge, (at, _))| (refuge, at.distance(picked))))
+            .chain(within.map(|refuge| (refuge as usize, 0.0)))
+            .min_by(|a, b| a.1.total_cmp(&b.1));
+        let refuge = nearest.map(|(refuge, distance)| {
+            let name = &names[refuge];
+            let namesakes = names.iter().filter(|other| *other == name).count();
+            json!({ "name": name, "label": words::refuge(name), "count": namesakes, "cellsAway": distance })
+        });
+        let here = frame.cell_at_pixel(picked).map(|_| place(picked));
+        Ok(json!({ "place": here, "road": road, "refuge": refuge }))
+    }
+
+    /// Where one more refuge saves the most, if it saves anyone.
+    pub fn best_site(&mut self, scenario: &Scenario) -> Result<Value> {
+        let asking =
+            Scenario { more: format!("{} --add-refuges 1", scenario.more), ..scenario.clone() };
+        let sites = self.solved(&asking)?.evacuation.plan.sites.as_ref();
+        Ok(json!(
+            sites.and_then(|sites| sites.chosen.first()).map(|site| coordinates(site.position))
+        ))
+    }
+
+    pub fn zip(
+        &mut self,
+        scenario: &Scenario,
+        is_windows: bool,
+        with_inputs: bool,
+    ) -> Result<Vec<u8>> {
+        let mut archive = Archive(ZipWriter::new(Cursor::new(Vec::new())));
+        archive.put("command.txt", (scenario.command(is_windows)? + "\n").as_bytes())?;
+        for (name, bytes) in self.files.iter().filter(|_| with_inputs) {
+            archive.put(&name.to_string_lossy(), bytes)?;
+        }
+        let Solved { evacuation, presentation, .. } = self.solved(scenario)?;
+        write_study(evacuation, presentation, &mut archive)?;
+        Ok(archive.0.finish()?.into_inner())
+    }
+}
+
+struct Archive(ZipWriter<Cursor<Vec<u8>>>);
+
+impl Archive {
+    fn put(&mut self, name: &str, bytes: &[u8]) -> std::io::Result<()> {
+        self.0.start_file(name, SimpleFileOptions::default())?;
+        self.0.write_all(bytes)
+    }
+}
+
+impl Sink for Archive {
+    type File = Cursor<Vec<u8>>;
+
+    fn add(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&mut Self::File) -> sandtide_files::Result<()>,
+    ) -> sandtide_files::Result<()> {
+        let mut file = Cursor::default();
+        write(&mut file)?;
+        Ok(self.put(&format!("{FOLDER}/{name}"), file.get_ref())?)
+    }
+}
