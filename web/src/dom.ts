@@ -5,7 +5,7 @@ export const field = (id: string) => element<HTMLInputElement>(id);
 export const css = (color: Color) => `rgb(${color})`;
 
 /** Text among the children stays text. */
-export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, properties: Partial<HTMLElementTagNameMap[Tag]>, ...children: (Node | string)[]) {
+export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, properties: object, ...children: (Node | string)[]): HTMLElementTagNameMap[Tag] {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;

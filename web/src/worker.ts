@@ -30,6 +30,13 @@ const page = {
   },
 };
 
+function instantiate(module: WebAssembly.Module): Exports {
+  // The library for zip files declares some more imports, which reading and writing them never calls.
+  const missing = new Proxy({}, { get: (_, name) => () => { throw new Error((panic = `${String(name)} is missing`)); } });
+  const imports = Object.fromEntries(WebAssembly.Module.imports(module).map(({ module }) => [module, missing]));
+  return new WebAssembly.Instance(module, { ...imports, page }).exports as unknown as Exports;
+}
+
 function reply(request: object, bytes: Bytes): FromWorker {
   [new TextEncoder().encode(JSON.stringify(request)), bytes].forEach((part, which) => {
     engine.make_buffer(which, part.length);
@@ -41,7 +48,7 @@ function reply(request: object, bytes: Bytes): FromWorker {
 
 onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if ("module" in data) {
-    engine = new WebAssembly.Instance(new WebAssembly.Module(data.module), { page }).exports as unknown as Exports;
+    engine = instantiate(new WebAssembly.Module(data.module));
     return;
   }
   try {

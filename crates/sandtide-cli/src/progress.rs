@@ -1,6 +1,7 @@
-//! A progress bar that shows only on a terminal, and only once the work has taken a second.
+//! A progress bar that shows only on a terminal, and only once the work has taken a second. A program
+//! that runs the command can ask for lines in its place.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
@@ -14,6 +15,7 @@ const STEPS: u64 = 1000;
 
 pub struct Progress {
     bar: ProgressBar,
+    prints_lines: bool,
     /// Dropping the sender tells the thread that shows the bar that it is not needed.
     timer: Option<(Sender<()>, JoinHandle<()>)>,
 }
@@ -28,11 +30,11 @@ impl Progress {
                 shown.enable_steady_tick(Duration::from_millis(100));
             }
         };
-        let timer = io::stderr()
-            .is_terminal()
+        let prints_lines = std::env::var_os("SANDTIDE_PROGRESS").is_some_and(|how| how == "lines");
+        let timer = (io::stderr().is_terminal() && !prints_lines)
             .then(|| thread::Builder::new().spawn(show_later).ok())
             .flatten();
-        let progress = Self { bar, timer: timer.map(|timer| (finished, timer)) };
+        let progress = Self { bar, prints_lines, timer: timer.map(|timer| (finished, timer)) };
         progress.stage("Reading");
         progress
     }
@@ -41,6 +43,9 @@ impl Progress {
     pub fn stage(&self, name: &'static str) {
         set_style(&self.bar, "{spinner} {msg} {elapsed}");
         self.bar.set_message(name);
+        if self.prints_lines {
+            print_line(name, 0.0);
+        }
     }
 
     /// Names work of which `done` parts out of `all` are done.
@@ -52,13 +57,20 @@ impl Progress {
 
     /// Lets the engine move the bar.
     pub fn attach(&self, engine: Engine) -> Engine {
-        let bar = self.bar.clone();
+        let (bar, prints_lines) = (self.bar.clone(), self.prints_lines);
         engine.on_progress(move |share| {
             set_style(&bar, "{spinner} Computing {bar:40} {percent}% {elapsed}");
             bar.set_position((share * STEPS as f64) as u64);
+            if prints_lines {
+                print_line("Computing", share);
+            }
             ControlFlow::Continue(())
         })
     }
+}
+
+fn print_line(stage: &str, share: f64) {
+    let _ = writeln!(io::stderr(), "progress: {:.0}% {stage}", 100.0 * share);
 }
 
 fn set_style(bar: &ProgressBar, template: &str) {

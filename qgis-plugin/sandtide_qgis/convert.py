@@ -1,0 +1,89 @@
+"""From QGIS's layers to files that the command reads, holding just what QGIS shows."""
+
+import re
+from pathlib import Path
+
+from qgis.core import (
+    QgsFeatureRequest,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeatureSource,
+    QgsProcessingFeedback,
+    QgsProcessingUtils,
+    QgsProviderRegistry,
+    QgsRasterFileWriter,
+    QgsRasterLayer,
+    QgsRasterNuller,
+    QgsRasterPipe,
+    QgsVectorFileWriter,
+    QgsWkbTypes,
+)
+
+# These go as they are, so that their units and times are kept.
+_READ_DIRECTLY = {".tif", ".tiff", ".asc", ".nc"}
+
+
+def _temporary(name: str, extension: str) -> str:
+    """The name is kept, since messages show it, and it may hold a time."""
+    safe = re.sub(r'[<>:"/\\|?*\[\]]', "_", name)
+    folder = Path(QgsProcessingUtils.generateTempFilename("layer")).parent
+    return str(folder / f"{safe}{extension}")
+
+
+def raster(layer: QgsRasterLayer) -> str:
+    provider = layer.dataProvider()
+    parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+    path, bands = Path(parts.get("path") or layer.name()), range(1, layer.bandCount() + 1)
+    has_own_nodata = any(
+        provider.userNoDataValues(band)
+        or provider.sourceHasNoDataValue(band) != provider.useSourceNoDataValue(band)
+        for band in bands
+    )
+    is_as_stored = layer.crs() == provider.crs() and not has_own_nodata
+    if is_as_stored and path.suffix.lower() in _READ_DIRECTLY and path.is_file():
+        return f"{path}:{parts['layerName']}" if parts.get("layerName") else str(path)
+    if not provider.xSize():
+        raise QgsProcessingException(f"{layer.name()} has no cells of its own; export it first")
+    copy, pipe = _temporary(path.stem, ".tif"), QgsRasterPipe()
+    pipe.set(provider.clone())
+    pipe.insert(1, _nuller(layer))
+    size = provider.xSize(), provider.ySize()
+    if QgsRasterFileWriter(copy).writeRaster(pipe, *size, provider.extent(), layer.crs()):
+        raise QgsProcessingException(f"QGIS cannot convert {layer.name()} to a GeoTIFF")
+    return copy
+
+
+def _nuller(layer: QgsRasterLayer) -> QgsRasterNuller:
+    nuller = QgsRasterNuller()
+    for band in range(1, layer.bandCount() + 1):
+        nuller.setNoData(band, layer.dataProvider().userNoDataValues(band))
+    return nuller
+
+
+def shapes(
+    source: QgsProcessingFeatureSource,
+    context: QgsProcessingContext,
+    feedback: QgsProcessingFeedback,
+) -> str:
+    """Always a copy, so that a selection, a filter and unsaved edits all count."""
+    copy = _temporary(source.sourceName(), ".gpkg")
+    options = QgsVectorFileWriter.SaveVectorOptions()
+    # The layer may have a column `fid` whose values repeat.
+    options.driverName, options.layerOptions = "GPKG", ["FID=sandtide_row"]
+    kind, transforms = QgsWkbTypes.Unknown, context.transformContext()
+    writer = QgsVectorFileWriter.create(
+        copy, source.fields(), kind, source.sourceCrs(), transforms, options
+    )
+    unchecked = QgsProcessingFeatureSource.FlagSkipGeometryValidityChecks
+    for feature in source.getFeatures(QgsFeatureRequest(), unchecked):
+        if feedback.isCanceled():
+            raise QgsProcessingException("Cancelled.")
+        if feature.hasGeometry():
+            geometry = feature.geometry()
+            geometry.convertToStraightSegment()
+            feature.setGeometry(geometry)
+        if not writer.addFeature(feature):
+            raise QgsProcessingException(f"{source.sourceName()}: {writer.errorMessage()}")
+    # The file is whole only once its writer has gone.
+    del writer
+    return copy
