@@ -9,6 +9,7 @@ from multiprocessing import get_context
 
 import dijkstra3d
 import numpy as np
+import surtgis
 import tcod
 import xarray
 from skimage.graph import MCP_Geometric
@@ -28,15 +29,15 @@ def peer_calls(cost: Raster, source: tuple[int, int]) -> dict[str, Call]:
     is_source[source] = 1
     axis = np.arange(len(cost), dtype=float)
     labeled = partial(xarray.DataArray, coords={"y": axis, "x": axis}, dims=("y", "x"))
+    blanked = np.where(is_wall, np.nan, cost)
     tenths = np.where(is_wall, 0, 10 * cost).astype(np.int32)
     unreached = np.full(cost.shape, np.iinfo(np.int32).max, np.int32)
     unreached[source] = 0
     single = np.asfortranarray(cost.clip(max=1e30), np.float32)
     return {
         "scikit-image": lambda: MCP_Geometric(cost).find_costs([source])[0],
-        "xarray-spatial": partial(
-            cost_distance, labeled(is_source), labeled(np.where(is_wall, np.nan, cost))
-        ),
+        "xarray-spatial": partial(cost_distance, labeled(is_source), labeled(blanked)),
+        "surtgis": partial(surtgis.cost_distance_compute, blanked, 1.0, *source),
         "tcod": partial(tcod.path.dijkstra2d, unreached, tenths, 70, 99, out=None),
         "dijkstra3d": partial(dijkstra3d.distance_field, single, source),
     }
@@ -69,6 +70,7 @@ def features(side: int, seed: int) -> None:
     cost, source = terrains.hills(side, rng), terrains.middle(side)
     land = 300 * terrains.relief(side, rng)
     plain = partial(sandtide.spread, cost, [source])
+    routes = partial(sandtide.spread_routes, cost, [source])
     # It sweeps the grid from the corner opposite the refuge, at half the walker's mean speed.
     hazard = sandtide.spread(np.full(cost.shape, 2 * cost.mean()), [(side - 1, side - 1)])
     dry = np.full(land.shape, land.max())
@@ -77,7 +79,8 @@ def features(side: int, seed: int) -> None:
         "Default corners, over `any`": (plain, partial(plain, corners="any")),
         "`deadline`, over `spread`": (partial(sandtide.deadline, cost, [(0, 0)], hazard), plain),
         "Slope, over none": (partial(plain, elevation=land, cell_size=10), plain),
-        "`spread_routes`, over `spread`": (partial(sandtide.spread_routes, cost, [source]), plain),
+        "One route, over `spread`": (lambda: routes().route((0, 0)), plain),
+        "Each cell's nearest source, over `spread`": (lambda: routes().nearest(), plain),
         "One thread, over two": (partial(plain, threads=1), partial(plain, threads=2)),
         "Two one-thread calls in a row, over side by side": (
             lambda: [plain(threads=1) for _ in range(2)],

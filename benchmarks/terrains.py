@@ -43,6 +43,19 @@ def city(side: int, rng: np.random.Generator) -> Raster:
 
 
 def maze(side: int, rng: np.random.Generator) -> Raster:
+    """Passages one cell wide, each a run along a row with one way up, so that the front is long."""
+    rooms = (side + 1) // 2
+    dug = np.zeros((2 * rooms, 2 * rooms), bool)
+    dug[::2, ::2] = dug[0] = True
+    for row in range(2, 2 * rooms, 2):
+        ends = np.append(np.flatnonzero(rng.random(rooms - 1) < 0.3), rooms - 1)
+        dug[row, 1::2] = ~np.isin(np.arange(rooms), ends)
+        starts = np.append(0, ends[:-1] + 1)
+        dug[row - 1, 2 * rng.integers(starts, ends + 1)] = True
+    return np.where(dug[:side, :side], 1.0, np.inf)
+
+
+def labyrinth(side: int, rng: np.random.Generator) -> Raster:
     """Passages one cell wide, dug depth first, so that they are long and winding."""
     dug = np.zeros((side, side), bool)
     dug[0, 0], trail = True, [(0, 0)]
@@ -59,7 +72,7 @@ def maze(side: int, rng: np.random.Generator) -> Raster:
     return np.where(dug, 1.0, np.inf)
 
 
-ALL: list[Callable[[int, np.random.Generator], Raster]] = [hills, noise, roads, city, maze]
+ALL: list[Callable[[int, np.random.Generator], Raster]] = [hills, noise, roads, city, maze, labyrinth]
 
 
 def middle(side: int) -> tuple[int, int]:

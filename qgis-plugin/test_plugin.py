@@ -18,10 +18,17 @@ from qgis import core
 import sandtide_qgis
 
 TOWN = {
-    "HAZARD": "arrival.tif", "ROADS": "roads.geojson", "OFF_ROAD": 0.8, "LAND_COVER": "land-cover.tif",
-    "CLASSES": "classes.csv", "ELEVATION": "elevation.tif", "SAFE": "refuges.gpkg",
-    "PEOPLE": "residents.gpkg", "DELAY": "8min", "OUTPUT": "results",
-}  # fmt: skip
+    "HAZARD": "arrival.tif",
+    "ROADS": "roads.geojson",
+    "OFF_ROAD": 0.8,
+    "LAND_COVER": "land-cover.tif",
+    "CLASSES": "classes.csv",
+    "ELEVATION": "elevation.tif",
+    "SAFE": "refuges.gpkg",
+    "PEOPLE": "residents.gpkg",
+    "DELAY": "8min",
+    "OUTPUT": "results",
+}
 
 
 class Dialog(core.QgsProcessingFeedback):

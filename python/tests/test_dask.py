@@ -162,7 +162,9 @@ def test_the_result_keeps_its_inputs_alive_and_shared_steps_shared(client, rng):
     np.testing.assert_array_equal(times, sandtide.spread(cost / cost.max(), [(0, 0)]))
 
 
-def test_only_chunks_with_news_are_read_again(in_process):
+@pytest.mark.parametrize(("most_held", "again"), [(19_999, [(0, 0), (0, 1)]), (20_000, [])])
+def test_only_large_grids_chunks_with_news_are_read_again(in_process, monkeypatch, most_held, again):
+    monkeypatch.setattr("sandtide._chunked.tasks._MOST_HELD", most_held)
     reads = []
 
     def read(block_id):
@@ -171,7 +173,7 @@ def test_only_chunks_with_news_are_read_again(in_process):
 
     cost = da.map_blocks(read, chunks=((10,) * 5,) * 2, meta=np.empty((0, 0)))
     sandtide.spread(cost, [(2, 5)], limit=5.5)
-    assert sorted(reads[25:]) == [(0, 0), (0, 1)]
+    assert len(set(reads[:25])) == 25 and sorted(reads[25:]) == again
 
 
 def test_results_feed_further_questions_and_keep_their_labels(client, rng):

@@ -62,7 +62,10 @@ pub struct Story<'a> {
 
 impl<'a> Story<'a> {
     pub fn of_replay(replay: &'a Replay) -> Result<Self> {
-        let time = |cell| replay.walker_time(cell).unwrap_or(NEVER);
+        // Where it is caught, it has a time but never joins the queue.
+        let time = |cell| {
+            replay.walker_time(cell).filter(|_| replay.caught_at() != Some(cell)).unwrap_or(NEVER)
+        };
         let walker = replay.walker_label().map(|_| Grid::from_fn(replay.shape(), time));
         Ok(Self { replay, front: replay.times(), walker: walker.transpose()?, given: None })
     }

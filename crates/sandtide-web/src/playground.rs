@@ -147,8 +147,16 @@ impl Show {
 
         let key = |(look, meaning): (Look, String)| {
             let counts = matches!(look, Look::Sand(_)) && replay.puzzle().method() == "erode";
-            let meaning = if counts { "empty neighbors / strength".into() } else { meaning };
+            let meaning = match look {
+                Look::Sand(_) if both.is_some() => "as given".into(),
+                _ if counts => "empty neighbors / strength".into(),
+                _ => meaning,
+            };
             json!({ "color": Style::of(replay, look).ground, "meaning": meaning })
+        };
+        let is_drawn = |(look, _): &(Look, String)| {
+            both.is_none()
+                || !matches!(look, Look::Trail | Look::Caught | Look::Falling | Look::Hole)
         };
         let position = |cell: &Cell| [cell.row, cell.col];
         let boards =
@@ -156,7 +164,7 @@ impl Show {
         Ok(json!({
             "beat": beat, "lastBeat": last, "boards": Value::from_iter(boards),
             "levels": stories[stories.len() - 1].levels(beat),
-            "legend": Value::from_iter(replay.legend().into_iter().map(key)),
+            "legend": Value::from_iter(replay.legend().into_iter().filter(is_drawn).map(key)),
             "route": Value::from_iter(replay.route().iter().map(position).map(Vec::from)),
             "caughtAt": replay.caught_at().as_ref().map(position),
             "verdict": replay.verdict(),

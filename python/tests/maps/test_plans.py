@@ -347,3 +347,35 @@ def test_seaside_s_plan(shop, seaside):
     Path("bridge.csv").write_text("x,y,name\n429059,5093693,Broadway")
     summary = shop.json("evacuate", *seaside, "--delay 20 --closures bridge.csv -o study")
     assert summary["closures"] == [{"name": "Broadway", "trapped": pytest.approx(1300, abs=40)}]
+
+
+@on_both
+@pytest.mark.parametrize(("column", "name"), [("name", "B"), ("other", "refuge 2")])
+def test_a_refuge_that_is_left_out_is_one_that_was_never_given(shop, has_roads, column, name):
+    flags = random_town(shop, 1, has_roads=has_roads)[0], "--hazard hazard.tif --delay 1", PACE
+    lines = Path("safe.csv").read_text().replace("name", column).splitlines(keepends=True)
+    Path("all.csv").write_text("".join(lines))
+    Path("rest.csv").write_text("".join(lines[:2] + lines[3:]))
+    shop.run("evacuate", *flags, "--safe all.csv -o all")
+    shop.run("evacuate", *flags, "--safe rest.csv -o rest")
+    summary = shop.json("evacuate", *flags, "--safe all.csv --without-refuge", Path(name), "-o less")
+    deadlines = {own: shop.read(f"{own}/deadline.tif") for own in ["all", "rest", "less"]}
+    np.testing.assert_array_equal(deadlines["less"], deadlines["rest"])
+    assert not np.array_equal(deadlines["less"], deadlines["all"], equal_nan=True)
+    names = [refuge["name"] for refuge in summary["refuges"]]
+    assert names == (["A", "C"] if column == "name" else ["1", "3"])
+
+
+def test_only_refuges_that_are_there_can_be_left_out():
+    hazard, safe = np.full((1, 5), 9.0), ["cell:0,0", "cell:0,4"]
+
+    def study(*names):
+        return sandtide.evacuate(hazard, safe=safe, cell_size=10, without_refuge=names).summary
+
+    assert [refuge["name"] for refuge in study(1)["refuges"]] == ["2"]
+    with pytest.raises(ValueError, match="no refuge `3` to leave out"):
+        study(3)
+    with pytest.raises(ValueError, match="every refuge is left out"):
+        study(1, "2")
+    with pytest.raises(TypeError, match="without_refuge must be names"):
+        study(1.5)

@@ -52,7 +52,7 @@ export const english: Language = {
     differs: "differs",
     leavesQueue: "leaves the queue",
     walkerTime: "the {walker}'s {tick}",
-    frontTime: "the {tick} of the {hazard}",
+    frontTime: "the {tick} in which it is taken",
   },
   methods: {
     erode: ["queue every empty cell", "for each wave, while the queue has cells:", "take out one level, and add 1 to the count of each cell's 8 neighbors", "sand whose count reaches its strength falls, and is queued", "answer from the cells that fell"],

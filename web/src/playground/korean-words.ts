@@ -28,7 +28,7 @@ export const WORDS: Record<string, string> = {
   wall: "벽", rotten: "썩음", fresh: "신선함", roll: "두루마리", grass: "풀밭", tree: "나무", home: "집", cheese: "치즈", ice: "얼음",
   "could be here": "갈 수 있는 칸", route: "경로", "best try": "최선의 시도", tie: "동시 도착", "cut off": "막힌 곳", exit: "출구",
   "just lost": "방금 번진 칸", "empty neighbors / strength": "빈 이웃 수 / 튼튼함", "falls next": "곧 무너짐", "just fell": "방금 무너짐",
-  "their way": "백조의 길", "just melted": "방금 녹음", "melts next": "곧 녹음", "outside air": "바깥 공기",
+  "as given": "입력의 값", "their way": "백조의 길", "just melted": "방금 녹음", "melts next": "곧 녹음", "outside air": "바깥 공기",
   "newly ripe": "방금 익음", "newly rotten": "방금 썩음", "height left": "남은 높이", "height left (A is 10)": "남은 높이 (A는 10)",
   random: "무작위", tiny: "아주 작게", thin: "가늘게", "no-hazard": "번지는 것 없음", "many-sources": "시작점 여럿", maze: "미로",
   "walled-in": "벽에 갇힘", chain: "연쇄", "several-cases": "테스트 여러 개", largest: "탁 트임", slowest: "가장 오래 걸림",

@@ -12,7 +12,7 @@ import { Pencil } from "./pencil";
 
 /** The other puzzles open on a generated input. */
 const OPENINGS: Record<string, string> = {
-  hedgehog: "6 10\n...X......\n.X.X.XXX..\n.X.....X..\nSXXXXX.X.D\n..........\nXXXXX*XXXX\n",
+  hedgehog: "7 11\n...X.......\n.X...XXX.X.\n.XXXXXXXXX.\nS.......X.D\nXXXX.XX...X\n......XXXXX\n*XX.......X\n",
   sandcastle: "6 9\n.........\n.2.323.2.\n.3459543.\n.3599953.\n.2456542.\n.........\n",
 };
 const MOST_CHARACTERS = 20e6;

@@ -33,7 +33,7 @@ pub enum Command {
     Flood(flood::Flood),
     Arrival(arrival::Arrival),
     Escape(escape::Escape),
-    Evacuate(evacuate::Evacuate),
+    Evacuate(Box<evacuate::Evacuate>),
     Compare(compare::Compare),
     Travel(travel::Travel),
     Completions(completions::Completions),
