@@ -78,7 +78,7 @@ def town(tmp_path, monkeypatch):
     study = sandtide("demo -o .")["study"]
     for name in ["refuges", "residents"]:
         columns = ["X_POSSIBLE_NAMES=x", "Y_POSSIBLE_NAMES=y"]
-        table = gdal.OpenEx(f"{name}.csv", open_options=columns)
+        table = gdal.OpenEx(f"{name}.csv", gdal.OF_VECTOR, open_options=columns)
         gdal.VectorTranslate(f"{name}.gpkg", table, options="-a_srs EPSG:32610")
     yield study
     core.QgsProject.instance().clear()

@@ -47,8 +47,8 @@ def raster(layer: QgsRasterLayer) -> str:
     copy, pipe = _temporary(path.stem, ".tif"), QgsRasterPipe()
     pipe.set(provider.clone())
     pipe.insert(1, _nuller(layer))
-    size = provider.xSize(), provider.ySize()
-    if QgsRasterFileWriter(copy).writeRaster(pipe, *size, provider.extent(), layer.crs()):
+    grid = provider.xSize(), provider.ySize(), provider.extent(), layer.crs()
+    if QgsRasterFileWriter(copy).writeRaster(pipe, *grid, layer.transformContext()):
         raise QgsProcessingException(f"QGIS cannot convert {layer.name()} to a GeoTIFF")
     return copy
 

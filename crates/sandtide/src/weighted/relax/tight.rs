@@ -1,6 +1,6 @@
 //! Finds each cell's first tight step from an earlier neighbor, with the sweeps' own vectors.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use bytemuck::Zeroable;
 use fearless_simd::{Simd, dispatch};
@@ -36,10 +36,13 @@ pub(in crate::weighted) fn link_to_earlier<F: Float, R: Rule<F>>(
     let threads = engine.threads_for(terrain.shape.cell_count().div_ceil(CHUNK / 8), 1);
     for _ in (0..terrain.shape.rows()).step_by(SIDE * bands_in_batch) {
         pulse.beat(|| 1.0)?;
-        share_out(threads, bands.by_ref().take(bands_in_batch), |(band, links)| {
-            if let Err(error) = link_band::<F, R>(terrain, times, band, links, engine) {
-                _ = failure.set(error);
-            }
+        let batch = Mutex::new(bands.by_ref().take(bands_in_batch));
+        let next = || batch.lock().unwrap_or_else(PoisonError::into_inner).next();
+        share_out(threads, 0..threads, |_| match Workspace::new(terrain.features()) {
+            Ok(mut workspace) => std::iter::from_fn(next).for_each(|(band, links)| {
+                link_band::<F, R>(terrain, times, band, links, &mut workspace, engine)
+            }),
+            Err(error) => _ = failure.set(error),
         });
     }
     failure.into_inner().map_or(Ok(links), Err)
@@ -51,10 +54,10 @@ fn link_band<F: Float, R: Rule<F>>(
     times: &Grid<F>,
     band: u32,
     links: &mut [u8],
+    workspace: &mut Workspace<F>,
     engine: &Engine,
-) -> Result<()> {
+) {
     let (tiling, cols) = (Tiling::new(terrain.shape, 1), terrain.shape.cols());
-    let mut workspace = Workspace::new(terrain.features())?;
     let mut planes = [Plane::zeroed(); 2];
     for col in 0..cols.div_ceil(SIDE) {
         let tile = Tile { row: band, col: col as u32 };
@@ -78,7 +81,6 @@ fn link_band<F: Float, R: Rule<F>>(
             copy_out(&planes[0], &window, &mut links[col * SIDE..], cols);
         });
     }
-    Ok(())
 }
 
 /// Leaves the links in the first plane, as real numbers. The least is the first.
