@@ -72,7 +72,14 @@ def labyrinth(side: int, rng: np.random.Generator) -> Raster:
     return np.where(dug, 1.0, np.inf)
 
 
-ALL: list[Callable[[int, np.random.Generator], Raster]] = [hills, noise, roads, city, maze, labyrinth]
+ALL: list[Callable[[int, np.random.Generator], Raster]] = [
+    hills,
+    noise,
+    roads,
+    city,
+    maze,
+    labyrinth,
+]
 
 
 def middle(side: int) -> tuple[int, int]:

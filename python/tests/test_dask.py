@@ -163,7 +163,9 @@ def test_the_result_keeps_its_inputs_alive_and_shared_steps_shared(client, rng):
 
 
 @pytest.mark.parametrize(("most_held", "again"), [(19_999, [(0, 0), (0, 1)]), (20_000, [])])
-def test_only_large_grids_chunks_with_news_are_read_again(in_process, monkeypatch, most_held, again):
+def test_only_large_grids_chunks_with_news_are_read_again(
+    in_process, monkeypatch, most_held, again
+):
     monkeypatch.setattr("sandtide._chunked.tasks._MOST_HELD", most_held)
     reads = []
 

@@ -358,7 +358,9 @@ def test_a_refuge_that_is_left_out_is_one_that_was_never_given(shop, has_roads, 
     Path("rest.csv").write_text("".join(lines[:2] + lines[3:]))
     shop.run("evacuate", *flags, "--safe all.csv -o all")
     shop.run("evacuate", *flags, "--safe rest.csv -o rest")
-    summary = shop.json("evacuate", *flags, "--safe all.csv --without-refuge", Path(name), "-o less")
+    summary = shop.json(
+        "evacuate", *flags, "--safe all.csv --without-refuge", Path(name), "-o less"
+    )
     deadlines = {own: shop.read(f"{own}/deadline.tif") for own in ["all", "rest", "less"]}
     np.testing.assert_array_equal(deadlines["less"], deadlines["rest"])
     assert not np.array_equal(deadlines["less"], deadlines["all"], equal_nan=True)
