@@ -84,6 +84,21 @@ def town(tmp_path, monkeypatch):
     core.QgsProject.instance().clear()
 
 
+def test_released_fields_and_outputs_stay(application):
+    lines = {
+        f"{algorithm.id()} {side} {field.name()}: {field.type()}"
+        for algorithm in application.processingRegistry().providerById("sandtide").algorithms()
+        for side, fields in [
+            ("takes", algorithm.parameterDefinitions()),
+            ("gives", algorithm.outputDefinitions()),
+        ]
+        for field in fields
+    }
+    promised = set(Path(__file__).with_name("promises.txt").read_text().splitlines())
+    assert not promised - lines, "released, and now gone"
+    assert not lines - promised, "add to promises.txt:\n" + "\n".join(sorted(lines - promised))
+
+
 def test_evacuate_equals_the_demo(town):
     results = through_qgis_process("evacuate", **TOWN)
     assert results["TRAPPED"] == town["trapped"] and Path(results["REPORT"]).is_file()

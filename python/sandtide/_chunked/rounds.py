@@ -13,7 +13,7 @@ from .._arguments import CellSize
 from .._arrays import Floats
 from . import work
 from .chunks import Box, Index, Layout
-from .tasks import Blocks, Tasks, held
+from .tasks import Blocks, Tasks, bundled, held, joined
 from .work import Listed, Solved, Survey, Visit, Window
 
 _log = logging.getLogger("sandtide")
@@ -40,8 +40,11 @@ class Rounds:
         self._layout = Layout(
             next(iter(problem.grids.values())).chunks, problem.reach, problem.cell_size.wraps
         )
-        self._held = held(problem.grids)
-        self._tasks = Tasks(self._held)
+        # Places are mostly few, and then only the survey reads them.
+        grids = dict(problem.grids)
+        places = {"places": grids.pop("places")} if "places" in grids else {}
+        self._held = held(grids)
+        self._tasks = Tasks(joined(self._held, places))
         self._seams: Blocks = {}
         # Times here are multiplied by the sign, so that less is always better.
         self._best = np.full(self._layout.slot_count, np.inf, problem.dtype)
@@ -67,7 +70,7 @@ class Rounds:
         _arguments.warn_of_overflow(min(filter(None, overflows.values()), default=None))
         finish = {index: self._visit(index).times for index in self._layout}
         # The result holds nothing on a cluster, so it can be computed after the client has closed.
-        tasks = Tasks(self._problem.grids)
+        tasks = Tasks(bundled(self._problem.grids))
         return tasks.array(f"sandtide-{self._problem.name}", finish, self._problem.dtype)
 
     def _survey(self) -> list[Index]:
@@ -97,7 +100,7 @@ class Rounds:
         """Swaps a sparse mask for a list, so that no visit has to read it."""
         grids = {name: grid for name, grid in self._problem.grids.items() if name != "places"}
         self._problem = self._problem._replace(grids=grids, listed=Listed(pairs, None))
-        self._tasks = Tasks({name: self._held[name] for name in grids})
+        self._tasks = Tasks(self._held)
         del self._seams["places"]
 
     def _due(self, waiting: dict[Index, float]) -> list[Index]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
 from graphlib import TopologicalSorter
+from operator import or_
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -21,29 +22,38 @@ Blocks = dict[str, NDArray[Any]]
 _Result = TypeVar("_Result")
 # Bytes. Larger grids are read again at each visit, so that memory stays bounded.
 _MOST_HELD = 2**28
+_BUNDLES = np.empty((0, 0), object)
 
 
-def held(grids: Mapping[str, Any]) -> dict[str, Any]:
-    """The same grids, read once and kept where they were read if they are small enough."""
-    # Places are mostly few, and then only the survey reads them.
-    wanted = {name: grid for name, grid in grids.items() if name != "places"}
-    if sum(grid.nbytes for grid in wanted.values()) > _MOST_HELD:
-        return dict(grids)
-    return dict(grids) | dict(zip(wanted, dask.persist(*wanted.values()), strict=True))
+def bundled(grids: Mapping[str, Any]) -> Any:
+    """An array whose every block is the `Blocks` of one chunk."""
+    return dask.array.map_blocks(partial(_bundle, list(grids)), *grids.values(), meta=_BUNDLES)
+
+
+def held(grids: Mapping[str, Any]) -> Any:
+    """The bundles, read once and kept where they were read if they are small enough."""
+    bundles = bundled(grids)
+    if sum(grid.nbytes for grid in grids.values()) > _MOST_HELD:
+        return bundles
+    # As one task a chunk, or its grids would be made on different workers.
+    keep = dict.fromkeys(np.ndindex(*bundles.numblocks), dict)
+    return Tasks(bundles).array("sandtide-held", keep, bundles.dtype).persist()
+
+
+def joined(bundles: Any, grids: Mapping[str, Any]) -> Any:
+    return dask.array.map_blocks(or_, bundles, bundled(grids), meta=_BUNDLES) if grids else bundles
 
 
 class Tasks:
     """Each task is fused with the making of its blocks, so that they never leave their worker."""
 
-    def __init__(self, grids: Mapping[str, Any]) -> None:
-        empty = np.empty((0, 0), object)
-        bundles = dask.array.map_blocks(partial(_bundle, list(grids)), *grids.values(), meta=empty)
+    def __init__(self, bundles: Any) -> None:
+        # A step of their own, since held bundles are futures and not tasks.
+        bundles = bundles.map_blocks(dict, meta=_BUNDLES)
         self._graph = dict(dask.array.optimize(bundles.dask, bundles.__dask_keys__()))
         # What is left out is data that a cluster holds, for as long as a graph has its future.
-        held = {key for step in self._graph.values() for key in step.dependencies} - set(
-            self._graph
-        )
-        self._futures = {key: bundles.dask[key] for key in held}
+        needed = {key for step in self._graph.values() for key in step.dependencies}
+        self._futures = {key: bundles.dask[key] for key in needed - set(self._graph)}
         self._name, self._chunks = bundles.name, bundles.chunks
         self._own_steps = _own_steps(self._graph, self._name)
         self._compute = get_scheduler(collections=[bundles])

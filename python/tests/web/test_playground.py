@@ -86,7 +86,7 @@ def test_drawing_by_mouse_touch_and_keys_and_undoing_it(visit):
     page.press("#cols", "Tab")
     shows("S. .X .D", "3")
 
-    page.wait_for_function("location.hash.includes('3%202')")
+    expect(page).to_have_url(re.compile("3%202"))
     state = parse_qs(page.url.split("#")[1])
     assert state == {"puzzle": ["hedgehog"], "input": ["3 2\nS.\n.X\n.D\n"]}
     page.reload()

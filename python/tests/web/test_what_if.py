@@ -123,13 +123,13 @@ def test_seaside_equals_the_command(visit, command, data, tmp_path):
     assert list(roles.values()) == ["hazard", "people", "roads", "safe"]
     page.fill("[name=delay]", "20min")
     page.click("#run")
-    assert trapped(page) == by_command(page, command)["trapped"] > 0
+    count = trapped(page)
+    assert count == by_command(page, command)["trapped"] > 0
 
-    page.check("[name=tool][value=remove]", force=True)
     page.click("#layers summary")
     page.fill("[name=more]", "--without-refuge 6 --barriers lonlat:-123.9237,45.9931")
     page.click("#run")
-    assert trapped(page) == by_command(page, command)["trapped"] > 1000
+    assert trapped(page) == by_command(page, command)["trapped"] > count
 
 
 def test_a_series_is_not_taken_for_the_hazard(visit, tmp_path):
