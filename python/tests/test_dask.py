@@ -19,7 +19,11 @@ import sandtide
 @pytest.fixture(scope="module")
 def cluster():
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with LocalCluster(host="127.0.0.1", scheduler_kwargs={"dashboard": False}, **options) as local:
+    with (
+        # Whether an idle worker takes over a task, and its chunk, depends on timing.
+        dask.config.set({"distributed.scheduler.work-stealing": False}),
+        LocalCluster(host="127.0.0.1", scheduler_kwargs={"dashboard": False}, **options) as local,
+    ):
         yield local
 
 
