@@ -135,10 +135,11 @@ def test_seaside_equals_the_command(visit, command, data, tmp_path):
 def test_a_series_is_not_taken_for_the_hazard(visit, tmp_path):
     for second in [60, 120]:
         (tmp_path / f"flood_{second}.csv").write_text("0,1,1\n0,0,1\n0,0,0\n")
-    page = visit("view=study")
+    page = visit("view=study", height=400)
     assert set(give(page, *tmp_path.iterdir()).values()) == {""}
     page.click("#run")
     assert "sandtide arrival" in settle(page).inner_text("#study-error")
+    expect(page.locator("#study-message")).to_be_in_viewport(ratio=1)
 
 
 def test_what_a_browser_cannot_do_is_left_to_the_command(visit, town, tmp_path):

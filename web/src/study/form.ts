@@ -13,6 +13,7 @@ export function showError(error: Error) {
   element("study-error").hidden = false;
   element("study-message").textContent = needsCommand ? `This cannot be done in a browser: ${error.message}. Run this command instead, in the files' folder:` : error.message;
   element("instead").hidden = !needsCommand;
+  element("study-error").scrollIntoView({ block: "nearest" });
 }
 
 export function readSettings(within: string): Record<string, string> {
