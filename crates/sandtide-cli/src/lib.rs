@@ -40,6 +40,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => {
             sandtide_files::Outputs::before_staging(signals::tidy_outputs_on_stop);
+            #[cfg(unix)]
             signals::survive_file_size_limit();
             exhaustion::refusing(|| arguments.command.run())
         }

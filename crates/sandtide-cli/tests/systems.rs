@@ -161,11 +161,15 @@ fn the_demos_commands_can_be_pasted() {
 #[cfg(windows)]
 mod windows {
     use std::os::windows::fs::OpenOptionsExt;
-    use std::os::windows::process::CommandExt;
+    use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
     use std::process::{Child, Stdio};
+    use std::{mem, ptr};
 
-    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent};
-    use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
+    use windows_sys::Win32::Foundation::FARPROC;
+    use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
+    use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress};
+    use windows_sys::Win32::System::Threading::{CreateRemoteThread, LPTHREAD_START_ROUTINE};
+    use windows_sys::s;
 
     use super::*;
 
@@ -177,13 +181,27 @@ mod windows {
     }
 
     fn start(command: &mut Command) -> Child {
-        command.creation_flags(CREATE_NEW_PROCESS_GROUP).stdout(Stdio::null()).spawn().unwrap()
+        // A child would inherit it, if whatever runs the tests had Ctrl-C ignored.
+        // SAFETY: it is given no pointer.
+        unsafe { SetConsoleCtrlHandler(None, 0) };
+        command.stdout(Stdio::null()).spawn().unwrap()
     }
 
-    /// Ctrl-Break takes the same way as Ctrl-C, and can be sent to one child.
+    /// Starts the thread that a console starts on Ctrl-C. A console itself cannot send that to one
+    /// child, and Wine 8 has no Ctrl-Break.
     fn interrupt(mut child: Child) {
-        // SAFETY: it takes no pointer.
-        assert_ne!(unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, child.id()) }, 0);
+        let event = ptr::without_provenance(CTRL_C_EVENT as usize);
+        // SAFETY: the routine takes the event as a thread's argument, and is at the same address in
+        // every process. The thread's handle has no other owner.
+        let thread = unsafe {
+            let routine = GetProcAddress(GetModuleHandleA(s!("kernelbase")), s!("CtrlRoutine"));
+            assert!(routine.is_some());
+            let routine = mem::transmute::<FARPROC, LPTHREAD_START_ROUTINE>(routine);
+            let (child, id) = (child.as_raw_handle(), ptr::null_mut());
+            let thread = CreateRemoteThread(child, ptr::null(), 0, routine, event, 0, id);
+            HandleOrNull::from_raw_handle(thread)
+        };
+        OwnedHandle::try_from(thread).unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(0xC000_013A_u32.cast_signed()));
     }
 

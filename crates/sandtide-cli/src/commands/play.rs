@@ -9,7 +9,7 @@ use sandtide_flags::Threads;
 use sandtide_puzzles::{Puzzle, Replay};
 
 use crate::input::Input;
-use crate::signals::{self, Signals};
+use crate::signals::Signals;
 use crate::{help, output, picture, player};
 
 /// Watch a puzzle being solved, wave by wave
@@ -49,7 +49,8 @@ impl Play {
         } else if io::stdout().is_terminal()
             && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
         {
-            signals::exit_on_hangup();
+            #[cfg(unix)]
+            crate::signals::exit_on_hangup();
             let signals = Signals::hold()?;
             player::play(&replay, || signals.has_come()).context("cannot use the terminal")?;
         } else {
