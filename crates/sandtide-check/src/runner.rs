@@ -83,7 +83,7 @@ impl<'a> Runner<'a> {
     /// Once `is_interrupted` says so, a run is ended and gives [`Error::Interrupted`].
     pub fn new(is_interrupted: &'a dyn Fn() -> bool) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("sandtide-check-").tempdir()?;
-        Ok(Self { folder, launcher: Launcher::new()?, is_interrupted })
+        Ok(Self { folder, launcher: Launcher::new(), is_interrupted })
     }
 
     /// An empty folder that lasts as long as the runner.

@@ -3,7 +3,6 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::io;
 use std::time::Duration;
 
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -20,9 +19,9 @@ pub struct Family {
 }
 
 impl Family {
-    pub fn adopt_orphans() -> io::Result<Self> {
+    pub fn adopt_orphans() -> Self {
         let elders = list(ProcessesToUpdate::All).processes().values().map(identity).collect();
-        Ok(Self { elders, members: RefCell::default() })
+        Self { elders, members: RefCell::default() }
     }
 
     pub fn die_with_parent() {}
@@ -89,7 +88,7 @@ mod tests {
 
     #[test]
     fn a_grandchild_is_counted_and_ended_even_once_it_is_an_orphan() {
-        let family = Family::adopt_orphans().unwrap();
+        let family = Family::adopt_orphans();
         assert_eq!(family.usage().memory, 0);
         let mut shell = Command::new("sh");
         let mut shell =

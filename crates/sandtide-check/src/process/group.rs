@@ -31,8 +31,8 @@ pub struct Group {
 }
 
 impl Launcher {
-    pub fn new() -> io::Result<Self> {
-        Ok(Self { family: Rc::new(Family::adopt_orphans()?) })
+    pub fn new() -> Self {
+        Self { family: Rc::new(Family::adopt_orphans()) }
     }
 
     /// Memory is only watched, since a limit here would count what is never touched.

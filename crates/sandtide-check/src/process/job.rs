@@ -38,8 +38,8 @@ struct Members {
 }
 
 impl Launcher {
-    pub fn new() -> io::Result<Self> {
-        Ok(Self)
+    pub fn new() -> Self {
+        Self
     }
 
     pub fn start(&self, command: Command, most_bytes: u64) -> io::Result<Group> {
