@@ -84,7 +84,8 @@ def layer(name: str) -> bytes:
     shapes = [shapely.Point(1, 2), shapely.box(1, 1, 8, 8) - shapely.box(2, 2, 3, 3)]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
-        geopandas.GeoDataFrame({"note": ["a", "b"]}, geometry=shapes, crs=4326).to_file(path)
+        frame = geopandas.GeoDataFrame({"note": ["a", "b"]}, geometry=shapes, crs=4326)
+        frame.to_file(path, driver=path.suffix[1:].upper())
         if path.suffix != ".gpkg":
             return path.read_bytes()
         editor = sqlite3.connect(path)
