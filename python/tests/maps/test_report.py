@@ -162,6 +162,10 @@ def test_a_print_says_what_its_map_shows_and_fits_the_paper(shop, visit):
     assert re.search(r"leaving at minute 0: .* hazard at minute \d", page.inner_text("#caption"))
     boxes = [part.bounding_box() for part in page.locator("table, svg text, #legend li").all()]
     assert all(box["x"] >= 0 and box["x"] + box["width"] <= 688 for box in boxes)
+    # A page may break where a section ends.
+    section = page.locator("section:has(.chart)").bounding_box()
+    labels = [label.bounding_box() for label in page.locator(".chart text").all()]
+    assert max(box["y"] + box["height"] for box in labels) <= section["y"] + section["height"]
 
 
 def test_the_legend_fits_a_laptop_and_a_taps_answer_fits_a_phone(shop, visit):
