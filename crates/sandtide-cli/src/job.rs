@@ -97,7 +97,7 @@ pub fn run(
 }
 
 impl Job {
-    pub fn raster<F: Sample>(&mut self, path: &Path) -> Result<Raster<F>> {
+    pub fn raster<F: Storable>(&mut self, path: &Path) -> Result<Raster<F>> {
         Ok(self.inputs.raster(path, &mut self.notes)?)
     }
 

@@ -11,19 +11,22 @@ macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../assets/", $name)))),*] };
 }
 
-const ASSETS: &[(&str, &str)] = &assets![
+const TEMPLATES: &[(&str, &str)] = &assets![
     "page.html",
-    "page.css",
-    "unpack.js",
     "replay.html",
-    "replay.js",
     "study.html",
     "axes.html",
     "tables.html",
     "report.html",
     "travel.html",
-    "compare.html",
+    "compare.html"
+];
+/// Styles and scripts, which a template takes in as they are.
+const ASSETS: &[(&str, &str)] = &assets![
+    "page.css",
     "report.css",
+    "unpack.js",
+    "replay.js",
     "viewport.js",
     "layers.js",
     "places.js",
@@ -33,15 +36,26 @@ const ASSETS: &[(&str, &str)] = &assets![
     "report.js"
 ];
 
-/// Every value is escaped, so names from the user's files stay text.
+/// Every value is escaped, so names from the user's files stay text. The page's script gets the context's `data`.
 pub fn render(template: &str, context: &Value) -> io::Result<String> {
     let mut templates = minijinja::Environment::new();
+    templates.set_loader(|name| Ok(find(TEMPLATES, name).map(String::from)));
     templates.set_undefined_behavior(minijinja::UndefinedBehavior::Strict);
-    templates.add_filter("figure", crate::words::figure);
     templates.set_trim_blocks(true);
     templates.set_lstrip_blocks(true);
-    let added = ASSETS.iter().try_for_each(|&(name, source)| templates.add_template(name, source));
-    added.and_then(|()| templates.get_template(template)?.render(context)).map_err(io::Error::other)
+    templates.add_filter("figure", crate::words::figure);
+    templates.add_function("asset", |name: &str| match find(ASSETS, name) {
+        Some(text) => minijinja::Value::from_safe_string(text.into()),
+        None => minijinja::Value::UNDEFINED,
+    });
+    // Within a script, only a `<` can begin anything but text.
+    let data = context["data"].to_string().replace('<', "\\u003c");
+    templates.add_global("data_as_json", minijinja::Value::from_safe_string(data));
+    templates.get_template(template).and_then(|page| page.render(context)).map_err(io::Error::other)
+}
+
+fn find(files: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    files.iter().find(|(own, _)| *own == name).map(|&(_, text)| text)
 }
 
 /// For `unpackBytes` in `unpack.js`.

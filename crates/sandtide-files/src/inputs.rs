@@ -8,9 +8,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use sandtide::LevelCurve;
 use sandtide_formats::{
-    ClassRow, Decoder, Options, Series, Source, SpeedRow, Store, Wanted, parse_level_curve,
+    ClassRow, Decoder, Options, Series, Source, SpeedRow, Storable, Store, Wanted,
+    parse_level_curve,
 };
-use sandtide_geo::{Budget, Layer, Picture, Raster, Sample, TimeUnit};
+use sandtide_geo::{Budget, Layer, Picture, Raster, TimeUnit};
 
 use crate::error::InFile;
 use crate::{Error, Note, Result};
@@ -49,7 +50,7 @@ impl Inputs {
     }
 
     /// One band of a raster.
-    pub fn raster<F: Sample>(&mut self, path: &Path, notes: &mut Vec<Note>) -> Result<Raster<F>> {
+    pub fn raster<F: Storable>(&mut self, path: &Path, notes: &mut Vec<Note>) -> Result<Raster<F>> {
         self.decode(notes, |decoder| decoder.raster(path)).in_file(path)
     }
 

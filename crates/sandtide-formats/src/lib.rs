@@ -19,6 +19,7 @@ mod format;
 mod note;
 mod raster;
 mod road_speeds;
+mod storable;
 mod store;
 mod table;
 mod time;
@@ -27,12 +28,12 @@ mod xml;
 
 pub use classes::ClassRow;
 pub use decoder::{Columns, Decoder, Options, Wanted};
-pub use encode::Storable;
 pub use error::{
     ArchiveError, Error, NetCdfError, RasterError, Result, Setting, TableError, TimeError,
     VectorError,
 };
 pub use note::Note;
 pub use road_speeds::SpeedRow;
+pub use storable::Storable;
 pub use store::{Source, Store};
 pub use time::{Series, parse_level_curve};

@@ -33,7 +33,7 @@ impl<F: Sample> Raster<F> {
         mut self,
         target: &Frame,
         resampling: Resampling,
-        notes: &mut impl Notes,
+        notes: &mut dyn Notes,
     ) -> Result<Grid<F>> {
         self.frame.settle_on(target, notes)?;
         if self.frame.has_grid_of(target) && self.frame.has_system_of(target) {
@@ -47,7 +47,7 @@ impl<F: Sample> Raster<F> {
         &self,
         target: &Frame,
         resampling: Resampling,
-        notes: &mut impl Notes,
+        notes: &mut dyn Notes,
     ) -> Result<Grid<F>> {
         let map = PixelMap::reading(&self.frame, target, notes)?;
         let resampler = Resampler::new(map, |cell| self.values[cell].into(), resampling);

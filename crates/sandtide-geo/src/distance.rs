@@ -95,7 +95,7 @@ impl<'a> Surveyor<'a> {
 impl GroundSizes {
     /// Degrees and Web Mercator get geodesic sizes for each row. Other projections get their grid's
     /// size in meters, with a warning if that is over 1% off. Degrees are never taken as a distance.
-    pub fn of(frame: &Frame, notes: &mut impl Notes) -> Result<Self> {
+    pub fn of(frame: &Frame, notes: &mut dyn Notes) -> Result<Self> {
         let Some(transform) = frame.transform else { return Ok(Self::uniform(Size::square(1.0))) };
         frame.refuse_hidden_degrees()?;
         let (layer, size) = (frame.name.clone(), transform.cell_size());
@@ -210,7 +210,7 @@ impl Frame {
         self.transform.filter(|_| is_on_globe).map(|transform| transform.cell_size())
     }
 
-    fn meters_in_unit(&self, notes: &mut impl Notes) -> f64 {
+    fn meters_in_unit(&self, notes: &mut dyn Notes) -> f64 {
         let layer = self.name.clone();
         let Some(crs) = self.crs.clone() else {
             notes.add(Note::MetersAssumed { layer });

@@ -149,7 +149,7 @@ impl Frame {
     }
 
     /// Takes on the system of `other`, if this frame has a place and no system.
-    pub fn borrow_system_of(&mut self, other: &Self, notes: &mut impl Notes) {
+    pub fn borrow_system_of(&mut self, other: &Self, notes: &mut dyn Notes) {
         if let (Some(_), None, Some(crs)) = (self.transform, &self.crs, &other.crs) {
             notes.add(Note::SystemBorrowed { layer: self.name.clone(), crs: crs.clone() });
             self.crs = Some(crs.clone());
@@ -157,7 +157,7 @@ impl Frame {
     }
 
     /// Fills in what this frame does not say from `other`. Where either is bare, it lies cell on cell.
-    pub fn settle_on(&mut self, other: &Self, notes: &mut impl Notes) -> Result<()> {
+    pub fn settle_on(&mut self, other: &Self, notes: &mut dyn Notes) -> Result<()> {
         self.borrow_system_of(other, notes);
         if self.transform.is_some() && other.transform.is_some() {
             return Ok(());

@@ -52,7 +52,7 @@ impl Picture {
     }
 
     /// The same on another grid, in any system. Both must have [settled](Frame::settle_on).
-    pub fn resample(&self, target: Frame, notes: &mut impl Notes) -> Result<Self> {
+    pub fn resample(&self, target: Frame, notes: &mut dyn Notes) -> Result<Self> {
         let mut pixels = Grid::filled(target.shape, PAPER)?;
         for channel in 0..3 {
             let map = PixelMap::reading(&self.frame, &target, notes)?;

@@ -24,7 +24,7 @@ pub struct PixelMap {
 
 impl PixelMap {
     /// From the grid of `base` to that of a `layer`, to read the layer's values.
-    pub fn reading(layer: &Frame, base: &Frame, notes: &mut impl Notes) -> Result<Self> {
+    pub fn reading(layer: &Frame, base: &Frame, notes: &mut dyn Notes) -> Result<Self> {
         let reprojection = match layer.reprojection_to(base, notes)? {
             Some((forward, target)) => forward.inverse().map_err(layer.unprojectable(target))?,
             None => Reprojection::identity(),
@@ -33,7 +33,7 @@ impl PixelMap {
     }
 
     /// From the grid of a `layer` to that of `base`, to put the layer's cells there.
-    pub fn placing(layer: &Frame, base: &Frame, notes: &mut impl Notes) -> Result<Self> {
+    pub fn placing(layer: &Frame, base: &Frame, notes: &mut dyn Notes) -> Result<Self> {
         let forward = layer.reprojection_to(base, notes)?;
         let reprojection = forward.map_or_else(Reprojection::identity, |(forward, _)| forward);
         Ok(Self::new(layer, base, reprojection))
@@ -127,7 +127,7 @@ impl Frame {
     fn reprojection_to<'a>(
         &self,
         base: &'a Self,
-        notes: &mut impl Notes,
+        notes: &mut dyn Notes,
     ) -> Result<Option<(Reprojection, &'a Crs)>> {
         let (Some(from), Some(to)) = (&self.crs, &base.crs) else { return Ok(None) };
         if self.has_system_of(base) {
@@ -151,7 +151,7 @@ impl Frame {
         shift: &Reprojection,
         layer: &str,
         from: &Crs,
-        notes: &mut impl Notes,
+        notes: &mut dyn Notes,
     ) {
         let meters = shift.accuracy();
         if let Some(to) = self.crs.clone().filter(|_| meters > 0.0)

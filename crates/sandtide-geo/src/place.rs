@@ -99,7 +99,7 @@ impl Place {
     pub fn into_region<F: Sample>(
         self,
         backdrop: Backdrop<'_, F>,
-        notes: &mut impl Notes,
+        notes: &mut dyn Notes,
     ) -> Result<Region> {
         let (name, frame) = (self.to_string(), &backdrop.base.frame);
         let features = match self {

@@ -92,7 +92,7 @@ impl<F> Raster<F> {
 
 impl<F: Sample> Raster<F> {
     /// The values as heights in meters. They are converted if the band or its system declares another unit.
-    pub fn into_meters(mut self, notes: &mut impl Notes) -> Result<Self> {
+    pub fn into_meters(mut self, notes: &mut dyn Notes) -> Result<Self> {
         let (layer, crs) = (self.frame.name.clone(), self.frame.crs.as_ref());
         let by_band = self.metadata.unit.as_deref().and_then(meters_in);
         let is_foot = |meters: f64| (0.3047..0.3049).contains(&meters);

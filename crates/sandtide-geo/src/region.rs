@@ -60,8 +60,8 @@ impl Marks {
     fn locate(
         &self,
         frame: &Frame,
-        notes: &mut impl Notes,
-        mut mark: impl FnMut(usize, Range<usize>, f64),
+        notes: &mut dyn Notes,
+        mark: &mut dyn FnMut(usize, Range<usize>, f64),
     ) -> Result<()> {
         let label = |cell| self.label(cell).unwrap_or(f64::NAN);
         let is_same = self.frame.has_grid_of(frame) && self.frame.has_system_of(frame);
@@ -132,14 +132,14 @@ impl Region {
         &self,
         frame: &Frame,
         outline: Outline,
-        notes: &mut impl Notes,
+        notes: &mut dyn Notes,
         mut mark: impl FnMut(usize, Range<usize>, f64),
     ) -> Result<()> {
         match self {
             Self::Features(features) => features.burn(frame, outline, notes, |row, cols, index| {
                 mark(row, cols, (index + 1) as f64)
             }),
-            Self::Marks(marks) => marks.locate(frame, notes, mark),
+            Self::Marks(marks) => marks.locate(frame, notes, &mut mark),
             Self::Edge => {
                 frame.shape.border().for_each(|cell| mark(cell.row, cell.col..cell.col + 1, 1.0));
                 Ok(())
@@ -152,7 +152,7 @@ impl Region {
         regions: &[Self],
         frame: &Frame,
         outline: Outline,
-        notes: &mut impl Notes,
+        notes: &mut dyn Notes,
         mut mark: impl FnMut(usize, Range<usize>, f64),
     ) -> Result<()> {
         let mut before = 0;
@@ -170,7 +170,7 @@ impl Region {
         regions: &[Self],
         frame: &Frame,
         outline: Outline,
-        notes: &mut impl Notes,
+        notes: &mut dyn Notes,
     ) -> Result<Mask> {
         let mut mask = Mask::new(frame.shape)?;
         Self::locate(regions, frame, outline, notes, |row, cols, _| {

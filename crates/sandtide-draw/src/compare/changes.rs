@@ -61,7 +61,7 @@ pub(super) fn keys() -> Value {
 }
 
 impl Changes {
-    pub fn new(first: &SavedStudy, other: &SavedStudy, notes: &mut impl Notes) -> Result<Self> {
+    pub fn new(first: &SavedStudy, other: &SavedStudy, notes: &mut dyn Notes) -> Result<Self> {
         let frame = &first.statuses.frame;
         let (before, after) =
             (&first.statuses.values, other.statuses.resample(frame, Resampling::Nearest, notes)?);

@@ -56,7 +56,7 @@ impl Comparison {
     pub fn new<E: From<sandtide_geo::Error>>(
         first: SavedStudy,
         others: impl Iterator<Item = std::result::Result<SavedStudy, E>>,
-        notes: &mut impl Notes,
+        notes: &mut dyn Notes,
     ) -> std::result::Result<Self, E> {
         let mut studies =
             vec![Study { name: first.name.clone(), summary: first.summary.clone(), changes: None }];
@@ -153,7 +153,7 @@ impl Comparison {
 }
 
 impl Study {
-    fn new(own: SavedStudy, first: &SavedStudy, notes: &mut impl Notes) -> Result<Self> {
+    fn new(own: SavedStudy, first: &SavedStudy, notes: &mut dyn Notes) -> Result<Self> {
         Ok(Self {
             changes: Some(Changes::new(first, &own, notes)?),
             name: own.name,

@@ -23,7 +23,7 @@ pub struct Basemap {
 
 impl Basemap {
     /// Fails if the picture lies elsewhere.
-    pub fn new(mut picture: Picture, scene: &Scene, notes: &mut impl Notes) -> Result<Self> {
+    pub fn new(mut picture: Picture, scene: &Scene, notes: &mut dyn Notes) -> Result<Self> {
         let frame = scene.frame();
         picture.frame.settle_on(frame, notes)?;
         let side = [

@@ -9,21 +9,16 @@ use std::io::Write;
 
 use npyz::{WriteOptions, WriterBuilder};
 use sandtide::{Cell, Grid};
-use sandtide_geo::{Coord, Frame, Pixel, Sample, Size, Statistics, Transform};
+use sandtide_geo::{Coord, Frame, Pixel, Size, Statistics, Transform};
 
 #[cfg(feature = "geopackage")]
 pub use geopackage::{Field, GeoPackage, Kind, Table};
 pub use route::RouteFile;
-pub use tiff::{tiff, tiff_classes};
+pub(crate) use tiff::write_floats;
+pub use tiff::{Sink, tiff, tiff_classes};
 
 use crate::raster::LIMIT_ITEM;
-use crate::{Error, Note, Result};
-
-/// A type of value that every format can hold: `f32` or `f64`.
-pub trait Storable: Sample + npyz::AutoSerialize + tiff_writer::TiffWriteSample {}
-
-impl Storable for f32 {}
-impl Storable for f64 {}
+use crate::{Error, Note, Result, Storable};
 
 /// An ESRI ASCII grid. Infinite cells become nodata, with a warning.
 pub fn ascii<F: Storable>(

@@ -12,10 +12,9 @@ use tiff_core::{
 use tiff_writer::compress::{BlockEncodingOptions, compress_block};
 use tiff_writer::{ImageBuilder, TiffVariant, TiffWriteSample, TiffWriter, WriteOptions};
 
-use super::Storable;
 use crate::raster::LIMIT_ITEM;
 use crate::raster::tiff::{GDAL_METADATA, GDAL_NODATA, MATRIX, PIXEL_SCALE, TIE_POINTS};
-use crate::{Error, Result};
+use crate::{Error, Result, Storable};
 
 const TILE: usize = 256;
 /// Tiles that are compressed side by side before they are written.
@@ -25,12 +24,27 @@ const DEFLATE_LEVEL: u32 = 1;
 /// Classic TIFF ends at 4 GiB, and compression does not always help.
 const LARGEST_CLASSIC: usize = 3_700_000_000;
 
+/// What a TIFF is written to.
+pub trait Sink: Write + Seek {}
+
+impl<T: Write + Seek> Sink for T {}
+
 /// A GeoTIFF in which NaN is nodata. The statistics of the finite cells let QGIS stretch the colors well.
 /// `limit` is the time at which a spread was stopped.
 pub fn tiff<F: Storable>(
-    out: &mut (impl Write + Seek),
+    out: &mut dyn Sink,
     frame: &Frame,
-    values: &impl Rows<F>,
+    values: &dyn Rows<F>,
+    statistics: Statistics,
+    limit: Option<f64>,
+) -> Result<()> {
+    (F::codec().write_tiff)(out, frame, values, statistics, limit)
+}
+
+pub(crate) fn write_floats<F: Storable>(
+    out: &mut dyn Sink,
+    frame: &Frame,
+    values: &dyn Rows<F>,
     statistics: Statistics,
     limit: Option<f64>,
 ) -> Result<()> {
@@ -56,9 +70,9 @@ pub fn tiff<F: Storable>(
 
 /// A GeoTIFF with a color table. 0 is nodata, and class n has the color at n − 1.
 pub fn tiff_classes(
-    out: &mut (impl Write + Seek),
+    out: &mut dyn Sink,
     frame: &Frame,
-    classes: &impl Rows<u8>,
+    classes: &dyn Rows<u8>,
     colors: &[[u8; 3]],
 ) -> Result<()> {
     let [red, green, blue] = [0, 1, 2].map(|channel| {
@@ -104,10 +118,10 @@ fn image<T: TiffWriteSample>(frame: &Frame) -> ImageBuilder {
 }
 
 fn write<T: TiffWriteSample + Copy + Default + Sync>(
-    out: &mut (impl Write + Seek),
+    out: &mut dyn Sink,
     image: ImageBuilder,
     predictor: Predictor,
-    values: &impl Rows<T>,
+    values: &dyn Rows<T>,
     is_nodata: impl Fn(T) -> bool + Sync,
 ) -> Result<()> {
     let failed = |cause: tiff_writer::Error| Error::Unwritable(cause.to_string());

@@ -24,7 +24,7 @@ pub(crate) use stack::Stack;
 use crate::archive::Sought;
 use crate::dataset::{Dataset, Target};
 use crate::store::File;
-use crate::{Decoder, Note, RasterError, Result};
+use crate::{Decoder, Note, RasterError, Result, Storable};
 
 /// A grid of nodata of the size that a header claims, if there is room for it.
 fn blank<F: Sample>(shape: Shape, budget: Budget) -> Result<Grid<F>> {
@@ -43,7 +43,11 @@ fn narrow<F: Sample>(value: f64) -> Result<F> {
 
 impl Decoder<'_> {
     /// One band of a raster. Its frame is named `path`.
-    pub fn raster<F: Sample>(&mut self, path: &Path) -> Result<Raster<F>> {
+    pub fn raster<F: Storable>(&mut self, path: &Path) -> Result<Raster<F>> {
+        (F::codec().read)(self, path)
+    }
+
+    pub(crate) fn read_raster<F: Sample>(&mut self, path: &Path) -> Result<Raster<F>> {
         let mut dataset = Dataset::open(self, path, Sought::Raster)?;
         let mut raster = dataset.read(self, |decoder, target| decoder.chosen_band(target))?;
         raster.frame.name = path.display().to_string();

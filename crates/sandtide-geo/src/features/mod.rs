@@ -121,7 +121,7 @@ impl Features {
         &self,
         frame: &Frame,
         outline: Outline,
-        notes: &mut impl Notes,
+        notes: &mut dyn Notes,
         mut mark: impl FnMut(usize, Range<usize>, usize),
     ) -> Result<()> {
         let mut missed = Vec::new();
@@ -152,7 +152,7 @@ impl Features {
     }
 
     /// Warns of these features, if there are any.
-    pub fn note_left_out(&self, indices: impl IntoIterator<Item = usize>, notes: &mut impl Notes) {
+    pub fn note_left_out(&self, indices: impl IntoIterator<Item = usize>, notes: &mut dyn Notes) {
         let mut indices = indices.into_iter();
         if let Some(first) = indices.next() {
             let (layer, count, all) = (self.name.clone(), 1 + indices.count(), self.count());

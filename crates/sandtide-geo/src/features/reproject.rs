@@ -12,7 +12,7 @@ const MOST_PIECES: f64 = 1000.0;
 impl Features {
     /// Features without a system are taken to be in the frame's. Parts that its projection does not
     /// cover are left out.
-    pub fn into_system_of(mut self, frame: &Frame, notes: &mut impl Notes) -> Result<Self> {
+    pub fn into_system_of(mut self, frame: &Frame, notes: &mut dyn Notes) -> Result<Self> {
         self.check()?;
         let reprojection = match (&self.crs, &frame.crs) {
             (Some(from), Some(to)) => {

@@ -81,16 +81,16 @@ impl<'a, F: Real> Flood<'a, F> {
 
     /// The level, or the time, at which each cell floods.
     pub fn field(&self, engine: &Engine) -> Result<Field<F>> {
-        self.solve(Known(None), engine)
+        (F::compiled().flood)(self, Known(None), engine)
     }
 
     /// The same in a window on a larger grid, where some cells are `known` to flood by the given level
     /// or time. See [`Spread::window`](crate::Spread::window).
     pub fn window(&self, known: &[(Cell, F)], engine: &Engine) -> Result<Grid<F>> {
-        Ok(self.solve(Known(Some(known)), engine)?.times)
+        Ok((F::compiled().flood)(self, Known(Some(known)), engine)?.times)
     }
 
-    fn solve(&self, known: Known<'_, F>, engine: &Engine) -> Result<Field<F>> {
+    pub(super) fn solve(&self, known: Known<'_, F>, engine: &Engine) -> Result<Field<F>> {
         Error::unless(self.speed > 0.0, "speed", "above 0", self.speed)?;
         let is_instant = self.speed == f64::INFINITY;
         Error::unless(

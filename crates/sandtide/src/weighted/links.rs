@@ -49,7 +49,9 @@ pub(super) fn derive<F: Real, R: Rule<F>>(
 ) -> Result<(Grid<u8>, Origins)> {
     let to_earlier = |cell: Cell| {
         let time = times[cell];
-        tight_link::<F, R>(terrain, times, cell, |near| times.values()[near] < time)
+        let is_earlier = |near: usize| times.values()[near] < time;
+        let is_tight = |&link: &u8| is_tight::<F, R>(terrain, times, cell, link, is_earlier);
+        (0..ORIGIN).find(is_tight).unwrap_or(ON_PLATEAU)
     };
     let (mut links, origins) = if engine.tactic == Tactic::Queue {
         first_links(times, seeds, engine, to_earlier)?
@@ -134,16 +136,14 @@ fn link_plateaus<F: Real, R: Rule<F>>(
     let mut ring = Vec::new();
     for index in (0..shape.cell_count()).filter(|&index| links.values()[index] == ON_PLATEAU) {
         // Only a plateau's edge is listed, which is far less than all of it.
-        let is_linked = |near: usize| links.values()[near] <= ORIGIN;
-        if tight_link::<F, R>(terrain, times, shape.cell_at(index), is_linked) != ON_PLATEAU {
+        if link_to_linked::<F, R>(terrain, times, links, shape.cell_at(index)) != ON_PLATEAU {
             memory::push(&mut ring, (index as u32, ON_PLATEAU))?;
         }
     }
     while !ring.is_empty() {
         pulse.beat(|| 1.0)?;
-        let is_linked = |near: usize| links.values()[near] <= ORIGIN;
         for (index, link) in &mut ring {
-            *link = tight_link::<F, R>(terrain, times, shape.cell_at(*index as usize), is_linked);
+            *link = link_to_linked::<F, R>(terrain, times, links, shape.cell_at(*index as usize));
         }
         ring.retain(|&(_, link)| link != ON_PLATEAU);
         ring.iter().for_each(|&(index, link)| links.values_mut()[index as usize] = link);
@@ -161,26 +161,37 @@ fn link_plateaus<F: Real, R: Rule<F>>(
     Ok(())
 }
 
-/// The link to the first tight neighbor whose index `may_lead` accepts, or [`ON_PLATEAU`].
-#[inline(always)]
-fn tight_link<F: Real, R: Rule<F>>(
+/// The link to the first tight neighbor that has a link itself, or [`ON_PLATEAU`].
+// It is large, and one copy compiles much sooner than one for each caller.
+#[inline(never)]
+fn link_to_linked<F: Real, R: Rule<F>>(
     terrain: &Terrain<'_, F>,
     times: &Grid<F>,
+    links: &Grid<u8>,
     cell: Cell,
-    may_lead: impl Fn(usize) -> bool,
 ) -> u8 {
-    let time = times[cell];
+    let is_linked = |near: usize| links.values()[near] <= ORIGIN;
     // Spelled out for each direction, so that what depends on it is settled at compile time.
     macro_rules! look {
         ($($link:literal)*) => {$(
-            if let Some((near, index)) = terrain.neighbor(cell, $link)
-                && may_lead(index)
-                && terrain.arrive::<R>(times.values()[index], near, cell) == time
-            {
+            if is_tight::<F, R>(terrain, times, cell, $link, is_linked) {
                 return $link;
             }
         )*};
     }
     look!(0 1 2 3 4 5 6 7);
     ON_PLATEAU
+}
+
+/// Whether the step along `link` is tight, and comes from a cell whose index `may_lead` accepts.
+#[inline(always)]
+fn is_tight<F: Real, R: Rule<F>>(
+    terrain: &Terrain<'_, F>,
+    times: &Grid<F>,
+    cell: Cell,
+    link: u8,
+    may_lead: impl Fn(usize) -> bool,
+) -> bool {
+    let Some((near, index)) = terrain.neighbor(cell, link.into()) else { return false };
+    may_lead(index) && terrain.arrive::<R>(times.values()[index], near, cell) == times[cell]
 }

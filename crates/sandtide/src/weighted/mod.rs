@@ -1,6 +1,7 @@
 //! Grids with real costs. One file for each question; [`relax`] solves them all.
 
 mod angles;
+mod compiled;
 mod deadline;
 mod escape;
 mod flood;

@@ -7,11 +7,25 @@ use std::ops::{Add, Div, Mul, Sub};
 use bytemuck::Pod;
 use fearless_simd::{SimdFloatElement, prelude::*};
 
-/// The precision of a computation: `f64`, or `f32` for half the memory.
-pub trait Real: Float {}
+use super::compiled::{self, Compiled};
 
-impl Real for f32 {}
-impl Real for f64 {}
+/// The precision of a computation: `f64`, or `f32` for half the memory.
+pub trait Real: Float {
+    #[doc(hidden)]
+    fn compiled() -> &'static Compiled<Self>;
+}
+
+impl Real for f32 {
+    fn compiled() -> &'static Compiled<Self> {
+        &compiled::SINGLE
+    }
+}
+
+impl Real for f64 {
+    fn compiled() -> &'static Compiled<Self> {
+        &compiled::DOUBLE
+    }
+}
 
 pub trait Float: Number<Scalar = Self> + SimdFloatElement + Pod + Into<f64> + Send + Sync {
     const INFINITY: Self;

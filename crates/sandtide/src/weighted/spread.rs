@@ -139,7 +139,7 @@ impl<'a, F: Real> Spread<'a, F> {
 
     /// The time at each cell.
     pub fn field(&self, engine: &Engine) -> Result<Field<F>> {
-        self.solve(Known(None), engine)
+        (F::compiled().spread)(self, Known(None), engine)
     }
 
     /// The times in a window on a larger grid, where those of some cells are `known` to be at most
@@ -157,10 +157,10 @@ impl<'a, F: Real> Spread<'a, F> {
 
     #[doc(hidden)]
     pub fn window_field(&self, known: &[(Cell, F)], engine: &Engine) -> Result<Field<F>> {
-        self.solve(Known(Some(known)), engine)
+        (F::compiled().spread)(self, Known(Some(known)), engine)
     }
 
-    fn solve(&self, known: Known<'_, F>, engine: &Engine) -> Result<Field<F>> {
+    pub(super) fn solve(&self, known: Known<'_, F>, engine: &Engine) -> Result<Field<F>> {
         let (terrain, on_walls) = self.prepare(known, engine)?;
         let angles = self.angles(&terrain)?;
         let mut field = self.search(&terrain, angles.as_ref(), known, on_walls, engine)?;
@@ -203,6 +203,10 @@ impl<'a, F: Real> Spread<'a, F> {
     /// That adds one byte a cell, up to 12 for each source, and O(n) time: O(n log n) where steps
     /// take no time.
     pub fn routes(&self, engine: &Engine) -> Result<Routes<F>> {
+        (F::compiled().routes)(self, engine)
+    }
+
+    pub(super) fn trace(&self, engine: &Engine) -> Result<Routes<F>> {
         let (terrain, on_walls) = self.prepare(Known(None), engine)?;
         let angles = self.angles(&terrain)?;
         let field = self.search(&terrain, angles.as_ref(), Known(None), on_walls, engine)?;

@@ -8,6 +8,7 @@ use std::str::FromStr;
 use anyhow::Result;
 use sandtide::{Grid, PerCell};
 use sandtide_files::Note;
+use sandtide_formats::Storable;
 use sandtide_geo::{Frame, GroundSizes, Pixel, Resampling, Sample, Statistics};
 
 use crate::job::{Job, OpenNodata};
@@ -36,7 +37,7 @@ pub enum Values<F> {
 }
 
 impl NumberOrRaster {
-    fn read<F: Sample>(
+    fn read<F: Storable>(
         &self,
         frame: &Frame,
         resampling: Resampling,
@@ -61,7 +62,7 @@ impl<F: Sample> Values<F> {
 }
 
 /// The heading, as the engine counts it, and the elongation.
-pub fn read<F: Sample>(
+pub fn read<F: Storable>(
     [heading, elongation]: [&NumberOrRaster; 2],
     (frame, sizes): (&Frame, &GroundSizes),
     nodata: &OpenNodata,
