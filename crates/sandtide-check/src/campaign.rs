@@ -22,6 +22,8 @@ pub struct Campaign<'a> {
     pub runner: &'a Runner<'a>,
     /// What each run may use.
     pub limits: Limits,
+    /// The machine's [`time_factor`](crate::time_factor), which stretches the time for looking into a failure.
+    pub time_factor: f64,
     /// The most inputs to try.
     pub cases: usize,
     /// Decides which.
@@ -79,6 +81,7 @@ impl Campaign<'_> {
             candidate: self.candidate,
             runner: self.runner,
             limits: self.limits,
+            time_factor: self.time_factor,
             spare_seed: seed_of(self.seed, self.cases),
             keeps_symptom: self.keeps_going,
             on_stage: self.on_stage,

@@ -1,5 +1,6 @@
 //! Runs a solution on one input, and looks into a failure: its mistake, a smaller input, its growth.
 
+use std::cell::Cell;
 use std::iter;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -8,12 +9,16 @@ use sandtide_puzzles::judge::{Example, Judge, Kind, Recipe, Sample, Trial};
 
 use crate::{Candidate, Ending, Failure, Limits, Origin, Result, Run, Runner, Test, Verdict};
 
-/// Shrinking gets the time of this many runs, within these bounds.
+/// Shrinking gets the processor time of this many runs, within these bounds on a fast machine.
 const SHRINKING_RUNS: u32 = 150;
 const LEAST_SHRINKING: Duration = Duration::from_secs(5);
 const MOST_SHRINKING: Duration = Duration::from_secs(20);
+/// By the clock it may take this many times as long, as on a busy machine or with a solution that sleeps.
+const MOST_SLOWDOWN: u32 = 4;
 /// The processor time that each smaller input may take when it is timed, beyond that of starting the solution.
 const GROWTH_TIME: Duration = Duration::from_millis(1200);
+/// A smaller input that takes four times as long and this much more is a loop.
+const LOOPING: Duration = Duration::from_millis(250);
 /// A counterexample of this many cells can be followed by hand.
 const FEW_CELLS: usize = 20;
 const SECOND_SEARCH_CASES: usize = 600;
@@ -36,6 +41,7 @@ pub(crate) struct Examiner<'a> {
     pub candidate: &'a Candidate,
     pub runner: &'a Runner<'a>,
     pub limits: Limits,
+    pub time_factor: f64,
     /// The first seed that the check's own inputs leave free.
     pub spare_seed: u64,
     /// Whether a smaller input must be wrong in the same direction.
@@ -43,7 +49,32 @@ pub(crate) struct Examiner<'a> {
     pub on_stage: &'a dyn Fn(Stage),
 }
 
+/// The time that is left for trying other inputs.
+struct Allowance {
+    processor: Cell<Duration>,
+    until: Instant,
+}
+
+impl Allowance {
+    fn new(time: Duration) -> Self {
+        Self { processor: Cell::new(time), until: Instant::now() + MOST_SLOWDOWN * time }
+    }
+
+    fn spend(&self, run: &Run) {
+        self.processor.set(self.processor.get().saturating_sub(run.time));
+    }
+
+    fn is_spent(&self) -> bool {
+        self.processor.get().is_zero() || Instant::now() > self.until
+    }
+}
+
 impl Examiner<'_> {
+    /// What takes so long on a fast machine takes this long here.
+    fn scaled(&self, time: Duration) -> Duration {
+        time.mul_f64(self.time_factor)
+    }
+
     /// Gives the run if it passes.
     pub fn attempt(
         &self,
@@ -89,11 +120,11 @@ impl Examiner<'_> {
         match (failure.verdict(), &failure.test.origin) {
             (Verdict::WrongAnswer | Verdict::Crash, Origin::Recipe(_)) => {
                 (self.on_stage)(Stage::Shrinking);
-                let time =
-                    (SHRINKING_RUNS * failure.run.time).clamp(LEAST_SHRINKING, MOST_SHRINKING);
-                let until = Instant::now() + time;
-                self.shrink(judge, &mut failure, until)?;
-                self.search_tiny_inputs(judge, &mut failure, until)?;
+                let time = (SHRINKING_RUNS * failure.run.time)
+                    .clamp(self.scaled(LEAST_SHRINKING), self.scaled(MOST_SHRINKING));
+                let allowance = &Allowance::new(time);
+                self.shrink(judge, &mut failure, allowance)?;
+                self.search_tiny_inputs(judge, &mut failure, allowance)?;
             }
             (Verdict::TimeLimit, &Origin::Recipe(recipe))
                 if failure.run.ending == Ending::OutOfTime =>
@@ -124,17 +155,13 @@ impl Examiner<'_> {
         if let (Some(diagnosis), Origin::Recipe(_)) = (&failure.diagnosis, &failure.test.origin)
             && !self.has_mistake_of(failure, failure)?
         {
-            self.try_instead(
-                judge,
-                diagnosis.example.clone(),
-                failure,
-                Instant::now() + self.limits.time.min(MOST_SHRINKING),
-            )?;
+            let allowance = &Allowance::new(self.scaled(MOST_SHRINKING));
+            self.try_instead(judge, diagnosis.example.clone(), failure, allowance)?;
         }
         Ok(())
     }
 
-    fn shrink(&self, judge: &Judge, failure: &mut Failure, until: Instant) -> Result<()> {
+    fn shrink(&self, judge: &Judge, failure: &mut Failure, allowance: &Allowance) -> Result<()> {
         let (&Origin::Recipe(recipe), Some(found)) =
             (&failure.test.origin, failure.test.sample.clone())
         else {
@@ -142,8 +169,12 @@ impl Examiner<'_> {
         };
         let mut error = None;
         let attempt = |sample: &Sample| {
-            let trial =
-                self.try_instead(judge, Example { recipe, sample: sample.clone() }, failure, until);
+            let trial = self.try_instead(
+                judge,
+                Example { recipe, sample: sample.clone() },
+                failure,
+                allowance,
+            );
             failure.is_shrunk |= matches!(trial, Ok(Trial::Fails));
             trial.unwrap_or_else(|stop| {
                 error = Some(stop);
@@ -160,9 +191,9 @@ impl Examiner<'_> {
         judge: &Judge,
         example: Example,
         failure: &mut Failure,
-        until: Instant,
+        allowance: &Allowance,
     ) -> Result<Trial> {
-        if Instant::now() > until {
+        if allowance.is_spent() {
             return Ok(Trial::Stop);
         }
         if let Some(diagnosis) = &failure.diagnosis
@@ -170,14 +201,16 @@ impl Examiner<'_> {
         {
             return Ok(Trial::Passes);
         }
-        // A smaller input that takes far longer is a loop, and not worth the whole time limit.
-        let time = self.limits.time.min(4 * failure.run.time + Duration::from_millis(250));
+        // A loop is not worth the whole time limit.
+        let time = self.limits.time.min(4 * failure.run.time + self.scaled(LOOPING));
         let test = Rc::new(Test::of_sample(judge, example.recipe, example.sample)?);
         let is_alike = |other: &Failure| {
             other.verdict() == failure.verdict()
                 && (!self.keeps_symptom || other.symptom() == failure.symptom())
         };
-        match self.attempt(failure.number, test, Limits { time, ..self.limits })? {
+        let outcome = self.attempt(failure.number, test, Limits { time, ..self.limits })?;
+        allowance.spend(outcome.as_ref().unwrap_or_else(|other| &other.run));
+        match outcome {
             Err(other) if is_alike(&other) => {
                 *failure = Failure { diagnosis: failure.diagnosis.take(), ..*other };
                 Ok(Trial::Fails)
@@ -191,7 +224,7 @@ impl Examiner<'_> {
         &self,
         judge: &Judge,
         failure: &mut Failure,
-        until: Instant,
+        allowance: &Allowance,
     ) -> Result<()> {
         let kinds: Vec<Kind> = judge.kinds().collect();
         for index in 0..SECOND_SEARCH_CASES {
@@ -203,8 +236,8 @@ impl Examiner<'_> {
             let recipe = judge.recipe_within(4 + index % 3, kinds[index / 3 % kinds.len()], seed);
             let sample = judge.generate(recipe)?;
             if sample.cell_count() < cells {
-                match self.try_instead(judge, Example { recipe, sample }, failure, until)? {
-                    Trial::Fails => self.shrink(judge, failure, until)?,
+                match self.try_instead(judge, Example { recipe, sample }, failure, allowance)? {
+                    Trial::Fails => self.shrink(judge, failure, allowance)?,
                     Trial::Passes => {}
                     Trial::Stop => break,
                 }
@@ -226,7 +259,8 @@ impl Examiner<'_> {
             // Half a side may be less than the judge allows.
             let Ok(sample) = judge.generate(recipe) else { continue };
             let start = growth.first().map_or(Duration::ZERO, |&(_, time)| time);
-            let limits = Limits { time: self.limits.time.min(start + GROWTH_TIME), ..self.limits };
+            let time = self.limits.time.min(start + self.scaled(GROWTH_TIME));
+            let limits = Limits { time, ..self.limits };
             let run = self.candidate.run(self.runner, &[], &judge.text(&sample), limits)?;
             if run.ending != Ending::Finished {
                 break;

@@ -42,7 +42,7 @@ impl Language {
         matches!(self, Self::C | Self::Cpp)
     }
 
-    /// Limits under which a plain linear solution passes, where one in C gets `seconds`.
+    /// Limits under which a plain linear solution passes on a fast machine, where one in C gets `seconds`.
     pub fn limits(self, seconds: u32, is_sanitized: bool) -> Limits {
         let (slowness, memory) = match self {
             Self::C | Self::Cpp if is_sanitized => (10, 2 << 30),

@@ -60,7 +60,15 @@ def test_save_writes_the_failing_input_and_never_the_solution(desk):
 def test_a_command_is_checked_and_its_blanks_do_not_matter(desk):
     solve = f"'{sys.executable}' -m sandtide solve uva-11624 | tr '\\n' '\\t'"
     report = desk.check("uva-11624", "--cases", 3, "--", "sh", "-c", solve)
-    assert (report["verdict"], report["passed"], report["time_limit_s"]) == ("passed", 3, 10)
+    assert (report["verdict"], report["passed"]) == ("passed", 3)
+    assert report["time_limit_s"] == 10 * report["time_factor"] >= 10
+
+
+def test_a_limit_that_is_given_is_not_scaled_to_the_machine(desk):
+    arguments = "hedgehog", "--time-limit", "7s", "--tests", desk.write("case.txt", "1 2\nSD\n")
+    report = desk.check(*arguments, "--", "echo", 1)
+    assert (report["verdict"], report["time_limit_s"], report["time_factor"]) == ("passed", 7, 1)
+    assert "machine" not in desk.run("check", *arguments, "--", "echo", 1).stdout
 
 
 def test_a_crash_is_shrunk_and_shows_the_traceback(desk):
@@ -243,11 +251,12 @@ def test_what_is_missing_is_named(desk):
 
 @pytest.mark.parametrize("side", ["len(grid)", "len(grid[0])"])
 def test_the_longest_sides_are_tried_both_ways(desk, side):
-    source = f"import sandtide; grid = eval(text := input()); assert {side} < 300"
-    name = desk.write("a.py", source + "; print(sandtide.solve('spreading-fire', text))")
+    # Unlike a crash, too much output is reported without the seconds that shrinking takes.
+    source = f"import sandtide\ngrid = eval(text := input())\nwhile {side} >= 300: print(text)"
+    name = desk.write("a.py", source + "\nprint(sandtide.solve('spreading-fire', text))")
     options = {"env": os.environ | {"PYTHON": sys.executable}}
     done = desk.run("check", "spreading-fire", name, "--cases", 6, **options)
-    assert "AssertionError" in done.stdout
+    assert done.stdout.startswith("Too much output")
 
 
 @pytest.mark.parametrize(

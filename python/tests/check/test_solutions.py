@@ -156,11 +156,17 @@ def test_a_never_of_1000_fails_on_a_long_way(desk):
 @pytest.mark.parametrize("mistake", SLOW)
 def test_a_slow_solution_is_shown_its_growth(desk, mistake):
     kind, puzzle, name, *edits = SLOW[mistake]
-    report = desk.check(puzzle, desk.solution(name, *edits))
+    name = desk.solution(name, *edits)
+    report = desk.check(puzzle, name)
     assert report["verdict"] == "time_limit"
-    assert report["failure"]["kind"] == kind
+    # Which of the large inputs is the first to take too long depends on the machine.
+    assert report["failure"]["kind"] in ("slowest", "largest", "many-sources")
     sides = [timing["rows"] for timing in report["failure"]["growth"]]
     assert sides[:3] == [7, 15, 31]
+
+    worst = desk.run("generate", puzzle, "--kind", kind, "--size", "1000x1000", "--seed", 0).stdout
+    report = desk.check(puzzle, name, "--tests", desk.write("worst.in", worst))
+    assert report["verdict"] == "time_limit"
 
 
 def test_a_tie_at_the_safehouse_is_tried(desk):

@@ -60,7 +60,7 @@ pub struct Check {
     /// Another seed tries other inputs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Processor time for each input, such as 1s or 500ms [default: by puzzle and language]
+    /// Processor time for each input, such as 1s or 500ms [default: by puzzle, language and this machine's speed]
     #[arg(long, value_name = "TIME", value_parser = quantity::parse_time)]
     time_limit: Option<Duration>,
     /// Such as 256M or 1G [default: by language]

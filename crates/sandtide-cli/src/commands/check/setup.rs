@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use sandtide_check::{
     Answers, Build, Campaign, Candidate, Error, Inputs, Language, Limits, Report, Runner, Stage,
-    Suite, saved_inputs,
+    Suite, saved_inputs, time_factor,
 };
 use sandtide_puzzles::judge::Judge;
 
@@ -23,6 +23,8 @@ pub struct Setup<'a> {
     /// There is none for `custom`.
     pub judge: Option<Judge>,
     saved: Option<Vec<PathBuf>>,
+    /// How slow this machine is.
+    time_factor: f64,
 }
 
 /// One solution's report, and the limits that it had.
@@ -45,8 +47,8 @@ impl<'a> Setup<'a> {
         } else {
             Some(Judge::named(&flags.puzzle, flags.threads.engine())?)
         };
-        let setup =
-            Self { flags, judge, saved: flags.tests.as_deref().map(saved_inputs).transpose()? };
+        let saved = flags.tests.as_deref().map(saved_inputs).transpose()?;
+        let setup = Self { flags, judge, saved, time_factor: time_factor() };
         let can_sanitize = |file| Language::of(file).is_ok_and(Language::has_sanitizers);
         ensure!(
             !flags.sanitize || setup.sources().any(can_sanitize),
@@ -57,6 +59,11 @@ impl<'a> Setup<'a> {
 
     pub fn name(&self) -> &'static str {
         self.judge.as_ref().map_or(CUSTOM, |judge| judge.puzzle().name())
+    }
+
+    /// What the usual time limit was multiplied by. One that the user sets stays as it is.
+    pub fn limit_factor(&self) -> f64 {
+        if self.flags.time_limit.is_some() { 1.0 } else { self.time_factor }
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &'a Path> {
@@ -124,7 +131,7 @@ impl<'a> Setup<'a> {
         let seconds = self.judge.as_ref().map_or(CUSTOM_SECONDS, Judge::seconds);
         let usual = Self::language(source).limits(seconds, self.flags.sanitize);
         Limits {
-            time: self.flags.time_limit.unwrap_or(usual.time),
+            time: self.flags.time_limit.unwrap_or(usual.time.mul_f64(self.time_factor)),
             memory: self.flags.memory_limit.unwrap_or(usual.memory),
         }
     }
@@ -168,9 +175,17 @@ impl<'a> Setup<'a> {
             Stage::Shrinking => progress.stage("Shrinking a failing input"),
             Stage::Timing => progress.stage("Timing smaller inputs"),
         };
-        let (seed, keeps_going) = (self.flags.seed, self.flags.keep_going);
-        let campaign =
-            Campaign { suite, candidate, runner, limits, cases, seed, keeps_going, on_stage };
+        let campaign = Campaign {
+            suite,
+            candidate,
+            runner,
+            limits,
+            time_factor: self.time_factor,
+            cases,
+            seed: self.flags.seed,
+            keeps_going: self.flags.keep_going,
+            on_stage,
+        };
         Ok(Checked { report: campaign.run()?, limits })
     }
 }

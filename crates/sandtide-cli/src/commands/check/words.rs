@@ -18,7 +18,7 @@ const LEAST_TELLING_TIME: Duration = Duration::from_millis(10);
 
 pub fn tell(findings: &Findings<'_>) -> String {
     if findings.evidence.is_empty() {
-        return passed(findings);
+        return passed(findings) + &scaling(findings);
     }
     let mut parts: Vec<_> =
         findings.evidence.iter().map(|evidence| failed(findings, evidence)).collect();
@@ -45,7 +45,10 @@ fn failed(findings: &Findings<'_>, evidence: &Evidence<'_>) -> String {
         parts.push(format!("Input:\n{}", indented(&lines.join("\n"))));
     }
     match failure.verdict() {
-        Verdict::TimeLimit => parts.extend(growth(failure, findings.limits)),
+        Verdict::TimeLimit => {
+            parts[0] += &scaling(findings);
+            parts.extend(growth(failure, findings.limits));
+        }
         Verdict::MemoryLimit => {}
         Verdict::TooMuchOutput if failure.run.output.is_empty() => {}
         _ => parts
@@ -147,6 +150,16 @@ fn passed(Findings { report, limits, setup, .. }: &Findings<'_>) -> String {
         "Passed {inputs}{seed}.\n{}Peak memory: {peak} of {most}\n",
         slowest.unwrap_or_default()
     )
+}
+
+/// Says where a time limit comes from, if it is not the one in the manual.
+fn scaling(Findings { limits, setup, .. }: &Findings<'_>) -> String {
+    let factor = setup.limit_factor();
+    if factor == 1.0 {
+        return String::new();
+    }
+    let usual = quantity::time(limits.time.div_f64(factor));
+    format!("Time limit:  {factor} times the usual {usual}, for this machine's speed\n")
 }
 
 fn headline(Findings { limits, setup, .. }: &Findings<'_>, failure: &Failure) -> String {
