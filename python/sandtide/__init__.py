@@ -3,18 +3,12 @@
 Every function gives exact results, whatever the thread count or the processor. Cells are
 (row, column), row 0 first, and ``inf`` means never.
 """
+# ruff: noqa: F405 - the names of __all__ come from _library
 
-from ._arrival import arrival
-from ._compare import compare
-from ._evacuation import deadline, deadline_routes, escape
-from ._fronts import erode, flood
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from ._native import VERSION as __version__
-from ._puzzles import solve
-from ._routes import Route, Routes
-from ._spread import spread, spread_routes
-from ._study import evacuate
-from ._study_results import Study, Travel
-from ._travel import travel
 
 __all__ = [
     "Route",
@@ -35,3 +29,16 @@ __all__ = [
     "spread_routes",
     "travel",
 ]
+
+# The command needs none of the library, and would spend most of a short run importing NumPy.
+if TYPE_CHECKING:
+    from ._library import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module("._library", __name__), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

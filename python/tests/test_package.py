@@ -98,3 +98,10 @@ def test_the_command_is_installed():
     solved = subprocess.run(command, input=b"1 3\nS.D\n", capture_output=True, check=False)
     assert (solved.returncode, solved.stdout) == (0, b"2\n")
     assert subprocess.run(command, input=b"", capture_output=True, check=False).returncode == 2
+
+
+def test_the_command_starts_without_numpy():
+    line = [sys.executable, "-X", "importtime", "-m", "sandtide", "--version"]
+    imported = subprocess.run(line, capture_output=True, text=True, check=True).stderr
+    assert "sandtide._native" in imported and "numpy" not in imported
+    assert set(sandtide.__all__) <= set(dir(sandtide))
