@@ -189,11 +189,11 @@ def test_results_load_styled():
 
 def test_warnings_progress_and_errors_reach_the_dialog():
     dialog = Dialog()
-    values = {**TOWN, "BARRIERS_TEXT": "300005,4999995", "MORE": "--cell-size 2"}
+    # The search for sites reports after each batch of the trapped, however quick that is.
+    values = {**TOWN, "BARRIERS_TEXT": "300005,4999995", "DELAY": "1h", "MORE": "--add-refuges 1"}
     processing.run("sandtide:evacuate", values, feedback=dialog)
-    assert "300005,4999995" in dialog.warnings[0] and any(
-        0 < share < 100 for share in dialog.shares
-    )
+    assert "300005,4999995" in dialog.warnings[0]
+    assert any(0 < share < 100 for share in dialog.shares)
     with pytest.raises(core.QgsProcessingException, match="invalid value 'soon' for '--delay"):
         processing.run("sandtide:evacuate", {**TOWN, "DELAY": "soon"})
 

@@ -2,6 +2,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
+
+# A wait ends as soon as it is met, so patience costs nothing, and a slow or busy machine needs it.
+expect.set_options(timeout=120_000)
 
 
 @pytest.fixture

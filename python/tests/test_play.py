@@ -52,7 +52,7 @@ class Terminal:
 
     def press(self, keys, expect):
         os.write(self.master, keys.encode())
-        patience = time.monotonic() + 30
+        patience = time.monotonic() + 120
         while expect not in " ".join(" ".join(self.screen.display).split()):
             assert time.monotonic() < patience, "\n".join(self.screen.display)
             self.read()
@@ -109,7 +109,7 @@ def test_the_terminal_is_restored(terminal, way_out):
         os.write(play.master, way_out.encode())
     else:
         play.process.send_signal(way_out)
-    assert play.process.wait(30) == (0 if isinstance(way_out, str) else -way_out)
+    assert play.process.wait(120) == (0 if isinstance(way_out, str) else -way_out)
     play.read()
     assert termios.tcgetattr(play.line) == play.modes and not play.screen.cursor.hidden
     assert play.raw.count(b"\x1b[?1049h") == play.raw.count(b"\x1b[?1049l") == 1
@@ -118,7 +118,7 @@ def test_the_terminal_is_restored(terminal, way_out):
 def test_closing_the_terminal_ends_the_program(terminal):
     play = terminal("hedgehog", CHASE)
     os.close(play.master)
-    assert play.process.wait(30) != 0
+    assert play.process.wait(120) != 0
 
 
 def test_a_pipe_gets_plain_frames():

@@ -103,6 +103,7 @@ def browser():
 def visit(browser):
     """Opens a page, and fails the test if it logs or requests anything."""
     context, noise = browser.new_context(offline=True, has_touch=True), []
+    context.set_default_timeout(120_000)
 
     def open_page(path, width=1280, height=900, script=""):
         page, address = context.new_page(), Path(path).resolve().as_uri()

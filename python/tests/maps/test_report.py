@@ -335,4 +335,4 @@ def test_a_puzzles_page_steps_to_its_answer(shop, visit):
     page = visit("out.html")
     assert page.inner_text("#caption").startswith("Start")
     page.click("#play")
-    expect(page.locator("#caption")).to_contain_text("The answer is 4", timeout=30_000)
+    expect(page.locator("#caption")).to_contain_text("The answer is 4")

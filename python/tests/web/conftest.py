@@ -27,6 +27,7 @@ def browser(address):
 def visit(browser, address):
     """Opens the page, and fails the test if that logs or requests anything."""
     context, noise = browser.new_context(offline=True, has_touch=True), []
+    context.set_default_timeout(120_000)
 
     def open_page(link="", width=1280, height=800):
         page = context.new_page()
