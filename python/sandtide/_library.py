@@ -1,5 +1,6 @@
 """Everything that the package offers, which it loads on first use."""
 
+from . import _native
 from ._arrival import arrival
 from ._compare import compare
 from ._evacuation import deadline, deadline_routes, escape
@@ -29,3 +30,5 @@ __all__ = [
     "spread_routes",
     "travel",
 ]
+
+_native.set_up_numpy()

@@ -41,10 +41,10 @@ mod native {
     const MAX_CELLS: usize = sandtide::MAX_CELLS;
 
     /// The `numpy` crate sets itself up on first use, and would panic on a Ctrl-C in the middle of it.
-    #[pymodule_init]
-    fn set_up_numpy(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    #[pyfunction]
+    fn set_up_numpy(py: Python<'_>) -> PyResult<()> {
         use numpy::PyArrayMethods;
-        numpy::PyArray1::from_vec(module.py(), vec![0.0]).try_readonly()?;
+        numpy::PyArray1::from_vec(py, vec![0.0]).try_readonly()?;
         Ok(())
     }
 
