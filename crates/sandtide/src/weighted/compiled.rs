@@ -1,7 +1,8 @@
 //! The searches of each precision, compiled once.
 //!
 //! Generic code is compiled again in every crate that calls it, and these searches hold the vector
-//! kernels for each kind of processor. A `static` is compiled where it stands, with all that it points to.
+//! kernels for each kind of processor. A function that is never inlined is compiled where it stands, with all
+//! that it points to.
 
 use super::flood::Flood;
 use super::known::Known;
@@ -11,8 +12,15 @@ use super::routes::Routes;
 use super::spread::Spread;
 use crate::{Engine, Result};
 
-pub(super) static SINGLE: Compiled<f32> = Compiled::new();
-pub(super) static DOUBLE: Compiled<f64> = Compiled::new();
+#[inline(never)]
+pub(super) fn single() -> Compiled<f32> {
+    Compiled::new()
+}
+
+#[inline(never)]
+pub(super) fn double() -> Compiled<f64> {
+    Compiled::new()
+}
 
 pub struct Compiled<F: 'static> {
     pub(super) spread: fn(&Spread<'_, F>, Known<'_, F>, &Engine) -> Result<Field<F>>,
@@ -21,7 +29,7 @@ pub struct Compiled<F: 'static> {
 }
 
 impl<F: Real> Compiled<F> {
-    const fn new() -> Self {
+    fn new() -> Self {
         Self {
             spread: |question, known, engine| question.solve(known, engine),
             routes: |question, engine| question.trace(engine),

@@ -12,18 +12,18 @@ use super::compiled::{self, Compiled};
 /// The precision of a computation: `f64`, or `f32` for half the memory.
 pub trait Real: Float {
     #[doc(hidden)]
-    fn compiled() -> &'static Compiled<Self>;
+    fn compiled() -> Compiled<Self>;
 }
 
 impl Real for f32 {
-    fn compiled() -> &'static Compiled<Self> {
-        &compiled::SINGLE
+    fn compiled() -> Compiled<Self> {
+        compiled::single()
     }
 }
 
 impl Real for f64 {
-    fn compiled() -> &'static Compiled<Self> {
-        &compiled::DOUBLE
+    fn compiled() -> Compiled<Self> {
+        compiled::double()
     }
 }
 
