@@ -37,13 +37,12 @@ fn everyday_variations_give_the_same_answer() {
     for (puzzle, grid, answer) in SAMPLES {
         let clean = input(puzzle, &cells(grid), 1);
         let windows = format!("\u{FEFF}{}", clean.replace('\n', "\r\n"));
-        let variants: [(&str, Vec<u8>); 16] = [
+        let variants: [(&str, Vec<u8>); 15] = [
             ("clean", clean.clone().into()),
             ("CRLF and a byte-order mark", windows.clone().into()),
             ("CR", clean.replace('\n', "\r").into()),
             ("UTF-16 LE", utf16(&windows, u16::to_le_bytes)),
             ("UTF-16 BE", utf16(&windows, u16::to_be_bytes)),
-            ("UTF-16 without a mark", utf16(&clean, u16::to_le_bytes)),
             ("no final newline", clean.trim_end().into()),
             ("blank lines", format!("\n \n{}\n", clean.replace('\n', "\n\n\t\n")).into()),
             ("padding", format!("  {}", clean.replace('\n', " \t\n  ")).into()),

@@ -55,7 +55,8 @@ impl Dbf {
             return Err(broken("it is shorter than its header says"));
         }
         let page = page.or(CodePage::of_driver(header[29]));
-        let page = page.unwrap_or_else(|| CodePage::Web(guess(&bytes[start..])));
+        let page =
+            page.unwrap_or_else(|| CodePage::Web(sandtide_text::encoding_of(&bytes[start..])));
 
         // A record starts with the mark that says whether it is deleted.
         let (mut fields, mut end) = (Vec::new(), 1);
@@ -106,15 +107,6 @@ impl Dbf {
             _ => String::new(),
         }
     }
-}
-
-/// Padding with zeros would pass for UTF-16, so the guess starts at the first word that is not ASCII.
-fn guess(records: &[u8]) -> &'static Encoding {
-    let ascii = &records[..Encoding::ascii_valid_up_to(records)];
-    let word =
-        ascii.iter().rposition(|byte| !byte.is_ascii_alphabetic()).map_or(0, |before| before + 1);
-    let guess = sandtide_text::encoding_of(&records[word..]);
-    if guess.is_ascii_compatible() { guess } else { encoding_rs::UTF_8 }
 }
 
 impl CodePage {
