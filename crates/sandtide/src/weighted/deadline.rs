@@ -8,7 +8,7 @@ use super::relax::{self, Seed};
 use super::routes::{Heading, Routes};
 use super::step::{Features, Input, Rule, Spot, Step};
 use super::terrain::Terrain;
-use crate::{Cell, Engine, Grid, GridRef, Result};
+use crate::{Cell, Engine, Error, Grid, GridRef, Result};
 
 /// For every cell, the time D such that [`escape`](crate::escape) succeeds when it departs before D,
 /// and only then. The two agree up to rounding.
@@ -39,7 +39,14 @@ pub fn deadline<'a>(
     safe: impl Into<Places<'a>>,
     hazard: impl Into<GridRef<'a, f64>>,
 ) -> Deadline<'a> {
-    Deadline { ground, safe: safe.into(), hazard: hazard.into(), margin: 0.0, climb: 0.0 }
+    Deadline {
+        ground,
+        safe: safe.into(),
+        hazard: hazard.into(),
+        margin: 0.0,
+        climb: 0.0,
+        doors: &[],
+    }
 }
 
 /// The question that [`deadline`] asks.
@@ -51,6 +58,19 @@ pub struct Deadline<'a> {
     hazard: GridRef<'a, f64>,
     margin: f64,
     climb: f64,
+    doors: &'a [SideDoor],
+}
+
+/// A cell from which one can leave the grid for safety, though it is not safe itself.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct SideDoor {
+    /// It must lie on the grid.
+    pub cell: Cell,
+    /// One must be there before this time.
+    pub deadline: f64,
+    /// The time from there to safety.
+    pub walk: f64,
 }
 
 /// The steps that a [`Deadline`] is about, for a search of the caller's own.
@@ -67,7 +87,7 @@ impl Steps<'_> {
     }
 }
 
-impl Deadline<'_> {
+impl<'a> Deadline<'a> {
     /// Makes the hazard come this much sooner everywhere.
     pub fn margin(self, margin: f64) -> Self {
         Self { margin, ..self }
@@ -77,6 +97,12 @@ impl Deadline<'_> {
     #[doc(hidden)]
     pub fn climb(self, climb: f64) -> Self {
         Self { climb, ..self }
+    }
+
+    /// With any of these, there need be no safe cell.
+    #[doc(hidden)]
+    pub fn side_doors(self, doors: &'a [SideDoor]) -> Self {
+        Self { doors, ..self }
     }
 
     /// Safe cells count only if they were given as a mask.
@@ -107,8 +133,8 @@ impl Deadline<'_> {
         self.solve(Known(None), engine, |terrain, negated| {
             let terrain = Terrain { negated_deadlines: Some(negated.values()), ..terrain };
             let ends = || {
-                let kept = self.seeds(&terrain).filter(|seed| seed.time == negated[seed.cell]);
-                kept.map(|seed| Seed { time: 0.0, ..seed })
+                let kept = self.seeds(&terrain).filter(|(seed, _)| seed.time == negated[seed.cell]);
+                kept.map(|(seed, walk)| Seed { time: walk, ..seed })
             };
             let walks = Field::new(
                 relax::solve::<f64, Retreat>(&terrain, &mut ends(), engine)?,
@@ -127,7 +153,10 @@ impl Deadline<'_> {
     ) -> Result<(Field<f64>, T)> {
         let terrain =
             Terrain::for_walking(&self.ground, engine)?.with_hazard(self.hazard, self.margin)?;
-        let on_walls = known.on_walls("safe", self.safe, &terrain)?;
+        let on_walls = match known.on_walls("safe", self.safe, &terrain) {
+            Err(Error::NoPlaces { .. }) if !self.doors.is_empty() => Vec::new(),
+            found => found?,
+        };
         let mut built = None;
         let terrain = Terrain {
             safe: Some(self.safe.as_mask(terrain.shape, &mut built)?).filter(|_| self.climb == 0.0),
@@ -136,21 +165,21 @@ impl Deadline<'_> {
         };
         let known = known.seeds().filter(|seed| !terrain.is_wall(seed.cell));
         let known = known.map(|seed| Seed { time: 0.0 - seed.time, ..seed });
-        let mut times =
-            relax::solve::<f64, Retreat>(&terrain, &mut self.seeds(&terrain).chain(known), engine)?;
+        let mut seeds = self.seeds(&terrain).map(|(seed, _)| seed).chain(known);
+        let mut times = relax::solve::<f64, Retreat>(&terrain, &mut seeds, engine)?;
+        drop(seeds);
         let more = then(terrain, &times)?;
         relax::for_each_time(&mut times, engine, |negated| 0.0 - negated);
         Ok((Field::new(times, on_walls), more))
     }
 
-    fn seeds(&self, terrain: &Terrain<'_, f64>) -> impl Iterator<Item = Seed<f64>> {
-        let time = |cell| self.climb - terrain.get(Input::Closes, cell);
-        let seeds = self.safe.cells().enumerate().map(move |(place, cell)| Seed {
-            cell,
-            time: time(cell),
-            place,
-        });
-        seeds.filter(|seed| !terrain.is_wall(seed.cell))
+    /// Each with the time that is still to be walked from it.
+    fn seeds(&self, terrain: &Terrain<'_, f64>) -> impl Iterator<Item = (Seed<f64>, f64)> {
+        let of_safe = |cell| (cell, self.climb - terrain.get(Input::Closes, cell), 0.0);
+        let doors = self.doors.iter().map(|door| (door.cell, 0.0 - door.deadline, door.walk));
+        let all = self.safe.cells().map(of_safe).chain(doors).enumerate();
+        let seeds = all.map(|(place, (cell, time, walk))| (Seed { cell, time, place }, walk));
+        seeds.filter(|(seed, _)| !terrain.is_wall(seed.cell))
     }
 }
 

@@ -24,7 +24,7 @@ mod terrain;
 
 pub use angles::ANY_ANGLE_REACH;
 pub use angles::wind::PerCell;
-pub use deadline::{Deadline, Steps, deadline};
+pub use deadline::{Deadline, SideDoor, Steps, deadline};
 pub use escape::{Escape, Escaped, escape};
 pub use flood::{Flood, flood};
 pub use ground::{Corners, Ground};
