@@ -1,0 +1,6 @@
+//! Numbers for things, and containers of them.
+
+pub mod ids;
+pub mod lists;
+pub mod queue;
+pub mod sets;
