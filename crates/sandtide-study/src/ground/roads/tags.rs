@@ -1,0 +1,80 @@
+//! OpenStreetMap's tags, as a layer of roads holds them: in columns, or in the `other_tags` that GDAL writes.
+
+use sandtide_geo::{Attributes, Column, column_key};
+
+use crate::ground::roads::access::WAY_KEYS;
+
+/// Those that the rules of access do not read.
+const OTHER_KEYS: [&str; 5] = ["name", "layer", "bridge", "tunnel", "other_tags"];
+/// The columns in which exports keep a way's id.
+const ID_KEYS: [&str; 3] = ["osmid", "osmwayid", "wayid"];
+const UNSET: [&str; 10] = ["", "no", "n", "f", "false", "0", "0.0", "none", "nan", "null"];
+
+pub(crate) struct TagColumns<'a> {
+    columns: Vec<(&'static str, &'a Column)>,
+    others: Option<&'a Column>,
+    /// Whether `layer` is OpenStreetMap's. A drawing program's is a name, or a number that means something else.
+    has_layers: bool,
+    /// Whether the lines are OpenStreetMap's ways.
+    pub is_export: bool,
+}
+
+/// Where a road runs, with regard to the ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Height {
+    /// Roads on different levels pass over each other.
+    pub level: i32,
+    /// Whether it is a bridge or a tunnel.
+    pub is_deck: bool,
+}
+
+/// Whether a column with this key may hold a tag.
+pub(crate) fn is_tag_column(key: &str) -> bool {
+    ID_KEYS.contains(&key) || WAY_KEYS.iter().chain(&OTHER_KEYS).any(|tag| column_key(tag) == key)
+}
+
+impl<'a> TagColumns<'a> {
+    pub fn new(attributes: &'a Attributes) -> Self {
+        let find = |key: &str| attributes.find(&[&column_key(key)]);
+        let keys = WAY_KEYS.iter().chain(&OTHER_KEYS);
+        Self {
+            columns: keys.filter_map(|&key| Some((key, find(key)?))).collect(),
+            others: find("other_tags"),
+            has_layers: ["bridge", "tunnel", "other_tags"].iter().any(|key| find(key).is_some())
+                || find("layer").is_some_and(|column| column.name == "layer"),
+            is_export: attributes.find(&ID_KEYS).is_some(),
+        }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.columns.iter().any(|(own, _)| *own == key)
+    }
+
+    /// A feature's value for a key, or nothing.
+    pub fn get(&self, row: usize, key: &str) -> &'a str {
+        let column = self.columns.iter().find(|(own, _)| *own == key);
+        match column.map_or("", |(_, column)| column.get(row).trim()) {
+            "" => self.others.and_then(|others| in_hstore(others.get(row), key)).unwrap_or(""),
+            value => value,
+        }
+    }
+
+    pub fn height(&self, row: usize) -> Height {
+        let is_set =
+            |key| !UNSET.iter().any(|unset| self.get(row, key).eq_ignore_ascii_case(unset));
+        let is_bridge = is_set("bridge");
+        // A passage through a building runs on the ground.
+        let is_tunnel = is_set("tunnel") && self.get(row, "tunnel") != "building_passage";
+        let layer = self.get(row, "layer").parse::<f64>().unwrap_or(0.0);
+        let is_layer = self.has_layers && layer != 0.0 && (-5.0..=5.0).contains(&layer);
+        let level =
+            if is_layer { layer as i32 } else { i32::from(is_bridge) - i32::from(is_tunnel) };
+        Height { level, is_deck: is_bridge || is_tunnel }
+    }
+}
+
+/// The value of a key in text such as `"bridge"=>"yes","layer"=>"1"`.
+fn in_hstore<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let (_, rest) = text.split_once(&format!("\"{key}\"=>\""))?;
+    rest.split('"').next()
+}
