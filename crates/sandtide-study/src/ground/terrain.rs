@@ -1,0 +1,284 @@
+//! The ground itself: cells or roads, with what bars them.
+
+use std::sync::OnceLock;
+
+use geo::{Coord, Polygon};
+use sandtide::Cell;
+use sandtide_geo::{Frame, GroundSizes, Part, Pixel, PixelMap, Raster, Region};
+
+use crate::description::study::Description;
+use crate::error::Result;
+use crate::geometry::patch::Patch;
+use crate::geometry::runs::{Runs, Span};
+use crate::geometry::shapes::{HALF_STREET, nearest_on};
+use crate::ground::barriers::Barriers;
+use crate::ground::cells::surface::Surface;
+use crate::ground::cover::LandCover;
+use crate::ground::layout::Layout;
+use crate::ground::position::{Position, Snap};
+use crate::ground::roads::drawing::Drawing;
+use crate::ground::roads::index::RoadIndex;
+use crate::ground::roads::junctions::Junctions;
+use crate::ground::roads::layer::{Road, Roads};
+use crate::ground::roads::lines::Lines;
+use crate::ground::roads::network::Network;
+use crate::ground::roads::survey::Surveyor;
+use crate::note::Note;
+use crate::support::ids::{NodeId, StreetId};
+use crate::units::Meters;
+
+/// What a ground is made of, in the study's system.
+#[derive(Clone)]
+pub(crate) struct GroundLayers {
+    pub roads: Option<Roads>,
+    pub barriers: Vec<Region>,
+    pub cover: Option<LandCover>,
+    /// In meters.
+    pub elevation: Option<Raster<f64>>,
+    /// A feature of the roads that is lost. The other lines stay joined as they were.
+    pub lost_road: Option<usize>,
+}
+
+/// Where one can go, and how fast.
+pub struct Ground {
+    pub(crate) layout: Layout,
+    pub(crate) barriers: Barriers,
+    pub(crate) ways: Ways,
+    /// How far off walkable ground a person or a refuge may be.
+    pub(crate) snap_limit: Meters,
+    elevation: Option<Raster<f64>>,
+    drawing: OnceLock<Drawing>,
+}
+
+pub(crate) enum Ways {
+    Cells(Surface),
+    Roads(Network, RoadIndex),
+}
+
+/// A road in one direction, from one node to the next.
+pub struct Link<'a> {
+    /// Where it begins and ends.
+    pub ends: [NodeId; 2],
+    /// Its name and its class.
+    pub road: &'a Road,
+    /// On the ground.
+    pub length: Meters,
+    /// In the study's system.
+    pub line: Vec<Coord>,
+}
+
+impl Ground {
+    /// On the grid that is O(cells), and along roads O(n log n) in their segments.
+    pub(crate) fn new(
+        layers: GroundLayers,
+        layout: Layout,
+        description: &Description,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let GroundLayers { mut roads, barriers, cover, mut elevation, lost_road } = layers;
+        let mut barriers = Barriers::new(barriers, &layout, notes)?;
+        let mut snap_limit = description.ground.snap;
+        let (ways, closes) = if let Some(roads) = roads.take_if(|_| !layout.is_walked) {
+            barriers.water =
+                cover.map(|cover| water_of(cover, &layout.frame, notes)).transpose()?;
+            snap_limit = snap_limit.max(Meters(HALF_STREET));
+            let surveyor = Surveyor::new(&layout, &barriers, elevation.as_ref(), notes)?;
+            let features = roads.region.features().expect("only shapes are walked along");
+            let lines = Lines::new(features, &layout, notes);
+            surveyor.require_memory(&lines, description.budget)?;
+            let mut junctions = Junctions::new(&lines, &roads.items);
+            drop(lines);
+            if let Some(lost) = lost_road.map(|feature| feature as u32) {
+                junctions.chains.retain(|own| own.feature != lost && !own.twins.contains(&lost));
+            }
+            let (network, closes) = surveyor.survey(&junctions, roads.items, notes);
+            let index = RoadIndex::new(&network);
+            (Ways::Roads(network, index), closes)
+        } else {
+            if let Some((roads, lost)) = roads.as_mut().zip(lost_road) {
+                roads.close(lost);
+            }
+            let frame = &layout.frame;
+            let off_road = description.ground.off_road;
+            let mut surface =
+                Surface::new(frame, cover, roads.as_ref(), off_road, &mut barriers, notes)?;
+            let closes = surface.close(&barriers);
+            elevation = elevation.map(|raster| surface.lay_on(raster, frame, notes)).transpose()?;
+            (Ways::Cells(surface), closes)
+        };
+        let ground =
+            Self { layout, barriers, ways, snap_limit, elevation, drawing: OnceLock::new() };
+        let meters_to_ground =
+            |from, limit| Some(ground.nearest(from, Meters(limit), &|_| true)?.meters.0);
+        ground.barriers.note_idle(&closes, meters_to_ground, notes);
+        Ok(ground)
+    }
+
+    /// The nearest walkable place within reach, on this side of the barriers.
+    pub(crate) fn snap(&self, from: Pixel) -> Option<Snap> {
+        self.snap_within(from, self.snap_limit)
+    }
+
+    pub(crate) fn snap_within(&self, from: Pixel, limit: Meters) -> Option<Snap> {
+        self.nearest(from, limit, &|to| self.barriers.allow(from, to))
+    }
+
+    /// The same along roads, on one of the streets that `is_open`.
+    pub(crate) fn snap_among(
+        &self,
+        from: Pixel,
+        is_open: &dyn Fn(StreetId) -> bool,
+    ) -> Option<Snap> {
+        let Ways::Roads(_, index) = &self.ways else { return None };
+        index
+            .snap(&self.layout, from, self.snap_limit, is_open, &|to| self.barriers.allow(from, to))
+    }
+
+    fn nearest(
+        &self,
+        from: Pixel,
+        limit: Meters,
+        is_allowed: &dyn Fn(Pixel) -> bool,
+    ) -> Option<Snap> {
+        match &self.ways {
+            Ways::Cells(surface) => surface.snap(&self.layout, from, limit, is_allowed),
+            Ways::Roads(_, index) => index.snap(&self.layout, from, limit, &|_| true, is_allowed),
+        }
+    }
+
+    /// Walkable places all over a polygon in pixel space, each with its share of them, in any unit.
+    pub(crate) fn within(&self, polygon: &Polygon) -> Vec<(Position, f64)> {
+        match &self.ways {
+            Ways::Cells(surface) => surface.within(&self.layout, polygon),
+            Ways::Roads(_, index) => index.within(&self.layout, polygon),
+        }
+    }
+
+    pub(crate) fn pixel_of(&self, position: Position) -> Pixel {
+        match &self.ways {
+            Ways::Cells(_) => Pixel::center_of(self.frame().shape.cell_at(position.way as usize)),
+            Ways::Roads(network, _) => self.layout.plane.pixel(network.point_of(position)),
+        }
+    }
+
+    pub(crate) fn network(&self) -> Option<&Network> {
+        if let Ways::Roads(network, _) = &self.ways { Some(network) } else { None }
+    }
+
+    pub(crate) fn surface(&self) -> Option<&Surface> {
+        if let Ways::Cells(surface) = &self.ways { Some(surface) } else { None }
+    }
+
+    pub(crate) fn drawing(&self) -> &Drawing {
+        self.drawing.get_or_init(|| match self.network() {
+            Some(network) => Drawing::of_roads(&self.layout, network),
+            None => Drawing::of_every_cell(&self.layout),
+        })
+    }
+
+    /// The study's grid, on which its rasters and positions lie.
+    pub fn frame(&self) -> &Frame {
+        &self.layout.frame
+    }
+
+    /// That grid's cells in meters.
+    pub fn sizes(&self) -> &GroundSizes {
+        &self.layout.sizes
+    }
+
+    /// Whether people walk along the roads' lines, rather than from cell to cell.
+    pub fn walks_lines(&self) -> bool {
+        !self.layout.is_walked
+    }
+
+    /// Every link. There are none where people walk from cell to cell.
+    pub fn links(&self) -> impl Iterator<Item = Link<'_>> {
+        let streets = self
+            .network()
+            .into_iter()
+            .flat_map(|network| network.street_ids().map(move |street| (network, street)));
+        streets.flat_map(|(network, street)| self.links_of(network, street))
+    }
+
+    fn links_of<'a>(&self, network: &'a Network, street: StreetId) -> [Link<'a>; 2] {
+        let segments = network.segments_of(street);
+        let points =
+            [segments[0].line.start].into_iter().chain(segments.iter().map(|own| own.line.end));
+        let pixels = points.map(|point| self.layout.plane.pixel(point));
+        let length = Meters(self.sizes().length(pixels.clone()));
+        let line: Vec<Coord> = pixels.map(|pixel| self.frame().to_coord(pixel)).collect();
+        let [first, second] = network.streets[street].ends;
+        let road = network.road_of(street);
+        let back = Link {
+            ends: [second, first],
+            road,
+            length,
+            line: line.iter().rev().copied().collect(),
+        };
+        [Link { ends: [first, second], road, length, line }, back]
+    }
+
+    /// Heights in meters, on a grid that need not be the study's.
+    pub fn elevation(&self) -> Option<&Raster<f64>> {
+        self.elevation.as_ref()
+    }
+
+    /// The cells that show roads, if there are any.
+    pub fn road_cells(&self) -> Option<Runs> {
+        match &self.ways {
+            Ways::Cells(surface) => {
+                Some(Runs::from_cells(self.frame().shape, surface.roads.as_ref()?.cells()))
+            }
+            Ways::Roads(..) => Some(self.drawing().cells.clone()),
+        }
+    }
+
+    /// The nearest position on an open road, where a point among the barriers would close it.
+    pub fn nearest_road(&self, from: Pixel) -> Option<Pixel> {
+        let by_distance = |a: &Pixel, b: &Pixel| a.distance(from).total_cmp(&b.distance(from));
+        match &self.ways {
+            Ways::Cells(surface) => {
+                let open =
+                    surface.roads.as_ref()?.cells().filter(|&cell| surface.is_walkable(cell));
+                open.map(Pixel::center_of).min_by(by_distance)
+            }
+            Ways::Roads(network, _) => {
+                let plane = self.layout.plane;
+                let point = plane.point(from);
+                let nearest = network.segments.iter().map(|own| nearest_on(own.line, point));
+                nearest.map(|point| plane.pixel(point)).min_by(by_distance)
+            }
+        }
+    }
+
+    /// Whether one can walk in a cell, or along a road through it.
+    pub fn is_walkable(&self, cell: Cell) -> bool {
+        match &self.ways {
+            Ways::Cells(surface) => surface.is_walkable(cell),
+            Ways::Roads(..) => self.drawing().cells.get(cell).is_some(),
+        }
+    }
+
+    /// The cells that barriers touch. They may overlap.
+    pub fn barrier_cells(&self) -> &[Span] {
+        &self.barriers.cells
+    }
+
+    /// The shapes of the barriers that have any, in pixel space.
+    pub fn barrier_parts(&self) -> impl Iterator<Item = &Part> {
+        self.barriers.items.iter().flat_map(|barrier| barrier.parts())
+    }
+
+    /// The cells that show the land cover's water.
+    pub fn water_cells(&self) -> Vec<Span> {
+        self.barriers.water.iter().flat_map(|water| water.draw(water.runs.spans())).collect()
+    }
+}
+
+fn water_of(mut cover: LandCover, study: &Frame, notes: &mut Vec<Note>) -> Result<Patch> {
+    let own = &cover.raster.frame;
+    let map = PixelMap::placing(own, study, notes)?;
+    let is_used = |cell| map.cell(Pixel::center_of(cell)).is_some();
+    let water = cover.classes.apply(&own.name, &mut cover.raster.values, is_used)?;
+    Patch::new(Runs::from_cells(own.shape, water.cells()), own, study, notes)
+}
