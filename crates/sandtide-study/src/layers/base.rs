@@ -1,0 +1,76 @@
+//! A grid for a study to be aligned with, where no raster of a hazard gives one.
+
+use geo::{Coord, Rect};
+use sandtide::Shape;
+use sandtide_geo::{
+    Crs, Features, Frame, GroundSizes, Layer, Part, Place, Size, Transform, bounds,
+};
+
+use crate::error::{Error, Result};
+use crate::ground::layout::STREET_CELL;
+use crate::layers::given::Layers;
+
+/// The meters of ground on every side of some shapes.
+pub(crate) const SURROUNDINGS: f64 = 100.0;
+/// A grid around shapes only places the study's own, which is finer, so it can be coarse.
+const COARSE_CELL: f64 = 32.0 * STREET_CELL;
+
+/// The grid of the first raster, or else one around the first shapes, preferring those in a projected
+/// system. Also tells whether it is such a made-up one.
+pub(crate) fn of_layers(layers: &Layers) -> Result<(Frame, bool)> {
+    if let Some(raster) = layers.ground_rasters().next() {
+        return Ok((raster.frame.clone(), false));
+    }
+    let places = layers.people.iter().chain(&layers.safe).chain(&layers.barriers);
+    let in_files = places.filter_map(|place| match place {
+        Place::Layer(layer) => Some(&**layer),
+        _ => None,
+    });
+    let mut shapes = Vec::new();
+    for layer in layers.roads.iter().chain(in_files) {
+        match layer {
+            Layer::Raster(raster) => return Ok((raster.frame.clone(), false)),
+            Layer::Features(features) => shapes.push(features),
+        }
+    }
+    let rank = |features: &&Features| match &features.crs {
+        Some(crs) => u8::from(crs.full_turn().is_some()),
+        None => 2,
+    };
+    // The other layers are covered later, when the grid grows.
+    let first = shapes.into_iter().min_by_key(rank).ok_or(Error::NoGround)?;
+    let reach = reach_of(first).ok_or(Error::NoGround)?;
+    Ok((frame_around(first, reach, COARSE_CELL, SURROUNDINGS)?, true))
+}
+
+/// The bounds of some shapes. Those on both sides of the date line lie side by side.
+pub(crate) fn reach_of(features: &Features) -> Option<Rect> {
+    let points = features.parts().iter().flat_map(Part::points);
+    let plain = bounds(points.clone())?;
+    let Some(turn) = features.crs.as_ref().and_then(Crs::full_turn) else { return Some(plain) };
+    let eastward = bounds(points.map(|point| Coord { x: point.x.rem_euclid(turn), ..point }))?;
+    Some(if eastward.width() < plain.width() - turn / 100.0 { eastward } else { plain })
+}
+
+/// A grid in the system of a layer, with cells of `side` meters, that holds `reach` and a `border` of meters.
+pub(crate) fn frame_around(layer: &Features, reach: Rect, side: f64, border: f64) -> Result<Frame> {
+    let frame = |origin, cell, shape| -> Result<Frame> {
+        let transform = Some(Transform::north_up(origin, cell).checked()?);
+        Ok(Frame { name: layer.name.clone(), shape, transform, crs: layer.crs.clone() })
+    };
+    // A small cell in the middle tells what the system's unit is on the ground. Its side is a power of two.
+    let is_in_degrees = layer.crs.as_ref().is_some_and(|crs| crs.full_turn().is_some());
+    let extent = reach.width().max(reach.height()).max(if is_in_degrees { 1e-3 } else { 100.0 });
+    let probe = Size::square((extent / 1e3).log2().floor().exp2());
+    let probed =
+        GroundSizes::of(&frame(reach.center(), probe, Shape::new(1, 1)?)?, &mut ())?.in_row(0);
+    let cell = probe.zip(probed, |units, meters| side * units / meters);
+
+    let border = (border / side).ceil();
+    let west = (reach.min().x / cell.width).floor() - border;
+    let east = (reach.max().x / cell.width).ceil() + border;
+    let south = (reach.min().y / cell.height).floor() - border;
+    let north = (reach.max().y / cell.height).ceil() + border;
+    let shape = Shape::new((north - south) as usize, (east - west) as usize)?;
+    frame(Coord { x: west * cell.width, y: north * cell.height }, cell, shape)
+}

@@ -1,0 +1,74 @@
+//! Reading the columns that a user has named.
+
+use sandtide_geo::{Column, Features, NumberError, excerpt, parse_duration};
+
+use crate::error::{Error, Result};
+
+const MOST_COLUMNS_LISTED: usize = 30;
+const LARGEST_AMOUNT: f64 = 1e12;
+
+pub(crate) fn require_column<'a>(features: &'a Features, name: &str) -> Result<&'a Column> {
+    features.attributes.named(name).ok_or_else(|| {
+        let others = features
+            .attributes
+            .columns
+            .iter()
+            .take(MOST_COLUMNS_LISTED)
+            .map(|column| excerpt(&column.name));
+        Error::NoSuchColumn {
+            layer: features.name.clone(),
+            column: excerpt(name),
+            others: Vec::from_iter(others).join(", "),
+        }
+    })
+}
+
+/// Reads each feature's number from 0, or `None` where it is blank. Errors call it `what`.
+pub(crate) fn amounts<'a>(
+    features: &'a Features,
+    column: &'a Column,
+    what: &'static str,
+) -> impl Fn(usize) -> Result<Option<f64>> + use<'a> {
+    let number_in = features.attributes.numbers(column);
+    move |index| match number_in(index) {
+        Ok(amount) if amount.is_none_or(|amount| (0.0..LARGEST_AMOUNT).contains(&amount)) => {
+            Ok(amount)
+        }
+        Err(NumberError::AmbiguousMark(_)) => Err(Error::UnclearAmount {
+            layer: features.name.clone(),
+            number: index + 1,
+            text: excerpt(column.get(index)),
+            what,
+        }),
+        _ => Err(bad_amount(features, column, index, what)),
+    }
+}
+
+/// The same for minutes, which may be written with a unit.
+pub(crate) fn durations<'a>(
+    features: &'a Features,
+    column: &'a Column,
+    what: &'static str,
+) -> impl Fn(usize) -> Result<Option<f64>> + use<'a> {
+    let minutes_in = amounts(features, column, what);
+    move |index| match minutes_in(index) {
+        Err(error @ Error::BadAmount { .. }) => {
+            parse_duration(column.get(index)).map(Some).map_err(|_| error)
+        }
+        result => result,
+    }
+}
+
+pub(crate) fn bad_amount(
+    features: &Features,
+    column: &Column,
+    index: usize,
+    what: &'static str,
+) -> Error {
+    Error::BadAmount {
+        layer: features.name.clone(),
+        number: index + 1,
+        text: excerpt(column.get(index)),
+        what,
+    }
+}
