@@ -1,0 +1,279 @@
+//! A ground under one hazard, with its refuges: all that a search needs.
+
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use sandtide_geo::{Budget, Pixel};
+
+use crate::error::Result;
+use crate::exposure::stretches::Stretches;
+use crate::exposure::threat::Threat;
+use crate::ground::position::{Leg, Position};
+use crate::ground::roads::network::Network;
+use crate::ground::terrain::Ground;
+use crate::refuges::kept::Refuges;
+use crate::support::ids::{RefugeId, StretchId, Waypoint};
+use crate::units::{Meters, Minutes, Speed};
+
+pub(crate) struct Exposure {
+    pub ground: Arc<Ground>,
+    pub threat: Threat,
+    pub refuges: Refuges,
+    /// Along roads. On the grid, the waypoints are the cells.
+    stretches: Option<Stretches>,
+    /// The places from which a refuge is entered, other than its own cells.
+    feet: Vec<Foot>,
+    /// For each cell that shows a road.
+    drawn: OnceLock<Vec<Location>>,
+}
+
+/// A [`Position`] among the waypoints.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Location {
+    /// A cell, or a stretch.
+    pub way: u32,
+    /// The share of the stretch that lies before it.
+    pub share: f64,
+}
+
+/// Who walks, and where to.
+#[derive(Clone, Copy)]
+pub(crate) struct Walk<'a> {
+    pub speed: Speed,
+    /// For each refuge, whether it counts. The others are ground like any. `None` means all.
+    pub open: Option<&'a [bool]>,
+}
+
+/// The way between a location and a waypoint beside it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hop {
+    pub waypoint: Waypoint,
+    /// The flat meters that take as long.
+    pub meters: Meters,
+    /// It must be over before this minute.
+    pub gate: Minutes,
+}
+
+struct Foot {
+    waypoint: Waypoint,
+    refuge: RefugeId,
+    way_in: WayIn,
+}
+
+enum WayIn {
+    /// The end of a stretch that lies in the refuge, with its gate.
+    Inside(Minutes),
+    Straight(Box<Leg>),
+}
+
+/// A waypoint at which a walk may leave the ways for a refuge.
+#[derive(Clone, Copy)]
+pub(crate) struct Goal<'a> {
+    pub waypoint: Waypoint,
+    pub refuge: RefugeId,
+    /// One must be at the waypoint before this minute.
+    pub deadline: Minutes,
+    /// The time that is still to be walked from there.
+    pub walk: Minutes,
+    pub leg: Option<&'a Leg>,
+}
+
+impl Walk<'_> {
+    /// To any refuge.
+    pub fn at(speed: Speed) -> Self {
+        Self { speed, open: None }
+    }
+
+    pub fn may_end_in(self, refuge: RefugeId) -> bool {
+        self.open.is_none_or(|open| open[refuge])
+    }
+}
+
+impl Hop {
+    /// Someone at a waypoint is on all of its stretches, and need not use any one of them.
+    fn new(waypoint: Waypoint, meters: Meters, gate: Minutes) -> Self {
+        Self {
+            waypoint,
+            meters,
+            gate: if meters == Meters::ZERO { Minutes::INFINITY } else { gate },
+        }
+    }
+
+    /// At its start, given the waypoints'.
+    pub fn deadline(self, deadlines: &[Minutes], speed: Speed) -> Minutes {
+        deadlines[self.waypoint].min(self.gate) - self.meters / speed
+    }
+
+    /// The same for the time to safety.
+    pub fn walk(self, walks: &[Minutes], speed: Speed) -> Minutes {
+        walks[self.waypoint] + self.meters / speed
+    }
+}
+
+impl Exposure {
+    pub fn new(
+        ground: Arc<Ground>,
+        threat: Threat,
+        refuges: Refuges,
+        budget: Budget,
+    ) -> Result<Self> {
+        let cut = |network| Stretches::new(network, &ground.layout, &threat, &refuges, budget);
+        let stretches = ground.network().map(cut).transpose()?;
+        let mut feet = Vec::new();
+        for stretch in stretches.iter().flat_map(|stretches| &stretches.items) {
+            if let Some(refuge) = stretch.refuge {
+                feet.extend(stretch.ends.map(|waypoint| Foot {
+                    waypoint,
+                    refuge,
+                    way_in: WayIn::Inside(stretch.gate),
+                }));
+            }
+        }
+        for &(refuge, entrance) in &refuges.entrances {
+            let waypoint = match &stretches {
+                Some(stretches) => {
+                    let (stretch, share) = stretches.locate(entrance.position);
+                    stretches.items[stretch].ends[usize::from(share > 0.5)]
+                }
+                None => Waypoint::new(entrance.position.way as usize),
+            };
+            feet.push(Foot { waypoint, refuge, way_in: WayIn::Straight(entrance.leg.into()) });
+        }
+        Ok(Self { ground, threat, refuges, stretches, feet, drawn: OnceLock::new() })
+    }
+
+    /// `None` on the grid.
+    pub fn roads(&self) -> Option<(&Network, &Stretches)> {
+        self.ground.network().zip(self.stretches.as_ref())
+    }
+
+    pub fn waypoint_count(&self) -> usize {
+        self.stretches
+            .as_ref()
+            .map_or(self.ground.frame().shape.cell_count(), Stretches::waypoint_count)
+    }
+
+    pub fn pixel_of(&self, waypoint: Waypoint) -> Pixel {
+        match self.roads() {
+            Some((network, stretches)) => {
+                self.ground.layout.plane.pixel(stretches.point_of(waypoint, network))
+            }
+            None => Pixel::center_of(self.ground.frame().shape.cell_at(waypoint.index())),
+        }
+    }
+
+    pub fn locate(&self, position: Position) -> Location {
+        match &self.stretches {
+            Some(stretches) => {
+                let (stretch, share) = stretches.locate(position);
+                Location { way: stretch.index() as u32, share }
+            }
+            None => Location { way: position.way, share: 0.0 },
+        }
+    }
+
+    /// The place that each drawn cell stands for. It is empty on the grid.
+    pub fn drawn(&self) -> &[Location] {
+        let positions = &self.ground.drawing().positions;
+        self.drawn.get_or_init(|| positions.iter().map(|&position| self.locate(position)).collect())
+    }
+
+    /// On the grid, a refuge's own cells are goals too.
+    pub fn goals(&self, walk: Walk) -> Vec<Goal<'_>> {
+        let open = self.feet.iter().filter(|foot| walk.may_end_in(foot.refuge));
+        let mut goals = Vec::new();
+        for &Foot { waypoint, refuge, ref way_in } in open {
+            goals.push(match way_in {
+                &WayIn::Inside(gate) => {
+                    let deadline = self.threat.at_foot(|| gate);
+                    Goal { waypoint, refuge, deadline, walk: Minutes::ZERO, leg: None }
+                }
+                WayIn::Straight(leg) => {
+                    let deadline = self.threat.deadline_into_refuge(**leg, walk.speed);
+                    Goal {
+                        waypoint,
+                        refuge,
+                        deadline,
+                        walk: leg.meters / walk.speed,
+                        leg: Some(leg),
+                    }
+                }
+            });
+        }
+        goals
+    }
+
+    /// The hops from a location to the waypoint on each side. On the grid, both are to its own cell.
+    pub fn hops_from(&self, location: Location) -> [Hop; 2] {
+        self.hops(location, true)
+    }
+
+    /// The same in the other direction.
+    pub fn hops_to(&self, location: Location) -> [Hop; 2] {
+        self.hops(location, false)
+    }
+
+    fn hops(&self, Location { way, share }: Location, is_outward: bool) -> [Hop; 2] {
+        let Some(stretches) = &self.stretches else {
+            return [Hop::new(Waypoint::new(way as usize), Meters::ZERO, Minutes::INFINITY); 2];
+        };
+        let stretch = &stretches.items[way as usize];
+        let (first, second) =
+            if is_outward { (stretch.back, stretch.forth) } else { (stretch.forth, stretch.back) };
+        [
+            Hop::new(stretch.ends[0], first * share, stretch.gate),
+            Hop::new(stretch.ends[1], second * (1.0 - share), stretch.gate),
+        ]
+    }
+
+    /// The flat meters between two locations on one way, and the minute by which they must be walked.
+    pub fn between(&self, from: Location, to: Location) -> (Meters, Minutes) {
+        let Some(stretches) = &self.stretches else { return (Meters::ZERO, Minutes::INFINITY) };
+        let stretch = &stretches.items[from.way as usize];
+        let whole = if to.share > from.share { stretch.forth } else { stretch.back };
+        let hop = Hop::new(stretch.ends[0], whole * (to.share - from.share).abs(), stretch.gate);
+        (hop.meters, hop.gate)
+    }
+
+    /// For a location on a road in a refuge that counts: that refuge, and a hop that stands for staying there.
+    pub fn stay(&self, location: Location, walk: Walk) -> Option<(RefugeId, Hop)> {
+        let stretch = &self.stretches.as_ref()?.items[StretchId::new(location.way as usize)];
+        let refuge = stretch.refuge.filter(|&refuge| walk.may_end_in(refuge))?;
+        let gate = self.threat.at_foot(|| stretch.gate);
+        Some((refuge, Hop { waypoint: stretch.ends[0], meters: Meters::ZERO, gate }))
+    }
+
+    /// Every way in which a walk to safety can begin.
+    pub fn first_hops(&self, location: Location, walk: Walk) -> impl Iterator<Item = Hop> {
+        self.hops_from(location).into_iter().chain(self.stay(location, walk).map(|(_, hop)| hop))
+    }
+
+    /// Given the waypoints' deadlines.
+    pub fn deadline_at(&self, location: Location, deadlines: &[Minutes], walk: Walk) -> Minutes {
+        let by_each =
+            self.first_hops(location, walk).map(|hop| hop.deadline(deadlines, walk.speed));
+        by_each.fold(Minutes::NEG_INFINITY, Minutes::max)
+    }
+
+    /// Given the waypoints' times to safety.
+    pub fn walk_at(&self, location: Location, walks: &[Minutes], speed: Speed) -> Minutes {
+        let by_each = self.first_hops(location, Walk::at(speed)).map(|hop| hop.walk(walks, speed));
+        by_each.fold(Minutes::INFINITY, Minutes::min)
+    }
+
+    /// Turns a value for each waypoint into one for each drawn cell, or NaN if that is not walkable. `at`
+    /// gives the value between waypoints.
+    pub fn draw(
+        &self,
+        mut values: Vec<Minutes>,
+        at: &(dyn Fn(Location, &[Minutes]) -> Minutes + Sync),
+    ) -> Vec<Minutes> {
+        let Some(surface) = self.ground.surface() else {
+            return self.drawn().par_iter().map(|&location| at(location, &values)).collect();
+        };
+        for (value, &factor) in values.iter_mut().zip(surface.factors.values()) {
+            *value = if factor > 0.0 { *value } else { Minutes(f64::NAN) };
+        }
+        values
+    }
+}

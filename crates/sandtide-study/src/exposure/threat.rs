@@ -1,0 +1,53 @@
+//! What a hazard means for a place, a straight walk, or the foot of a refuge.
+
+use std::sync::Arc;
+
+use sandtide_geo::Pixel;
+
+use crate::ground::position::Leg;
+use crate::hazard::gates::Gates;
+use crate::units::{Meters, Minutes, Speed};
+
+#[derive(Clone)]
+pub(crate) struct Threat {
+    /// Travel has none.
+    pub gates: Option<Arc<Gates>>,
+    /// The time that it takes to get up a refuge. With none, the hazard never takes one.
+    pub climb: Minutes,
+    /// Whether the grid is walked. The cell in which a straight walk ends then has its own rule.
+    pub is_on_cells: bool,
+}
+
+impl Threat {
+    /// The minute by which one must have left a position, or +∞.
+    pub fn gate_at(&self, pixel: Pixel) -> Minutes {
+        self.gates.as_ref().map_or(Minutes::INFINITY, |gates| gates.at(pixel))
+    }
+
+    /// The minute before which one must be at a refuge, given the `gate` of the ground that it stands on.
+    pub fn at_foot(&self, gate: impl FnOnce() -> Minutes) -> Minutes {
+        if self.climb > Minutes::ZERO { gate() - self.climb } else { Minutes::INFINITY }
+    }
+
+    /// Where the hazard could stop a straight walk: each place as a share of it, with the minute by which
+    /// one must be past it.
+    pub fn gates_on(&self, leg: Leg) -> impl Iterator<Item = (f64, Minutes)> {
+        let gates = self.gates.iter().filter(move |_| leg.meters > Meters::ZERO);
+        let passed = gates.flat_map(move |gates| gates.along(leg.from, leg.to));
+        let left = passed.filter(|(_, passage)| !self.is_on_cells || passage.end < 1.0);
+        left.map(|(gate, passage)| (passage.end, gate))
+    }
+
+    /// The minute before which one must set out on a straight walk.
+    pub fn deadline_of(&self, leg: Leg, speed: Speed) -> Minutes {
+        let minutes = leg.meters / speed;
+        let deadlines = self.gates_on(leg).map(|(share, gate)| gate - minutes * share);
+        deadlines.fold(Minutes::INFINITY, Minutes::min)
+    }
+
+    /// The same for one that ends at a refuge.
+    pub fn deadline_into_refuge(&self, leg: Leg, speed: Speed) -> Minutes {
+        let by_climb = self.at_foot(|| self.gate_at(leg.to)) - leg.meters / speed;
+        self.deadline_of(leg, speed).min(by_climb)
+    }
+}
