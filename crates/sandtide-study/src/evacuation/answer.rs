@@ -1,0 +1,171 @@
+//! A finished evacuation, and the ways to read it.
+
+use std::sync::Arc;
+
+use sandtide::Cell;
+use sandtide_geo::{Coord, Pixel, Rows, Statistics};
+
+use crate::evacuation::cells::{CellOutcome, CellValues, Measure, Reader, paint};
+use crate::evacuation::loads::Load;
+use crate::evacuation::outcome::{Outcome, Part, Share};
+use crate::evacuation::paths::PathStop;
+use crate::evacuation::status::Status;
+use crate::exposure::exposed::Walk;
+use crate::geometry::runs::Runs;
+use crate::ground::roads::layer::Road;
+use crate::people::groups::Group;
+use crate::scene::Scene;
+use crate::search::answers::RouteTree;
+use crate::summary::study::Summary;
+use crate::support::ids::{RefugeId, Waypoint};
+use crate::units::Minutes;
+
+/// What becomes of the people and of every place in a scene.
+pub struct Evacuation {
+    /// What was asked.
+    pub scene: Arc<Scene>,
+    /// One for each group, as if refuges had room for all. See [`shares`](Self::shares).
+    pub outcomes: Vec<Outcome>,
+    /// The totals, and the answers of a plan.
+    pub summary: Summary,
+    /// Of the ways that anyone walks on the way out, the busiest first.
+    pub loads: Vec<Load>,
+    /// Of the people's routes.
+    pub stops: Vec<PathStop>,
+    /// If refuges have capacities.
+    pub(crate) parts: Option<Vec<Part>>,
+    pub(crate) cells: CellValues,
+    /// At the usual speed, to any refuge.
+    pub(crate) routes: RouteTree,
+}
+
+impl Evacuation {
+    /// The delay of everyone who has none of their own.
+    pub fn delay(&self) -> Minutes {
+        self.scene.description.hazard.delay
+    }
+
+    /// Each group with its outcome.
+    pub fn people(&self) -> impl Iterator<Item = (&Group, &Outcome)> + Clone {
+        self.scene.groups().iter().zip(&self.outcomes)
+    }
+
+    /// The same under the refuges' capacities, which may split a group.
+    pub fn shares(&self) -> impl Iterator<Item = Share<'_>> + Clone {
+        self.numbered_shares().map(|(_, share)| share)
+    }
+
+    /// Each with its group's position.
+    pub(crate) fn numbered_shares(&self) -> impl Iterator<Item = (usize, Share<'_>)> + Clone {
+        let share = |index: usize, count, outcome| {
+            let group = &self.scene.groups()[index];
+            (index, Share { group, count, outcome, latest: self.outcomes[index].deadline })
+        };
+        let whole = self.people().enumerate().filter(|_| self.parts.is_none());
+        let whole = whole.map(move |(index, (group, outcome))| share(index, group.count, outcome));
+        let parts = self.parts.iter().flatten();
+        whole.chain(parts.map(move |part| share(part.group, part.count, &part.outcome)))
+    }
+
+    /// The way with the most people in one minute.
+    pub fn most_crowded(&self) -> Option<&Load> {
+        self.loads.iter().rev().max_by(|a, b| a.peak.total_cmp(&b.peak))
+    }
+
+    /// The road on which a load ends, if people walk along lines.
+    pub fn road_of(&self, load: &Load) -> Option<&Road> {
+        let (network, stretches) = self.scene.exposure.roads()?;
+        let &[from, to] = load.waypoints.last_chunk()?;
+        let step = stretches.steps_from(from, network).find(|step| step.to == to)?;
+        Some(network.road_of(step.stretch.street))
+    }
+
+    fn drawn_cells(&self) -> &Runs {
+        &self.scene.ground().drawing().cells
+    }
+
+    /// The walkable cells in reading order. Along roads, that takes time for the roads alone.
+    pub fn cells(&self) -> impl Iterator<Item = (Cell, CellOutcome)> {
+        self.cells.iter(self.drawn_cells())
+    }
+
+    /// One of the rasters' values, for each of the [`cells`](Self::cells).
+    pub fn measures(&self, measure: Measure) -> impl Iterator<Item = f64> {
+        let walkable =
+            (0..self.cells.deadlines.len()).filter(|&index| self.cells.get(index).is_some());
+        walkable.map(move |index| self.cells.measure(measure, index))
+    }
+
+    /// At the usual delay, for one of the [`cells`](Self::cells).
+    pub fn status_of(&self, cell: Cell, own: CellOutcome) -> Status {
+        let is_safe =
+            own.deadline == Minutes::INFINITY && self.scene.refuge_cells().get(cell).is_some();
+        Status::of(is_safe, own.deadline, self.delay())
+    }
+
+    /// One of the rasters, on the scene's frame.
+    pub fn raster(&self, measure: Measure) -> impl Rows<f64> {
+        self.drawn(move |index| self.cells.measure(measure, index))
+    }
+
+    /// A raster with a value for each drawn cell, by its position among them.
+    pub(crate) fn drawn(&self, value: impl Fn(usize) -> f64 + Sync) -> impl Rows<f64> {
+        let read = move |first, slots: &mut [f64]| {
+            slots.fill(f64::NAN);
+            paint(self.drawn_cells(), first, slots, |start, offset| value(start + offset));
+        };
+        Reader { shape: self.scene.frame().shape, read }
+    }
+
+    /// Of that raster's values.
+    pub fn statistics(&self, measure: Measure) -> Statistics {
+        Statistics::of_each(self.cells.deadlines.len(), |index| self.cells.measure(measure, index))
+    }
+
+    /// Each cell's [`Status`], or 0 where it is neither walkable nor in a refuge.
+    pub fn statuses(&self) -> impl Rows<u8> {
+        let status = |cell: CellOutcome| Status::of(false, cell.deadline, self.delay()) as u8;
+        let read = move |first, slots: &mut [u8]| {
+            slots.fill(0);
+            paint(self.drawn_cells(), first, slots, |start, offset| {
+                self.cells.get(start + offset).map_or(0, status)
+            });
+            paint(self.scene.refuge_cells(), first, slots, |_, _| Status::Safe as u8);
+        };
+        Reader { shape: self.scene.frame().shape, read }
+    }
+
+    /// On the grid, the waypoints are its cells in reading order.
+    pub fn waypoint_count(&self) -> usize {
+        self.routes.next.len()
+    }
+
+    /// The next on the route that stays open longest. There is none at its end, or without a route.
+    pub fn next(&self, waypoint: Waypoint) -> Option<Waypoint> {
+        self.routes.next[waypoint]
+    }
+
+    /// On the study's grid.
+    pub fn pixel_of(&self, waypoint: Waypoint) -> Pixel {
+        self.scene.exposure.pixel_of(waypoint)
+    }
+
+    /// In the study's system.
+    pub fn point_of(&self, waypoint: Waypoint) -> Coord {
+        self.scene.frame().to_coord(self.pixel_of(waypoint))
+    }
+
+    /// The refuge that is entered from a waypoint, if a route ends there.
+    pub fn refuge_at(&self, waypoint: Waypoint) -> Option<RefugeId> {
+        self.routes.refuge_at(
+            waypoint,
+            Walk::at(self.scene.description.ground.speed),
+            &self.scene.exposure,
+        )
+    }
+
+    /// Where a group's straight walk meets walkable ground.
+    pub fn snap_of(&self, group: &Group) -> Option<Pixel> {
+        group.snap.map(|snap| self.scene.ground().pixel_of(snap.position))
+    }
+}
