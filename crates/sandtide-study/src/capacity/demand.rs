@@ -1,0 +1,69 @@
+//! Who can reach which refuges in time.
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::evacuation::outcome::Outcome;
+use crate::exposure::exposed::Walk;
+use crate::scene::{Cohort, Scene};
+use crate::search::answers::Search;
+use crate::support::ids::RefugeId;
+use crate::units::Minutes;
+
+/// One evacuation, before refuges are shared out.
+#[derive(Clone, Copy)]
+pub(crate) struct Demand<'a> {
+    pub scene: &'a Scene,
+    pub search: &'a dyn Search,
+    pub cohorts: &'a [Cohort],
+    pub outcomes: &'a [Outcome],
+}
+
+impl Demand<'_> {
+    /// The groups that get out, and could also reach one of the `open` refuges in time, each with its time to spare.
+    pub fn reaching(self, open: &[bool]) -> Result<Vec<(usize, Minutes)>> {
+        let Self { scene, outcomes, .. } = self;
+        let gets_out = |&group: &usize| outcomes[group].status.survives();
+        let mut found = Vec::new();
+        for cohort in self.cohorts.iter().filter(|cohort| cohort.members.iter().any(gets_out)) {
+            let walk = Walk { speed: cohort.speed, open: Some(open) };
+            let deadlines = self.search.deadlines(walk)?;
+            let with_spare = |group: usize| {
+                let deadline = scene.persons[group].deadline(&deadlines, walk, &scene.exposure);
+                let spare = deadline - scene.departure_of(group).delay;
+                (spare > Minutes::ZERO).then_some((group, spare))
+            };
+            found.par_extend(
+                cohort.members.par_iter().copied().filter(gets_out).filter_map(with_spare),
+            );
+        }
+        Ok(found)
+    }
+
+    /// For each refuge, the people who can reach it in time, and no other. Any two refuges differ in some bit of
+    /// their numbers, so two searches for each bit tell who has another.
+    pub fn without_another(self) -> Result<Vec<f64>> {
+        let refuges = self.scene.refuges().len();
+        let own = |outcome: &Outcome| outcome.refuge.filter(|_| outcome.status.survives());
+        let mut needs: Vec<Option<RefugeId>> = self.outcomes.iter().map(own).collect();
+        for bit in 0..refuges.next_power_of_two().ilog2() {
+            for value in [0, 1] {
+                let open: Vec<bool> =
+                    (0..refuges).map(|refuge| (refuge >> bit) & 1 == value).collect();
+                if needs.iter().flatten().all(|&refuge| open[refuge]) {
+                    continue;
+                }
+                for (group, _) in self.reaching(&open)? {
+                    needs[group].take_if(|refuge| !open[*refuge]);
+                }
+            }
+        }
+        let mut people = vec![0.0; refuges];
+        for (group, refuge) in self.scene.groups().iter().zip(needs) {
+            if let Some(refuge) = refuge {
+                people[refuge] += group.count;
+            }
+        }
+        Ok(people)
+    }
+}
