@@ -12,6 +12,7 @@
 //! | Find the cells that a user's places name | [`Place`], [`Region`] |
 
 mod align;
+mod axis;
 mod budget;
 pub mod burn;
 mod crs;
@@ -19,6 +20,7 @@ mod distance;
 mod error;
 mod features;
 mod frame;
+mod length;
 mod note;
 mod numbers;
 mod picture;
@@ -32,6 +34,7 @@ mod time;
 mod transform;
 
 pub use align::Resampling;
+pub use axis::{AxisRole, Spacing};
 pub use budget::Budget;
 pub use crs::{Crs, CrsError, Ellipsoid, GeoKeys, Reprojection, Unit};
 pub use distance::GroundSizes;
@@ -39,12 +42,13 @@ pub use error::{Error, Result};
 pub use features::{Attributes, Column, Features, Outline, Part, column_key};
 pub use frame::{Extent, Frame, bounds, tidy};
 pub use geo::{Coord, Rect};
+pub use length::{coordinate_factor, height_unit, meters_in};
 pub use note::{Note, Notes, Severity, excerpt};
 pub use numbers::{DecimalMarks, NumberError, parse_number};
 pub use picture::Picture;
 pub use pixel_map::PixelMap;
 pub use place::{Backdrop, Layer, Place};
-pub use raster::{Metadata, Raster, Rows, Sample, meters_in};
+pub use raster::{Metadata, Raster, Rows, Sample};
 pub use region::{Marks, Region};
 pub use speed::SpeedUnit;
 pub use statistics::Statistics;

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use geo::Coord;
-use sandtide::Cell;
 use sandtide::unit::Mask;
+use sandtide::{Cell, Grid};
 
 use crate::{Crs, Error, Features, Frame, Marks, Notes, Raster, Region, Result, Sample};
 
@@ -41,10 +41,19 @@ pub enum Place {
 /// The rasters that places speak of.
 #[derive(Clone, Copy, Debug)]
 pub struct Backdrop<'a, F> {
-    /// Coordinates, cells and `nodata` are this one's.
-    pub base: &'a Raster<F>,
+    /// Coordinates and cells are this one's.
+    pub frame: &'a Frame,
+    /// On that grid, for `nodata`.
+    pub values: Option<&'a Grid<F>>,
     /// For `below:HEIGHT`.
     pub elevation: Option<&'a Raster<F>>,
+}
+
+impl<'a, F> Backdrop<'a, F> {
+    /// On the grid of a `base` raster.
+    pub fn new(base: &'a Raster<F>, elevation: Option<&'a Raster<F>>) -> Self {
+        Self { frame: &base.frame, values: Some(&base.values), elevation }
+    }
 }
 
 impl Layer {
@@ -95,13 +104,13 @@ impl Place {
         place.map(Some).ok_or(Error::BadPlace(form))
     }
 
-    /// The ground that it names, in the system of the backdrop's base.
+    /// The ground that it names, in the system of the backdrop.
     pub fn into_region<F: Sample>(
         self,
         backdrop: Backdrop<'_, F>,
         notes: &mut dyn Notes,
     ) -> Result<Region> {
-        let (name, frame) = (self.to_string(), &backdrop.base.frame);
+        let (name, frame) = (self.to_string(), backdrop.frame);
         let features = match self {
             Self::Point(point) => Features::point(name, point, None),
             Self::LonLat(point) => Features::point(name, point, Some(Crs::wgs84())),
@@ -114,12 +123,16 @@ impl Place {
             Self::Below(height) => {
                 let elevation = backdrop.elevation.ok_or(Error::NoElevation { height })?;
                 let layer = elevation.frame.name.clone();
-                let low = cells_where(elevation, name, |value| value < height)?;
+                let low =
+                    cells_where(&elevation.frame, &elevation.values, name, |value| value < height)?;
                 return low.ok_or(Error::NothingBelow { layer, height });
             }
             Self::Nodata => {
-                let blank = cells_where(backdrop.base, name, f64::is_nan)?;
-                return blank.ok_or_else(|| Error::NoNodata { layer: frame.name.clone() });
+                let blank = backdrop.values.map(|all| cells_where(frame, all, name, f64::is_nan));
+                return blank
+                    .transpose()?
+                    .flatten()
+                    .ok_or_else(|| Error::NoNodata { layer: frame.name.clone() });
             }
             Self::Layer(layer) => match *layer {
                 Layer::Features(features) => features,
@@ -135,12 +148,13 @@ impl Place {
 
 /// `None` if there are none.
 fn cells_where<F: Sample>(
-    raster: &Raster<F>,
+    frame: &Frame,
+    values: &Grid<F>,
     name: String,
     holds: impl Fn(f64) -> bool,
 ) -> Result<Option<Region>> {
-    let cells = Mask::from_fn(raster.frame.shape, |cell| holds(raster.values[cell].into()))?;
-    let frame = Frame { name, ..raster.frame.clone() };
+    let cells = Mask::from_fn(frame.shape, |cell| holds(values[cell].into()))?;
+    let frame = Frame { name, ..frame.clone() };
     Ok((cells.count() > 0).then(|| Region::Marks(Marks::plain(frame, cells))))
 }
 

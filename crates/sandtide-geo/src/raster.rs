@@ -2,7 +2,7 @@
 
 use sandtide::{Cell, Grid, Real, Shape};
 
-use crate::{Crs, Error, Frame, Note, Notes, Result, Unit, column_key, excerpt};
+use crate::{Crs, Frame, Note, Notes, Result, Unit, height_unit};
 
 /// The type of a raster's values in memory: `f64` or `f32`.
 pub trait Sample: Real + Into<f64> {
@@ -94,21 +94,13 @@ impl<F: Sample> Raster<F> {
     /// The values as heights in meters. They are converted if the band or its system declares another unit.
     pub fn into_meters(mut self, notes: &mut dyn Notes) -> Result<Self> {
         let (layer, crs) = (self.frame.name.clone(), self.frame.crs.as_ref());
-        let by_band = self.metadata.unit.as_deref().and_then(meters_in);
-        let is_foot = |meters: f64| (0.3047..0.3049).contains(&meters);
-        // A scale of one foot is how a user converts the heights, and the old unit stays on the file.
-        let is_converted = self.metadata.scale.is_some_and(is_foot);
-        match by_band.or_else(|| crs.and_then(Crs::height_unit)) {
+        let Metadata { unit, scale, .. } = &self.metadata;
+        match height_unit(&layer, unit.as_deref(), crs.and_then(Crs::height_unit), *scale)? {
             Some(1.0) => {}
-            unit if is_converted && unit.is_none_or(is_foot) => {}
             Some(meters) => {
                 let convert = |height: &mut F| *height = F::narrow((*height).into() * meters);
                 self.values.values_mut().iter_mut().for_each(convert);
                 notes.add(Note::HeightsConverted { layer, meters });
-            }
-            None if self.metadata.unit.as_deref().is_some_and(names_feet) => {
-                let unit = excerpt(&self.metadata.unit.unwrap_or_default());
-                return Err(Error::BadHeightUnit { layer, unit });
             }
             None if crs.is_some_and(|crs| matches!(crs.unit(), Unit::Meters(0.3..0.31))) => {
                 notes.add(Note::HeightsMayBeFeet { layer });
@@ -118,25 +110,4 @@ impl<F: Sample> Raster<F> {
         self.metadata.unit = Some("m".into());
         Ok(self)
     }
-}
-
-/// The meters in a unit of length, as GDAL, CF and people spell it.
-pub fn meters_in(unit: &str) -> Option<f64> {
-    Some(match &*column_key(&unit.replace('(', "")) {
-        "m" | "meter" | "meters" | "metre" | "metres" => 1.0,
-        "dm" | "decimeter" | "decimeters" | "decimetre" | "decimetres" => 0.1,
-        "cm" | "centimeter" | "centimeters" | "centimetre" | "centimetres" => 0.01,
-        "mm" | "millimeter" | "millimeters" | "millimetre" | "millimetres" => 0.001,
-        "km" | "kilometer" | "kilometers" | "kilometre" | "kilometres" => 1000.0,
-        "inch" | "inches" => 0.0254,
-        "ft" | "foot" | "feet" | "internationalfoot" | "internationalfeet" => 0.3048,
-        "usft" | "ftus" | "footus" | "feetus" | "ussurveyfoot" | "ussurveyfeet" => 1200.0 / 3937.0,
-        _ => return None,
-    })
-}
-
-/// A foot of some rarer kind must not pass for a meter.
-fn names_feet(unit: &str) -> bool {
-    let is_foot = |word: &str| ["ft", "foot", "feet"].contains(&word);
-    unit.to_lowercase().split(|character: char| !character.is_alphabetic()).any(is_foot)
 }

@@ -1,6 +1,7 @@
 //! Ground that a place names, and its cells on any grid.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use sandtide::unit::Mask;
@@ -13,7 +14,7 @@ use crate::{Error, Features, Frame, Notes, Outline, PixelMap, Raster, Resampling
 const BATCH: usize = 64;
 
 /// A [`Place`](crate::Place), once it is looked up.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Region {
     /// In the system of the grid that it is for.
     Features(Features),
@@ -24,11 +25,11 @@ pub enum Region {
 }
 
 /// Some cells of a grid, each with a label.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Marks {
     /// Their grid.
     pub frame: Frame,
-    labels: Labels,
+    labels: Arc<Labels>,
 }
 
 #[derive(Debug)]
@@ -40,17 +41,17 @@ enum Labels {
 impl Marks {
     /// The cells that are neither 0 nor nodata, labeled with their values.
     pub fn labeled(raster: Raster<f64>) -> Self {
-        Self { frame: raster.frame, labels: Labels::Values(raster.values) }
+        Self { frame: raster.frame, labels: Labels::Values(raster.values).into() }
     }
 
     /// These cells, each labeled 1.
     pub fn plain(frame: Frame, cells: Mask) -> Self {
-        Self { frame, labels: Labels::AllOne(cells) }
+        Self { frame, labels: Labels::AllOne(cells).into() }
     }
 
     /// The label of a cell of their own grid, if it is marked.
     pub fn label(&self, cell: Cell) -> Option<f64> {
-        match &self.labels {
+        match &*self.labels {
             Labels::AllOne(cells) => cells.contains(cell).then_some(1.0),
             Labels::Values(values) => Some(values[cell]).filter(|value| value.abs() > 0.0),
         }

@@ -2,10 +2,13 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Error, Result, excerpt};
 
 /// It parses from `s`, `min`, `h` or `d`, and their usual longer spellings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum TimeUnit {
     Seconds,
@@ -43,6 +46,20 @@ impl FromStr for TimeUnit {
             "d" | "day" | "days" => Self::Days,
             _ => return Err(Error::BadTimeUnit(excerpt(text))),
         })
+    }
+}
+
+impl TryFrom<String> for TimeUnit {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<TimeUnit> for &str {
+    fn from(unit: TimeUnit) -> Self {
+        unit.symbol()
     }
 }
 

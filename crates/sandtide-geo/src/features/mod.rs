@@ -6,7 +6,7 @@ mod reproject;
 
 use std::ops::Range;
 
-use geo::{Coord, Geometry};
+use geo::{Coord, Geometry, LineString};
 use sandtide::Cell;
 
 pub use attributes::{Attributes, Column, column_key};
@@ -26,6 +26,8 @@ pub struct Features {
     parts: Vec<Part>,
     /// Where each feature's parts end.
     ends: Vec<usize>,
+    /// Empty, or one for each part.
+    end_nodes: Vec<[i64; 2]>,
     /// Where the first point would be if its coordinates had been given in the other order.
     first_if_swapped: Option<Coord>,
 }
@@ -84,11 +86,27 @@ impl Features {
         Self { name, crs: self.crs.clone(), ends: vec![parts.len()], parts, ..Self::default() }
     }
 
-    /// Leaves one feature without its parts.
-    pub fn clear(&mut self, index: usize) {
-        let (count, end) = (self.parts_of(index).len(), self.ends[index]);
-        self.parts.drain(end - count..end);
-        self.ends[index..].iter_mut().for_each(|end| *end -= count);
+    /// For each part, the source's own numbers for the nodes at its ends. It is empty if the source has none.
+    pub fn end_nodes(&self) -> &[[i64; 2]] {
+        &self.end_nodes
+    }
+
+    /// Gives every part those numbers.
+    pub fn set_end_nodes(&mut self, end_nodes: Vec<[i64; 2]>) {
+        assert_eq!(end_nodes.len(), self.parts.len());
+        self.end_nodes = end_nodes;
+    }
+
+    /// In degrees, makes lines go on past ±180, where they would otherwise jump round the globe.
+    pub fn take_short_way_round(&mut self) {
+        let Some(turn) = self.crs.as_ref().and_then(Crs::full_turn) else { return };
+        for part in &mut self.parts {
+            let Part::Line(LineString(points)) = part else { continue };
+            for index in 1..points.len() {
+                let turns = ((points[index].x - points[index - 1].x) / turn).round();
+                points[index].x -= turns * turn;
+            }
+        }
     }
 
     /// Leaves out the parts that are not wanted.
@@ -98,12 +116,16 @@ impl Features {
             for index in next..*end {
                 if is_wanted(&mut self.parts[index]) {
                     self.parts.swap(kept, index);
+                    if !self.end_nodes.is_empty() {
+                        self.end_nodes.swap(kept, index);
+                    }
                     kept += 1;
                 }
             }
             (next, *end) = (*end, kept);
         }
         self.parts.truncate(kept);
+        self.end_nodes.truncate(kept);
     }
 
     /// Leaves out the parts that are not `near` to `frame`. Fails if none is left.
