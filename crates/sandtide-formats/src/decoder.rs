@@ -29,8 +29,24 @@ pub struct Options {
 pub struct Wanted {
     /// The others are not decoded.
     pub columns: Columns,
-    /// The layer is read as roads, and only those here matter.
-    pub roads_within: Option<Extent>,
+    /// The layer is read as roads.
+    pub roads: Option<RoadsWanted>,
+}
+
+/// Gives the value of a key, or nothing.
+pub type Tags<'a, 'b> = &'a dyn Fn(&str) -> &'b str;
+
+/// Which of OpenStreetMap's ways are roads.
+#[derive(Clone, Debug)]
+pub struct RoadsWanted {
+    /// Only those here matter. `None` means everywhere.
+    pub within: Option<Extent>,
+    /// What kind of road a way is.
+    pub class_of: for<'b> fn(Tags<'_, 'b>) -> &'b str,
+    /// Whether it is open.
+    pub may_use: fn(Tags<'_, '_>) -> bool,
+    /// Whether one gets past a node.
+    pub may_pass: fn(Tags<'_, '_>) -> bool,
 }
 
 /// A choice of a layer's attributes.
@@ -41,6 +57,8 @@ pub enum Columns {
     None,
     /// Those with these [keys](column_key).
     Keys(&'static [&'static str]),
+    /// Those whose names it accepts.
+    Where(fn(&str) -> bool),
     /// Every one.
     All,
 }
@@ -50,6 +68,7 @@ impl Columns {
         match self {
             Self::None => false,
             Self::Keys(keys) => keys.contains(&&*column_key(name)),
+            Self::Where(is_wanted) => is_wanted(name),
             Self::All => true,
         }
     }

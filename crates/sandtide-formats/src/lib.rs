@@ -27,7 +27,7 @@ mod vector;
 mod xml;
 
 pub use classes::ClassRow;
-pub use decoder::{Columns, Decoder, Options, Wanted};
+pub use decoder::{Columns, Decoder, Options, RoadsWanted, Tags, Wanted};
 pub use error::{
     ArchiveError, Error, NetCdfError, RasterError, Result, Setting, TableError, TimeError,
     VectorError,

@@ -52,9 +52,7 @@ impl Decoder<'_> {
             Format::Kml => self.with_text(file, |decoder, text| {
                 kml::read(decoder, file, text, collector.beside(text))
             })?,
-            Format::OsmPbf | Format::OsmXml => {
-                osm::read(target, wanted.roads_within.as_ref(), collector)?
-            }
+            Format::OsmPbf | Format::OsmXml => osm::read(target, wanted.roads.as_ref(), collector)?,
             Format::Table => {
                 return self.with_text(file, |_, text| points::read(text, collector.beside(text)));
             }

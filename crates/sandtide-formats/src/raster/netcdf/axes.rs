@@ -1,50 +1,20 @@
 //! Where a variable's cells lie, by its coordinates.
 
-use netcdf_reader::{NcType, NcVariable};
-use sandtide::Shape;
-use sandtide_geo::{Coord, Crs, Frame, Size, Transform, Unit, excerpt, meters_in};
+use netcdf_reader::NcVariable;
+use sandtide::{Grid, Shape};
+use sandtide_geo::{
+    AxisRole, Coord, Crs, Frame, Size, Spacing, Transform, Unit, coordinate_factor, excerpt,
+    meters_in,
+};
 
 use super::{Scope, mapping, short_name, text};
 use crate::raster::declared::geotransform;
 use crate::{Decoder, Error, NetCdfError, Note, Result, advice};
 
-/// Coordinates are often rounded, so they may be this share of a cell off a regular grid.
-const SLACK: f64 = 0.1;
-
-/// What a coordinate variable measures.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    Longitude,
-    Latitude,
-    X,
-    Y,
-    Time,
-}
-
-impl Role {
-    pub fn of(variable: &NcVariable) -> Option<Self> {
-        let lower = |key| text(variable, key).unwrap_or_default().to_lowercase();
-        let units = lower("units");
-        let by_units = match units.trim_start_matches("degree").trim_start_matches(['s', '_', ' '])
-        {
-            "east" | "e" if units.starts_with("degree") => Some(Self::Longitude),
-            "north" | "n" if units.starts_with("degree") => Some(Self::Latitude),
-            _ => units.contains(" since ").then_some(Self::Time),
-        };
-        let names = [lower("standard_name"), short_name(variable).to_lowercase(), lower("axis")];
-        by_units.or_else(|| names.iter().find_map(|name| Self::named(name)))
-    }
-
-    fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "longitude" | "lon" => Self::Longitude,
-            "latitude" | "lat" => Self::Latitude,
-            "projection_x_coordinate" | "grid_longitude" | "x" | "easting" => Self::X,
-            "projection_y_coordinate" | "grid_latitude" | "y" | "northing" => Self::Y,
-            "time" | "t" => Self::Time,
-            _ => return None,
-        })
-    }
+pub(super) fn role_of(variable: &NcVariable) -> Option<AxisRole> {
+    let [units, standard_name, axis] =
+        ["units", "standard_name", "axis"].map(|key| text(variable, key).unwrap_or_default());
+    AxisRole::of(&units, &standard_name, short_name(variable), &axis)
 }
 
 /// Which of a variable's dimensions are the grid's.
@@ -60,7 +30,7 @@ pub(super) struct Axis {
 }
 
 /// Evenly spaced centers of cells, in ascending order.
-struct Spacing {
+struct Centers {
     least: f64,
     greatest: f64,
     /// `None` for a single cell.
@@ -70,19 +40,19 @@ struct Spacing {
 impl Layout {
     /// Without coordinates that say otherwise, the grid is the last two dimensions.
     pub fn of(scope: &Scope, variable: &NcVariable) -> Result<Self> {
-        let find = |roles: [Role; 2]| {
+        let find = |roles: [AxisRole; 2]| {
             (0..variable.ndim()).rev().find_map(|dimension| {
                 let fits =
-                    |other: &&NcVariable| Role::of(other).is_some_and(|role| roles.contains(&role));
+                    |other: &&NcVariable| role_of(other).is_some_and(|role| roles.contains(&role));
                 let coordinate = scope.coordinates(variable, dimension).find(fits)?;
                 Some(Axis { dimension, coordinate: Some(coordinate.clone()), is_reversed: false })
             })
         };
         let bare = |dimension| Axis { dimension, coordinate: None, is_reversed: false };
-        match (find([Role::Y, Role::Latitude]), find([Role::X, Role::Longitude])) {
+        match (find([AxisRole::Y, AxisRole::Latitude]), find([AxisRole::X, AxisRole::Longitude])) {
             (Some(rows), Some(cols)) if rows.dimension != cols.dimension => Ok(Self { rows, cols }),
             (None, None) => {
-                let is_time = |other: &NcVariable| Role::of(other) == Some(Role::Time);
+                let is_time = |other: &NcVariable| role_of(other) == Some(AxisRole::Time);
                 let mut spatial = (0..variable.ndim())
                     .rev()
                     .filter(|&dimension| !scope.coordinates(variable, dimension).any(is_time));
@@ -109,7 +79,7 @@ impl Layout {
             .flatten();
         let stated = mapping.and_then(|mapping| geotransform(&text(mapping, "GeoTransform")?));
         let is_curved = scope.named_by(variable, "coordinates").any(|other| {
-            other.ndim() > 1 && Role::of(other).is_some_and(|role| role != Role::Time)
+            other.ndim() > 1 && role_of(other).is_some_and(|role| role != AxisRole::Time)
         });
         let curved = || Error::Unsupported {
             what: "a curvilinear grid".into(),
@@ -123,7 +93,8 @@ impl Layout {
             }
             return Ok(Frame { transform: stated, crs, ..Frame::bare(shape) });
         };
-        let is_lonlat = [&x, &y].map(Role::of) == [Some(Role::Longitude), Some(Role::Latitude)]
+        let is_lonlat = [&x, &y].map(role_of)
+            == [Some(AxisRole::Longitude), Some(AxisRole::Latitude)]
             && text(&x, "units").is_none_or(|units| meters_in(&units).is_none());
         let crs = match crs {
             Some(crs) if is_lonlat && crs.full_turn().is_none() && text(&x, "units").is_some() => {
@@ -173,26 +144,19 @@ impl Axis {
     }
 
     /// Also notes whether the coordinates descend.
-    fn spacing(&mut self, scope: &Scope, coordinate: &NcVariable, factor: f64) -> Result<Spacing> {
+    fn spacing(&mut self, scope: &Scope, coordinate: &NcVariable, factor: f64) -> Result<Centers> {
         let mut centers = scope.values(coordinate)?;
-        if Role::of(coordinate) == Some(Role::Longitude) && centers.len() > 2 {
+        if role_of(coordinate) == Some(AxisRole::Longitude) && centers.len() > 2 {
             unwrap_longitudes(&mut centers);
         }
-        let (first, last) = (centers[0], centers[centers.len() - 1]);
-        let step = (last - first) / (centers.len() - 1).max(1) as f64;
-        let rounding = if coordinate.dtype == NcType::Float {
-            first.abs().max(last.abs()) * f64::from(f32::EPSILON)
-        } else {
-            0.0
-        };
-        let is_regular = |(index, center): (usize, &f64)| {
-            (first + index as f64 * step - center).abs() <= rounding.max(SLACK * step.abs())
-        };
-        if !centers.iter().enumerate().all(is_regular) {
+        let row = Grid::from_rows(&[&centers]).map_err(sandtide_geo::Error::from)?;
+        let Spacing { first, across: step, is_even, .. } = Spacing::of(row.view());
+        let last = first + step * (centers.len() - 1) as f64;
+        if !is_even {
             return Err(NetCdfError::Uneven(excerpt(&coordinate.name)).into());
         }
         self.is_reversed = step < 0.0;
-        Ok(Spacing {
+        Ok(Centers {
             least: first.min(last) * factor,
             greatest: first.max(last) * factor,
             step: (centers.len() > 1).then_some(step.abs() * factor),
@@ -214,8 +178,7 @@ fn unwrap_longitudes(centers: &mut [f64]) {
 fn unit_factor(coordinate: &NcVariable, system: Option<&Crs>) -> f64 {
     let own = text(coordinate, "units").and_then(|units| meters_in(&units));
     match (own, system.map_or(Unit::Meters(1.0), Crs::unit)) {
-        // A plain `ft` may be either foot, and the system knows which.
-        (Some(own), Unit::Meters(meters)) if (own / meters - 1.0).abs() > 1e-5 => own / meters,
+        (Some(own), Unit::Meters(meters)) => coordinate_factor(own, meters),
         _ => 1.0,
     }
 }

@@ -11,9 +11,9 @@ use netcdf_reader::{
     Storage, StorageBuffer,
 };
 use sandtide::Shape;
-use sandtide_geo::{Budget, Frame, Metadata, Raster, Sample, excerpt};
+use sandtide_geo::{AxisRole, Budget, Frame, Metadata, Raster, Sample, excerpt};
 
-use self::axes::{Layout, Role};
+use self::axes::{Layout, role_of};
 use super::{blank, narrow};
 use crate::error::{damaged, listed};
 use crate::store::File;
@@ -77,7 +77,7 @@ impl Variable {
 
     /// The time of every band, if it has times. It is an error if the bands differ in anything else.
     pub fn times(&self) -> Result<Option<Vec<Moment>>> {
-        let is_time = |variable: &&NcVariable| Role::of(variable) == Some(Role::Time);
+        let is_time = |variable: &&NcVariable| role_of(variable) == Some(AxisRole::Time);
         let along = |&other: &usize| {
             self.scope.coordinates(&self.variable, other).find(is_time).map(|time| (other, time))
         };
@@ -250,7 +250,7 @@ impl Scope {
         dimension: usize,
     ) -> impl Iterator<Item = &'a NcVariable> {
         let dimension = &user.dimensions[dimension];
-        let rest = self.variables.iter().filter(|other| Role::of(other).is_some());
+        let rest = self.variables.iter().filter(|other| role_of(other).is_some());
         let all = self
             .find(user, &dimension.name)
             .into_iter()

@@ -16,10 +16,11 @@ pub(super) struct Area {
 }
 
 impl Area {
-    /// The whole Earth, if the extent cannot be placed on it. Aligning the roads then gives the reason.
-    pub fn new(extent: &Extent) -> Self {
+    /// The whole Earth if there is no extent, or if that cannot be placed on it. Aligning the roads then
+    /// gives the reason.
+    pub fn new(extent: Option<&Extent>) -> Self {
         let earth = Rect::new((-180.0, -90.0), (180.0, 90.0));
-        Self::of(extent).unwrap_or(Self { meridian: 0.0, exact: earth, widened: earth })
+        extent.and_then(Self::of).unwrap_or(Self { meridian: 0.0, exact: earth, widened: earth })
     }
 
     fn of(extent: &Extent) -> Option<Self> {

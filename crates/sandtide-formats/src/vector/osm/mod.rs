@@ -1,62 +1,29 @@
-//! OpenStreetMap, as the ways that a person can walk.
+//! OpenStreetMap, as lines that meet only at their ends.
 //!
 //! A country's file is far larger than a study, so it is read three times and never held: for the nodes
 //! near the study, for the ways that have one, and for the places of those ways' nodes.
 
 mod area;
+mod elements;
 mod pbf;
+mod pieces;
 mod text;
 
-use geo::{Coord, LineString, MultiLineString};
-use sandtide_geo::{Crs, Extent, Features};
+use geo::MultiLineString;
+use sandtide_geo::{Crs, Features};
 
 use self::area::Area;
+use self::elements::Visitor;
+use self::pieces::{Cutter, Node};
 use super::Collector;
 use crate::dataset::Target;
 use crate::format::Format;
-use crate::{Result, VectorError};
+use crate::{Result, RoadsWanted, VectorError};
 
+/// The column `highway` holds a road's class, whichever tag gives that.
 const COLUMNS: [&str; 5] = ["name", "highway", "layer", "bridge", "tunnel"];
-
-/// The kinds of `highway` that are open to walkers unless a sign says otherwise.
-const WALKABLE: [&str; 22] = [
-    "trunk",
-    "trunk_link",
-    "primary",
-    "primary_link",
-    "secondary",
-    "secondary_link",
-    "tertiary",
-    "tertiary_link",
-    "unclassified",
-    "residential",
-    "living_street",
-    "service",
-    "road",
-    "track",
-    "pedestrian",
-    "footway",
-    "path",
-    "steps",
-    "cycleway",
-    "bridleway",
-    "corridor",
-    "platform",
-];
-/// Those that are not there to be walked, whatever their other tags say.
-const ABSENT: [&str; 6] = ["construction", "proposed", "planned", "abandoned", "razed", "no"];
-
-/// What one pass over the file is for.
-enum Visitor<'a> {
-    /// Takes each node's id and place.
-    Nodes(&'a mut dyn FnMut(i64, Coord) -> Result<()>),
-    Ways(&'a mut dyn FnMut(Way) -> Result<()>),
-}
-
-struct Way<'a> {
-    nodes: &'a [i64],
-    tags: &'a [(&'a str, &'a str)],
-}
+/// Each of a way's nodes is listed twice, and then gets a place.
+const BYTES_PER_NODE: usize = 64;
 
 /// A way that is kept.
 struct Road {
@@ -64,108 +31,118 @@ struct Road {
     values: [String; COLUMNS.len()],
 }
 
+struct Reader<'a> {
+    target: &'a Target,
+    wanted: &'a RoadsWanted,
+    area: Area,
+    collector: Collector,
+}
+
 pub(super) fn read(
     target: &Target,
-    within: Option<&Extent>,
-    mut collector: Collector,
+    wanted: Option<&RoadsWanted>,
+    collector: Collector,
 ) -> Result<Features> {
-    let area = Area::new(within.ok_or(VectorError::OnlyRoads)?);
-    let scan = if target.format == Format::OsmPbf { pbf::scan } else { text::scan };
+    let wanted = wanted.ok_or(VectorError::OnlyRoads)?;
+    let mut reader = Reader { target, wanted, area: Area::new(wanted.within.as_ref()), collector };
+    let near = wanted.within.is_some().then(|| reader.nodes_near()).transpose()?;
+    let roads = reader.roads(near)?;
+    let nodes = reader.nodes_of(&roads)?;
+    reader.collect(roads, &nodes)
+}
 
-    let mut near = Vec::new();
-    scan(
-        &target.file,
-        Visitor::Nodes(&mut |id, at| {
-            if area.is_near(at) {
-                collector.reserve(2 * size_of::<i64>())?;
+impl Reader<'_> {
+    /// Their ids, in order.
+    fn nodes_near(&mut self) -> Result<Vec<i64>> {
+        let mut near = Vec::new();
+        let visitor = Visitor::Nodes(&mut |id, at, _| {
+            if self.area.is_near(at) {
+                self.collector.reserve(2 * size_of::<i64>())?;
                 near.push(id);
             }
             Ok(())
-        }),
-    )?;
-    near.sort_unstable();
+        });
+        scan(self.target, visitor)?;
+        near.sort_unstable();
+        Ok(near)
+    }
 
-    let mut roads = Vec::new();
-    scan(
-        &target.file,
-        Visitor::Ways(&mut |way| {
-            if way.is_walkable() && way.nodes.iter().any(|id| near.binary_search(id).is_ok()) {
-                let values = COLUMNS.map(|key| way.tag(key).to_string());
-                // Each node is listed twice, and then gets a place.
-                collector.reserve(
-                    2 * size_of::<Road>()
-                        + 48 * way.nodes.len()
-                        + values.iter().map(String::len).sum::<usize>(),
-                )?;
-                roads.push(Road { nodes: way.nodes.into(), values });
+    /// The open ways, with one of the `near` nodes if those are given.
+    fn roads(&mut self, near: Option<Vec<i64>>) -> Result<Vec<Road>> {
+        let is_near = |id: &i64| near.as_ref().is_none_or(|near| near.binary_search(id).is_ok());
+        let mut roads = Vec::new();
+        let visitor = Visitor::Ways(&mut |nodes, tags| {
+            if !((self.wanted.may_use)(tags) && nodes.iter().any(is_near)) {
+                return Ok(());
+            }
+            let value =
+                |key| if key == "highway" { (self.wanted.class_of)(tags) } else { tags(key) };
+            let values = COLUMNS.map(|key| value(key).to_string());
+            let text: usize = values.iter().map(String::len).sum();
+            self.collector.reserve(2 * size_of::<Road>() + BYTES_PER_NODE * nodes.len() + text)?;
+            roads.push(Road { nodes: nodes.into(), values });
+            Ok(())
+        });
+        scan(self.target, visitor)?;
+        Ok(roads)
+    }
+
+    /// In the order of their ids.
+    fn nodes_of(&self, roads: &[Road]) -> Result<Vec<Node>> {
+        let mut ids: Vec<i64> = roads.iter().flat_map(|road| &road.nodes).copied().collect();
+        ids.sort_unstable();
+        let unplaced = |uses: &[i64]| Node {
+            id: uses[0],
+            place: None,
+            is_shared: uses.len() > 1,
+            is_barrier: false,
+        };
+        let mut nodes: Vec<Node> = ids.chunk_by(i64::eq).map(unplaced).collect();
+        ids.dedup();
+        let visitor = Visitor::Nodes(&mut |id, at, tags| {
+            if let Ok(index) = ids.binary_search(&id) {
+                nodes[index].place = Some(at);
+                nodes[index].is_barrier = !(self.wanted.may_pass)(tags);
             }
             Ok(())
-        }),
-    )?;
-    drop(near);
+        });
+        scan(self.target, visitor)?;
+        Ok(nodes)
+    }
 
-    let mut ids: Vec<i64> = roads.iter().flat_map(|road| &road.nodes).copied().collect();
-    ids.sort_unstable();
-    ids.dedup();
-    let mut places = vec![None; ids.len()];
-    scan(
-        &target.file,
-        Visitor::Nodes(&mut |id, at| {
-            ids.binary_search(&id).into_iter().for_each(|index| places[index] = Some(at));
-            Ok(())
-        }),
-    )?;
-
-    let columns = COLUMNS.map(|name| collector.column(name));
-    for road in roads {
-        let lines = cut(road.nodes.iter().map(|id| places[ids.binary_search(id).ok()?]), &area);
-        if !lines.0.is_empty() {
-            columns
-                .iter()
-                .zip(&road.values)
-                .filter_map(|(column, value)| column.zip(Some(value)))
-                .for_each(|(column, value)| collector.set(column, value));
+    fn collect(self, roads: Vec<Road>, nodes: &[Node]) -> Result<Features> {
+        let Self { area, mut collector, .. } = self;
+        let columns = COLUMNS.map(|name| collector.column(name));
+        let node = |id: &i64| nodes[nodes.partition_point(|node| node.id < *id)];
+        let mut cutter = Cutter::new(&area);
+        let mut end_nodes = Vec::new();
+        for road in roads {
+            let pieces = cutter.cut(&Vec::from_iter(road.nodes.iter().map(node)));
+            if pieces.is_empty() {
+                continue;
+            }
+            for (column, value) in columns.iter().zip(&road.values) {
+                if let Some(column) = *column {
+                    collector.set(column, value);
+                }
+            }
+            end_nodes.extend(pieces.iter().map(|piece| piece.ends));
+            let lines: MultiLineString = pieces.into_iter().map(|piece| piece.points).collect();
             collector.push(Some(lines.into()))?;
         }
-    }
-    if collector.count() == 0 {
-        return Err(VectorError::NoRoads.into());
-    }
-    let mut features = collector.finish();
-    features.crs = Some(Crs::wgs84());
-    Ok(features)
-}
-
-impl Way<'_> {
-    fn tag(&self, key: &str) -> &str {
-        self.tags.iter().find(|(own, _)| *own == key).map_or("", |(_, value)| value)
-    }
-
-    /// A private way counts, since people who flee will take it.
-    fn is_walkable(&self) -> bool {
-        let kind = self.tag("highway");
-        let has_sidewalk = ["yes", "both", "left", "right"].contains(&self.tag("sidewalk"));
-        match self.tag("foot") {
-            _ if kind.is_empty() || ABSENT.contains(&kind) => false,
-            "no" => false,
-            "yes" | "designated" | "permissive" => true,
-            _ if self.tag("access") == "no" => false,
-            _ => has_sidewalk || WALKABLE.contains(&kind) && self.tag("motorroad") != "yes",
+        if collector.count() == 0 {
+            return Err(VectorError::NoRoads.into());
         }
+        let mut features = collector.finish();
+        features.crs = Some(Crs::wgs84());
+        features.set_end_nodes(end_nodes);
+        Ok(features)
     }
 }
 
-/// The stretches of a way that touch the area. It breaks where an extract lacks a node.
-fn cut(points: impl Iterator<Item = Option<Coord>>, area: &Area) -> MultiLineString {
-    let (mut lines, mut previous, mut is_open) = (Vec::<LineString>::new(), None, false);
-    for point in points {
-        let edge = previous.zip(point).filter(|&(start, end)| area.touches(start, end));
-        match (edge, lines.last_mut()) {
-            (Some((_, end)), Some(line)) if is_open => line.0.push(end),
-            (Some((start, end)), _) => lines.push(LineString(vec![start, end])),
-            (None, _) => {}
-        }
-        (previous, is_open) = (point, edge.is_some());
+fn scan(target: &Target, visitor: Visitor) -> Result<()> {
+    match target.format {
+        Format::OsmPbf => pbf::scan(&target.file, visitor),
+        _ => text::scan(&target.file, visitor),
     }
-    MultiLineString(lines)
 }

@@ -9,10 +9,10 @@ use prost::Message;
 use prost::bytes::Bytes;
 use sandtide_geo::excerpt;
 
-use super::{Visitor, Way};
+use super::elements::{Visitor, value_of};
 use crate::error::damaged;
 use crate::store::File;
-use crate::{Error, Result, VectorError};
+use crate::{Error, Result, Tags, VectorError};
 
 /// The format's own limits, in bytes.
 const LONGEST_HEADER: u64 = 64 << 10;
@@ -81,6 +81,14 @@ struct Nodes {
     lats: Vec<i64>,
     #[prost(sint64, repeated, tag = "9")]
     lons: Vec<i64>,
+    /// A single node's, as in a way.
+    #[prost(uint32, repeated, tag = "2")]
+    keys: Vec<u32>,
+    #[prost(uint32, repeated, tag = "3")]
+    values: Vec<u32>,
+    /// For many nodes: each one's keys and values in turn, and then a 0.
+    #[prost(uint32, repeated, tag = "10")]
+    tags: Vec<u32>,
 }
 
 #[derive(Message)]
@@ -152,55 +160,61 @@ fn check(header: HeaderBlock) -> Result<()> {
 
 impl Block {
     fn visit(self, visitor: &mut Visitor) -> Result<()> {
-        let degrees = |offset: i64, steps: i64| {
-            (offset as f64 + f64::from(self.granularity.unwrap_or(100)) * steps as f64) / 1e9
-        };
-        let strings: Strings = if matches!(visitor, Visitor::Ways(_)) {
-            decode(self.strings.clone())?
-        } else {
-            Strings::default()
-        };
-        let string = |&index: &u32| {
-            let bytes =
-                strings.all.get(index as usize).ok_or_else(|| broken("a tag is missing"))?;
-            Ok::<_, Error>(str::from_utf8(bytes).unwrap_or_default())
-        };
+        let strings: Strings = decode(self.strings.clone())?;
         for group in &self.groups {
             let group: Group = decode(group.clone())?;
             match visitor {
                 Visitor::Nodes(take) => {
                     for nodes in group.nodes.into_iter().chain([group.dense]) {
-                        let Nodes { ids, lats, lons } = decode(nodes)?;
-                        if ids.len() != lats.len() || ids.len() != lons.len() {
-                            return Err(broken("a node has no place"));
-                        }
-                        for (id, (lon, lat)) in sums(ids).zip(sums(lons).zip(sums(lats))) {
-                            take(
-                                id,
-                                Coord {
-                                    x: degrees(self.lon_offset, lon),
-                                    y: degrees(self.lat_offset, lat),
-                                },
-                            )?;
-                        }
+                        self.visit_nodes(decode(nodes)?, &strings, take)?;
                     }
                 }
                 Visitor::Ways(take) => {
                     for way in group.ways {
                         let CodedWay { keys, values, nodes } = decode(way)?;
-                        let tags = keys
-                            .iter()
-                            .zip(&values)
-                            .map(|(key, value)| Ok((string(key)?, string(value)?)));
-                        take(Way {
-                            nodes: &Vec::from_iter(sums(nodes)),
-                            tags: &tags.collect::<Result<Vec<_>>>()?,
-                        })?;
+                        let tags = strings.tags(keys.into_iter().zip(values))?;
+                        take(&Vec::from_iter(sums(nodes)), &|key| value_of(&tags, key))?;
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    fn visit_nodes(
+        &self,
+        Nodes { ids, lats, lons, keys, values, tags }: Nodes,
+        strings: &Strings,
+        take: &mut impl FnMut(i64, Coord, Tags<'_, '_>) -> Result<()>,
+    ) -> Result<()> {
+        if ids.len() != lats.len() || ids.len() != lons.len() {
+            return Err(broken("a node has no place"));
+        }
+        let degrees = |offset: i64, steps: i64| {
+            (offset as f64 + f64::from(self.granularity.unwrap_or(100)) * steps as f64) / 1e9
+        };
+        let mut of_single = keys.into_iter().zip(values);
+        let mut of_many = tags.into_iter();
+        for (id, (lon, lat)) in sums(ids).zip(sums(lons).zip(sums(lats))) {
+            let next_tag = || Some((of_many.next().filter(|&key| key != 0)?, of_many.next()?));
+            let tags = strings.tags(of_single.by_ref().chain(std::iter::from_fn(next_tag)))?;
+            let place =
+                Coord { x: degrees(self.lon_offset, lon), y: degrees(self.lat_offset, lat) };
+            take(id, place, &|key| value_of(&tags, key))?;
+        }
+        Ok(())
+    }
+}
+
+impl Strings {
+    /// From the indices of each key and value.
+    fn tags(&self, indices: impl Iterator<Item = (u32, u32)>) -> Result<Vec<(&str, &str)>> {
+        indices.map(|(key, value)| Ok((self.get(key)?, self.get(value)?))).collect()
+    }
+
+    fn get(&self, index: u32) -> Result<&str> {
+        let bytes = self.all.get(index as usize).ok_or_else(|| broken("a tag is missing"))?;
+        Ok(str::from_utf8(bytes).unwrap_or_default())
     }
 }
 

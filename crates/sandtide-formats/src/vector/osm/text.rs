@@ -2,7 +2,7 @@
 
 use geo::Coord;
 
-use super::{Visitor, Way};
+use super::elements::{Visitor, value_of};
 use crate::error::damaged;
 use crate::store::File;
 use crate::xml::{self, Element};
@@ -17,20 +17,20 @@ pub(super) fn scan(file: &File, mut visitor: Visitor) -> Result<()> {
         // JOSM keeps what was deleted until it is uploaded.
         let is_present = || text("action") != "delete" && text("visible") != "false";
         match (&mut visitor, around.last().map_or("", Element::name), element.name()) {
-            (Visitor::Nodes(take), "osm", "node") if is_present() => {
-                take(
-                    number(element, "id")?,
-                    Coord { x: number(element, "lon")?, y: number(element, "lat")? },
-                )?;
+            (Visitor::Nodes(_), "node", "tag") | (Visitor::Ways(_), "way", "tag") => {
+                tags.push((text("k"), text("v")));
+            }
+            (Visitor::Nodes(take), parent, "node") => {
+                if parent == "osm" && is_present() {
+                    let place = Coord { x: number(element, "lon")?, y: number(element, "lat")? };
+                    take(number(element, "id")?, place, &|key| value_of(&tags, key))?;
+                }
+                tags.clear();
             }
             (Visitor::Ways(_), "way", "nd") => nodes.push(number(element, "ref")?),
-            (Visitor::Ways(_), "way", "tag") => tags.push((text("k"), text("v"))),
             (Visitor::Ways(take), _, "way") => {
                 if is_present() {
-                    take(Way {
-                        nodes: &nodes,
-                        tags: &Vec::from_iter(tags.iter().map(|(key, value)| (&**key, &**value))),
-                    })?;
+                    take(&nodes, &|key| value_of(&tags, key))?;
                 }
                 nodes.clear();
                 tags.clear();
