@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use sandtide::{Grid, Shape};
-use sandtide_formats::{Columns, Decoder, Options, Wanted};
+use sandtide_formats::{Columns, Decoder, Options, RoadsWanted, Wanted};
 use sandtide_geo::{
     Backdrop, Budget, Coord, Crs, Frame, Outline, Place, Raster, Region, Size, Transform,
 };
@@ -28,7 +28,13 @@ pub fn decode<T>(names: &[&str], input: &[u8], read: impl FnOnce(&mut Decoder) -
 
 /// Reads the first file with all its columns, and burns it onto a grid.
 pub fn burn(names: &[&str], input: &[u8]) {
-    let wanted = Wanted { columns: Columns::All, roads_within: Some(frame().extent()) };
+    let roads = RoadsWanted {
+        within: Some(frame().extent()),
+        class_of: sandtide_study::class_of,
+        may_use: sandtide_study::may_walk,
+        may_pass: sandtide_study::may_pass,
+    };
+    let wanted = Wanted { columns: Columns::All, roads: Some(roads) };
     if let Ok(layer) = decode(names, input, |decoder| decoder.layer(Path::new(names[0]), &wanted)) {
         locate(layer.into(), frame());
     }
@@ -37,7 +43,7 @@ pub fn burn(names: &[&str], input: &[u8]) {
 /// Marks a place's cells, which panics if one is off the grid.
 pub fn locate(place: Place, frame: Frame) {
     let base = Raster::new(frame.clone(), Grid::filled(frame.shape, 1.0f64).unwrap());
-    if let Ok(region) = place.into_region(Backdrop { base: &base, elevation: None }, &mut ()) {
+    if let Ok(region) = place.into_region(Backdrop::new(&base, None), &mut ()) {
         let _ = Region::mask(&[region], &frame, Outline::Always, &mut ());
     }
 }

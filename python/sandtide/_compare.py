@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from . import _arguments, _native
-from ._ground import PathLike
+from ._description import PathLike
 from ._typing import plain_signature
 
 

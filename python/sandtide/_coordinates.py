@@ -6,22 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _units
+from . import _native, _units
 
 if TYPE_CHECKING:
     from xarray import DataArray
 
-_ANGLES = {
-    "x": ("lon", "long", "longitude", "xlong", "nav_lon", "degrees_east", "degree_east"),
-    "y": ("lat", "latitude", "xlat", "nav_lat", "degrees_north", "degree_north"),
-}
-_AXES = {
-    "x": ("x", "xc", "easting", "projection_x_coordinate", "grid_longitude", *_ANGLES["x"]),
-    "y": ("y", "yc", "northing", "projection_y_coordinate", "grid_latitude", *_ANGLES["y"]),
-}
 # Shares of a cell: what is too little to matter, and the most that is put down to rounding.
 _NEGLIGIBLE = 1 / 1000
-_MOST_DECIMAL_ROUNDING = 1 / 8
 _MOST_BINARY_ROUNDING = 1 / 4
 
 
@@ -65,7 +56,7 @@ class Spacing(NamedTuple):
 
 def axis_of(array: "DataArray", key: Hashable) -> str | None:
     """Whether a dimension or a coordinate is "x" or "y"."""
-    return next((axis for n in _names(array, key) for axis in _AXES if n in _AXES[axis]), None)
+    return _role(array, key)[0]
 
 
 def of_dimension(plane: "DataArray", dim: Hashable) -> Coordinate | None:
@@ -78,7 +69,7 @@ def find(plane: "DataArray") -> Pair | None:
     if rows is None or cols is None:
         return _named_pair(plane)
     own = Pair(rows, cols) if is_transposed(plane) else Pair(cols, rows)
-    if any(coordinate.is_angle or _units.meters_in(coordinate.unit) for coordinate in own):
+    if any(coordinate.is_angle or _native.meters_in(coordinate.unit) for coordinate in own):
         return own
     other = _named_pair(plane, skipped=plane.dims)
     if other is None:
@@ -94,29 +85,13 @@ def is_transposed(plane: "DataArray") -> bool:
 
 def spacing(centers: NDArray[np.float64]) -> Spacing:
     """The regular spacing that is nearest to these centers."""
-    first, (rows, cols) = float(centers[0, 0]), centers.shape
-    across = (float(centers[0, -1]) - first) / max(cols - 1, 1)
-    down = (float(centers[-1, 0]) - first) / max(rows - 1, 1)
-    by_ends = Spacing(0, across, down).through(first)
-    if not by_ends.misfit(centers) > by_ends.step() * 1e-6:
-        return by_ends
-    # Rounding averages out over all the centers.
-    across, down = _slope(centers.mean(axis=0)), _slope(centers.mean(axis=1))
-    return Spacing(float(centers.mean()) - (across * cols + down * rows) / 2, across, down)
+    first, across, down, _ = _native.spacing(np.ascontiguousarray(centers))
+    return Spacing(0, across, down).through(first)
 
 
 def is_even(coordinate: Coordinate) -> bool:
-    """Whether rounding, to float32 or to a few decimals, explains all that is uneven."""
-    centers = coordinate.centers
-    nearest = spacing(centers)
-    step, misfit = nearest.step(), nearest.misfit(centers)
-    if misfit <= step * _NEGLIGIBLE + _binary_rounding(centers, step):
-        return True
-    digits = (
-        d for d in range(10) if np.allclose(centers, centers.round(d), rtol=_noise(centers), atol=0)
-    )
-    last_digit = 10.0 ** -next(digits, np.inf)
-    return misfit <= last_digit <= step * _MOST_DECIMAL_ROUNDING
+    """Whether its centers are regular, but for rounding."""
+    return _native.spacing(np.ascontiguousarray(coordinate.centers))[3]
 
 
 def slack(coordinate: Coordinate) -> float:
@@ -143,14 +118,11 @@ def _binary_rounding(centers: NDArray[np.float64], step: float) -> float:
     return min(rounding, step * _MOST_BINARY_ROUNDING) if step else rounding
 
 
-def _slope(values: NDArray[np.float64]) -> float:
-    return float(np.polyfit(np.arange(len(values)), values, 1)[0]) if len(values) > 1 else 0.0
-
-
-def _names(array: "DataArray", key: Hashable) -> list[str]:
-    attributes = array[key].attrs
-    names = (key, *map(attributes.get, ("axis", "standard_name", "units")))
-    return [str(name).lower() for name in names]
+def _role(array: "DataArray", key: Hashable) -> tuple[str | None, bool]:
+    units, standard_name, axis = (
+        str(array[key].attrs.get(name, "")) for name in ("units", "standard_name", "axis")
+    )
+    return _native.axis_role(units, standard_name, str(key), axis)
 
 
 def _named_pair(plane: "DataArray", skipped: tuple[Hashable, ...] = ()) -> Pair | None:
@@ -168,7 +140,7 @@ def _named_pair(plane: "DataArray", skipped: tuple[Hashable, ...] = ()) -> Pair 
 
 
 def _is_angle(plane: "DataArray", key: Hashable) -> bool:
-    return any(name in angles for name in _names(plane, key) for angles in _ANGLES.values())
+    return _role(plane, key)[1]
 
 
 def _read(plane: "DataArray", key: Hashable) -> Coordinate:

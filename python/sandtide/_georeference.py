@@ -107,7 +107,7 @@ def _difference(name: str, plane: "DataArray", first_name: str, first: "DataArra
     system, first_system = _systems.horizontal(name, plane), _systems.horizontal(first_name, first)
     for ours, theirs in _counterparts(plane, first):
         slacks = np.array([_coordinates.slack(ours), _coordinates.slack(theirs)])
-        if _units.meters_in(ours.unit) != _units.meters_in(theirs.unit):
+        if _native.meters_in(ours.unit) != _native.meters_in(theirs.unit):
             factors = [_to_system_unit(name, c, system or first_system) for c in (ours, theirs)]
             ours, theirs, slacks = (
                 ours.scaled(factors[0]),
@@ -198,13 +198,12 @@ def _to_system_unit(name: str, coordinate: Coordinate, system: str | None) -> fl
     unit = coordinate.unit
     if unit.lower() in ("", "unknown") or (system is not None and _units.is_degrees(unit)):
         return 1
-    meters = _units.meters_in(unit)
+    meters = _native.meters_in(unit)
     system_meters = 1 if system is None else _systems.meters_in_unit(name, system)
     if meters is None or system_meters is None:
         wanted = "degrees, as its system is" if system_meters is None else "meters"
         raise ValueError(f"{name} has coordinates in {unit}; convert them to {wanted}")
-    # The kinds of foot differ by two millionths, and attributes seldom say which is meant.
-    return 1 if abs(meters / system_meters - 1) < 1e-5 else meters / system_meters
+    return _native.coordinate_factor(meters, system_meters)
 
 
 def _unwrapped(longitude: Coordinate) -> Coordinate:

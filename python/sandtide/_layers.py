@@ -38,6 +38,12 @@ class Shapes(NamedTuple):
     columns: list[tuple[str, list[str]]]
 
 
+class Table(NamedTuple):
+    name: str
+    rows: list[tuple[str, str, float | None]]
+    """A class, its value as text, and the same as a number if it is one."""
+
+
 Layer = Path | Grid | Shapes
 
 

@@ -1,42 +1,12 @@
 """The evacuation study, by the command's own code."""
 
-import numbers
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
-from . import _arguments, _ground, _layers, _native
+from . import _arguments, _description, _layers, _native
 from ._arguments import Corners, Duration
-from ._ground import DEFAULT, LayerLike, PathLike, PlacesLike, RasterLike
-from ._layers import Layer
+from ._description import DEFAULT, LayerLike, PathLike, PlacesLike, RasterLike
 from ._study_results import Study
 from ._typing import plain_signature
-
-
-class Question(NamedTuple):
-    hazard: Layer
-    hazard_unit: str
-    hazard_time: float | None
-    hazard_buffer: float
-    delay: float
-    margin: float
-    min_refuge: float
-    climb: float
-    delay_column: str | None
-    speed_column: str | None
-    capacity_column: str | None
-    without_refuges: list[str]
-    add_refuges: int | None
-    candidates: list[str | Layer]
-    closes_roads: bool
-    closures: Layer | None
-    zones: Layer | None
-
-
-def _names(argument: str, given: object) -> list[str]:
-    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    if not all(isinstance(name, str | numbers.Integral) for name in names):
-        raise TypeError(f"{argument} must be names or whole numbers, not {given!r}")
-    return [str(name) for name in names]
 
 
 @plain_signature
@@ -121,7 +91,7 @@ def evacuate(
     cell_size : float
         In meters. By default the finest raster's, and at most 10 with vector roads or barriers.
     snap : float
-        How many meters a person or a refuge may be moved to reach walkable ground.
+        How many meters a person or a refuge may be from walkable ground.
     delay_column, speed_column : str
         The people's columns with their own delays and speeds. A blank is `delay` or `speed`.
     add_refuges, candidates : int, and places like `safe`
@@ -157,34 +127,9 @@ def evacuate(
     >>> study.summary["trapped"]
     5
     """
-    given = dict(locals())
-    _ground.require(given, candidates="add_refuges", capacity_column="safe")
-    _ground.require(given, delay_column="people", speed_column="people")
-    is_count = isinstance(add_refuges, numbers.Integral) and 1 <= add_refuges < 1 << 32
-    if add_refuges is not None and not is_count:
-        raise ValueError(f"add_refuges must be a whole number from 1, not {add_refuges!r}")
-    closes_roads = isinstance(closures, str) and closures == "roads"
-    question = Question(
-        hazard=_layers.layer("hazard", hazard, has_columns=False),
-        hazard_unit=_ground.text("hazard_unit", hazard_unit),
-        hazard_time=None if hazard_time is None else _arguments.minutes("hazard_time", hazard_time),
-        hazard_buffer=_arguments.number("hazard_buffer", hazard_buffer),
-        delay=_arguments.minutes("delay", delay),
-        margin=_arguments.minutes("margin", margin),
-        min_refuge=_arguments.number("min_refuge", min_refuge),
-        climb=_arguments.minutes("climb", climb),
-        delay_column=_ground.optional_text("delay_column", delay_column),
-        speed_column=_ground.optional_text("speed_column", speed_column),
-        capacity_column=_ground.optional_text("capacity_column", capacity_column),
-        without_refuges=_names("without_refuge", without_refuge),
-        add_refuges=add_refuges,
-        candidates=_ground.some_places("candidates", candidates),
-        closes_roads=closes_roads,
-        closures=None if closes_roads else _ground.optional_layer("closures", closures),
-        zones=_ground.optional_layer("zones", zones),
-    )
-    ground = _ground.ground(_ground.some_places("safe", safe), given)
-    study, notes = _native.evacuate(ground, question, _arguments.threads(threads))
+    if hazard is None:
+        raise TypeError("hazard must be a layer, not None")
+    study, notes = _native.evacuate(_description.request(locals()), _arguments.threads(threads))
     for note in notes:
         _arguments.warn(note)
     return Study(study, _layers.own_columns(people))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _units
+from . import _native, _units
 
 if TYPE_CHECKING:
     from xarray import DataArray
@@ -133,7 +133,7 @@ def _from_parameters(name: str, plane: "DataArray", attributes: Mapping[Any, Any
     pyproj = _pyproj(name)
     parameters = {key: np.asarray(value).tolist() for key, value in attributes.items()}
     # CF gives these in the unit of the coordinates, and pyproj takes them as meters.
-    meters = _units.meters_in(_units.declared(plane[plane.dims[-1]])) or 1
+    meters = _native.meters_in(_units.declared(plane[plane.dims[-1]])) or 1
     try:
         for key in parameters.keys() & {"false_easting", "false_northing"}:
             parameters[key] = float(parameters[key]) * meters

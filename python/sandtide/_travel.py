@@ -1,11 +1,10 @@
 """Travel times without a hazard, by the command's own code."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
-from . import _arguments, _ground, _layers, _native
+from . import _arguments, _description, _layers, _native
 from ._arguments import Corners, Duration
-from ._ground import DEFAULT, LayerLike, PathLike, PlacesLike, RasterLike
+from ._description import DEFAULT, LayerLike, PathLike, PlacesLike, RasterLike
 from ._study_results import Travel
 from ._typing import plain_signature
 
@@ -69,29 +68,9 @@ def travel(
     >>> trips.summary["within"][0]["people"]
     3
     """
-    given = dict(locals())
-    _ground.require(given, road_speeds="road_column", road_column="road_speeds")
-    _ground.require(given, road_speeds="roads")
     if to is None:
         raise TypeError("to must be a place, not None")
-    if isinstance(bands, str) or not isinstance(bands, Iterable):
-        raise TypeError("bands must be a list of durations")
-    minutes = [_arguments.minutes("bands", one) for one in bands]
-    speeds = (
-        None
-        if road_speeds is None
-        else (_table(road_speeds), _ground.text("road_column", road_column))
-    )
-    ground = _ground.ground(_ground.some_places("to", to), given)
-    trips, notes = _native.travel(ground, minutes, speeds, _arguments.threads(threads))
+    trips, notes = _native.travel(_description.request(locals()), _arguments.threads(threads))
     for note in notes:
         _arguments.warn(note)
     return Travel(trips, _layers.own_columns(people))
-
-
-def _table(
-    speeds: PathLike | Mapping[str, float] | Mapping[int, float],
-) -> Path | list[tuple[str, float]]:
-    if not isinstance(speeds, Mapping):
-        return Path(speeds)
-    return [(str(key), _arguments.number("road_speeds", speed)) for key, speed in speeds.items()]

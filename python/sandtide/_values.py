@@ -1,18 +1,15 @@
 """What a DataArray's numbers stand for: nodata, scale and the unit of heights."""
 
-from math import isclose
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from . import _arguments, _systems, _units
+from . import _arguments, _native, _systems, _units
 
 if TYPE_CHECKING:
     from xarray import DataArray
 
 NODATA = ("_FillValue", "missing_value", "nodata", "nodatavals")
-# Close enough to take the US survey foot and the international one for the same.
-_SAME_UNIT = 1e-5
 
 
 class Heights(NamedTuple):
@@ -58,35 +55,29 @@ def heights(name: str, plane: "DataArray") -> Heights:
 
 
 def declares_other_than_meters(name: str, plane: "DataArray") -> bool:
-    unit = _units.meters_in(_units.declared(plane)) or _systems.meters_in_height(name, plane)
+    unit = _native.meters_in(_units.declared(plane)) or _systems.meters_in_height(name, plane)
     return unit not in (None, 1)
 
 
 def _meters_in_height(name: str, plane: "DataArray") -> float | None:
     """The unit of the heights, once their scale is applied. None if it is not declared."""
     unit = _units.declared(plane)
-    by_attribute, by_system = _units.meters_in(unit), _systems.meters_in_height(name, plane)
-    if by_attribute and by_system and not isclose(by_attribute, by_system, rel_tol=_SAME_UNIT):
+    by_system = _systems.meters_in_height(name, plane)
+    scale = plane.attrs.get("scale_factor", plane.encoding.get("scale_factor", 1))
+    meters = _native.height_unit(name, unit, by_system, float(scale))
+    own = _native.meters_in(unit)
+    if own and by_system and _native.coordinate_factor(own, by_system) != 1:
         # Whoever converts heights can mend the attribute far more easily than the system.
         if _is_as_read(plane):
             _arguments.warn(f"{name}: its heights are taken as {unit}, though its system disagrees")
-        return by_attribute
-    meters = by_system or by_attribute
-    if meters is None:
-        if unit.lower() not in ("", "1", "unknown"):
-            _arguments.warn(
-                f"{name} is in {unit}, which is no known length, and is taken as meters"
-            )
-        elif _systems.is_in_feet(name, plane):
-            _arguments.warn(
-                f"{name} has a grid in feet, but its heights are taken as meters; "
-                'say which they are, as with `.assign_attrs(units="ft")`'
-            )
-        return None
-    # A scale of 0.3048 on heights in feet is the conversion itself.
-    scale = plane.attrs.get("scale_factor", plane.encoding.get("scale_factor", 1))
-    is_foot = isclose(meters, 0.3048, rel_tol=_SAME_UNIT)
-    return 1 if is_foot and isclose(scale, meters, rel_tol=_SAME_UNIT) else meters
+    elif meters is None and unit.lower() not in ("", "1", "unknown"):
+        _arguments.warn(f"{name} is in {unit}, which is no known length, and is taken as meters")
+    elif meters is None and _systems.is_in_feet(name, plane):
+        _arguments.warn(
+            f"{name} has a grid in feet, but its heights are taken as meters; "
+            'say which they are, as with `.assign_attrs(units="ft")`'
+        )
+    return meters
 
 
 def _is_as_read(plane: "DataArray") -> bool:

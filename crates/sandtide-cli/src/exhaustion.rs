@@ -10,14 +10,12 @@ use std::time::Duration;
 
 use sandtide_files::Outputs;
 
-#[global_allocator]
-static ALLOCATOR: Refusing = Refusing;
 /// While this is 0, the process is someone else's, such as Python's, and a failure is theirs to handle.
 static RUNNING_COMMANDS: AtomicUsize = AtomicUsize::new(0);
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
 
-/// The system's allocator, with the command's answer to a failure.
-struct Refusing;
+/// The system's allocator, with the command's answer to a failure. A program that runs commands makes it its own.
+pub struct Refusing;
 
 /// Runs a command, during which a failed allocation ends the process with status 2.
 pub fn refusing<T>(command: impl FnOnce() -> T) -> T {

@@ -7,14 +7,15 @@ use anyhow::Result;
 use sandtide::unit::Mask;
 use sandtide::{Cell, Engine, Grid, Shape};
 use sandtide_draw::words::figure;
-use sandtide_draw::{Map, SEA, WALL};
+use sandtide_draw::{Basemap, Map, Presentation, SEA, WALL};
 use sandtide_files::study::Run;
-use sandtide_files::{Inputs, Note, Outputs, Source};
+use sandtide_files::{Inputs, Note, Outputs};
 use sandtide_flags::{MapOptions, advice};
 use sandtide_formats::Storable;
 use sandtide_geo::{
     Backdrop, Frame, GroundSizes, Outline, Place, Raster, Region, Sample, Statistics,
 };
+use sandtide_study::Source;
 use serde_json::{Value, json};
 
 use crate::progress::Progress;
@@ -110,7 +111,7 @@ impl Job {
         places: &[Source],
         backdrop: Backdrop<'_, F>,
     ) -> Result<Vec<Region>> {
-        Ok(Source::regions(places, backdrop, &mut self.inputs, &mut self.notes)?)
+        Ok(self.inputs.regions(places, backdrop, &mut self.notes)?)
     }
 
     pub fn mask(&mut self, regions: &[Region], frame: &Frame) -> Result<Mask> {
@@ -127,6 +128,10 @@ impl Job {
 
     pub fn study(&mut self) -> Run<'_> {
         Run { inputs: &mut self.inputs, engine: &self.engine, notes: &mut self.notes }
+    }
+
+    pub fn presentation(&self, basemap: Option<Basemap>) -> Presentation {
+        Presentation { basemap, warnings: advice::warnings(&self.notes) }
     }
 
     pub fn outputs(&self) -> Outputs {

@@ -23,6 +23,7 @@ use sandtide_files::{Error, printable};
 use sandtide_flags::advice::with_advice;
 
 use commands::Command;
+pub use exhaustion::Refusing;
 
 const BAD_INPUT: u8 = 2;
 

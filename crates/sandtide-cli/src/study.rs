@@ -17,21 +17,20 @@ pub fn tell_folder(folder: &Path) -> String {
 pub fn tell_refuges(heading: &str, Evacuation { scene, summary, .. }: &Evacuation) -> String {
     let refuges = summary.busiest_refuges();
     let mut text = if refuges.is_empty() { String::new() } else { format!("{heading}\n") };
-    for &(refuge, people) in refuges.iter().take(ROWS_SHOWN) {
-        let needing =
-            summary.without_another.get(refuge).filter(|_| scene.refuge_names().len() > 1);
+    for refuge in refuges.iter().take(ROWS_SHOWN) {
+        let needing = refuge.no_other.filter(|_| summary.refuges.len() > 1);
         let needing = needing
-            .map_or(String::new(), |&people| format!(" ({} can reach no other)", count(people)));
+            .map_or(String::new(), |people| format!(" ({} can reach no other)", count(people)));
         text += &format!(
             "{:>9} to {}{needing}\n",
-            count(people),
-            words::named(scene.goal(), &scene.refuge_names()[refuge])
+            count(refuge.people),
+            words::named(scene.goal(), &refuge.name)
         );
     }
     if let Some(rest @ [_, ..]) = refuges.get(ROWS_SHOWN..) {
         text += &format!(
             "{:>9} to {} more\n",
-            count(rest.iter().map(|refuge| refuge.1).sum()),
+            count(rest.iter().map(|refuge| refuge.people).sum()),
             rest.len()
         );
     }
@@ -40,8 +39,8 @@ pub fn tell_refuges(heading: &str, Evacuation { scene, summary, .. }: &Evacuatio
         text += &format!(
             "{} first walk straight to walkable ground: {:.0} m on average, {:.0} m at most.\n",
             count(moved.count),
-            moved.mean,
-            moved.max
+            moved.mean_m,
+            moved.max_m
         );
     }
     text

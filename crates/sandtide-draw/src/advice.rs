@@ -1,12 +1,12 @@
 //! What to do about a study's finding, in words that a council can read.
 
 use sandtide_geo::{Coord, tidy};
-use sandtide_study::{Closure, Evacuation, Sites};
+use sandtide_study::{Closure, Evacuation, Minutes, Summary};
 
 use crate::words::{are, count, duration, named, refuge};
 
 /// The advice to leave sooner is for about this many minutes.
-const SOONER: f64 = 5.0;
+const SOONER: Minutes = Minutes(5.0);
 /// A smaller difference in people is only rounding.
 const ROUNDING: f64 = 1e-6;
 
@@ -17,15 +17,15 @@ pub fn coordinates(point: Coord) -> String {
 
 /// A sentence or two for each question that was asked.
 pub fn from_plan(evacuation: &Evacuation) -> Vec<String> {
-    let sites = evacuation
-        .plan
-        .sites
-        .as_ref()
-        .map(|sites| where_to_build(sites, evacuation.summary.trapped()));
-    [sites, more_room(evacuation), what_to_keep_open(evacuation), where_to_start(evacuation)]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        where_to_build(&evacuation.summary),
+        more_room(evacuation),
+        what_to_keep_open(evacuation),
+        where_to_start(evacuation),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// What any study of people tells.
@@ -33,8 +33,11 @@ pub fn from_finding(evacuation: &Evacuation) -> Vec<String> {
     [leaving_sooner(evacuation), most_needed_refuge(evacuation)].into_iter().flatten().collect()
 }
 
-fn where_to_build(sites: &Sites, trapped: f64) -> String {
-    let (number, saved) = (sites.chosen.len(), sites.saved());
+fn where_to_build(summary: &Summary) -> Option<String> {
+    let sites = summary.sites.as_ref()?;
+    let most = summary.sites_save_at_most?;
+    let (number, trapped) = (sites.len(), summary.trapped());
+    let saved: f64 = sites.iter().map(|site| site.saves).sum();
     let whom = if saved > trapped - ROUNDING {
         format!("all of the {} trapped", count(trapped))
     } else {
@@ -42,24 +45,24 @@ fn where_to_build(sites: &Sites, trapped: f64) -> String {
     };
     let bound = if saved > trapped - ROUNDING {
         String::new()
-    } else if sites.bound <= saved + ROUNDING {
+    } else if most <= saved + ROUNDING {
         " No other choice saves more.".into()
     } else {
-        format!(" No other choice could save more than {}.", count(sites.bound.ceil()))
+        format!(" No other choice could save more than {}.", count(most.ceil()))
     };
-    match sites.chosen[..] {
+    Some(match sites[..] {
         [] if trapped == 0.0 => "No one is trapped, so no new refuge is needed.".into(),
         [] => "A new refuge would save no one at any of the sites allowed.".into(),
         [only] => format!(
             "Build a refuge at {}: it would save {whom}.{bound}",
-            coordinates(only.position)
+            coordinates(only.position())
         ),
         [first, ..] => format!(
             "Build {number} refuges: together they would save {whom}.{bound} The first, at {}, would save {}.",
-            coordinates(first.position),
+            coordinates(first.position()),
             count(first.saves)
         ),
-    }
+    })
 }
 
 fn more_room(Evacuation { summary, .. }: &Evacuation) -> Option<String> {
@@ -76,10 +79,8 @@ fn more_room(Evacuation { summary, .. }: &Evacuation) -> Option<String> {
 }
 
 /// The closure that traps the most, and the middle of it, unless it traps no one more.
-pub(crate) fn worst_closure(
-    Evacuation { summary, plan, .. }: &Evacuation,
-) -> Option<(&Closure, Coord)> {
-    let worst = plan
+pub(crate) fn worst_closure(Evacuation { summary, .. }: &Evacuation) -> Option<(&Closure, Coord)> {
+    let worst = summary
         .closures
         .as_ref()?
         .first()
@@ -89,7 +90,7 @@ pub(crate) fn worst_closure(
 }
 
 fn what_to_keep_open(evacuation: &Evacuation) -> Option<String> {
-    evacuation.plan.closures.as_ref()?;
+    evacuation.summary.closures.as_ref()?;
     let Some((worst, at)) = worst_closure(evacuation) else {
         return Some("No one more is trapped by any single closure that was tried.".into());
     };
@@ -104,7 +105,7 @@ fn what_to_keep_open(evacuation: &Evacuation) -> Option<String> {
 }
 
 fn where_to_start(evacuation: &Evacuation) -> Option<String> {
-    let zones = evacuation.plan.zones.iter().flatten().filter(|zone| zone.trapped > 0.0);
+    let zones = evacuation.summary.zones.iter().flatten().filter(|zone| zone.trapped > 0.0);
     let worst = zones.rev().max_by(|a, b| a.trapped.total_cmp(&b.trapped))?;
     Some(format!(
         "Start with {}, where {} of {} {} trapped.",
@@ -115,13 +116,13 @@ fn where_to_start(evacuation: &Evacuation) -> Option<String> {
     ))
 }
 
-fn leaving_sooner(Evacuation { scene, summary, departure, .. }: &Evacuation) -> Option<String> {
-    let &(delay, trapped) = summary
-        .trapped_by_delay
-        .iter()
-        .rfind(|&&(delay, _)| delay <= (departure.delay - SOONER).max(0.0))?;
-    let (sooner, saved) = (departure.delay - delay, summary.trapped() - trapped);
-    (saved > ROUNDING && scene.settings().delay_column.is_none()).then(|| {
+fn leaving_sooner(Evacuation { scene, summary, .. }: &Evacuation) -> Option<String> {
+    let delay = scene.description.hazard.delay;
+    let aim = (delay - SOONER).max(Minutes::ZERO);
+    let earlier = summary.trapped_by_delay.iter().rfind(|own| own.delay_min <= aim)?;
+    let sooner = delay - earlier.delay_min;
+    let saved = summary.trapped() - earlier.trapped;
+    (saved > ROUNDING && scene.description.plan.delay_column.is_none()).then(|| {
         format!(
             "Warn early: leaving {} sooner would let {} of the trapped reach a refuge.",
             duration(sooner),
@@ -130,13 +131,10 @@ fn leaving_sooner(Evacuation { scene, summary, departure, .. }: &Evacuation) -> 
     })
 }
 
-fn most_needed_refuge(Evacuation { scene, summary, .. }: &Evacuation) -> Option<String> {
-    let needed = scene
-        .refuge_names()
-        .iter()
-        .zip(&summary.without_another)
-        .filter(|&(_, &people)| people > 0.0);
-    let (name, &people) = needed.rev().max_by(|a, b| a.1.total_cmp(b.1))?;
+fn most_needed_refuge(Evacuation { summary, .. }: &Evacuation) -> Option<String> {
+    let needed = summary.refuges.iter().filter_map(|refuge| Some((&refuge.name, refuge.no_other?)));
+    let (name, people) =
+        needed.rev().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|most| most.1 > 0.0)?;
     Some(format!(
         "See that {} has room for at least {}, who can reach no other refuge in time.",
         refuge(name),

@@ -8,7 +8,7 @@
 //! | A puzzle step by step, as text, PNG, GIF or HTML | [`replay`] |
 //! | An evacuation study, or travel times, as one HTML file | [`report()`], [`travel_report`] |
 //! | Saved studies side by side | [`Comparison`] |
-//! | Its totals and its people, for programs | [`summary_json`], [`PeopleTable`] |
+//! | A study's people, for programs | [`PeopleTable`] |
 
 pub mod advice;
 mod animation;
@@ -22,7 +22,6 @@ mod people;
 pub mod replay;
 mod report;
 mod sheet;
-mod summary;
 pub mod words;
 
 pub use animation::MOST_FRAMES;
@@ -31,4 +30,3 @@ pub use compare::{Comparison, SavedPeople, SavedStudy};
 pub use map::{Map, SEA, WALL};
 pub use people::{PeopleRow, PeopleTable, Reader};
 pub use report::{Basemap, Presentation, on_map, report, travel_report};
-pub use summary::{FORMAT, summary_json, travel_json};

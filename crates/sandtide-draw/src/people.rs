@@ -14,23 +14,23 @@ type Columns = &'static [(&'static str, Reader)];
 const X: (&str, Reader) = ("x", Number(|row| tidy(row.group.position.x)));
 const Y: (&str, Reader) = ("y", Number(|row| tidy(row.group.position.y)));
 const COUNT: (&str, Reader) = ("count", Number(|row| row.count));
-const MOVED: (&str, Reader) = ("moved_m", Number(|row| row.group.moved().unwrap_or(0.0)));
+const MOVED: (&str, Reader) = ("moved_m", Number(|row| row.outcome.moved.0));
 const STUDY_COLUMNS: Columns = &[
     X,
     Y,
     COUNT,
-    ("deadline", Number(|row| row.outcome.deadline)),
+    ("deadline", Number(|row| row.outcome.deadline.0)),
     ("status", Text(|row| Some(row.outcome.name()))),
     ("refuge", Text(|row| row.refuge)),
     MOVED,
-    ("walk_min", Number(|row| row.outcome.walk)),
+    ("walk_min", Number(|row| row.outcome.walk.0)),
     ("needed_speed", Number(|row| row.outcome.needed_meters_a_second())),
 ];
 const TRAVEL_COLUMNS: Columns = &[
     X,
     Y,
     COUNT,
-    ("minutes", Number(|row| row.outcome.walk)),
+    ("minutes", Number(|row| row.outcome.walk.0)),
     ("place", Text(|row| row.refuge)),
     MOVED,
 ];
@@ -64,7 +64,7 @@ pub enum Reader {
 impl<'a> PeopleTable<'a> {
     /// `None` if the study has no people.
     pub fn new(evacuation: &'a Evacuation) -> Option<Self> {
-        Some(Self { evacuation, people: evacuation.scene.people.as_ref()?, travel: None })
+        Some(Self { evacuation, people: evacuation.scene.people()?, travel: None })
     }
 
     /// The same for travel times, where a polygon has a row for each place and band.
@@ -84,11 +84,8 @@ impl<'a> PeopleTable<'a> {
 
     /// In the order of the input.
     pub fn rows(&self) -> impl Iterator<Item = PeopleRow<'a>> + use<'a> {
-        let (mut shares, names, travel) = (
-            self.evacuation.shares().peekable(),
-            self.evacuation.scene.refuge_names(),
-            self.travel,
-        );
+        let (mut shares, refuges, travel) =
+            (self.evacuation.shares().peekable(), self.evacuation.scene.refuges(), self.travel);
         let of_next_feature = move || {
             let (first, mut rows) = (shares.next()?, BTreeMap::new());
             let is_same_polygon = |next: &Share| {
@@ -104,10 +101,12 @@ impl<'a> PeopleTable<'a> {
                     outcome.refuge,
                     travel.map(|travel| travel.band_of(outcome.walk)),
                 );
-                let refuge = outcome.refuge.map(|refuge| &*names[refuge as usize]);
+                let refuge = outcome.refuge.map(|refuge| &*refuges[refuge].name);
                 let row =
                     rows.entry(key).or_insert(PeopleRow { count: 0.0, group, outcome, refuge });
-                if (outcome.deadline, -outcome.walk) < (row.outcome.deadline, -row.outcome.walk) {
+                if (outcome.deadline, outcome.walk.negated())
+                    < (row.outcome.deadline, row.outcome.walk.negated())
+                {
                     (row.group, row.outcome) = (group, outcome);
                 }
                 row.count += count;

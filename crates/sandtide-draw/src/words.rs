@@ -1,7 +1,6 @@
 //! Numbers and findings as people read them, in pictures and on the command line alike.
 
-use sandtide::Corners;
-use sandtide_study::{Evacuation, SPEEDS, Scene, Travel};
+use sandtide_study::{Evacuation, Minutes, SPEEDS, Scene, Travel};
 
 /// To six significant digits.
 pub fn figure(value: f64) -> String {
@@ -40,27 +39,23 @@ pub fn named(noun: &str, name: &str) -> String {
 }
 
 /// A span of time with its noun, to a tenth of a minute.
-pub fn duration(time: f64) -> String {
-    let time = minutes(time);
+pub fn duration(time: Minutes) -> String {
+    let time = minutes(time.0);
     format!("{time} minute{}", if time == 1.0 { "" } else { "s" })
-}
-
-/// As the command and Python spell a rule for diagonal steps.
-pub fn corners_name(corners: Corners) -> &'static str {
-    ["one-open", "both-open", "any"][corners as usize]
 }
 
 /// The delay and the speed, to open a sentence.
 pub fn premise(evacuation: &Evacuation) -> String {
-    let (departure, settings) = (evacuation.departure, evacuation.scene.settings());
-    let speed = if settings.speed_column.is_some() {
+    let description = &evacuation.scene.description;
+    let departure = description.departure();
+    let speed = if description.plan.speed_column.is_some() {
         "their own speeds".into()
     } else {
         format!("{} m/s", departure.speed)
     };
-    let leaving = if settings.delay_column.is_some() {
+    let leaving = if description.plan.delay_column.is_some() {
         "after their own delays".into()
-    } else if departure.delay > 0.0 {
+    } else if departure.delay > Minutes::ZERO {
         format!("after {}", duration(departure.delay))
     } else {
         "at once".into()
@@ -75,10 +70,12 @@ pub fn are(people: f64) -> &'static str {
 
 /// Sentences on who is trapped, the main one first. A study without people has none.
 pub fn finding(evacuation: &Evacuation) -> Vec<String> {
-    let (summary, departure) = (&evacuation.summary, evacuation.departure);
+    let summary = &evacuation.summary;
+    let departure = evacuation.scene.description.departure();
     let Some(people) = summary.people else { return Vec::new() };
-    let (trapped, slow, spared) =
-        (summary.trapped(), summary.trapped_if_slow(), summary.trapped_on_spared_ground);
+    let trapped = summary.trapped();
+    let slow = summary.trapped_if_slow.unwrap_or(0.0);
+    let spared = summary.trapped_on_spared_ground.unwrap_or(0.0);
     let noun = if count(people) == "1" { "person" } else { "people" };
     let mut sentences = vec![format!(
         "{}, {} of {} {noun} {} trapped.",
@@ -93,7 +90,7 @@ pub fn finding(evacuation: &Evacuation) -> Vec<String> {
             count(people)
         );
     }
-    let has_one_speed = evacuation.scene.settings().speed_column.is_none();
+    let has_one_speed = evacuation.scene.description.plan.speed_column.is_none();
     if has_one_speed && departure.speed > SPEEDS[0] {
         sentences.push(format!(
             "At a slow walk of {} m/s, {} {}{}.",
@@ -116,9 +113,10 @@ pub fn finding(evacuation: &Evacuation) -> Vec<String> {
 
 /// Sentences on who is how near to a place, or without people on how much ground is.
 pub fn travel_finding(travel: &Travel) -> Vec<String> {
-    let (summary, first) = (&travel.trips.summary, travel.bands[0]);
-    let Some(people) = summary.people else {
-        let [near, all] = [first.area, summary.area_by_status.iter().sum()].map(hectares);
+    let summary = &travel.trips.summary;
+    let first = travel.summary.within[0];
+    let Some((people, within)) = summary.people.zip(first.people) else {
+        let [near, all] = [first.area_m2, summary.area_m2_by_status.total()].map(hectares);
         return vec![format!(
             "{near} of {all} walkable hectares are within {} of a place.",
             duration(first.minutes)
@@ -127,9 +125,9 @@ pub fn travel_finding(travel: &Travel) -> Vec<String> {
     let (noun, lost) = (if count(people) == "1" { "person" } else { "people" }, summary.trapped());
     let near = format!(
         "{} of {} {noun} {} within {} of a place.",
-        count(first.people),
+        count(within),
         count(people),
-        are(first.people),
+        are(within),
         duration(first.minutes)
     );
     [near]
@@ -149,12 +147,12 @@ pub fn hectares(square_meters: f64) -> String {
 
 /// Says how the hazard was read, so that a wrong unit shows.
 pub fn hazard_range(scene: &Scene) -> String {
-    let when = match scene.hazard_range().map(|range| range.map(minutes)) {
+    let when = match scene.hazard_range().map(|range| range.map(|time| minutes(time.0))) {
         None => return "The hazard never arrives anywhere.".into(),
         Some([first, last]) if first == last => format!("at minute {first}"),
         Some([first, last]) => format!("between minute {first} and minute {last}"),
     };
-    let margin = scene.settings().margin;
+    let Minutes(margin) = scene.description.hazard.margin;
     let margin = if margin > 0.0 {
         format!(", and is taken to come {} min sooner", minutes(margin))
     } else {

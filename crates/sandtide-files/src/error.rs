@@ -34,14 +34,22 @@ pub enum Error {
     #[error("{0} is a raster, but shapes are needed here")]
     NotShapes(String),
 
+    #[error("{0} is not a table of classes")]
+    NotATable(String),
+
     #[error("it holds {0}, which these results would be mixed with")]
     HoldsOther(&'static str),
 
     #[error("it is not the folder of an evacuation study: it has no summary.json of one")]
     NotAStudy,
 
-    #[error("it is in format {0}, which a later version of sandtide wrote")]
-    LaterFormat(String),
+    #[error("it is no longer as sandtide wrote it: {0}")]
+    BadSummary(String),
+
+    #[error(
+        "it is no longer as sandtide wrote it: it lists {listed} of the study's {all} people, so it may have been cut short"
+    )]
+    CutShort { listed: f64, all: f64 },
 
     #[error("it is no longer as sandtide wrote it: a row lacks its place, count or status")]
     NotAsWritten,

@@ -14,15 +14,17 @@ use sandtide_formats::{
 use sandtide_geo::{Budget, Layer, Picture, Raster, TimeUnit};
 
 use crate::error::InFile;
-use crate::{Error, Note, Result};
+use crate::{Error, Note, Result, hash};
 
 /// Reads files, and remembers which it has read.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Inputs {
     options: Options,
     disk: Disk,
     /// If there are any, they stand in for the disk.
     held: Option<Held>,
+    /// While a hash is wanted, the files that are opened.
+    to_hash: Option<BTreeMap<PathBuf, Arc<dyn Source>>>,
 }
 
 /// Files in memory, by name.
@@ -31,7 +33,11 @@ pub type Held = BTreeMap<PathBuf, Arc<Vec<u8>>>;
 impl Inputs {
     /// With no file read yet.
     pub fn new(options: Options) -> Self {
-        Self { disk: Disk { budget: options.budget, ..Disk::default() }, options, held: None }
+        Self {
+            disk: Disk { budget: options.budget, ..Disk::default() },
+            options,
+            ..Self::default()
+        }
     }
 
     /// Reads these files, and none from disk.
@@ -106,6 +112,19 @@ impl Inputs {
         Ok(())
     }
 
+    /// Also gives a hash of the files that `read` opens, if it opens any.
+    pub(crate) fn hashing<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, Option<String>)> {
+        self.to_hash = Some(BTreeMap::new());
+        let result = read(self);
+        let files = Vec::from_iter(self.to_hash.take().unwrap_or_default().into_values());
+        let value = result?;
+        let hash = (!files.is_empty()).then(|| hash::of_files(&files)).transpose()?;
+        Ok((value, hash))
+    }
+
     fn decode<T>(
         &mut self,
         notes: &mut Vec<Note>,
@@ -116,6 +135,7 @@ impl Inputs {
             Some(files) => files,
             None => &mut self.disk,
         };
+        let store = &mut Watched { store, opened: self.to_hash.as_mut() };
         let result = read(&mut Decoder { store, options: &self.options, notes: &mut new });
         notes.extend(new.into_iter().map(Note::from));
         result.map_err(|error| match error {
@@ -133,6 +153,26 @@ fn unwrapped(error: sandtide_formats::Error) -> Error {
         sandtide_formats::Error::Io(cause) => Error::Io(cause),
         sandtide_formats::Error::Geo(cause) => Error::Geo(cause),
         other => Error::Format(other),
+    }
+}
+
+/// A store, and perhaps a list of what is opened in it.
+struct Watched<'a> {
+    store: &'a mut dyn Store,
+    opened: Option<&'a mut BTreeMap<PathBuf, Arc<dyn Source>>>,
+}
+
+impl Store for Watched<'_> {
+    fn has(&self, path: &Path) -> bool {
+        self.store.has(path)
+    }
+
+    fn open(&mut self, path: &Path) -> sandtide_formats::Result<Arc<dyn Source>> {
+        let file = self.store.open(path)?;
+        if let Some(opened) = &mut self.opened {
+            opened.insert(path.into(), Arc::clone(&file));
+        }
+        Ok(file)
     }
 }
 

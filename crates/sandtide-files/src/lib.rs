@@ -5,12 +5,13 @@
 //! | Task | Start at |
 //! | --- | --- |
 //! | Read a file | [`Inputs`] |
-//! | Turn the names of files and places into a study | [`study::Request`], [`study::Run`] |
+//! | Answer a study's description | [`study::Run`] |
 //! | Read saved studies back | [`study::compare`] |
 //! | Write results without risk to anything else | [`Outputs`], [`study::save`] |
 //! | Tell the user what went wrong, and what would help | [`digest`], [`Remedy`] |
 
 mod error;
+mod hash;
 mod inputs;
 mod memory;
 mod note;
@@ -27,4 +28,3 @@ pub use note::{Message, Note, digest, printable};
 pub use outputs::Outputs;
 pub use patterns::expand_patterns;
 pub use remedy::Remedy;
-pub use source::Source;

@@ -5,12 +5,10 @@
 #![expect(missing_docs, reason = "a doc comment on a flag or a group of them becomes its help")]
 
 pub mod advice;
-mod evacuate;
 mod options;
 mod shell;
 mod study;
 
-pub use evacuate::EvacuateOptions;
-pub use options::{Connectivity, Corners, MapOptions, PLACES_HELP, Threads, place, positive};
+pub use options::{Connectivity, MapOptions, PLACES_HELP, Threads};
 pub use shell::Shell;
-pub use study::{GroundOptions, ResultOptions, StudyOptions};
+pub use study::{EscapeFlags, EvacuateFlags, TravelFlags};

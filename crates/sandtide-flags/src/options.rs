@@ -4,7 +4,6 @@ use std::num::NonZeroUsize;
 
 use clap::ValueEnum;
 use sandtide::Engine;
-use sandtide_files::Source;
 use sandtide_formats::Options;
 use sandtide_geo::{Budget, Crs};
 
@@ -71,37 +70,4 @@ impl From<Connectivity> for sandtide::Connectivity {
             Connectivity::Eight => Self::Eight,
         }
     }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Corners {
-    /// A diagonal step needs one of the two cells that it passes to be open
-    OneOpen,
-    /// It needs both
-    BothOpen,
-    /// It needs neither, as in scikit-image and GRASS
-    Any,
-}
-
-impl From<Corners> for sandtide::Corners {
-    fn from(flag: Corners) -> Self {
-        match flag {
-            Corners::OneOpen => Self::OneOpen,
-            Corners::BothOpen => Self::BothOpen,
-            Corners::Any => Self::Any,
-        }
-    }
-}
-
-/// One of the PLACES. They may start with a minus, so a flag that lacks its value swallows the next flag.
-pub fn place(text: &str) -> Result<Source, sandtide_geo::Error> {
-    const FORMS: &str = "X,Y, lonlat:LON,LAT, cell:ROW,COL, below:HEIGHT, edge, nodata or a file";
-    if text.starts_with("--") { Err(sandtide_geo::Error::BadPlace(FORMS)) } else { text.parse() }
-}
-
-pub fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&number: &f64| number > 0.0 && number.is_finite())
-        .ok_or("expected a number above 0")
 }

@@ -8,8 +8,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use sandtide::Shape;
-use sandtide_files::Source;
 use sandtide_geo::{Column, Crs, Features, Frame, Layer, Metadata, Raster, Transform};
+use sandtide_study::{Source, TableRow};
 
 use crate::advice::refuse;
 use crate::arguments::grid;
@@ -41,6 +41,13 @@ pub struct ShapesArgument<'py> {
     features: Bound<'py, PyAny>,
     system: Option<String>,
     columns: Vec<(String, Bound<'py, PyAny>)>,
+}
+
+/// `sandtide._layers.Table`.
+#[derive(FromPyObject)]
+struct TableArgument {
+    name: String,
+    rows: Vec<(String, String, Option<f64>)>,
 }
 
 impl Location {
@@ -116,11 +123,16 @@ fn geometry(part: &Bound<'_, PyAny>) -> PyResult<Geometry> {
     })
 }
 
-/// From text that spells a place, a path, or one of the two kinds of layer. `default` is the system of a
-/// layer that has none.
+/// From text that spells a place, a path, a table, or one of the two kinds of layer. `default` is the system
+/// of a layer that has none.
 pub fn source(value: &Bound<'_, PyAny>, default: Option<&Crs>) -> PyResult<Source> {
     if let Ok(text) = value.cast::<PyString>() {
         return text.to_cow()?.parse().map_err(refuse);
+    }
+    if value.hasattr("rows")? {
+        let TableArgument { name, rows } = value.extract()?;
+        let rows = rows.into_iter().map(|(class, text, number)| TableRow { class, text, number });
+        return Ok(Source::Table(name, rows.collect()));
     }
     let layer = if value.hasattr("features")? {
         let mut features = value.extract::<ShapesArgument<'_>>()?.features()?;

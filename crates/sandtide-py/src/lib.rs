@@ -4,6 +4,7 @@
 mod advice;
 mod arguments;
 mod arrival;
+mod description;
 mod ground;
 mod layers;
 mod questions;
@@ -11,8 +12,13 @@ mod results;
 mod routes;
 mod run;
 mod study;
+mod units;
 
 use pyo3::prelude::*;
+
+// It serves only this module, which is linked on its own, and acts only while a command runs.
+#[global_allocator]
+static ALLOCATOR: sandtide_cli::Refusing = sandtide_cli::Refusing;
 
 #[pymodule(name = "_native")]
 mod native {
@@ -23,6 +29,8 @@ mod native {
     #[pymodule_export]
     use crate::arrival::{arrival, minutes_in, to_minutes};
     #[pymodule_export]
+    use crate::description::study_defaults;
+    #[pymodule_export]
     use crate::ground::{cells_of, compass, ground_sizes, is_same_system, meters_a_minute, wraps};
     #[pymodule_export]
     use crate::questions::{deadline, erode, escape, flood, solve, spread, spread_open};
@@ -31,7 +39,9 @@ mod native {
     #[pymodule_export]
     use crate::routes::Routes;
     #[pymodule_export]
-    use crate::study::{compare, evacuate, study_defaults, travel};
+    use crate::study::{compare, evacuate, travel};
+    #[pymodule_export]
+    use crate::units::{axis_role, coordinate_factor, height_unit, meters_in, spacing};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -38,13 +38,10 @@ impl Study {
 #[pymethods]
 impl Study {
     fn summary(&self) -> String {
+        let warnings = &self.presentation.warnings;
         match &self.answer {
-            Answer::Evacuation(evacuation) => {
-                sandtide_draw::summary_json(evacuation, &self.presentation.warnings)
-            }
-            Answer::Travel(travel) => {
-                sandtide_draw::travel_json(travel, &self.presentation.warnings)
-            }
+            Answer::Evacuation(evacuation) => evacuation.summary.to_json(warnings),
+            Answer::Travel(travel) => travel.summary.to_json(warnings),
         }
         .to_string()
     }

@@ -11,6 +11,18 @@ pub enum Error {
     #[error("the {name} cannot be {value}")]
     BadSetting { name: &'static str, value: f64 },
 
+    #[error("a study has no option `{0}`")]
+    NoSuchOption(String),
+
+    #[error(transparent)]
+    Json(#[from] serde_json::Error),
+
+    #[error("it is in format {0}, which a later version of sandtide wrote")]
+    LaterFormat(String),
+
+    #[error("an evacuation needs a hazard")]
+    NoHazard,
+
     #[error("a grid of {rows} x {cols} cells of {side:.3} m {}", match needed {
         Some(bytes) => format!("needs {:.1} GB, which is more than this process can have", bytes / 1e9),
         None => format!("is over the limit of {} cells", sandtide::MAX_CELLS),
@@ -34,6 +46,9 @@ pub enum Error {
     )]
     RefugeOutOfReach { goal: &'static str, name: String, limit: f64 },
 
+    #[error("{goal} {name} lies under a barrier, so no one can enter it")]
+    RefugeUnderBarrier { goal: &'static str, name: String },
+
     #[error(
         "there is no refuge `{0}` to leave out; one without a name goes by its number, and spared ground always stays"
     )]
@@ -48,8 +63,8 @@ pub enum Error {
     #[error("{table} lacks {count} of the classes in {layer}: {listed}")]
     MissingClasses { table: String, layer: String, count: usize, listed: String },
 
-    #[error("`{0}` is neither a factor from 0 to 2 nor one of {names}", names = crate::cover::names())]
-    BadFactor(String),
+    #[error("`{text}` is neither a factor from 0 to 2 nor one of {names}")]
+    BadFactor { text: String, names: String },
 
     #[error("class {0} already has another factor")]
     ClassTwice(i64),

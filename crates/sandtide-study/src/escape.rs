@@ -4,9 +4,15 @@ use geo::Coord;
 use sandtide::Engine;
 use sandtide_geo::Pixel;
 
-use crate::settings::minutes_for;
-use crate::ways::{Approach, Stop, Trip, Walk};
-use crate::{Departure, Error, Group, Note, Result, Scene, Status};
+use crate::description::study::Departure;
+use crate::error::{Error, Result};
+use crate::evacuation::status::Status;
+use crate::exposure::exposed::Walk;
+use crate::exposure::person::{Approach, Person};
+use crate::note::Note;
+use crate::scene::Scene;
+use crate::search::answers::{Search, Stop, Trip};
+use crate::units::{Meters, Minutes};
 
 /// What becomes of one person.
 #[derive(Debug)]
@@ -15,10 +21,10 @@ pub struct Escape {
     pub start: Pixel,
     /// [`Status::NoRoute`] means walled in, and [`Status::Trapped`] cut off.
     pub status: Status,
-    /// They must leave before this minute.
-    pub deadline: f64,
-    /// The meters of their straight walk to walkable ground, or `None` if there is none within reach.
-    pub moved: Option<f64>,
+    /// They must leave before this.
+    pub deadline: Minutes,
+    /// Their straight walk to walkable ground, or `None` if there is none within reach.
+    pub moved: Option<Meters>,
     /// The quickest way out, if they get out.
     pub way: Option<Way>,
 }
@@ -28,8 +34,8 @@ pub struct Escape {
 pub struct Way {
     /// From where they stand.
     pub stops: Vec<Stop>,
-    /// In meters.
-    pub length: f64,
+    /// On the ground.
+    pub length: Meters,
     /// The refuge's name.
     pub refuge: String,
     /// `None` if the hazard never comes to this route.
@@ -39,106 +45,95 @@ pub struct Way {
 /// Where a route is least ahead of the hazard.
 #[derive(Clone, Copy, Debug)]
 pub struct Tightest {
-    /// In the hazard's system.
+    /// In the study's system.
     pub position: Coord,
-    /// The minute at which they are there.
-    pub time: f64,
-    /// The minutes to spare.
-    pub spare: f64,
+    /// When they are there.
+    pub time: Minutes,
+    /// How far ahead they are.
+    pub spare: Minutes,
 }
 
 impl Scene {
-    /// The position of its people, if they are all at one point.
-    pub fn only_point(&self) -> Result<Coord> {
-        match self.groups() {
-            [only] => Ok(only.position),
-            groups => Err(Error::NotOnePoint {
-                layer: self.names.people.clone().unwrap_or_default(),
-                count: groups.len(),
-            }),
-        }
-    }
-
-    /// Finds the quickest way out from a position in the hazard's system. The deadline and the status are
-    /// those that [`evacuate`](Self::evacuate) gives someone there.
-    pub fn escape(
-        &self,
-        start: Coord,
-        departure: Departure,
-        engine: &Engine,
-        notes: &mut Vec<Note>,
-    ) -> Result<Escape> {
-        departure.check()?;
-        let (site, ways) = (&self.site, self.ways());
-        let (person, start) = (Group::placed(start, site, ways), self.frame().to_pixel(start));
-        let walk = Walk::at(departure.speed);
-        let deadline = person.deadline(&ways.deadlines(site, walk, engine)?, walk, site, ways);
-        let in_shelter = person.deadline_in_shelter(walk, site);
-        let status = Status::of(in_shelter == f64::INFINITY, deadline, departure.delay);
-        let way = match (
-            person.shelter.filter(|_| departure.delay < in_shelter),
-            person.approach.filter(|_| status.survives()),
-        ) {
-            (Some(refuge), _) => {
-                Some(self.way(vec![Stop { pixel: start, time: departure.delay }], refuge, None))
-            }
-            (None, Some(approach)) => self.quickest(&person, approach, departure, engine)?,
-            (None, None) => None,
+    /// Finds the quickest way out for its people, who must all be at one point. The deadline and the status
+    /// are those that [`evacuate`](Self::evacuate) gives them.
+    pub fn escape(&self, engine: &Engine, notes: &mut Vec<Note>) -> Result<Escape> {
+        let gates = self.gates().ok_or(Error::NoHazard)?;
+        let [person] = &self.persons[..] else {
+            let layer = self.description.people.people.as_ref().map(|input| input.name.clone());
+            return Err(Error::NotOnePoint {
+                layer: layer.unwrap_or_default(),
+                count: self.persons.len(),
+            });
         };
-        if let Some(Way { stops, .. }) = &way {
-            let used = stops
-                .iter()
-                .enumerate()
-                .map(|(index, stop)| (stop.pixel, index + 1 == stops.len()));
-            site.hazard.note_unknown_ground(used, self.frame(), notes);
+        let Departure { delay, speed } = self.departure_of(0);
+        let search = &*self.search(engine);
+        let walk = Walk::at(speed);
+        let (deadline, status) = self.fate(0, &search.deadlines(walk)?, walk);
+        let trip = match (person.shelter, person.approach) {
+            (Some(refuge), _) if delay < person.deadline_in_shelter(walk, &self.exposure) => {
+                Some(Trip {
+                    stops: vec![Stop { pixel: person.pixel, time: delay }],
+                    spares: Vec::new(),
+                    refuge,
+                })
+            }
+            (_, Some(approach)) if status.survives() => self.quickest(person, approach, search)?,
+            _ => None,
+        };
+        if let Some(Trip { stops, .. }) = &trip {
+            let steps = stops.array_windows().map(|[from, to]| [from.pixel, to.pixel]);
+            gates.note_unknown_ground(steps, self.frame(), notes);
         }
-        Ok(Escape { start, status, deadline, moved: person.moved(), way })
+        let way = trip.map(|trip| self.way_of(trip));
+        Ok(Escape { start: person.pixel, status, deadline, moved: person.moved(), way })
     }
 
+    /// From their home.
     fn quickest(
         &self,
-        person: &Group,
+        person: &Person,
         approach: Approach,
-        departure: Departure,
-        engine: &Engine,
-    ) -> Result<Option<Way>> {
-        let (site, ways, walk) =
-            (&self.site, self.ways(), minutes_for(approach.meters, departure.speed));
-        let search =
-            |depart| ways.quickest(site, approach.foothold, depart, departure.speed, engine);
-        // The status comes from the deadline, and the two searches may round a near tie differently.
-        let depart = departure.delay + walk;
-        let trip = search(depart)?
-            .map_or_else(|| search(depart - 1e-9 * (1.0 + depart)), |trip| Ok(Some(trip)))?;
-        let Some(Trip { mut stops, tightest, end }) = trip else { return Ok(None) };
-        let mut tight = Vec::from_iter(tightest.map(|(index, spare)| (stops[index], spare)));
-        let home = Stop { pixel: self.frame().to_pixel(person.position), time: departure.delay };
-        for (share, gate) in person.gates(approach, site, ways) {
+        search: &dyn Search,
+    ) -> Result<Option<Trip>> {
+        let Departure { delay, speed } = self.departure_of(0);
+        let straight = approach.meters / speed;
+        let depart = delay + straight;
+        let mut found = search.quickest(approach.location, depart, speed)?;
+        if found.is_none() {
+            // The status comes from the deadline, and the two searches may round a near tie differently.
+            found = search.quickest(
+                approach.location,
+                Minutes(depart.0 - 1e-9 * (1.0 + depart.0)),
+                speed,
+            )?;
+        }
+        let Some(mut trip) = found else { return Ok(None) };
+        let on_the_way = self.exposure.threat.gates_on(person.leg(approach));
+        for (share, gate) in [(0.0, person.gate)].into_iter().chain(on_the_way) {
             let stop = Stop {
-                pixel: home.pixel.toward(stops[0].pixel, share),
-                time: home.time + share * walk,
+                pixel: person.pixel.toward(approach.to, share),
+                time: delay + straight * share,
             };
-            tight.extend(gate.is_finite().then_some((stop, gate - stop.time)));
+            trip.spares.extend(gate.is_finite().then_some((stop, gate - stop.time)));
         }
-        if approach.meters > 0.0 {
-            stops.insert(0, home);
+        if approach.meters > Meters::ZERO {
+            trip.stops.insert(0, Stop { pixel: person.pixel, time: delay });
         }
-        stops.dedup_by_key(|stop| stop.pixel);
-        let tightest = tight.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
-        Ok(ways
-            .refuge_of(end, Walk::at(departure.speed))
-            .map(|refuge| self.way(stops, refuge, tightest)))
+        trip.stops.dedup_by_key(|stop| stop.pixel);
+        Ok(Some(trip))
     }
 
-    fn way(&self, stops: Vec<Stop>, refuge: u32, tightest: Option<(Stop, f64)>) -> Way {
+    fn way_of(&self, Trip { stops, spares, refuge }: Trip) -> Way {
+        let tightest = spares.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        let tightest = tightest.map(|(stop, spare)| Tightest {
+            position: self.frame().to_coord(stop.pixel),
+            time: stop.time,
+            spare,
+        });
         Way {
-            length: self.sizes().length(stops.iter().map(|stop| stop.pixel)),
-            refuge: self.refuge_names()[refuge as usize].clone(),
-            tightest: tightest.map(|(stop, spare)| Tightest {
-                position: self.frame().to_coord(stop.pixel),
-                time: stop.time,
-                spare,
-            }),
+            length: Meters(self.ground().sizes().length(stops.iter().map(|stop| stop.pixel))),
+            refuge: self.refuges()[refuge].name.clone(),
+            tightest,
             stops,
         }
     }

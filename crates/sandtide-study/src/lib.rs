@@ -2,89 +2,94 @@
 //!
 //! This library serves the `sandtide` command, and its interface may change in any release.
 //!
-//! [`Layers`] and [`Settings`] make a [`Scene`], which answers any number of questions:
-//! [`Scene::evacuate`] for everyone, [`Scene::escape`] for one person, and [`Scene::travel`] without a hazard.
-//! All times are minutes.
+//! A [`Description`] and its [`Layers`] make a [`Town`], which knows no hazard. Each [`Hazard`] on that makes a
+//! [`Scene`], which is asked [`Scene::evacuate`] for everyone, or [`Scene::escape`] for one person. A scene
+//! without a hazard is asked [`Scene::travel`].
 //!
 //! ```
 //! use sandtide::{Cell, Engine, Grid};
 //! use sandtide_geo::{Layer, Place, Raster};
-//! use sandtide_study::{Departure, Layers, Scene, Settings};
+//! use sandtide_study::{Description, Hazard, Layers, Minutes, Scene, Town};
 //!
-//! let hazard = Raster::bare(Grid::from_rows(&[[9.0, 5.0, 0.0]])?);
+//! let notes = &mut Vec::new();
+//! let mut description = Description::default();
+//! description.hazard.delay = Minutes(4.0);
+//! let mut hazard = |times: [f64; 3]| {
+//!     Hazard::new(Layer::Raster(Raster::bare(Grid::from_rows(&[times])?)), &description, notes)
+//! };
+//! let (late, early) = (hazard([9.0, 5.0, 0.0])?, hazard([9.0, 3.0, 0.0])?);
 //! let layers = Layers {
 //!     safe: vec![Place::Cell(Cell::new(0, 2))],
 //!     people: Some(Place::Cell(Cell::new(0, 0))),
-//!     ..Layers::new(Layer::Raster(hazard))
+//!     ..Layers::default()
 //! };
-//! let (engine, notes) = (&Engine::default(), &mut Vec::new());
-//! let scene = Scene::new(layers, Settings::default(), notes)?;
-//! for (delay, trapped) in [(4.0, 0.0), (5.0, 1.0)] {
-//!     let evacuation = scene.evacuate(Departure { delay, ..Departure::default() }, engine, notes)?;
-//!     assert_eq!(evacuation.summary.trapped(), trapped);
+//! let town = Town::new(layers, Some(&late), &description, notes)?;
+//! for (hazard, trapped) in [(late, 0.0), (early, 1.0)] {
+//!     let scene = Scene::new(town.clone(), Some(hazard), description.clone(), notes)?;
+//!     assert_eq!(scene.evacuate(&Engine::default(), notes)?.summary.trapped(), trapped);
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod arrival;
-mod assignment;
-mod barriers;
 mod capacity;
 mod closures;
-mod columns;
-mod cover;
-mod departures;
+mod description;
 mod error;
 mod escape;
 mod evacuate;
 mod evacuation;
-mod extent;
-mod grid;
+mod exposure;
+mod geometry;
+mod ground;
 mod hazard;
 mod layers;
-mod lists;
-mod loads;
-mod network;
 mod note;
-mod patch;
-mod paths;
 mod people;
-mod plan;
-mod plane;
-mod queue;
 mod refuges;
-mod roads;
-mod runs;
 mod scene;
-mod sets;
-mod settings;
-mod shapes;
-mod site;
+mod search;
 mod sites;
-mod sources;
-mod status;
 mod summary;
+mod support;
+mod town;
 mod travel;
-mod ways;
+mod units;
 
-pub use arrival::{Arrival, FirstArrival};
-pub use closures::{Closure, Closures};
-pub use cover::{Classes, Cover, LandCover};
+pub use description::input::{Input, Source, TableRow};
+pub use description::options::{
+    Corners, GroundOptions, HazardOptions, PeopleOptions, PlanOptions, ReadingOptions,
+    ReportOptions, SPEEDS, TravelOptions, positive,
+};
+pub use description::study::{Departure, Description, Question, Role};
 pub use error::{Error, Result};
 pub use escape::{Escape, Tightest, Way};
-pub use evacuation::{CellOutcome, Evacuation, Measure, Outcome, Share};
-pub use layers::{LayerNames, Layers, REFUGE_COLUMNS, ROAD_COLUMNS};
-pub use loads::Street;
+pub use evacuation::answer::Evacuation;
+pub use evacuation::cells::{CellOutcome, Measure};
+pub use evacuation::loads::Load;
+pub use evacuation::outcome::{NO_PLACE, Outcome, Share};
+pub use evacuation::paths::PathStop;
+pub use evacuation::status::Status;
+pub use geometry::runs::{Runs, Span};
+pub use ground::cover::{Classes, Cover, LandCover};
+pub use ground::roads::access::{class_of, may_pass, may_walk};
+pub use ground::roads::layer::{Road, is_road_column};
+pub use ground::roads::speeds::RoadSpeeds;
+pub use ground::terrain::{Ground, Link};
+pub use hazard::arrival::{Arrival, FirstArrival};
+pub use hazard::times::Hazard;
+pub use layers::given::{Closures, Layers};
 pub use note::{Distance, Note};
-pub use paths::PathStop;
-pub use people::{Group, People};
-pub use plan::{Plan, Zone};
-pub use roads::RoadSpeeds;
-pub use runs::{Runs, Span};
+pub use people::groups::{Group, People};
+pub use refuges::kept::Refuge;
 pub use scene::Scene;
-pub use settings::{Departure, SPEEDS, Settings};
-pub use sites::{Site, Sites};
-pub use status::Status;
-pub use summary::{Moves, Summary};
-pub use travel::{BANDS, Band, Travel};
-pub use ways::{Spot, Stop};
+pub use search::answers::Stop;
+pub use summary::record::{CellSize, Grid, Hash, Record};
+pub use summary::study::{
+    AtDelay, AtSpeed, BusiestStreet, ByStatus, Closure, FORMAT, Moves, RefugeUse, Sent, Site,
+    Summary, Zone,
+};
+pub use summary::travel::{Band, Nearest, TravelSummary};
+pub use support::ids::{NodeId, RefugeId, StopId, Waypoint};
+pub use town::Town;
+pub use travel::Travel;
+pub use units::{Meters, Minutes, Speed};

@@ -45,10 +45,15 @@ pub enum Note {
     /// {count} of the {all} barriers in {layer} close no walkable ground: the nearest to any, number {number}, is {distance}
     IdleBarriers { layer: String, count: usize, all: usize, number: usize, distance: Distance },
 
-    /// {goal} {name} was moved {meters:.0} m to walkable ground, and that last stretch is not counted
+    /// {count} of the {all} features in {layer} are closed to walkers by their tags, and are left out
+    ClosedToWalkers { layer: String, count: usize, all: usize },
+
+    /// {goal} {name} lies {meters:.0} m from walkable ground, and that last stretch is walked straight
     RefugeMoved { goal: &'static str, name: String, meters: f64 },
-    /// {count} {goal}s were moved to walkable ground, {name} the farthest at {meters:.0} m, and that last stretch is not counted
+    /// {count} {goal}s lie off walkable ground, {name} the farthest at {meters:.0} m, and that last stretch is walked straight
     RefugesMoved { goal: &'static str, count: usize, name: String, meters: f64 },
+    /// {goal}s that lie under a barrier are left out: {count}, the first being {name}
+    RefugesUnderBarriers { goal: &'static str, count: usize, name: String },
     /// {goal}s with no walkable ground within {limit} m are left out: {count}, the first being {name}
     RefugesOutOfReach { goal: &'static str, count: usize, name: String, limit: f64 },
 
@@ -84,6 +89,7 @@ impl Note {
             Self::Geo(note) => note.severity(),
             Self::BareHazard { .. }
             | Self::RowsCountAsOne { .. }
+            | Self::ClosedToWalkers { .. }
             | Self::SpeedsRounded { .. }
             | Self::RoadsHavePolygons { .. } => Severity::Remark,
             _ => Severity::Warning,

@@ -5,147 +5,121 @@ use std::sync::Arc;
 use sandtide::Engine;
 use sandtide_geo::{Rows, Statistics};
 
-use crate::evacuation::CellValues;
-use crate::paths::Paths;
-use crate::ways::{NONE, Routes, Walk};
-use crate::{Departure, Error, Evacuation, Note, Plan, Result, Scene, Summary};
-
-/// The minutes by which people and ground are counted, unless others are given.
-pub const BANDS: [f64; 3] = [15.0, 30.0, 60.0];
-const MOST_BANDS: usize = 12;
+use crate::description::study::Question;
+use crate::error::Result;
+use crate::evacuation::answer::Evacuation;
+use crate::evacuation::cells::{CellValues, draw_deadlines, draw_first_waypoints, draw_walks};
+use crate::evacuation::outcome::Outcome;
+use crate::evacuation::paths::Paths;
+use crate::evacuation::totals::{self, total};
+use crate::exposure::exposed::Walk;
+use crate::note::Note;
+use crate::scene::Scene;
+use crate::search::answers::Routes;
+use crate::summary::study::Summary;
+use crate::summary::travel::{Band, Nearest, TravelSummary};
+use crate::support::ids::{RefugeId, Waypoint};
+use crate::units::Minutes;
 
 /// How far everyone is from the nearest of some places.
 pub struct Travel {
-    /// An evacuation from no hazard, whose refuges are the places and whose walks are the times.
+    /// Everyone's trip, in which the places are the refuges and there is no hurry.
     pub trips: Evacuation,
-    /// The shortest first.
-    pub bands: Vec<Band>,
-    /// For each drawn cell, the position of its place.
-    places: Vec<u32>,
-}
-
-/// What lies within some time of a place.
-#[derive(Clone, Copy, Debug)]
-pub struct Band {
-    /// The most that it takes.
-    pub minutes: f64,
-    /// Those who need no more.
-    pub people: f64,
-    /// The same for walkable ground, in square meters.
-    pub area: f64,
+    /// The totals.
+    pub summary: TravelSummary,
+    /// For each drawn cell.
+    places: Vec<Option<RefugeId>>,
 }
 
 impl Scene {
-    /// Finds the time from everywhere to the nearest of its safe places, in one search.
-    pub fn travel(
-        self: &Arc<Self>,
-        speed: f64,
-        bands: &[f64],
-        engine: &Engine,
-        notes: &mut Vec<Note>,
-    ) -> Result<Travel> {
-        let (site, ways, departure, walk) =
-            (&self.site, self.ways(), Departure { delay: 0.0, speed }, Walk::at(speed));
-        departure.check()?;
-        let bands = checked(bands)?;
-        let (walks, next) = ways.nearest(site, speed, engine)?;
-        let is_reached = |&minutes: &f64| {
-            if minutes < f64::INFINITY { f64::INFINITY } else { f64::NEG_INFINITY }
-        };
-        let routes = Routes { deadlines: walks.iter().map(is_reached).collect(), walks, next };
-        let (mut paths, mut outcomes) =
-            (Paths::new(ways.spot_count()), vec![crate::Outcome::default(); self.groups().len()]);
-        self.send(
-            &Vec::from_iter(0..outcomes.len()),
-            (&routes, walk),
-            departure,
-            &mut outcomes,
-            &mut paths,
-        );
-        self.time_walks(&routes.walks, departure, &mut outcomes);
+    /// Finds the time from everywhere to the nearest of its places, in one search.
+    pub fn travel(self: &Arc<Self>, engine: &Engine, notes: &mut Vec<Note>) -> Result<Travel> {
+        let walk = Walk::at(self.description.ground.speed);
+        let routes = self.search(engine).nearest(walk.speed)?;
+        let mut outcomes = vec![Outcome::default(); self.groups().len()];
+        let mut paths = Paths::new(self);
+        paths.send(&Vec::from_iter(0..outcomes.len()), &routes, walk, |group, outcome| {
+            outcomes[group] = outcome
+        });
+        self.time_walks(&routes.walks, &mut outcomes);
         self.note_no_route(&outcomes, notes);
 
-        let mut cells = self.draw(&routes, walk);
-        let places = self.nearest_places(&routes, &cells, walk);
-        let Routes { deadlines, walks, next } = routes;
-        cells.deadlines = ways
-            .draw(deadlines, &|deadlines, foothold| ways.deadline_at(deadlines, foothold, walk));
-        cells.walks = ways.draw(walks, &|walks, foothold| ways.walk_at(walks, foothold, speed));
-        cells.needed_speeds = vec![None; cells.walks.len()];
-        let summary = Summary::new(self, departure, &outcomes, &cells);
-        let trips = Evacuation {
+        let first_waypoints = draw_first_waypoints(&routes, walk, &self.exposure);
+        let mut places = self.nearest_places(&routes, walk);
+        if self.ground().walks_lines() {
+            places = first_waypoints.iter().map(|&waypoint| places[waypoint]).collect();
+        }
+        let deadlines = draw_deadlines(routes.deadlines, walk, &self.exposure);
+        let walks = draw_walks(routes.walks, walk.speed, &self.exposure);
+        let needed_speeds = vec![None; walks.len()];
+        let mut trips = Evacuation {
             scene: Arc::clone(self),
-            departure,
             outcomes,
-            summary,
-            streets: Vec::new(),
-            plan: Plan::default(),
-            parts: None,
+            summary: Summary::default(),
+            loads: Vec::new(),
             stops: paths.stops,
-            cells,
-            next,
+            parts: None,
+            cells: CellValues {
+                deadlines,
+                walks,
+                needed_speeds,
+                first_waypoints,
+                saves: Vec::new(),
+            },
+            routes: routes.tree,
         };
-        Ok(Travel {
-            bands: bands.into_iter().map(|minutes| trips.band(minutes)).collect(),
-            trips,
-            places,
-        })
+        trips.summary = totals::add_up(&trips, Question::Travel, None);
+        Ok(Travel { summary: summarize(&trips), trips, places })
     }
 
-    /// Follows each cell's route only as far as a spot whose place is known.
-    fn nearest_places(&self, routes: &Routes, cells: &CellValues, walk: Walk) -> Vec<u32> {
-        let (ways, mut passed) = (self.ways(), Vec::new());
-        let mut places = vec![NONE; ways.spot_count()];
-        for start in (0..places.len()).filter(|&spot| routes.walks[spot] < f64::INFINITY) {
-            let mut spot = start;
-            while places[spot] == NONE && routes.next[spot] != NONE {
-                passed.push(spot);
-                spot = routes.next[spot] as usize;
+    /// For each waypoint. Each route is followed only as far as one whose place is known.
+    fn nearest_places(&self, routes: &Routes, walk: Walk) -> Vec<Option<RefugeId>> {
+        let mut places = vec![None; routes.walks.len()];
+        let mut passed = Vec::new();
+        for start in Waypoint::all(places.len()).filter(|&own| routes.walks[own].is_finite()) {
+            let mut last = start;
+            while let (None, Some(next)) = (places[last], routes.tree.next[last]) {
+                passed.push(last);
+                last = next;
             }
-            let place = if places[spot] == NONE {
-                ways.refuge_of(spot as u32, walk).unwrap_or(NONE)
-            } else {
-                places[spot]
-            };
-            passed.drain(..).chain([spot]).for_each(|spot| places[spot] = place);
+            let place = places[last].or_else(|| routes.tree.refuge_at(last, walk, &self.exposure));
+            for waypoint in passed.drain(..).chain([last]) {
+                places[waypoint] = place;
+            }
         }
-        if self.walks_lines() {
-            cells.first_spots.iter().map(|&spot| places[spot as usize]).collect()
-        } else {
-            places
-        }
+        places
     }
 }
 
-fn checked(bands: &[f64]) -> Result<Vec<f64>> {
-    if let Some(&value) = bands.iter().find(|minutes| !(0.0..1e12).contains(*minutes)) {
-        return Err(Error::BadSetting { name: "band", value });
-    }
-    if !(1..=MOST_BANDS).contains(&bands.len()) {
-        return Err(Error::BadSetting {
-            name: "number of bands, which is from 1 to 12,",
-            value: bands.len() as f64,
-        });
-    }
-    let mut bands = bands.to_vec();
-    bands.sort_by(f64::total_cmp);
-    bands.dedup();
-    Ok(bands)
-}
-
-impl Evacuation {
-    fn band(&self, minutes: f64) -> Band {
-        let people = self
-            .people()
-            .filter(|(_, outcome)| outcome.walk <= minutes)
-            .fold(0.0, |sum, (group, _)| sum + group.count);
-        let cells = self.cells().filter(|(_, own)| own.walk <= minutes);
+fn summarize(trips: &Evacuation) -> TravelSummary {
+    let summary = &trips.summary;
+    let of_people = |count: f64| summary.people.map(|_| count);
+    let band = |minutes: Minutes| {
+        let people = trips.people().filter(|(_, outcome)| outcome.walk <= minutes);
+        let cells = trips.cells().filter(|(_, own)| own.walk <= minutes);
         Band {
             minutes,
-            people,
-            area: cells
-                .fold(0.0, |sum, (cell, _)| sum + self.scene.sizes().in_row(cell.row).area()),
+            people: of_people(total(people.map(|(group, _)| group.count))),
+            area_m2: total(
+                cells.map(|(cell, _)| trips.scene.ground().sizes().in_row(cell.row).area()),
+            ),
         }
+    };
+    let mut bands = trips.scene.description.travel.bands.clone();
+    bands.sort_by(Minutes::total_cmp);
+    bands.dedup();
+    let places = summary.refuges.iter();
+    TravelSummary {
+        format: summary.format,
+        people: summary.people,
+        people_by_place: places
+            .map(|own| Nearest { place: own.name.clone(), people: of_people(own.people) })
+            .collect(),
+        within: bands.into_iter().map(band).collect(),
+        no_route: summary.trapped,
+        moved_people: summary.moved_people,
+        moved_places: summary.moved_refuges,
+        record: summary.record.clone(),
     }
 }
 
@@ -161,11 +135,11 @@ impl Travel {
     }
 
     fn number_at(&self, index: usize) -> f64 {
-        if self.places[index] == NONE { f64::NAN } else { f64::from(self.places[index] + 1) }
+        self.places[index].map_or(f64::NAN, |place| (place.index() + 1) as f64)
     }
 
     /// The position among the bands of the first that holds a time, or their count.
-    pub fn band_of(&self, minutes: f64) -> usize {
-        self.bands.partition_point(|band| band.minutes < minutes)
+    pub fn band_of(&self, walk: Minutes) -> usize {
+        self.summary.within.partition_point(|band| band.minutes < walk)
     }
 }

@@ -9,9 +9,9 @@ use sandtide_draw::advice::coordinates;
 use sandtide_draw::{Presentation, on_map, words};
 use sandtide_files::study::{Run, Sink, write_study};
 use sandtide_files::{Held, Inputs};
-use sandtide_flags::{EvacuateOptions, MapOptions, Shell, advice};
+use sandtide_flags::{EvacuateFlags, MapOptions, Shell, advice};
 use sandtide_geo::{Budget, Pixel};
-use sandtide_study::{Evacuation, Status};
+use sandtide_study::Evacuation;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use zip::ZipWriter;
@@ -28,7 +28,7 @@ const FOLDER: &str = "study";
 #[command(no_binary_name = true, disable_help_flag = true, args_override_self = true)]
 struct Flags {
     #[command(flatten)]
-    study: EvacuateOptions,
+    study: EvacuateFlags,
     #[command(flatten)]
     map: MapOptions,
 }
@@ -96,11 +96,11 @@ impl Studies {
         });
         let inputs = &mut Inputs::in_memory(map.reading(BUDGET), self.files.clone());
         let notes = &mut Vec::new();
-        let (evacuation, basemap) = study.ask(&mut Run { inputs, engine, notes })?;
+        let (evacuation, basemap) = Run { inputs, engine, notes }.evacuate(study.description())?;
         Ok(Solved {
             scenario: scenario.clone(),
             evacuation,
-            presentation: study.results.presentation(basemap, notes),
+            presentation: Presentation { basemap, warnings: advice::warnings(notes) },
             notes: advice::lines(notes).collect(),
         })
     }
@@ -108,11 +108,9 @@ impl Studies {
     pub fn view(&mut self, scenario: &Scenario) -> Result<Value> {
         let Solved { evacuation, presentation, notes, .. } = self.solved(scenario)?;
         let summary = &evacuation.summary;
-        let areas = Status::ALL.into_iter().zip(summary.area_by_status);
-        let lost = areas.filter(|(status, _)| !status.survives()).map(|(_, area)| area).sum();
         let (trapped, unit) = match summary.people {
             Some(_) => (words::count(summary.trapped()), "people"),
-            None => (words::hectares(lost), "hectares"),
+            None => (words::hectares(summary.area_m2_by_status.lost()), "hectares"),
         };
         let report = sandtide_draw::report(evacuation, presentation)?;
         Ok(json!({ "trapped": trapped, "unit": unit, "notes": notes, "report": report }))
@@ -121,10 +119,10 @@ impl Studies {
     /// What lies at a position on the report's map, or nearest to it.
     pub fn locate(&mut self, scenario: &Scenario, [col, row]: [f64; 2]) -> Result<Value> {
         let scene = &self.solved(scenario)?.evacuation.scene;
-        let (frame, names) = (scene.frame(), scene.refuge_names());
+        let (frame, refuges) = (scene.frame(), scene.refuges());
         let picked = on_map(frame, Pixel { col, row });
         let place = |pixel| coordinates(frame.to_coord(pixel));
-        let road = (scene.nearest_road(picked))
+        let road = (scene.ground().nearest_road(picked))
             .map(|at| json!({ "place": place(at), "cellsAway": at.distance(picked) }));
         let within = frame.cell_at_pixel(picked).and_then(|cell| scene.refuge_cells().get(cell));
         let markers =
@@ -133,8 +131,8 @@ impl Studies {
             .chain(within.map(|refuge| (refuge as usize, 0.0)))
             .min_by(|a, b| a.1.total_cmp(&b.1));
         let refuge = nearest.map(|(refuge, distance)| {
-            let name = &names[refuge];
-            let namesakes = names.iter().filter(|other| *other == name).count();
+            let name = &refuges[refuge].name;
+            let namesakes = refuges.iter().filter(|other| other.name == *name).count();
             json!({ "name": name, "label": words::refuge(name), "count": namesakes, "cellsAway": distance })
         });
         let here = frame.cell_at_pixel(picked).map(|_| place(picked));
@@ -145,10 +143,8 @@ impl Studies {
     pub fn best_site(&mut self, scenario: &Scenario) -> Result<Value> {
         let asking =
             Scenario { more: format!("{} --add-refuges 1", scenario.more), ..scenario.clone() };
-        let sites = self.solved(&asking)?.evacuation.plan.sites.as_ref();
-        Ok(json!(
-            sites.and_then(|sites| sites.chosen.first()).map(|site| coordinates(site.position))
-        ))
+        let sites = self.solved(&asking)?.evacuation.summary.sites.as_ref();
+        Ok(json!(sites.and_then(|sites| sites.first()).map(|site| coordinates(site.position()))))
     }
 
     pub fn zip(

@@ -13,9 +13,12 @@ use crate::job::{self, Job, Report};
     after_help = help::example("sandtide demo -o town\n  sandtide evacuate --hazard town/arrival.tif --roads town/roads.geojson \\\n      --safe town/refuges.csv --people town/residents.csv --delay 12min -o later\n  sandtide compare town later -o page.html")
 )]
 pub struct Compare {
-    /// Folders that `evacuate` wrote. Each is measured against the first
-    #[arg(value_name = "DIR", num_args = 2.., required = true)]
-    folders: Vec<PathBuf>,
+    /// A folder that `evacuate` wrote
+    #[arg(value_name = "DIR")]
+    first: PathBuf,
+    /// Others, each of which is measured against it
+    #[arg(value_name = "DIR", required = true)]
+    others: Vec<PathBuf>,
     /// A page with the table, the curves together, and a map of each change
     #[arg(short, long, value_name = "PAGE.html")]
     output: Option<PathBuf>,
@@ -30,8 +33,9 @@ impl Compare {
     }
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
+        let folders = [std::slice::from_ref(&self.first), &self.others].concat();
         let comparison =
-            study::compare(&self.folders, self.output.as_deref(), &mut job.inputs, &mut job.notes)?;
+            study::compare(&folders, self.output.as_deref(), &mut job.inputs, &mut job.notes)?;
         let rows = comparison.table();
         let width = |column: usize| {
             rows.iter()

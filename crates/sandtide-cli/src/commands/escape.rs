@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use sandtide_draw::words::{self, minutes};
 use sandtide_draw::{Map, WALL};
-use sandtide_files::{Note, Outputs, Source};
-use sandtide_flags::{MapOptions, PLACES_HELP, StudyOptions, place};
+use sandtide_files::Outputs;
+use sandtide_flags::{EscapeFlags, MapOptions, PLACES_HELP};
 use sandtide_formats::encode::RouteFile;
 use sandtide_geo::Resampling;
-use sandtide_study::{self as study, Departure, Scene, Status};
+use sandtide_study::{self as study, Minutes, Scene, Status};
 use serde_json::{Value, json};
 
 use crate::job::{self, Job, Report};
@@ -17,11 +17,8 @@ use crate::{help, picture};
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{}", help::example("sandtide demo -o town\n  sandtide escape --hazard town/arrival.tif --roads town/roads.geojson --safe town/refuges.csv \\\n      --start cell:60,60 -o route.geojson")))]
 pub struct Escape {
-    /// Where the person stands
-    #[arg(long, value_name = "PLACE", value_parser = place, allow_hyphen_values = true)]
-    start: Source,
     #[command(flatten)]
-    study: StudyOptions,
+    flags: EscapeFlags,
     /// The route: GeoJSON with the time at each point, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -35,19 +32,9 @@ impl Escape {
     }
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
-        let ((mut request, settings), departure) = (self.study.request(), self.study.departure());
-        request.people = Some(self.start.clone());
-        let scene = job.study().scene(request, settings)?;
-        // Nobody is counted here.
-        job.notes.retain(|note| {
-            !matches!(
-                note,
-                Note::Study(study::Note::RowsCountAsOne { .. } | study::Note::CountsIgnored { .. })
-            )
-        });
-        let escape = job
-            .noting(|engine, notes| scene.escape(scene.only_point()?, departure, engine, notes))?;
-        let (json, text) = (facts(&escape, departure), tell(&escape, &scene, departure));
+        let scene = job.study().scene(self.flags.description())?;
+        let escape = job.noting(|engine, notes| scene.escape(engine, notes))?;
+        let (json, text) = (facts(&escape, scene.description.hazard.delay), tell(&escape, &scene));
         if let Some(path) = &self.output {
             let mut outputs = job.outputs();
             if picture::is_picture(path) {
@@ -80,17 +67,23 @@ fn draw(
     outputs: &mut Outputs,
     job: &Job,
 ) -> Result<()> {
-    let (frame, roads) = (scene.frame(), scene.road_cells());
+    let (frame, ground) = (scene.frame(), scene.ground());
+    let roads = ground.road_cells();
     job.require_cells(frame.shape, 2 * size_of::<f64>())?;
-    let hazard = scene.hazard().resample(frame, Resampling::Earliest, &mut ())?;
-    let heights = scene
+    let hazard = scene.hazard().ok_or(study::Error::NoHazard)?;
+    let hazard = hazard.resample(frame, Resampling::Earliest, &mut ())?;
+    let heights = ground
         .elevation()
         .map(|raster| raster.resample(frame, Resampling::Bilinear, &mut ()))
         .transpose()?;
     // Where people keep to roads nearly all is wall, which would hide the hazard.
-    let shows_walls = roads.is_none() || scene.settings().off_road.is_some();
+    let shows_walls = roads.is_none() || scene.description.ground.off_road.is_some();
     let time = |cell| {
-        if shows_walls && !scene.is_walkable(cell) { WALL } else { hazard[cell].min(f64::INFINITY) }
+        if shows_walls && !ground.is_walkable(cell) {
+            WALL
+        } else {
+            hazard[cell].min(f64::INFINITY)
+        }
     };
     let height = |cell| heights.as_ref().map_or(0.0, |heights| heights[cell]);
     let cells = |way: &study::Way| {
@@ -100,7 +93,7 @@ fn draw(
         title: "Escape",
         caption: &caption.replace('\n', " "),
         label: "Minute at which the hazard arrives",
-        sizes: Some(scene.sizes()),
+        sizes: Some(ground.sizes()),
         elevation: heights.as_ref().map(|_| &height as _),
         roads: roads.as_ref(),
         routes: &Vec::from_iter(escape.way.as_ref().map(cells)),
@@ -110,12 +103,12 @@ fn draw(
     picture::stage(outputs, path, &map)
 }
 
-fn facts(escape: &study::Escape, departure: Departure) -> Value {
+fn facts(escape: &study::Escape, delay: Minutes) -> Value {
     let way = escape.way.as_ref();
     let tightest = way.and_then(|way| way.tightest);
     json!({
         "status": escape.status.name(),
-        "depart_min": departure.delay,
+        "depart_min": delay,
         "deadline_min": escape.deadline,
         "arrival_min": way.and_then(|way| way.stops.last()).map(|stop| stop.time),
         "length_m": way.map(|way| way.length),
@@ -130,20 +123,24 @@ fn facts(escape: &study::Escape, departure: Departure) -> Value {
     })
 }
 
-fn tell(escape: &study::Escape, scene: &Scene, departure: Departure) -> String {
-    // Rounded down, so that the advice errs on the early side.
-    let (depart, deadline) =
-        (minutes(departure.delay), (escape.deadline * 10.0 + 1e-9).floor() / 10.0);
+/// To a tenth, so that advice errs on the early side.
+fn rounded_down(time: Minutes) -> Minutes {
+    Minutes((time.0 * 10.0 + 1e-9).floor() / 10.0)
+}
+
+fn tell(escape: &study::Escape, scene: &Scene) -> String {
+    let depart = minutes(scene.description.hazard.delay.0);
+    let deadline = rounded_down(escape.deadline);
     let Some(way) = &escape.way else {
         return match (escape.status, escape.moved) {
             (_, None) => format!(
                 "No route: walled in, with no walkable ground within reach in {} m.\n",
-                scene.settings().snap
+                scene.description.ground.snap
             ),
             (Status::NoRoute, _) => {
                 "No route: walled in. No way leads from here to safety at any time.\n".into()
             }
-            _ if escape.deadline <= 0.0 => format!(
+            _ if escape.deadline <= Minutes::ZERO => format!(
                 "No route: cut off by the hazard from the start. One had to leave before minute {deadline}.\n"
             ),
             _ => format!(
@@ -155,7 +152,7 @@ fn tell(escape: &study::Escape, scene: &Scene, departure: Departure) -> String {
     if escape.status == Status::Safe {
         return format!("The start is safe already, in {refuge}.\n");
     }
-    let arrival = minutes(way.stops[way.stops.len() - 1].time);
+    let arrival = minutes(way.stops[way.stops.len() - 1].time.0);
     let mut text = format!(
         "Leaving at minute {depart}, one arrives at minute {arrival}, after {:.0} m, at {refuge}.\n",
         way.length
@@ -169,8 +166,8 @@ fn tell(escape: &study::Escape, scene: &Scene, departure: Departure) -> String {
             .map(|at| if at.abs() > 360.0 { format!("{at:.0}") } else { format!("{at:.5}") });
         text += &format!(
             "The tightest point is at {x},{y}, at minute {}, with {} to spare.\n",
-            minutes(at.time),
-            words::duration((at.spare * 10.0 + 1e-9).floor() / 10.0)
+            minutes(at.time.0),
+            words::duration(rounded_down(at.spare))
         );
     }
     text

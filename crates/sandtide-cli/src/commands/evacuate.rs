@@ -1,8 +1,8 @@
 use anyhow::Result;
+use sandtide_draw::advice;
 use sandtide_draw::words::{self, count, premise};
-use sandtide_draw::{advice, summary_json};
 use sandtide_files::study::{self, Contents};
-use sandtide_flags::{EvacuateOptions, MapOptions, PLACES_HELP};
+use sandtide_flags::{EvacuateFlags, MapOptions, PLACES_HELP};
 use sandtide_study::{Evacuation, Status};
 
 use crate::help;
@@ -16,7 +16,7 @@ const CLOSURES_SHOWN: usize = 5;
 #[command(after_help = format!("{PLACES_HELP}\n\n{}", help::example("sandtide demo -o town\n  sandtide evacuate --hazard town/arrival.tif --roads town/roads.geojson \\\n      --safe town/refuges.csv --people town/residents.csv --delay 8min -o study")))]
 pub struct Evacuate {
     #[command(flatten)]
-    flags: EvacuateOptions,
+    flags: EvacuateFlags,
     #[command(flatten)]
     options: MapOptions,
 }
@@ -27,17 +27,14 @@ impl Evacuate {
     }
 
     pub fn compute(&self, job: &mut Job) -> Result<Report> {
-        let results = &self.flags.results;
-        study::check_folder(
-            &results.output,
-            Contents::Study { has_sites: self.flags.add_refuges.is_some() },
-            false,
-        )?;
-        let (evacuation, basemap) = self.flags.ask(&mut job.study())?;
+        let (description, folder) = (self.flags.description(), &self.flags.output);
+        let has_sites = description.plan.add_refuges.is_some();
+        study::check_folder(folder, Contents::Study { has_sites }, false)?;
+        let (evacuation, basemap) = job.study().evacuate(description)?;
         job.progress.stage("Writing");
-        let presentation = results.presentation(basemap, &job.notes);
-        study::save(&evacuation, &presentation, &results.output, job.outputs())?;
-        let finding = if evacuation.scene.people.is_some() {
+        let presentation = job.presentation(basemap);
+        study::save(&evacuation, &presentation, folder, job.outputs())?;
+        let finding = if evacuation.scene.people().is_some() {
             tell_people(&evacuation)
         } else {
             tell_areas(&evacuation)
@@ -46,15 +43,15 @@ impl Evacuate {
             "{finding}{}\n{}{}",
             words::hazard_range(&evacuation.scene),
             tell_plan(&evacuation),
-            tell_folder(&results.output)
+            tell_folder(folder)
         );
-        Ok(Report { text, json: summary_json(&evacuation, &presentation.warnings) })
+        Ok(Report { text, json: evacuation.summary.to_json(&presentation.warnings) })
     }
 }
 
 fn tell_people(evacuation: &Evacuation) -> String {
     let mut text = words::finding(evacuation).join(" ") + "\n";
-    let no_route = evacuation.summary.people_by_status[Status::NoRoute.index()];
+    let no_route = evacuation.summary.people_by_status.no_route;
     if no_route > 0.0 {
         let verb = if count(no_route) == "1" { "has" } else { "have" };
         text += &format!("Of the trapped, {} {verb} no route at any time.\n", count(no_route));
@@ -68,21 +65,16 @@ fn tell_people(evacuation: &Evacuation) -> String {
 }
 
 fn tell_plan(evacuation: &Evacuation) -> String {
-    let (plan, mut lines) = (&evacuation.plan, advice::from_plan(evacuation));
-    for site in plan
-        .sites
-        .iter()
-        .filter(|sites| sites.chosen.len() > 1)
-        .flat_map(|sites| &sites.chosen)
-        .take(ROWS_SHOWN)
-    {
+    let summary = &evacuation.summary;
+    let mut lines = advice::from_plan(evacuation);
+    for site in summary.sites.iter().filter(|sites| sites.len() > 1).flatten().take(ROWS_SHOWN) {
         lines.push(format!(
             "{:>9} saved by a refuge at {}",
             count(site.saves),
-            advice::coordinates(site.position)
+            advice::coordinates(site.position())
         ));
     }
-    for lost in plan.closures.iter().flatten().take(CLOSURES_SHOWN) {
+    for lost in summary.closures.iter().flatten().take(CLOSURES_SHOWN) {
         lines.push(format!(
             "{:>9} trapped without {}",
             count(lost.trapped),
@@ -93,13 +85,11 @@ fn tell_plan(evacuation: &Evacuation) -> String {
 }
 
 fn tell_areas(evacuation: &Evacuation) -> String {
-    let areas = Status::ALL
-        .iter()
-        .zip(evacuation.summary.area_by_status)
-        .map(|(status, area)| format!("{:>12.2} ha {}\n", area / 1e4, status.name()));
+    let areas = evacuation.summary.area_m2_by_status;
+    let line = |status: Status| format!("{:>12.2} ha {}\n", areas[status] / 1e4, status.name());
     format!(
         "{}, the ground divides like this (--people would count people):\n{}",
         premise(evacuation),
-        areas.collect::<String>()
+        Status::ALL.map(line).concat()
     )
 }

@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sandtide::LevelCurve;
 use sandtide::unit::Mask;
-use sandtide_files::{Note, Source};
-use sandtide_flags::{Connectivity, MapOptions, PLACES_HELP, place};
+use sandtide_files::Note;
+use sandtide_flags::{Connectivity, MapOptions, PLACES_HELP};
 use sandtide_formats::Storable;
 use sandtide_geo::{Backdrop, GroundSizes, Raster};
+use sandtide_study::{Source, positive};
 
 use crate::job::{self, Job, OpenNodata, Report, Times, Wording, blank_walls, in_terms_of};
 use crate::picture;
@@ -18,7 +19,7 @@ pub struct Flood {
     /// Ground heights. Nodata is a wall
     elevation: PathBuf,
     /// Where the water comes from, such as below:0 or nodata for the sea
-    #[arg(long, value_name = "PLACES", required = true, value_parser = place, allow_hyphen_values = true)]
+    #[arg(long, value_name = "PLACES", required = true, allow_hyphen_values = true)]
     from: Vec<Source>,
     /// The levels, or with --level the minutes: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
@@ -27,7 +28,7 @@ pub struct Flood {
     #[arg(long, value_name = "CURVE", allow_negative_numbers = true)]
     level: Option<String>,
     /// How fast the water's front moves [default: at once]
-    #[arg(long, value_name = "M/S", requires = "level", value_parser = sandtide_flags::positive)]
+    #[arg(long, value_name = "M/S", requires = "level", value_parser = positive)]
     speed: Option<f64>,
     /// The number of neighbors
     #[arg(long, value_name = "4|8", hide_possible_values = true, default_value = "8")]
@@ -59,7 +60,7 @@ impl Flood {
             size_of::<F>() * (2 + usize::from(self.speed.is_some())),
         )?;
         let sizes = self.speed.map(|_| GroundSizes::of(&land.frame, &mut job.notes)).transpose()?;
-        let from = job.regions(&self.from, Backdrop { base: &land, elevation: Some(&land) })?;
+        let from = job.regions(&self.from, Backdrop::new(&land, Some(&land)))?;
         let Raster { frame, values: mut elevation, .. } = land;
         let sources = job.mask(&{ from }, &frame)?;
         let nodata = OpenNodata::new(&self.from, &elevation)?;

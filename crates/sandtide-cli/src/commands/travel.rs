@@ -1,13 +1,7 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
-use sandtide_draw::travel_json;
 use sandtide_draw::words::{self, count, duration, hectares};
-use sandtide_files::Source;
-use sandtide_files::study::{self, Contents, RoadSpeedSource, SpeedTable};
-use sandtide_flags::{GroundOptions, MapOptions, PLACES_HELP, ResultOptions, place};
-use sandtide_geo::parse_duration;
-use sandtide_study::BANDS;
+use sandtide_files::study::{self, Contents};
+use sandtide_flags::{MapOptions, PLACES_HELP, TravelFlags};
 
 use crate::help;
 use crate::job::{self, Job, Report};
@@ -17,22 +11,8 @@ use crate::study::{tell_folder, tell_refuges};
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{}", help::example("sandtide demo -o town\n  sandtide travel --to town/refuges.csv --roads town/roads.geojson \\\n      --elevation town/elevation.tif --people town/residents.csv --bands 5,10,15 -o trips")))]
 pub struct Travel {
-    /// Where people go, such as clinics
-    #[arg(long, value_name = "PLACES", value_parser = place, allow_hyphen_values = true, required = true)]
-    to: Vec<Source>,
-    /// Count the people and the ground within each of these times
-    #[arg(long, value_name = "T,T,...", value_delimiter = ',', value_parser = parse_duration, default_values_t = BANDS)]
-    bands: Vec<f64>,
     #[command(flatten)]
-    ground: GroundOptions,
-    /// Each class of road with its speed, under a heading that names the unit, such as `speed (km/h)`
-    #[arg(long, value_name = "TABLE.csv", requires_all = ["roads", "road_column"])]
-    road_speeds: Option<PathBuf>,
-    /// The roads' column that holds their classes
-    #[arg(long, value_name = "NAME", requires = "road_speeds")]
-    road_column: Option<String>,
-    #[command(flatten)]
-    results: ResultOptions,
+    flags: TravelFlags,
     #[command(flatten)]
     options: MapOptions,
 }
@@ -43,31 +23,23 @@ impl Travel {
     }
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
-        let (results, speed) = (&self.results, self.ground.speed);
-        study::check_folder(&results.output, Contents::Travel, false)?;
-        let (mut request, settings) = results.added_to(self.ground.request());
-        request.safe = self.to.clone();
-        let table = self.road_speeds.clone().map(SpeedTable::File).zip(self.road_column.clone());
-        request.road_speeds =
-            table.map(|(table, column)| RoadSpeedSource { table, column, walking: speed });
-        let (travel, basemap) = job.study().travel(request, settings, speed, &self.bands)?;
+        let folder = &self.flags.output;
+        study::check_folder(folder, Contents::Travel, false)?;
+        let (travel, basemap) = job.study().travel(self.flags.description())?;
         job.progress.stage("Writing");
-        let presentation = results.presentation(basemap, &job.notes);
-        study::save_travel(&travel, &presentation, &results.output, job.outputs())?;
+        let presentation = job.presentation(basemap);
+        study::save_travel(&travel, &presentation, folder, job.outputs())?;
 
         let mut text = words::travel_finding(&travel).join(" ") + "\n";
-        for band in &travel.bands {
-            let amount = travel
-                .trips
-                .summary
-                .people
-                .map_or_else(|| format!("{} ha", hectares(band.area)), |_| count(band.people));
+        for band in &travel.summary.within {
+            let amount =
+                band.people.map_or_else(|| format!("{} ha", hectares(band.area_m2)), count);
             text += &format!("{amount:>9} within {}\n", duration(band.minutes));
         }
         text += &tell_refuges("They are nearest to these places:", &travel.trips);
         Ok(Report {
-            text: text + &tell_folder(&results.output),
-            json: travel_json(&travel, &presentation.warnings),
+            text: text + &tell_folder(folder),
+            json: travel.summary.to_json(&presentation.warnings),
         })
     }
 }

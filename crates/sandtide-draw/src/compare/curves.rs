@@ -1,5 +1,6 @@
 //! The studies' curves of the trapped by delay, in one chart.
 
+use sandtide_study::{AtDelay, Summary};
 use serde_json::{Value, json};
 
 use crate::words::{count, figure, round_step, ticks};
@@ -14,11 +15,10 @@ struct Curve<'a> {
 }
 
 /// From summaries with their names, in hundredths of the plot. `None` if no study has people.
-pub(super) fn chart<'a>(studies: impl Iterator<Item = (&'a Value, &'a String)>) -> Option<Value> {
-    let point = |point: &Value| Some((point["delay_min"].as_f64()?, point["people"].as_f64()?));
-    let curve = |(summary, name): (&Value, &'a String)| {
-        let points =
-            Vec::from_iter(summary["trapped_by_delay"].as_array()?.iter().filter_map(point));
+pub(super) fn chart<'a>(studies: impl Iterator<Item = (&'a Summary, &'a String)>) -> Option<Value> {
+    let point = |point: &AtDelay| (point.delay_min.0, point.trapped);
+    let curve = |(summary, name): (&Summary, &'a String)| {
+        let points = Vec::from_iter(summary.trapped_by_delay.iter().map(point));
         (!points.is_empty()).then_some(Curve { name, points })
     };
     let curves = Vec::from_iter(studies.filter_map(curve));

@@ -1,10 +1,14 @@
-//! What the studies were given that is not the same for all. Files are known only by their paths.
+//! What the studies were given that is not the same for all.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Value, json};
+use sandtide_study::Record;
+use serde_json::{Map, Value};
 
 use crate::words::figure;
+
+/// For an option that the release which wrote a study did not record.
+const UNRECORDED: &str = "unknown";
 
 pub(super) struct Difference {
     /// Its key in the summaries.
@@ -14,35 +18,59 @@ pub(super) struct Difference {
     is_file: bool,
 }
 
-pub(super) fn differences(summaries: &[&Value]) -> Vec<Difference> {
+pub(super) fn differences(records: &[&Record]) -> Vec<Difference> {
     let mut found = Vec::new();
-    for section in ["inputs", "settings", "grid"] {
-        let keys: BTreeSet<&String> = summaries
-            .iter()
-            .filter_map(|summary| summary[section].as_object())
-            .flat_map(|all| all.keys())
-            .collect();
-        for key in keys {
-            let values = Vec::from_iter(summaries.iter().map(|summary| {
-                summary[section].get(key).cloned().unwrap_or_else(|| before_it_was_recorded(key))
-            }));
-            if values.iter().any(|value| *value != values[0]) {
-                let name = if section == "inputs" && key == "people" { "people_file" } else { key };
-                found.push(Difference { name: name.into(), values, is_file: section == "inputs" });
-            }
+    for (key, values) in differing(records.iter().map(|record| record.inputs.clone())) {
+        let name = if key == "people" { "people_file".into() } else { key };
+        found.push(Difference { name, values, is_file: true });
+    }
+    found.extend(edits(records));
+    let settings = differing(records.iter().map(|record| record.settings.clone()));
+    let grids = differing(records.iter().map(|record| record.grid.entries()));
+    for (name, values) in settings.into_iter().chain(grids) {
+        found.push(Difference { name, values, is_file: false });
+    }
+    found
+}
+
+/// The keys whose values differ among the studies that recorded them.
+fn differing(sections: impl Iterator<Item = Map<String, Value>>) -> Vec<(String, Vec<Value>)> {
+    let sections = Vec::from_iter(sections);
+    let keys: BTreeSet<&String> = sections.iter().flat_map(Map::keys).collect();
+    let mut found = Vec::new();
+    for key in keys {
+        let recorded = Vec::from_iter(sections.iter().filter_map(|section| section.get(key)));
+        if recorded.iter().any(|&value| value != recorded[0]) {
+            let value = |section: &Map<String, Value>| {
+                section.get(key).cloned().unwrap_or(UNRECORDED.into())
+            };
+            found.push((key.clone(), sections.iter().map(value).collect()));
         }
     }
     found
 }
 
-/// What a key's value was in a release whose summaries lack it.
-fn before_it_was_recorded(key: &str) -> Value {
-    match key {
-        "walked_along" => json!("cells"),
-        "hazard_buffer_m" | "climb_min" => json!(0.0),
-        "candidates" => json!([]),
-        _ => Value::Null,
+/// The roles in which two studies read other content under one name.
+fn edits(records: &[&Record]) -> Vec<Difference> {
+    let mut known = BTreeMap::new();
+    let mut edited = BTreeSet::new();
+    for own in records.iter().flat_map(|record| &record.hashes) {
+        if *known.entry((&own.input, &own.name)).or_insert(&own.hash) != &own.hash {
+            edited.insert(&own.input);
+        }
     }
+    let difference = |role: &String| {
+        let hashes = |record: &&Record| {
+            let own = record.hashes.iter().filter(|own| own.input == *role);
+            own.map(|own| format!("{} ({})", own.name, own.hash)).collect()
+        };
+        let values = records.iter().map(hashes).collect();
+        Difference { name: format!("{role}_content"), values, is_file: true }
+    };
+    let mut found = Vec::from_iter(edited.into_iter().map(difference));
+    // Layers in memory share their role's name, so one study alone may have several hashes under it.
+    found.retain(|own: &Difference| own.values.iter().any(|value| *value != own.values[0]));
+    found
 }
 
 impl Difference {

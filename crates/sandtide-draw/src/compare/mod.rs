@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use sandtide_geo::{Coord, Notes, Raster, Result};
+use sandtide_study::Summary;
 use serde_json::{Value, json};
 
 use crate::page;
@@ -21,7 +22,7 @@ pub struct SavedStudy {
     /// The folder's path.
     pub name: String,
     /// `summary.json`.
-    pub summary: Value,
+    pub summary: Summary,
     /// `status.tif`.
     pub statuses: Raster<f32>,
     /// The rows of `people.csv`, if it is there.
@@ -46,7 +47,7 @@ pub struct Comparison {
 
 struct Study {
     name: String,
-    summary: Value,
+    summary: Summary,
     /// The first has none.
     changes: Option<Changes>,
 }
@@ -64,7 +65,9 @@ impl Comparison {
             studies.push(Study::new(other?, &first, notes)?);
         }
         Ok(Self {
-            differences: differences(&Vec::from_iter(studies.iter().map(|study| &study.summary))),
+            differences: differences(&Vec::from_iter(
+                studies.iter().map(|study| &study.summary.record),
+            )),
             studies,
         })
     }
@@ -72,8 +75,10 @@ impl Comparison {
     /// For programs.
     pub fn json(&self) -> Value {
         let study = |study: &Study| {
-            let (summary, people) =
-                (&study.summary, study.changes.as_ref().and_then(|changes| changes.people));
+            let (summary, people) = (
+                study.summary.to_json(&[]),
+                study.changes.as_ref().and_then(|changes| changes.people),
+            );
             json!({
                 "folder": study.name,
                 "people": summary["people"],
@@ -113,7 +118,7 @@ impl Comparison {
             "version": env!("CARGO_PKG_VERSION"),
             "data": null,
             "first": names[0],
-            "has_people": first.summary["trapped"].is_number(),
+            "has_people": first.summary.trapped.is_some(),
             "rows": rows,
             "has_differences": !self.differences.is_empty(),
             "chart": chart, "maps": Value::from_iter(maps), "keys": changes::keys(),
@@ -131,9 +136,9 @@ impl Comparison {
         };
         let people = |study: &Study| study.changes.as_ref()?.people;
         let totals = [
-            amounts("people", &|study| study.summary["people"].as_f64()),
-            amounts("trapped", &|study| study.summary["trapped"].as_f64()),
-            amounts("without a place", &|study| study.summary["without_place"].as_f64()),
+            amounts("people", &|study| study.summary.people),
+            amounts("trapped", &|study| study.summary.trapped),
+            amounts("without a place", &|study| study.summary.without_place),
             amounts("saved", &|study| Some(people(study)?.saved)),
             amounts("lost", &|study| Some(people(study)?.lost)),
         ];

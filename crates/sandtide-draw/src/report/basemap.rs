@@ -15,7 +15,6 @@ const QUALITY: u8 = 75;
 /// A picture that has been cut to a scene, and laid on its grid.
 #[derive(Debug)]
 pub struct Basemap {
-    pub(super) name: String,
     jpeg: Vec<u8>,
     /// In cells of the scene's grid. It may reach a little past that.
     extent: [f64; 2],
@@ -41,7 +40,7 @@ impl Basemap {
             .encode(laid.values().as_flattened(), width, height, ColorType::Rgb)
             .expect("its sides are within JPEG's limits");
         let extent = [width, height].map(|pixels| f64::from(pixels) * side);
-        Ok(Self { name: picture.frame.name, jpeg, extent })
+        Ok(Self { jpeg, extent })
     }
 
     pub(super) fn data(&self) -> Value {

@@ -24,11 +24,13 @@ impl Chart {
         } else {
             &evacuation.summary.trapped_area_by_delay
         };
-        let (delays, trapped): (Vec<f64>, _) = curve.iter().copied().unzip();
-        let usual = evacuation.departure.delay;
+        let (delays, trapped): (Vec<f64>, _) =
+            curve.iter().map(|own| (own.delay_min.0, own.trapped)).unzip();
+        let usual = evacuation.delay().0;
         let own = evacuation
             .scene
-            .settings()
+            .description
+            .plan
             .delay_column
             .as_ref()
             .map(|_| (usual, evacuation.summary.trapped()));

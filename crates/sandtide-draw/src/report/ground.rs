@@ -28,36 +28,40 @@ pub(super) fn data(evacuation: &Evacuation, blocks: Blocks, routes: &Routes) -> 
     let speed = |own: CellOutcome| 1 + own.needed_speed.unwrap_or(SPEEDS.len() as u8);
     // On the grid a route starts in its own block, so the differences are alike and compress well.
     let start = |(block, own): (usize, &Option<CellOutcome>)| {
-        own.map_or(f32::NAN, |own| own.first_spot as f32 - block as f32)
+        own.map_or(f32::NAN, |own| own.first_waypoint.index() as f32 - block as f32)
     };
     let frame =
         blocks.turn(scene.frame(), blocks.size as f64).expect("it has fewer cells than the grid");
     let on_blocks = |raster: &Raster<f64>, how| raster.resample(&frame, how, &mut ()).ok();
-    let hazard = on_blocks(scene.hazard(), Resampling::Earliest)
+    let hazard = scene
+        .hazard()
+        .and_then(|raster| on_blocks(raster, Resampling::Earliest))
         .map_or_else(|| vec![f64::NAN; worst.len()], Grid::into_values);
-    let heights = scene.elevation().and_then(|raster| on_blocks(raster, Resampling::Bilinear));
-    let meters = blocks.meters(scene.sizes());
+    let heights =
+        scene.ground().elevation().and_then(|raster| on_blocks(raster, Resampling::Bilinear));
+    let meters = blocks.meters(scene.ground().sizes());
     let light = heights
         .as_ref()
         .map(|heights| Blocks::new(frame.shape, 1).hillshade(|block| heights[block], meters));
     let mut roads = vec![0; worst.len()];
     scene
+        .ground()
         .road_cells()
         .iter()
         .for_each(|cells| mark(blocks, cells.spans(), |block| roads[block] = 1));
     json!({
         "rows": blocks.rows, "cols": blocks.cols, "block": blocks.size,
         "hazard": pack_floats(hazard.into_iter().map(|time| round_down(time.min(f64::INFINITY)))),
-        "deadline": of_worst(|own| round_down(own.deadline)),
+        "deadline": of_worst(|own| round_down(own.deadline.0)),
         // A hundredth of a minute is finer than the page shows, and compresses well.
-        "walk": of_worst(|own| (own.walk * 100.0).ceil() as f32),
+        "walk": of_worst(|own| (own.walk.0 * 100.0).ceil() as f32),
         "speed": pack_bytes(&Vec::from_iter(worst.iter().map(|own| own.map_or(0, speed)))),
         "status": pack_bytes(&statuses),
-        "saves": evacuation.plan.sites.as_ref().map(|_| pack_floats(most_saved(evacuation, blocks))),
+        "saves": evacuation.summary.sites.as_ref().map(|_| pack_floats(most_saved(evacuation, blocks))),
         "road": pack_bytes(&roads),
         "cover": pack_bytes(&covers(evacuation, blocks, heights.as_ref())),
         "light": light.map(|light| pack_bytes(&light)),
-        "start": (blocks.size == 1 && routes.has_spots).then(|| pack_floats(worst.iter().enumerate().map(start))),
+        "start": (blocks.size == 1 && routes.has_waypoints).then(|| pack_floats(worst.iter().enumerate().map(start))),
     })
 }
 
@@ -92,8 +96,10 @@ fn most_saved(evacuation: &Evacuation, blocks: Blocks) -> Vec<f32> {
 /// A barrier that lies below height 0 is taken for the sea.
 fn covers(evacuation: &Evacuation, blocks: Blocks, heights: Option<&Grid<f64>>) -> Vec<u8> {
     let mut covers = vec![Cover::Plain as u8; blocks.rows * blocks.cols];
-    mark(blocks, &evacuation.scene.water_cells(), |block| covers[block] = Cover::Water as u8);
-    mark(blocks, evacuation.scene.barrier_cells(), |block| {
+    mark(blocks, &evacuation.scene.ground().water_cells(), |block| {
+        covers[block] = Cover::Water as u8
+    });
+    mark(blocks, evacuation.scene.ground().barrier_cells(), |block| {
         let is_sea = heights.is_some_and(|heights| heights.values()[block] < 0.0);
         covers[block] = if is_sea { Cover::Water } else { Cover::Barrier } as u8;
     });

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sandtide_study::{Evacuation, Group, Outcome, Share, Status};
+use sandtide_study::{Evacuation, Group, Minutes, Outcome, Share, Status, StopId};
 use serde_json::{Value, json};
 
 use super::chart::Chart;
@@ -25,7 +25,7 @@ struct Dot<'a> {
     count: f64,
     without_place: f64,
     /// The deadline, if refuges had room for all.
-    latest: f64,
+    latest: Minutes,
     group: &'a Group,
     outcome: &'a Outcome,
 }
@@ -55,7 +55,7 @@ impl<'a> Homes<'a> {
         Self { dots, are_merged }
     }
 
-    pub fn first_stops(&self) -> impl Iterator<Item = u32> {
+    pub fn first_stops(&self) -> impl Iterator<Item = StopId> {
         self.dots.iter().filter_map(|dot| dot.outcome.first_stop)
     }
 
@@ -70,9 +70,8 @@ impl<'a> Homes<'a> {
         let column = |number: &dyn Fn(&Dot) -> Option<f64>| {
             pack_floats(self.dots.iter().map(|dot| number(dot).unwrap_or(f64::NAN) as f32))
         };
-        let foothold = |dot: &Dot, axis: usize| {
-            Some(sheet.place(evacuation.foothold_of(dot.group)?)[axis].into())
-        };
+        let snap =
+            |dot: &Dot, axis: usize| Some(sheet.place(evacuation.snap_of(dot.group)?)[axis].into());
         let hazard =
             |dot: &Dot| evacuation.scene.hazard_at(sheet.frame.to_pixel(dot.group.position));
         json!({
@@ -80,15 +79,15 @@ impl<'a> Homes<'a> {
             "y": column(&|dot| Some(dot.at[1].into())),
             "count": column(&|dot| Some(dot.count)),
             "isSafe": column(&|dot| Some((dot.outcome.status == Status::Safe).into())),
-            "trappedFromStop": column(&|dot| Some(chart.delays.partition_point(|&delay| delay < dot.latest) as f64)),
+            "trappedFromStop": column(&|dot| Some(chart.delays.partition_point(|&delay| delay < dot.latest.0) as f64)),
             "isTrapped": column(&|dot| Some((!dot.outcome.status.survives()).into())),
             "withoutPlace": column(&|dot| Some(dot.without_place)),
-            "deadline": column(&|dot| Some((dot.outcome.deadline * 10.0).floor())),
-            "hazard": column(&|dot| Some((hazard(dot) * 10.0).floor())),
-            "walk": column(&|dot| Some((dot.outcome.walk * 10.0).ceil())),
-            "refuge": column(&|dot| dot.outcome.refuge.map(f64::from)),
-            "footX": column(&|dot| foothold(dot, 0)),
-            "footY": column(&|dot| foothold(dot, 1)),
+            "deadline": column(&|dot| Some((dot.outcome.deadline.0 * 10.0).floor())),
+            "hazard": column(&|dot| Some((hazard(dot).0 * 10.0).floor())),
+            "walk": column(&|dot| Some((dot.outcome.walk.0 * 10.0).ceil())),
+            "refuge": column(&|dot| dot.outcome.refuge.map(|refuge| refuge.index() as f64)),
+            "footX": column(&|dot| snap(dot, 0)),
+            "footY": column(&|dot| snap(dot, 1)),
             "start": column(&|dot| Some(routes.number_of(dot.outcome.first_stop?)? as f64)),
         })
     }
@@ -105,7 +104,7 @@ fn merge<'a>(dots: Vec<Dot<'a>>, key: impl Fn(&Dot) -> [u64; 2]) -> Vec<Dot<'a>>
                 dot.latest,
                 dot.outcome.has_no_place,
                 dot.outcome.deadline,
-                -dot.outcome.walk,
+                dot.outcome.walk.negated(),
             )
         };
         let worst = if order(&dot) < order(known) { dot } else { *known };

@@ -21,34 +21,33 @@ pub(super) fn short_name(noun: &str, name: &str) -> String {
 
 pub(super) fn refuge_names(scene: &Scene) -> Value {
     scene
-        .refuge_names()
+        .refuges()
         .iter()
         .take(MOST_NAMED)
-        .map(|name| short_name(scene.goal(), name))
+        .map(|refuge| short_name(scene.goal(), &refuge.name))
         .collect()
 }
 
 /// A marker for each new site, for the worst closure, and for each of the largest refuges.
 pub(super) fn refuges(evacuation: &Evacuation, sheet: Sheet) -> Value {
-    let Evacuation { scene, plan, .. } = evacuation;
+    let Evacuation { scene, summary, .. } = evacuation;
     let mut refuges: Vec<_> = scene
-        .refuge_names()
+        .refuges()
         .iter()
         .zip(scene.refuge_markers())
         .filter(|(_, (_, size))| *size > 0)
         .collect();
     refuges.sort_by_key(|&(_, (_, size))| std::cmp::Reverse(size));
     let refuges = refuges.into_iter().map(
-        |(name, (at, _))| json!({ "name": short_name(scene.goal(), name), "at": sheet.place(at) }),
+        |(own, (at, _))| json!({ "name": short_name(scene.goal(), &own.name), "at": sheet.place(at) }),
     );
-    let sites =
-        (1..).zip(plan.sites.iter().flat_map(|sites| &sites.chosen)).map(|(number, site)| {
-            json!({
-                "name": format!("new site {number}"),
-                "at": sheet.place(sheet.frame.to_pixel(site.position)),
-                "isNew": true,
-            })
-        });
+    let sites = (1..).zip(summary.sites.iter().flatten()).map(|(number, site)| {
+        json!({
+            "name": format!("new site {number}"),
+            "at": sheet.place(sheet.frame.to_pixel(site.position())),
+            "isNew": true,
+        })
+    });
     let closure = advice::worst_closure(evacuation).map(|(_, at)| {
         json!({
             "name": "keep open",
@@ -67,6 +66,7 @@ pub(super) fn barriers(scene: &Scene, sheet: Sheet) -> Value {
         (bounds.width().hypot(bounds.height()) <= small)
             .then(|| sheet.place(bounds.center().into()))
     };
-    let markers: Vec<_> = scene.barrier_parts().filter_map(marker).take(MOST_MARKED + 1).collect();
+    let markers: Vec<_> =
+        scene.ground().barrier_parts().filter_map(marker).take(MOST_MARKED + 1).collect();
     json!(if markers.len() > MOST_MARKED { &[] } else { &markers[..] })
 }

@@ -13,7 +13,7 @@ mod tables;
 use std::io;
 
 use sandtide_geo::{Frame, Pixel};
-use sandtide_study::{Evacuation, SPEEDS, Status, Travel};
+use sandtide_study::{Description, Evacuation, Minutes, SPEEDS, Status, Travel};
 use serde_json::{Value, json};
 
 use crate::blocks::Blocks;
@@ -35,10 +35,6 @@ const LEAST_GROUND_BYTES: usize = 1_000_000;
 /// What a report shows besides the study itself.
 #[derive(Debug, Default)]
 pub struct Presentation {
-    /// The heading, in place of the usual one.
-    pub title: Option<String>,
-    /// Whom the data or the study is owed to.
-    pub credit: Option<String>,
     /// To put beneath the map.
     pub basemap: Option<Basemap>,
     /// As they were worded for the user.
@@ -47,8 +43,9 @@ pub struct Presentation {
 
 /// The text of `report.html`. It stays under 20 MB, by showing the map in blocks if need be.
 pub fn report(evacuation: &Evacuation, presentation: &Presentation) -> io::Result<String> {
-    let (scene, settings, sentences) =
-        (&evacuation.scene, evacuation.scene.settings(), words::finding(evacuation));
+    let scene = &evacuation.scene;
+    let Description { hazard, plan, .. } = &scene.description;
+    let sentences = words::finding(evacuation);
     let sentences =
         if sentences.is_empty() { finding_by_area(evacuation).into() } else { sentences };
     let mut context = context(evacuation, presentation, "Evacuation study", &sentences);
@@ -58,9 +55,9 @@ pub fn report(evacuation: &Evacuation, presentation: &Presentation) -> io::Resul
     context["tables"] = json!(tables::of_finding(evacuation));
     context["plan"] = json!(tables::of_plan(evacuation));
     context["has"] = json!({
-        "own_delays": settings.delay_column.is_some(),
-        "own_speeds": settings.speed_column.is_some(),
-        "capacities": settings.capacity_column.is_some(), "climb": settings.climb > 0.0,
+        "own_delays": plan.delay_column.is_some(),
+        "own_speeds": plan.speed_column.is_some(),
+        "capacities": plan.capacity_column.is_some(), "climb": hazard.climb > Minutes::ZERO,
     });
     page::render("report.html", &context)
 }
@@ -87,27 +84,29 @@ fn context(
     sentences: &[String],
 ) -> Value {
     let (scene, chart) = (&evacuation.scene, Chart::new(evacuation));
+    let Description { ground, report, .. } = &scene.description;
     json!({
-        "title": presentation.title.as_deref().unwrap_or(title),
-        "has_own_title": presentation.title.is_some(),
-        "credit": presentation.credit, "version": env!("CARGO_PKG_VERSION"),
+        "title": report.title.as_deref().unwrap_or(title),
+        "has_own_title": report.title.is_some(),
+        "credit": report.credit, "version": env!("CARGO_PKG_VERSION"),
         "finding": sentences[0], "aside": sentences[1..].join(" "),
-        "has_people": scene.people.is_some(), "has_roads": scene.names.roads.is_some(),
-        "has_barriers": !scene.names.barriers.is_empty(), "walks_lines": scene.walks_lines(),
+        "has_people": scene.people().is_some(), "has_roads": ground.roads.is_some(),
+        "has_barriers": !ground.barriers.is_empty(), "walks_lines": scene.ground().walks_lines(),
         "chart": chart.layout(), "data": map(evacuation, presentation, &chart),
-        "inputs": record::inputs(evacuation, presentation),
-        "settings": record::settings(evacuation),
-        "warnings": record::warnings(evacuation, presentation),
+        "inputs": record::inputs(scene),
+        "settings": record::settings(scene),
+        "warnings": record::warnings(&scene.description, &presentation.warnings),
     })
 }
 
 /// What the page's script reads. The ground gets the room that the rest leaves.
 fn map(evacuation: &Evacuation, presentation: &Presentation, chart: &Chart) -> Value {
     let (scene, frame) = (&evacuation.scene, evacuation.scene.frame());
+    let options = &scene.description.ground;
     let sheet = Sheet::new(frame);
     let homes = Homes::new(evacuation, sheet);
     let routes = Routes::new(evacuation, sheet, homes.first_stops());
-    let meters = sheet.cells.meters(scene.sizes());
+    let meters = sheet.cells.meters(scene.ground().sizes());
     let statuses = Status::ALL.map(
         |status| json!({ "name": status.name(), "color": color::STATUS_COLORS[status.index()] }),
     );
@@ -120,11 +119,11 @@ fn map(evacuation: &Evacuation, presentation: &Presentation, chart: &Chart) -> V
         "routes": routes.data, "basemap": presentation.basemap.as_ref().map(Basemap::data),
         "refuges": markers::refuges(evacuation, sheet), "refugeNames": markers::refuge_names(scene),
         "barriers": markers::barriers(scene, sheet),
-        "keepsToRoads": scene.names.roads.is_some() && scene.settings().off_road.is_none(),
+        "keepsToRoads": options.roads.is_some() && options.off_road.is_none(),
         "stops": chart.stops(),
         "chosen": chart.chosen,
-        "delay": words::minutes(evacuation.departure.delay),
-        "hasHazard": scene.names.hazard.is_some(),
+        "delay": words::minutes(evacuation.delay().0),
+        "hasHazard": scene.hazard().is_some(),
         "hasCapacities": evacuation.summary.without_place.is_some(),
         "speeds": SPEEDS, "statuses": statuses,
         "ramp": Value::from_iter((0..128).map(|step| json!(color::ramp(f64::from(step) / 127.0)))),
@@ -143,10 +142,8 @@ fn map(evacuation: &Evacuation, presentation: &Presentation, chart: &Chart) -> V
 }
 
 fn finding_by_area(evacuation: &Evacuation) -> [String; 2] {
-    let summary = &evacuation.summary;
-    let areas = Status::ALL.into_iter().zip(summary.area_by_status);
-    let lost = areas.clone().filter(|(status, _)| !status.survives()).map(|(_, area)| area).sum();
-    let [lost, all] = [lost, areas.map(|(_, area)| area).sum()].map(hectares);
+    let areas = evacuation.summary.area_m2_by_status;
+    let [lost, all] = [areas.lost(), areas.total()].map(hectares);
     [
         format!(
             "{}, there is no way out from {lost} of {all} walkable hectares.",

@@ -1,6 +1,8 @@
 //! The report's tables.
 
-use sandtide_study::{Evacuation, SPEEDS, Status, Street, Travel};
+use sandtide_study::{
+    AtSpeed, Band, ByStatus, Evacuation, Load, RefugeUse, Status, Summary, Travel,
+};
 use serde_json::{Value, json};
 
 use super::markers::short_name;
@@ -33,40 +35,41 @@ fn first_of<const N: usize>(
 
 pub(super) fn of_finding(evacuation: &Evacuation) -> Vec<Value> {
     let summary = &evacuation.summary;
-    let by_status = |amounts: [String; 5]| {
-        Status::ALL.into_iter().zip(amounts).map(|(status, amount)| [status.name().into(), amount])
+    let by_status = |amounts: ByStatus, worded: fn(f64) -> String| {
+        Status::ALL.map(|status| [status.name().into(), worded(amounts[status])])
     };
     if summary.people.is_none() {
         return vec![table(
             ["Outcome", "Hectares"],
-            by_status(summary.area_by_status.map(hectares)),
+            by_status(summary.area_m2_by_status, hectares),
         )];
     }
-    let speeds = SPEEDS.iter().map(|speed| format!("{speed} m/s")).chain(["none is enough".into()]);
+    let at_speed = |own: &AtSpeed| {
+        let speed = own.speed_m_s.map_or("none is enough".into(), |speed| format!("{speed} m/s"));
+        [speed, count(own.people)]
+    };
     let no_place = summary.without_place.map(|people| ["no place".into(), count(people)]);
     vec![
-        table(["Outcome", "People"], by_status(summary.people_by_status.map(count))),
+        table(["Outcome", "People"], by_status(summary.people_by_status, count)),
         table(
             ["Slowest speed that gets out", "People"],
-            speeds.zip(summary.people_by_needed_speed.map(count)).map(Into::into),
+            summary.people_by_needed_speed.iter().map(at_speed),
         ),
         table(["Refuge reached", "People"], reached(evacuation).into_iter().chain(no_place)),
     ]
 }
 
 pub(super) fn of_travel(travel: &Travel) -> Vec<Value> {
-    if travel.trips.summary.people.is_none() {
-        return vec![table(
-            ["Within", "Hectares"],
-            travel.bands.iter().map(|band| [duration(band.minutes), hectares(band.area)]),
-        )];
+    let bands = travel.summary.within.iter();
+    if travel.summary.people.is_none() {
+        let row = |band: &Band| [duration(band.minutes), hectares(band.area_m2)];
+        return vec![table(["Within", "Hectares"], bands.map(row))];
     }
-    let bands = travel
-        .bands
-        .iter()
-        .map(|band| [duration(band.minutes), count(band.people), hectares(band.area)]);
+    let row = |band: &Band| {
+        [duration(band.minutes), count(band.people.unwrap_or(0.0)), hectares(band.area_m2)]
+    };
     vec![
-        table(["Within", "People", "Hectares"], bands),
+        table(["Within", "People", "Hectares"], bands.map(row)),
         table(["Nearest place", "People"], reached(&travel.trips)),
     ]
 }
@@ -75,24 +78,24 @@ pub(super) fn of_travel(travel: &Travel) -> Vec<Value> {
 fn reached(Evacuation { scene, summary, .. }: &Evacuation) -> Vec<[String; 2]> {
     let mut refuges = summary.busiest_refuges();
     let others = refuges.split_off(refuges.len().min(MOST_ROWS));
-    let rows = refuges.into_iter().map(|(refuge, people)| {
-        [short_name(scene.goal(), &scene.refuge_names()[refuge]), count(people)]
-    });
+    let rows =
+        refuges.into_iter().map(|own| [short_name(scene.goal(), &own.name), count(own.people)]);
     let rest = (!others.is_empty()).then(|| {
-        [format!("{} others", others.len()), count(others.iter().map(|other| other.1).sum())]
+        [format!("{} others", others.len()), count(others.iter().map(|other| other.people).sum())]
     });
     rows.chain(rest).collect()
 }
 
 pub(super) fn of_plan(evacuation: &Evacuation) -> Vec<Value> {
-    let (Evacuation { summary, plan, .. }, mut tables) = (evacuation, Vec::new());
-    if let Some(sites) = &plan.sites {
-        let rows = (1..).zip(&sites.chosen).map(|(number, site)| {
-            [format!("{number}, at {}", coordinates(site.position)), count(site.saves)]
+    let summary = &evacuation.summary;
+    let mut tables = Vec::new();
+    if let Some(sites) = &summary.sites {
+        let rows = (1..).zip(sites).map(|(number, site)| {
+            [format!("{number}, at {}", coordinates(site.position())), count(site.saves)]
         });
         tables.push(table(["New site", "People saved"], rows));
     }
-    if let Some(zones) = &plan.zones {
+    if let Some(zones) = &summary.zones {
         let mut zones = Vec::from_iter(zones);
         zones.sort_by(|a, b| b.trapped.total_cmp(&a.trapped));
         let rows = zones
@@ -101,9 +104,9 @@ pub(super) fn of_plan(evacuation: &Evacuation) -> Vec<Value> {
         tables.push(table(["Zone", "People", "Trapped"], first_of(rows)));
     }
     if summary.people.is_some() {
-        tables.extend([refuge_sizes(evacuation), streets(evacuation)]);
+        tables.extend([refuge_sizes(summary), streets(evacuation)]);
     }
-    if let Some(closures) = &plan.closures {
+    if let Some(closures) = &summary.closures {
         let rows = closures.iter().map(|lost| {
             [
                 short_name("number", &lost.name),
@@ -116,15 +119,14 @@ pub(super) fn of_plan(evacuation: &Evacuation) -> Vec<Value> {
     tables
 }
 
-fn refuge_sizes(Evacuation { scene, summary, .. }: &Evacuation) -> Value {
-    let row = |(refuge, people): (usize, f64)| {
-        let limit = scene.capacities()[refuge].map_or("any".into(), count);
+fn refuge_sizes(summary: &Summary) -> Value {
+    let row = |refuge: &RefugeUse| {
         [
-            short_name("refuge", &scene.refuge_names()[refuge]),
-            limit,
-            count(people),
-            count(summary.without_another[refuge]),
-            count(summary.floor_area(refuge).ceil()),
+            short_name("refuge", &refuge.name),
+            refuge.capacity.map_or("any".into(), count),
+            count(refuge.people),
+            refuge.no_other.map_or(String::new(), count),
+            count(refuge.floor_area_m2.ceil()),
         ]
     };
     table(
@@ -134,14 +136,14 @@ fn refuge_sizes(Evacuation { scene, summary, .. }: &Evacuation) -> Value {
 }
 
 fn streets(evacuation: &Evacuation) -> Value {
-    let mut streets: Vec<&Street> = evacuation.streets.iter().collect();
+    let mut streets: Vec<&Load> = evacuation.loads.iter().collect();
     streets.sort_by(|a, b| b.peak.total_cmp(&a.peak));
-    let row = |street: &Street| {
+    let row = |street: &Load| {
         [
-            coordinates(evacuation.end_of(street)),
+            coordinates(evacuation.point_of(street.end())),
             count(street.people),
             count(street.peak),
-            format!("{:.1}", (street.width() * 10.0).ceil() / 10.0),
+            format!("{:.1}", (street.width().0 * 10.0).ceil() / 10.0),
         ]
     };
     table(

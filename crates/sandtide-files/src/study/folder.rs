@@ -22,7 +22,7 @@ pub fn save(
     folder: &Path,
     outputs: Outputs,
 ) -> Result<()> {
-    let has_sites = evacuation.plan.sites.is_some();
+    let has_sites = evacuation.summary.sites.is_some();
     let mut writer =
         Writer::new(folder, Contents::Study { has_sites }, PeopleTable::new(evacuation), outputs)?;
     if !has_sites {

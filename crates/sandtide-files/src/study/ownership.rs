@@ -64,6 +64,11 @@ impl<'a> Folder<'a> {
         self.summary["people_by_place"].is_array()
     }
 
+    /// Whether its table of people ends within its first line.
+    pub fn has_part_of_a_header(&self) -> bool {
+        HEADERS[0].as_bytes().starts_with(&read_end(&self.path.join(PEOPLE)))
+    }
+
     /// Most files do not say who wrote them, but they never come without the summary that tells of them.
     pub fn is_ours(&self, name: &str) -> bool {
         let path = self.path.join(name);

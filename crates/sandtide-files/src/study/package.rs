@@ -9,7 +9,7 @@ use sandtide_draw::{PeopleRow, PeopleTable, Reader};
 use sandtide_formats::Result;
 use sandtide_formats::encode::{Field, GeoPackage, Kind, Table};
 use sandtide_geo::{Column, Coord, Part};
-use sandtide_study::{Evacuation, Street};
+use sandtide_study::{Evacuation, Load};
 
 use Field::{Blank, Number, Text};
 
@@ -18,6 +18,7 @@ const MOST_RASTER_ROWS: usize = 1_000_000;
 /// SQLite holds 2,000.
 const MOST_OWN_COLUMNS: usize = 1000;
 const NAME: (&str, Kind) = ("name", Kind::Text);
+const CLASS: (&str, Kind) = ("class", Kind::Text);
 
 pub(super) fn write(evacuation: &Evacuation, out: &mut impl Write) -> Result<()> {
     let mut package = GeoPackage::new(evacuation.scene.frame().crs.as_ref())?;
@@ -88,44 +89,40 @@ fn add_refuges(
 ) -> Result<()> {
     let columns =
         &[NAME, number("people"), number("no_other"), number("capacity"), number("floor_area_m2")];
-    let rows = scene.refuge_markers().into_iter().enumerate().map(|(refuge, (at, cells))| {
-        let (people, needing) = (summary.people_by_refuge[refuge], summary.without_another[refuge]);
-        let capacity = scene.capacities()[refuge].map_or(Blank, Number);
-        let fields = vec![
-            Text(&scene.refuge_names()[refuge]),
-            Number(people),
-            Number(needing),
-            capacity,
-            Number(summary.floor_area(refuge)),
-        ];
-        (point(scene.frame().to_coord(at)).filter(|_| cells > 0), fields)
-    });
+    let rows =
+        scene.refuge_markers().into_iter().zip(&summary.refuges).map(|((at, cells), refuge)| {
+            let fields = vec![
+                Text(&refuge.name),
+                Number(refuge.people),
+                refuge.no_other.map_or(Blank, Number),
+                refuge.capacity.map_or(Blank, Number),
+                Number(refuge.floor_area_m2),
+            ];
+            (point(scene.frame().to_coord(at)).filter(|_| cells > 0), fields)
+        });
     package.add(&Table { name: "refuges", shapes: "POINT", columns }, rows)
 }
 
 fn add_routes(evacuation: &Evacuation, package: &mut GeoPackage) -> Result<()> {
-    let columns = &[number("people"), number("people_in_a_minute"), number("width_m")];
-    let row = |street: &Street| {
-        let line: LineString = street
-            .spots
-            .iter()
-            .map(|&spot| evacuation.scene.frame().to_coord(evacuation.position(spot)))
-            .collect();
-        (Some(line.into()), [street.people, street.peak, street.width()].map(Number).into())
+    let columns = &[number("people"), number("people_in_a_minute"), number("width_m"), NAME, CLASS];
+    let row = |load: &Load| {
+        let line: LineString = load.waypoints.iter().map(|&own| evacuation.point_of(own)).collect();
+        let mut fields = Vec::from([load.people, load.peak, load.width().0].map(Number));
+        let words = evacuation.road_of(load).map_or([""; 2], |road| [&road.name, &road.class]);
+        fields.extend(words.map(|text| if text.is_empty() { Blank } else { Text(text) }));
+        (Some(line.into()), fields)
     };
-    package.add(
-        &Table { name: "routes", shapes: "LINESTRING", columns },
-        evacuation.streets.iter().map(row),
-    )
+    let table = Table { name: "routes", shapes: "LINESTRING", columns };
+    package.add(&table, evacuation.loads.iter().map(row))
 }
 
-fn add_plan(Evacuation { plan, .. }: &Evacuation, package: &mut GeoPackage) -> Result<()> {
-    if let Some(sites) = &plan.sites {
-        let rows = sites.chosen.iter().map(|site| (point(site.position), vec![Number(site.saves)]));
+fn add_plan(Evacuation { summary, .. }: &Evacuation, package: &mut GeoPackage) -> Result<()> {
+    if let Some(sites) = &summary.sites {
+        let rows = sites.iter().map(|site| (point(site.position()), vec![Number(site.saves)]));
         package
             .add(&Table { name: "sites", shapes: "POINT", columns: &[number("saves")] }, rows)?;
     }
-    if let Some(closures) = &plan.closures {
+    if let Some(closures) = &summary.closures {
         let rows = closures
             .iter()
             .map(|lost| (shape(&lost.parts), vec![Text(&lost.name), Number(lost.trapped)]));
@@ -134,7 +131,7 @@ fn add_plan(Evacuation { plan, .. }: &Evacuation, package: &mut GeoPackage) -> R
             rows,
         )?;
     }
-    if let Some(zones) = &plan.zones {
+    if let Some(zones) = &summary.zones {
         let rows = zones.iter().map(|zone| {
             (shape(&zone.parts), vec![Text(&zone.name), Number(zone.people), Number(zone.trapped)])
         });

@@ -35,7 +35,7 @@ pub fn write_study(
         (WALK, Measure::Walk),
         (NEEDED_SPEED, Measure::NeededSpeed),
     ];
-    let saves = evacuation.plan.sites.is_some().then_some((SAVES, Measure::Saves));
+    let saves = evacuation.summary.sites.is_some().then_some((SAVES, Measure::Saves));
     for (name, measure) in measures.into_iter().chain(saves) {
         add_raster(sink, name, frame, &evacuation.raster(measure), evacuation.statistics(measure))?;
     }
@@ -45,7 +45,7 @@ pub fn write_study(
     sink.add(super::ownership::PACKAGE, |file| Ok(super::package::write(evacuation, file)?))?;
     add_words(
         sink,
-        &sandtide_draw::summary_json(evacuation, &presentation.warnings),
+        &evacuation.summary.to_json(&presentation.warnings),
         &sandtide_draw::report(evacuation, presentation)?,
     )
 }
@@ -61,7 +61,7 @@ pub(super) fn write_travel(
     add_raster(sink, NEAREST, frame, &travel.nearest(), travel.statistics_of_nearest())?;
     add_words(
         sink,
-        &sandtide_draw::travel_json(travel, &presentation.warnings),
+        &travel.summary.to_json(&presentation.warnings),
         &sandtide_draw::travel_report(travel, presentation)?,
     )
 }

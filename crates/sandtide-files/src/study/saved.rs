@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 
 use sandtide_draw::{Comparison, SavedPeople, SavedStudy};
 use sandtide_formats::{Columns, Wanted};
-use sandtide_geo::{Features, Layer, Part};
-use sandtide_study::Status;
+use sandtide_geo::{Features, Layer, Part, tidy};
+use sandtide_study::{Error as StudyError, NO_PLACE, Status, Summary};
 
-use super::ownership::{Folder, PEOPLE, REPORT, STATUS};
+use super::ownership::{Folder, PEOPLE, REPORT, STATUS, SUMMARY};
 use crate::error::InFile;
 use crate::{Error, Inputs, Note, Outputs, Result};
 
 /// More curves and maps than this cannot be read on one page.
 pub(crate) const MOST_COMPARED: usize = 12;
+/// Totals are written to six decimals, and each row's count to nine.
+const ROUNDING: f64 = 1e-5;
 
 /// Measures each study against the first, and writes the `page` if one is named.
 pub fn compare(
@@ -46,31 +48,40 @@ pub fn compare(
 
 fn open(path: &Path, inputs: &mut Inputs) -> Result<SavedStudy> {
     std::fs::metadata(path).in_file(path)?;
-    let (folder, table) = (Folder::open(path), path.join(PEOPLE));
+    let folder = Folder::open(path);
     if !folder.holds_study() {
         return Err(Error::NotAStudy).in_file(path);
     }
-    if folder.summary["format"] != sandtide_draw::FORMAT {
-        return Err(Error::LaterFormat(folder.summary["format"].to_string())).in_file(path);
-    }
-    // What there is to say of these files was said when they were made.
-    let notes = &mut Vec::new();
-    let has_rows = table.is_file()
-        && folder.is_ours(PEOPLE)
-        && folder.summary["people"].as_f64().is_some_and(|people| people > 0.0);
-    let wanted = Wanted { columns: Columns::Keys(&["count", "status"]), ..Wanted::default() };
-    let people = match has_rows.then(|| inputs.layer(&table, &wanted, notes)).transpose()? {
-        Some(Layer::Features(rows)) => {
-            Some(people(&rows).ok_or(Error::NotAsWritten).in_file(&table)?)
+    let table = path.join(PEOPLE);
+    let has_table = table.is_file() && (folder.is_ours(PEOPLE) || folder.has_part_of_a_header());
+    let summary = match Summary::from_stored(folder.summary) {
+        Err(StudyError::Json(cause)) => {
+            return Err(Error::BadSummary(cause.to_string())).in_file(&path.join(SUMMARY));
         }
-        _ => None,
+        other => other.in_file(path)?,
     };
+    let listed = summary.people.filter(|&people| has_table && people > 0.0);
     Ok(SavedStudy {
         name: path.display().to_string(),
-        statuses: inputs.raster(&path.join(STATUS), notes)?,
-        summary: folder.summary,
-        people,
+        people: listed.map(|all| open_table(&table, all, inputs).in_file(&table)).transpose()?,
+        // What there is to say of these files was said when they were made.
+        statuses: inputs.raster(&path.join(STATUS), &mut Vec::new())?,
+        summary,
     })
+}
+
+/// Its rows must add up to `all` the people.
+fn open_table(path: &Path, all: f64, inputs: &mut Inputs) -> Result<Vec<SavedPeople>> {
+    let wanted = Wanted { columns: Columns::Keys(&["count", "status"]), roads: None };
+    let rows = match inputs.layer(path, &wanted, &mut Vec::new())? {
+        Layer::Features(rows) => people(&rows).ok_or(Error::NotAsWritten)?,
+        Layer::Raster(_) => return Err(Error::NotAsWritten),
+    };
+    let listed: f64 = rows.iter().map(|row| row.count).sum();
+    if (listed - all).abs() > ROUNDING * (1.0 + rows.len() as f64 / 1e3) {
+        return Err(Error::CutShort { listed: tidy(listed), all });
+    }
+    Ok(rows)
 }
 
 fn people(rows: &Features) -> Option<Vec<SavedPeople>> {
@@ -79,9 +90,11 @@ fn people(rows: &Features) -> Option<Vec<SavedPeople>> {
         rows.attributes.named("status")?,
     );
     let row = |(index, parts): (usize, &[Part])| {
-        let survive = Status::ALL
-            .iter()
-            .any(|status| status.survives() && status.name() == statuses.get(index));
+        let status = Status::ALL.into_iter().find(|status| status.name() == statuses.get(index));
+        if status.is_none() && statuses.get(index) != NO_PLACE {
+            return None;
+        }
+        let survive = status.is_some_and(Status::survives);
         Some(SavedPeople {
             position: parts.first()?.points().next()?,
             count: counts(index).ok()??,

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use sandtide::{Cell, Grid, Shape};
 use sandtide_geo::{Frame, GroundSizes, Raster, Size};
 
-use crate::{Error, Result, Settings};
+use crate::description::study::Description;
+use crate::error::{Error, Result};
 
 /// Cells are split no finer than this many meters.
 const FINEST: f64 = 5.0;
@@ -13,24 +14,25 @@ const MOST_CELLS: usize = 2000;
 
 /// Each cell is taken as soon as any cell is from which its gap is less than the buffer. Cells that are
 /// larger than the buffer are split first, so that it is not rounded up by much.
-pub(super) fn apply(raster: Raster<f64>, settings: &Settings) -> Result<Raster<f64>> {
-    let meters = settings.hazard_buffer;
+pub(super) fn apply(raster: Raster<f64>, description: &Description) -> Result<Raster<f64>> {
+    let meters = description.hazard.hazard_buffer.0;
+    let bare_side = description.ground.cell_size.map_or(1.0, |side| side.0);
     let sizes = |frame: &Frame| match frame.transform {
         Some(_) => GroundSizes::of(frame, &mut ()),
-        None => Ok(GroundSizes::uniform(Size::square(settings.cell_size.unwrap_or(1.0)))),
+        None => Ok(GroundSizes::uniform(Size::square(bare_side))),
     };
     let native = sizes(&raster.frame)?.in_row(raster.frame.shape.rows() / 2);
     if meters / native.shorter() > MOST_CELLS as f64 {
         return Err(Error::BufferTooWide { meters, most: MOST_CELLS });
     }
     let raster =
-        split(raster, native.map(|side| (side / meters.max(FINEST) - 1e-9).ceil()), settings)?;
-    settings.budget.require_cells(raster.frame.shape, 2 * size_of::<f64>())?;
+        split(raster, native.map(|side| (side / meters.max(FINEST) - 1e-9).ceil()), description)?;
+    description.budget.require_cells(raster.frame.shape, 2 * size_of::<f64>())?;
     let values = widen(&raster.values, &sizes(&raster.frame)?, meters)?;
     Ok(Raster::new(raster.frame, values))
 }
 
-fn split(raster: Raster<f64>, pieces: Size, settings: &Settings) -> Result<Raster<f64>> {
+fn split(raster: Raster<f64>, pieces: Size, description: &Description) -> Result<Raster<f64>> {
     let Some(transform) = raster.frame.transform.filter(|_| pieces.area() > 1.0) else {
         return Ok(raster);
     };
@@ -39,7 +41,7 @@ fn split(raster: Raster<f64>, pieces: Size, settings: &Settings) -> Result<Raste
         raster.frame.shape.rows().saturating_mul(down),
         raster.frame.shape.cols().saturating_mul(across),
     )?;
-    settings.budget.require_cells(shape, 2 * size_of::<f64>())?;
+    description.budget.require_cells(shape, 2 * size_of::<f64>())?;
     let values =
         Grid::from_fn(shape, |cell| raster.values[Cell::new(cell.row / down, cell.col / across)])?;
     let transform = Some(transform.scaled(pieces.map(f64::recip)));

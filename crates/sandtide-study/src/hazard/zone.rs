@@ -1,77 +1,60 @@
-//! A hazard that is given as polygons, all taken at one time.
+//! A hazard that takes all of a zone at one time.
 
-use geo::{Coord, Rect};
-use sandtide::{Grid, Shape};
-use sandtide_geo::{
-    Features, Frame, GroundSizes, Part, Pixel, Raster, Size, Transform, bounds, burn,
-};
+use geo::Line;
+use sandtide::Grid;
+use sandtide_geo::{Features, Frame, Part, Pixel, Raster, bounds, burn};
 
-use crate::extent::STREET_CELL;
-use crate::{Error, Result, Settings};
+use crate::description::study::Description;
+use crate::error::{Error, Result};
+use crate::ground::layout::STREET_CELL;
+use crate::layers::base::{SURROUNDINGS, frame_around};
+use crate::units::Minutes;
 
-/// Meters of spared ground around the zone, so that there is somewhere to flee to on every side.
-const SURROUNDINGS: f64 = 100.0;
+/// The zone is the cells that are neither 0 nor nodata.
+pub(super) fn of_cells(mut raster: Raster<f64>, time: Minutes) -> Raster<f64> {
+    for value in raster.values.values_mut() {
+        *value = if value.abs() > 0.0 && value.is_finite() { time.0 } else { f64::INFINITY };
+    }
+    raster
+}
 
-/// The zone takes every cell of which it covers any part.
-pub(super) fn burn(mut zone: Features, minute: f64, settings: &Settings) -> Result<Raster<f64>> {
+/// The zone takes every cell of which it covers any part. There is spared ground on every side of it.
+pub(super) fn of_polygons(
+    mut zone: Features,
+    time: Minutes,
+    description: &Description,
+) -> Result<Raster<f64>> {
     zone.retain(|part| matches!(part, Part::Polygon(_)));
-    let reach = bounds(zone.parts().iter().flat_map(Part::points))
-        .filter(|reach| reach.width() * reach.height() > 0.0);
-    let reach = reach.ok_or_else(|| Error::ZoneWithoutArea { layer: zone.name.clone() })?;
-    let side = settings.cell_size.map_or(STREET_CELL, |meters| meters.min(STREET_CELL));
-    let frame = frame_around(&zone, reach, side, settings)?;
-    settings.budget.require_cells(frame.shape, size_of::<f64>())?;
+    let reach = bounds(zone.parts().iter().flat_map(Part::points));
+    let Some(reach) = reach.filter(|reach| reach.width() * reach.height() > 0.0) else {
+        return Err(Error::ZoneWithoutArea { layer: zone.name });
+    };
+    let side = description.ground.cell_size.map_or(STREET_CELL, |side| side.0.min(STREET_CELL));
+    let frame =
+        frame_around(&zone, reach, side, SURROUNDINGS + description.hazard.hazard_buffer.0)?;
+    description.budget.require_cells(frame.shape, size_of::<f64>())?;
     let mut values = Grid::filled(frame.shape, f64::INFINITY)?;
     for part in zone.parts().iter().map(|part| part.in_pixels(&frame)) {
         if let Part::Polygon(polygon) = &part {
             for (row, cols) in burn::polygon(&frame, polygon) {
-                cols.for_each(|col| values[(row, col)] = minute);
+                cols.for_each(|col| values[(row, col)] = time.0);
             }
         }
         for edge in part.edges() {
-            let (from, to) = (Pixel::from(edge.start), Pixel::from(edge.end));
-            for cell in burn::line(&frame, from, to) {
-                let passage = burn::passage(cell, from, to);
-                let middle = from.toward(to, (passage.start + passage.end) / 2.0);
-                // An edge along a cell's side covers none of that cell.
-                if middle.col.fract() != 0.0 && middle.row.fract() != 0.0 {
-                    values[cell] = minute;
-                }
-            }
+            burn_edge(edge, &frame, time, &mut values);
         }
     }
     Ok(Raster::new(frame, values))
 }
 
-/// A grid in the system of a layer, with cells of `side` meters, that holds what is in `reach` and its surroundings.
-pub(super) fn frame_around(
-    zone: &Features,
-    reach: Rect,
-    side: f64,
-    settings: &Settings,
-) -> Result<Frame> {
-    let frame = |origin, cell, shape| -> Result<Frame> {
-        let transform = Some(Transform::north_up(origin, cell).checked()?);
-        Ok(Frame { name: zone.name.clone(), shape, transform, crs: zone.crs.clone() })
-    };
-    // A small cell in the middle tells what the system's unit is on the ground. Its side is a power of two.
-    let least =
-        if zone.crs.as_ref().is_some_and(|crs| crs.full_turn().is_some()) { 1e-3 } else { 100.0 };
-    let probe =
-        Size::square((reach.width().max(reach.height()).max(least) / 1e3).log2().floor().exp2());
-    let probed =
-        GroundSizes::of(&frame(reach.center(), probe, Shape::new(1, 1)?)?, &mut ())?.in_row(0);
-    let cell = probe.zip(probed, |units, meters| side * units / meters);
-
-    let border = ((SURROUNDINGS + settings.hazard_buffer) / side).ceil();
-    let (west, east) = (
-        (reach.min().x / cell.width).floor() - border,
-        (reach.max().x / cell.width).ceil() + border,
-    );
-    let (south, north) = (
-        (reach.min().y / cell.height).floor() - border,
-        (reach.max().y / cell.height).ceil() + border,
-    );
-    let shape = Shape::new((north - south) as usize, (east - west) as usize)?;
-    frame(Coord { x: west * cell.width, y: north * cell.height }, cell, shape)
+fn burn_edge(edge: Line, frame: &Frame, time: Minutes, values: &mut Grid<f64>) {
+    let (from, to) = (Pixel::from(edge.start), Pixel::from(edge.end));
+    for cell in burn::line(frame, from, to) {
+        let passage = burn::passage(cell, from, to);
+        let middle = from.toward(to, (passage.start + passage.end) / 2.0);
+        // An edge along a cell's side covers none of that cell.
+        if middle.col.fract() != 0.0 && middle.row.fract() != 0.0 {
+            values[cell] = time.0;
+        }
+    }
 }

@@ -1,14 +1,18 @@
-//! Choosing some doors so that the regions which hold any of them weigh the most: maximum coverage.
+//! Choosing some sites so that the regions which hold any of them weigh the most: maximum coverage.
 //!
 //! That is NP-hard. A greedy choice is improved by swaps, a Lagrangian relaxation bounds the best and suggests
 //! other starts, and a search of every choice settles it if the allowed work is enough.
 
+use std::ops::Range;
+
 use sandtide::Engine;
 
-use super::Region;
-use crate::Result;
+use crate::error::Result;
 
-/// The ranges and doors that may be summed, for the relaxation and again for the search.
+/// Some of the candidates, by their numbers in order.
+pub(super) type Region = Vec<Range<u32>>;
+
+/// The ranges and sites that may be summed, for the relaxation and again for the search.
 const WORK: usize = 100_000_000;
 const ROUNDS: std::ops::RangeInclusive<usize> = 20..=200;
 /// Sums that differ by less are equal.
@@ -18,22 +22,22 @@ const ROUNDING: f64 = 1e-7;
 pub(super) struct Coverage<'a> {
     pub regions: &'a [Region],
     pub weights: &'a [f64],
-    /// For each door.
+    /// For each site.
     pub allowed: &'a [bool],
 }
 
 #[derive(Clone)]
 struct Choice {
-    doors: Vec<u32>,
+    sites: Vec<u32>,
     saved: f64,
 }
 
-fn holds(region: &Region, door: u32) -> bool {
-    region.get(region.partition_point(|run| run.end <= door)).is_some_and(|run| run.start <= door)
+fn holds(region: &Region, site: u32) -> bool {
+    region.get(region.partition_point(|run| run.end <= site)).is_some_and(|run| run.start <= site)
 }
 
 impl Coverage<'_> {
-    /// Up to `count` doors, each with the weight that it adds, and a bound on what any such choice covers.
+    /// Up to `count` sites, each with the weight that it adds, and a bound on what any such choice covers.
     pub fn choose(self, count: usize, engine: &Engine) -> Result<(Vec<(u32, f64)>, f64)> {
         let mut best = self.completed(Vec::new(), count);
         let passes = WORK
@@ -50,18 +54,18 @@ impl Coverage<'_> {
         {
             bound = best.saved;
         }
-        let (mut ordered, mut rest) = (Vec::new(), best.doors);
+        let (mut ordered, mut rest) = (Vec::new(), best.sites);
         while !rest.is_empty() {
             let gains = self
-                .gains(&self.left_by(&ordered.iter().map(|&(door, _)| door).collect::<Vec<_>>()));
+                .gains(&self.left_by(&ordered.iter().map(|&(site, _)| site).collect::<Vec<_>>()));
             rest.sort_by(|&a, &b| gains[a as usize].total_cmp(&gains[b as usize]));
-            ordered.extend(rest.pop().map(|door| (door, gains[door as usize])));
+            ordered.extend(rest.pop().map(|site| (site, gains[site as usize])));
         }
         ordered.retain(|&(_, gain)| gain > ROUNDING);
         Ok((ordered, bound.max(best.saved)))
     }
 
-    /// For each door, the sum of the `weights` of the regions that hold it.
+    /// For each site, the sum of the `weights` of the regions that hold it.
     pub fn gains(self, weights: &[f64]) -> Vec<f64> {
         let mut changes = vec![0.0; self.allowed.len() + 1];
         for (region, &weight) in
@@ -73,59 +77,59 @@ impl Coverage<'_> {
             }
         }
         changes.pop();
-        (1..changes.len()).for_each(|door| changes[door] += changes[door - 1]);
+        (1..changes.len()).for_each(|site| changes[site] += changes[site - 1]);
         changes
     }
 
-    /// The weights, with 0 for the regions that hold any of the doors.
-    fn left_by(self, doors: &[u32]) -> Vec<f64> {
+    /// The weights, with 0 for the regions that hold any of the sites.
+    fn left_by(self, sites: &[u32]) -> Vec<f64> {
         let left = |(region, &weight)| {
-            if doors.iter().any(|&door| holds(region, door)) { 0.0 } else { weight }
+            if sites.iter().any(|&site| holds(region, site)) { 0.0 } else { weight }
         };
         self.regions.iter().zip(self.weights).map(left).collect()
     }
 
-    fn saved_by(self, doors: &[u32]) -> f64 {
+    fn saved_by(self, sites: &[u32]) -> f64 {
         self.weights
             .iter()
-            .zip(self.left_by(doors))
+            .zip(self.left_by(sites))
             .fold(0.0, |sum, (all, left)| sum + (all - left))
     }
 
-    /// The allowed door with the most gain, and that gain. Of equal ones it takes the middle one, which is the
+    /// The allowed site with the most gain, and that gain. Of equal ones it takes the middle one, which is the
     /// least likely to be only just within reach.
-    fn best_door(self, weights: &[f64]) -> (u32, f64) {
+    fn best_site(self, weights: &[f64]) -> (u32, f64) {
         let gains = self.gains(weights);
-        let allowed = || (0..).zip(&gains).filter(|&(door, _)| self.allowed[door as usize]);
+        let allowed = || (0..).zip(&gains).filter(|&(site, _)| self.allowed[site as usize]);
         let most = allowed().fold(0f64, |most, (_, &gain)| most.max(gain));
         let equals: Vec<u32> =
-            allowed().filter(|&(_, &gain)| gain >= most - ROUNDING).map(|(door, _)| door).collect();
+            allowed().filter(|&(_, &gain)| gain >= most - ROUNDING).map(|(site, _)| site).collect();
         (equals[equals.len() / 2], most)
     }
 
-    /// Adds the best door until there are `count`, and then swaps each for a better one while there is any.
-    fn completed(self, mut doors: Vec<u32>, count: usize) -> Choice {
-        while doors.len() < count {
-            let (door, gain) = self.best_door(&self.left_by(&doors));
+    /// Adds the best site until there are `count`, and then swaps each for a better one while there is any.
+    fn completed(self, mut sites: Vec<u32>, count: usize) -> Choice {
+        while sites.len() < count {
+            let (site, gain) = self.best_site(&self.left_by(&sites));
             if gain <= ROUNDING {
                 break;
             }
-            doors.push(door);
+            sites.push(site);
         }
-        let (mut saved, mut unchanged) = (self.saved_by(&doors), 1);
-        while unchanged < doors.len() {
-            let oldest = doors.remove(0);
-            let (door, gain) = self.best_door(&self.left_by(&doors));
-            let swapped = self.saved_by(&doors) + gain;
+        let (mut saved, mut unchanged) = (self.saved_by(&sites), 1);
+        while unchanged < sites.len() {
+            let oldest = sites.remove(0);
+            let (site, gain) = self.best_site(&self.left_by(&sites));
+            let swapped = self.saved_by(&sites) + gain;
             let is_better = swapped > saved + ROUNDING;
-            doors.push(if is_better { door } else { oldest });
+            sites.push(if is_better { site } else { oldest });
             (saved, unchanged) = if is_better { (swapped, 1) } else { (saved, unchanged + 1) };
         }
-        Choice { doors, saved }
+        Choice { sites, saved }
     }
 
     /// Gives a bound. For any prices between 0 and the weights, no choice covers more than the weights less the
-    /// prices, plus `count` times the most that one door gains at those prices.
+    /// prices, plus `count` times the most that one site gains at those prices.
     fn relax(self, count: usize, best: &mut Choice, passes: usize, engine: &Engine) -> Result<f64> {
         let allowed_before: Vec<u32> = [0]
             .into_iter()
@@ -146,7 +150,7 @@ impl Coverage<'_> {
             .map(|(region, &weight)| if can_be_saved(region) { weight } else { 0.0 })
             .collect();
         let is_whole = weights.iter().all(|weight| weight.fract() == 0.0);
-        let (mut bound, mut prices): (f64, _) = (weights.iter().sum(), self.left_by(&best.doors));
+        let (mut bound, mut prices): (f64, _) = (weights.iter().sum(), self.left_by(&best.sites));
         let rounds = (passes / 2).clamp(*ROUNDS.start(), *ROUNDS.end());
         for round in 0..rounds {
             if bound <= best.saved + ROUNDING {
@@ -157,13 +161,13 @@ impl Coverage<'_> {
                 .iter_mut()
                 .zip(&weights)
                 .for_each(|(price, &weight)| *price = price.clamp(0.0, weight));
-            let (door, gain) = self.best_door(&prices);
+            let (site, gain) = self.best_site(&prices);
             let relaxed =
                 weights.iter().zip(&prices).map(|(weight, price)| weight - price).sum::<f64>()
                     + count as f64 * gain;
             bound = bound.min(if is_whole { (relaxed + ROUNDING).floor() } else { relaxed });
             if round % (3 * count) == 0 {
-                *best = [self.completed(vec![door], count), best.clone()]
+                *best = [self.completed(vec![site], count), best.clone()]
                     .into_iter()
                     .max_by(|a, b| a.saved.total_cmp(&b.saved))
                     .expect("there are two");
@@ -172,42 +176,42 @@ impl Coverage<'_> {
             let step = 1.0 / count as f64 / (2.0 + round as f64 / 2.0);
             for ((price, weight), region) in prices.iter_mut().zip(&weights).zip(self.regions) {
                 *price +=
-                    step * weight * (1.0 - if holds(region, door) { count as f64 } else { 0.0 });
+                    step * weight * (1.0 - if holds(region, site) { count as f64 } else { 0.0 });
             }
         }
         Ok(bound)
     }
 
-    /// Tries every way to add `count` of the `open` doors that could beat the best. `None` if the `passes` run out.
+    /// Tries every way to add `count` of the `open` sites that could beat the best. `None` if the `passes` run out.
     fn search(
         self,
-        doors: &mut Vec<u32>,
+        sites: &mut Vec<u32>,
         count: usize,
         open: &mut [bool],
         best: &mut Choice,
         passes: &mut usize,
     ) -> Option<()> {
         *passes = passes.checked_sub(2)?;
-        let (saved, gains) = (self.saved_by(doors), self.gains(&self.left_by(doors)));
+        let (saved, gains) = (self.saved_by(sites), self.gains(&self.left_by(sites)));
         if saved > best.saved + ROUNDING {
-            *best = Choice { doors: doors.clone(), saved };
+            *best = Choice { sites: sites.clone(), saved };
         }
         let mut order: Vec<u32> = (0..open.len() as u32)
-            .filter(|&door| count > 0 && open[door as usize] && gains[door as usize] > ROUNDING)
+            .filter(|&site| count > 0 && open[site as usize] && gains[site as usize] > ROUNDING)
             .collect();
         order.sort_by(|&a, &b| gains[b as usize].total_cmp(&gains[a as usize]));
-        for (position, &door) in order.iter().enumerate() {
+        for (position, &site) in order.iter().enumerate() {
             let most: f64 =
-                order[position..].iter().take(count).map(|&door| gains[door as usize]).sum();
+                order[position..].iter().take(count).map(|&site| gains[site as usize]).sum();
             if saved + most <= best.saved + ROUNDING {
                 break;
             }
-            open[door as usize] = false;
-            doors.push(door);
-            self.search(doors, count - 1, open, best, passes)?;
-            doors.pop();
+            open[site as usize] = false;
+            sites.push(site);
+            self.search(sites, count - 1, open, best, passes)?;
+            sites.pop();
         }
-        order.into_iter().for_each(|door| open[door as usize] = true);
+        order.into_iter().for_each(|site| open[site as usize] = true);
         Some(())
     }
 }
@@ -218,28 +222,28 @@ mod tests {
 
     #[test]
     fn small_choices_are_the_best_and_the_relaxation_bounds_them() {
-        const DOORS: u32 = 24;
+        const SITES: u32 = 24;
         for seed in 0..200 {
             let rng = &mut fastrand::Rng::with_seed(seed);
             let regions: Vec<Region> = (0..40)
                 .map(|_| {
-                    (0..DOORS).filter(|_| rng.u8(..6) == 0).map(|door| door..door + 1).collect()
+                    (0..SITES).filter(|_| rng.u8(..6) == 0).map(|site| site..site + 1).collect()
                 })
                 .collect();
             let weights: Vec<f64> = (0..40)
                 .map(|_| f64::from(rng.u8(1..9)) / if seed % 2 == 0 { 1.0 } else { 3.0 })
                 .collect();
-            let allowed: Vec<bool> = (0..DOORS).map(|door| door == 0 || rng.u8(..5) > 0).collect();
+            let allowed: Vec<bool> = (0..SITES).map(|site| site == 0 || rng.u8(..5) > 0).collect();
             let coverage = Coverage { regions: &regions, weights: &weights, allowed: &allowed };
-            let triples = (0..DOORS.pow(3))
-                .map(|all| [all % DOORS, all / DOORS % DOORS, all / DOORS / DOORS]);
-            let open = triples.filter(|doors| {
-                doors.is_sorted() && doors.iter().all(|&door| allowed[door as usize])
+            let triples = (0..SITES.pow(3))
+                .map(|all| [all % SITES, all / SITES % SITES, all / SITES / SITES]);
+            let open = triples.filter(|sites| {
+                sites.is_sorted() && sites.iter().all(|&site| allowed[site as usize])
             });
-            let most = open.map(|doors| coverage.saved_by(&doors)).fold(0.0, f64::max);
+            let most = open.map(|sites| coverage.saved_by(&sites)).fold(0.0, f64::max);
 
             let (chosen, bound) = coverage.choose(3, &Engine::default()).unwrap();
-            assert!(chosen.iter().all(|&(door, _)| allowed[door as usize]));
+            assert!(chosen.iter().all(|&(site, _)| allowed[site as usize]));
             assert!(
                 (chosen.iter().map(|&(_, gain)| gain).sum::<f64>() - most)
                     .abs()

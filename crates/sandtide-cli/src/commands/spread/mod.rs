@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use sandtide::{Grid, Ground, NO_PLACE};
-use sandtide_files::{Note, Source};
-use sandtide_flags::{Connectivity, Corners, MapOptions, PLACES_HELP, place};
+use sandtide_files::Note;
+use sandtide_flags::{Connectivity, MapOptions, PLACES_HELP};
 use sandtide_formats::Storable;
 use sandtide_geo::{
     Backdrop, Frame, GroundSizes, Outline, Raster, Region, Resampling, Sample, SpeedUnit,
     parse_duration,
 };
+use sandtide_study::{Corners, Source};
 
 use crate::job::{self, Job, OpenNodata, Report, Times, Wording, blank_walls, in_terms_of};
 use crate::{help, picture};
@@ -27,7 +28,7 @@ pub struct Spread {
     /// The cost of each meter, or of each cell without georeferencing. Nodata is a wall
     cost: PathBuf,
     /// The sources
-    #[arg(long, value_name = "PLACES", required = true, value_parser = place, allow_hyphen_values = true)]
+    #[arg(long, value_name = "PLACES", required = true, allow_hyphen_values = true)]
     from: Vec<Source>,
     /// The times: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
@@ -66,7 +67,7 @@ pub struct Spread {
     #[arg(long, value_name = "OUT")]
     nearest: Option<PathBuf>,
     /// Where routes should lead. Each place or feature gets its own
-    #[arg(long, value_name = "PLACES", value_parser = place, allow_hyphen_values = true)]
+    #[arg(long, value_name = "PLACES", allow_hyphen_values = true)]
     to: Vec<Source>,
     /// The routes, with their lengths and times
     #[arg(long, value_name = "OUT.geojson", requires = "to")]
@@ -116,7 +117,7 @@ impl Spread {
         }
         let elevation = elevation.map(|raster| raster.into_meters(&mut job.notes)).transpose()?;
         let sizes = GroundSizes::of(&cost.frame, &mut job.notes)?;
-        let backdrop = Backdrop { base: &cost, elevation: elevation.as_ref() };
+        let backdrop = Backdrop::new(&cost, elevation.as_ref());
         let (from, to) = (job.regions(&self.from, backdrop)?, job.regions(&self.to, backdrop)?);
         let Raster { frame, values: mut cost, .. } = cost;
         let mut elevation = elevation

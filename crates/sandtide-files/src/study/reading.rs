@@ -1,0 +1,161 @@
+//! From a description's inputs to a study's layers. Each input keeps its name, and gets its hash.
+
+use sandtide_formats::{Columns, RoadsWanted, Wanted};
+use sandtide_geo::{Extent, Layer, Picture, Place, Raster};
+use sandtide_study::{
+    Classes, Closures, Cover, Description, Input, LandCover, Layers, RoadSpeeds, Source, Speed,
+};
+
+use crate::error::InFile;
+use crate::{Error, Inputs, Note, Result, hash};
+
+const NAMES: Columns = Columns::Keys(&["name"]);
+
+pub(super) struct Reader<'a> {
+    pub inputs: &'a mut Inputs,
+    pub notes: &'a mut Vec<Note>,
+}
+
+impl Reader<'_> {
+    pub fn hazard(&mut self, description: &mut Description) -> Result<Option<Layer>> {
+        let input = description.hazard.hazard.as_mut();
+        input.map(|input| self.layer(input, &Wanted::default())).transpose()
+    }
+
+    /// The roads come last, since the other layers tell where they matter.
+    pub fn layers(
+        &mut self,
+        description: &mut Description,
+        hazard: Option<&Layer>,
+    ) -> Result<Layers> {
+        let Description { hazard: threat, ground, people, plan, travel, .. } = description;
+        let mut layers = Layers::default();
+        if let Some(input) = &mut plan.closures {
+            layers.closures = Some(self.closures(input)?);
+        }
+        if let Some(input) = &mut ground.elevation {
+            layers.elevation = Some(self.raster(input)?);
+        }
+        if let Some((raster, classes)) = ground.land_cover.as_mut().zip(ground.classes.as_mut()) {
+            layers.land_cover =
+                Some(LandCover { raster: self.raster(raster)?, classes: self.classes(classes)? });
+        }
+        if let Some((input, column)) = travel.road_speeds.as_mut().zip(travel.road_column.as_ref())
+        {
+            layers.road_speeds = Some(self.road_speeds(input, column)?);
+        }
+        let of_refuges = if plan.capacity_column.is_some() { Columns::All } else { NAMES };
+        layers.barriers = self.places(&mut ground.barriers, Columns::None)?;
+        layers.safe = self.places(&mut threat.safe, of_refuges)?;
+        layers.safe.extend(self.places(&mut travel.to, NAMES)?);
+        layers.people = self.places(people.people.as_mut_slice(), Columns::All)?.pop();
+        layers.candidates = self.places(&mut plan.candidates, Columns::None)?;
+        layers.zones = self.places(plan.zones.as_mut_slice(), NAMES)?.pop();
+        if let Some(input) = &mut ground.roads {
+            let wanted = of_roads(layers.road_area(hazard), layers.road_speeds.is_some());
+            layers.roads = Some(self.layer(input, &wanted)?);
+        }
+        Ok(layers)
+    }
+
+    /// The picture in one file, or in a raster for each band.
+    pub fn picture(&mut self, inputs: &mut [Input]) -> Result<Option<Picture>> {
+        if let [input] = inputs
+            && let Some(Source::File(path)) = input.source.clone()
+        {
+            return self.read(input, |_, inputs, notes| inputs.picture(&path, notes)).map(Some);
+        }
+        let bands =
+            inputs.iter_mut().map(|input| self.raster(input)).collect::<Result<Vec<_>>>()?;
+        Ok((!bands.is_empty()).then(|| Picture::from_bands(&bands)).transpose()?)
+    }
+
+    fn read<T>(
+        &mut self,
+        input: &mut Input,
+        read: impl FnOnce(Source, &mut Inputs, &mut Vec<Note>) -> Result<T>,
+    ) -> Result<T> {
+        let source = input.source.take().expect("a description is read only once");
+        let of_given = hash::of_given(&source);
+        let (value, of_files) = self.inputs.hashing(|inputs| read(source, inputs, self.notes))?;
+        input.hash = of_files.or(of_given);
+        Ok(value)
+    }
+
+    fn layer(&mut self, input: &mut Input, wanted: &Wanted) -> Result<Layer> {
+        self.read(input, |source, inputs, notes| inputs.layer_of(source, wanted, notes))
+    }
+
+    fn raster(&mut self, input: &mut Input) -> Result<Raster<f64>> {
+        self.read(input, |source, inputs, notes| inputs.raster_of(source, notes))
+    }
+
+    fn places(&mut self, inputs: &mut [Input], columns: Columns) -> Result<Vec<Place>> {
+        let wanted = &Wanted { columns, roads: None };
+        let place = |input| {
+            self.read(input, |source, inputs, notes| inputs.place_of(source, wanted, notes))
+        };
+        inputs.iter_mut().map(place).collect()
+    }
+
+    fn closures(&mut self, input: &mut Input) -> Result<Closures> {
+        if matches!(input.source, Some(Source::Roads)) {
+            return Ok(Closures::Roads);
+        }
+        match self.layer(input, &Wanted { columns: NAMES, roads: None })? {
+            Layer::Features(features) => Ok(Closures::Barriers(features.into())),
+            Layer::Raster(raster) => Err(Error::NotShapes(raster.frame.name)),
+        }
+    }
+
+    fn classes(&mut self, input: &mut Input) -> Result<Classes> {
+        let mut classes = Classes::new(input.name.clone());
+        let mut add = |class, text: &str, number| classes.insert(class, Cover::new(text, number)?);
+        self.read(input, |source, inputs, notes| match source {
+            Source::File(path) => inputs.classes(&path, notes)?.into_iter().try_for_each(|row| {
+                let added = add(row.class, &row.text, row.number);
+                added.map_err(|cause| Error::InLine { line: row.line, cause }).in_file(&path)
+            }),
+            Source::Table(name, rows) => rows.into_iter().try_for_each(|row| {
+                let class = row.class.parse().map_err(|_| Error::NotATable(name.clone()))?;
+                Ok(add(class, &row.text, row.number)?)
+            }),
+            other => Err(Error::NotATable(other.name())),
+        })?;
+        Ok(classes)
+    }
+
+    /// `column` is the roads' that holds their classes.
+    fn road_speeds(&mut self, input: &mut Input, column: &str) -> Result<RoadSpeeds> {
+        let mut speeds = RoadSpeeds::new(input.name.clone());
+        self.read(input, |source, inputs, notes| match source {
+            Source::File(path) => {
+                inputs.road_speeds(&path, column, notes)?.into_iter().try_for_each(|row| {
+                    let added = speeds.insert(&row.class, Speed(row.speed));
+                    added.map_err(|cause| Error::InLine { line: row.line, cause }).in_file(&path)
+                })
+            }
+            Source::Table(_, rows) => rows.into_iter().try_for_each(|row| {
+                Ok(speeds.insert(&row.class, Speed(row.number.unwrap_or(f64::NAN)))?)
+            }),
+            other => Err(Error::NotATable(other.name())),
+        })?;
+        Ok(speeds)
+    }
+}
+
+fn of_roads(within: Option<Extent>, has_speeds: bool) -> Wanted {
+    Wanted {
+        columns: if has_speeds {
+            Columns::All
+        } else {
+            Columns::Where(sandtide_study::is_road_column)
+        },
+        roads: Some(RoadsWanted {
+            within,
+            class_of: sandtide_study::class_of,
+            may_use: sandtide_study::may_walk,
+            may_pass: sandtide_study::may_pass,
+        }),
+    }
+}
