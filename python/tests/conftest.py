@@ -8,6 +8,12 @@ from playwright.sync_api import expect
 expect.set_options(timeout=120_000)
 
 
+@pytest.fixture(autouse=True)
+def help_at_its_own_width(monkeypatch):
+    """Pytest's workers name a narrow terminal, in which the examples would wrap."""
+    monkeypatch.delenv("COLUMNS", raising=False)
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(1)

@@ -135,7 +135,7 @@ def test_such_latitudes_must_line_up_and_be_regular():
     cost = ones(lat=("y", LAT), lon=("x", LON))
     with pytest.raises(ValueError, match="its lat coordinates differ"):
         sandtide.deadline(cost, [(0, 0)], cost[::-1])
-    curved = ones(lat=(("y", "x"), LATS + (LONS - 10) ** 2), lon=("x", LON), y=SIX, x=SIX)
+    curved = ones(lat=(("y", "x"), LATS + 20 * (LONS - 10) ** 2), lon=("x", LON), y=SIX, x=SIX)
     with pytest.raises(ValueError, match="lat is uneven"):
         steps(curved)
 

@@ -114,7 +114,7 @@ def test_one_system_may_be_spelled_in_two_ways(save):
     ("grid", "cause"),
     [
         (labeled(np.ones((2, 2, 3)), band=[1, 2], y=[0, 5], x=[0, 5, 10]), "select one band"),
-        (labeled(np.ones((2, 3)), y=[0, 5], x=[0, 5, 11]), "no evenly spaced coordinates"),
+        (labeled(np.ones((2, 3)), y=[0, 5], x=[0, 5, 14]), "no evenly spaced coordinates"),
         (labeled(np.ones((2, 3)), y=[45, 45.1], x=[7, 7.1, 7.2]), "look like degrees.*write_crs"),
         (labeled(np.ones((2, 3)), y=("y", [0, 5], {"units": "rad"}), x=[0, 5, 10]), "in rad"),
     ],

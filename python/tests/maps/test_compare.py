@@ -12,6 +12,8 @@ import sandtide
 
 RELEASED = Path(__file__).parent / "format-1"
 """What the first release wrote for `evacuate` below, with the refuge at cell:0,0."""
+WITH_A_PLAN = RELEASED.with_name("format-1-plan")
+"""The second release's, along a road to a refuge for 100 in the east, with every part of a plan."""
 
 
 def evacuate(shop, folder, *flags):
@@ -54,6 +56,49 @@ def test_a_study_of_the_first_release_opens_and_can_be_replaced(shop):
     assert [one["name"] for one in found["differences"]] == ["safe", "cell_size_m", "cols", "rows"]
     evacuate(shop, "old", "--safe cell:0,0")
     assert Path("old/study.gpkg").exists()
+
+
+def test_a_study_of_the_second_release_opens_with_its_plan(shop):
+    evacuate(shop, "new", "--safe cell:0,11")
+    found = shop.json("compare", WITH_A_PLAN, "-o page.html new", RELEASED)
+    totals = [(one["trapped"], one["without_place"], one["saved"]) for one in found["studies"]]
+    assert totals == [(21, 200, None), (21, None, 200), (320, None, 1)]
+    differences = {one["name"]: one["values"] for one in found["differences"]}
+    assert differences["capacity_column"] == ["room", None, None]
+    assert differences["walked_along"] == ["lines", "cells", "cells"]
+    assert not differences.keys() & {"hazard_content", "without_refuge", "climb_min"}
+
+
+def test_an_edited_file_and_a_refuge_left_out_are_differences(shop):
+    points(shop, "safe.csv", (0.5, 0.5), (11.5, 0.5), column="name", values=["West", "East"])
+    evacuate(shop, "both", "--safe safe.csv")
+    evacuate(shop, "one", "--safe safe.csv --without-refuge East")
+    points(shop, "safe.csv", (0.5, 0.5), (9.5, 0.5), column="name", values=["West", "East"])
+    evacuate(shop, "moved", "--safe safe.csv")
+    assert shop.json("compare both one")["differences"] == [
+        {"name": "without_refuge", "values": [[], ["East"]]}
+    ]
+    assert [one["name"] for one in shop.json("compare both moved")["differences"]] == [
+        "safe_content"
+    ]
+
+
+def test_an_edited_array_is_a_difference_too(shop):
+    for folder, last in ("first", 9), ("again", 9), ("edited", 8):
+        sandtide.evacuate(np.array([[5.0, last]]), safe="cell:0,0").save(folder)
+    assert sandtide.compare("first", "again")["differences"] == []
+    assert sandtide.compare("first", "edited")["differences"][0]["name"] == "hazard_content"
+
+
+def test_a_table_that_was_cut_anywhere_is_refused_or_still_whole(shop):
+    evacuate(shop, "one", "--safe cell:0,0")
+    table = Path("one/people.csv")
+    whole = table.read_bytes()
+    for length in range(whole.rindex(b"trapped") + len("trapped")):
+        table.write_bytes(whole[:length])
+        shop.refuses("compare one one", saying="people.csv")
+    table.write_bytes(b"".join(whole.splitlines(keepends=True)[:-1]))
+    shop.refuses("compare one one", saying="it lists 21 of the study's 321 people")
 
 
 def test_other_people_are_not_matched(shop):

@@ -343,7 +343,8 @@ def test_the_report_opens_with_what_to_do(shop, street, visit):
 
 def test_seaside_s_plan(shop, seaside):
     summary = shop.json("evacuate", *seaside, "--delay 25 --add-refuges 3 -o study")
-    assert sum(site["saves"] for site in summary["sites"]) == summary["trapped"] == 1435
+    assert sum(site["saves"] for site in summary["sites"]) == 1433
+    assert summary["sites_save_at_most"] == summary["trapped"] == 1435
     Path("bridge.csv").write_text("x,y,name\n429059,5093693,Broadway")
     summary = shop.json("evacuate", *seaside, "--delay 20 --closures bridge.csv -o study")
     assert summary["closures"] == [{"name": "Broadway", "trapped": pytest.approx(1300, abs=40)}]

@@ -82,5 +82,5 @@ def test_like_warnings_are_summed_up_and_steer_no_terminal(shop):
     refuges = [("Point", (col + 0.5, 8.5)) for col in range(500)]
     shop.features("safe.json", *refuges, properties=[{"name": f"\x1b[2J{n}"} for n in range(500)])
     shop.run("evacuate --hazard hazard.tif --roads roads.tif --safe safe.json -o s")
-    assert shop.err.count("\n") == 1 and "500 refuges were moved" in shop.err
+    assert shop.err.count("\n") == 1 and "500 refuges lie off walkable ground" in shop.err
     assert "\x1b" not in shop.err

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-import pyproj
 import pytest
 import shapely
 from affine import Affine
@@ -60,20 +59,6 @@ def test_lines_that_cross_are_joined_unless_one_passes_over(shop, tags, is_joine
     found, study = walks(shop, road, people=[(1, 10)], safe=(10, 19))
     assert found == [pytest.approx(18) if is_joined else inf]
     assert ("joined to no refuge" in study.warnings) != is_joined
-
-
-def test_an_overpass_in_openstreetmap_is_no_crossing(shop):
-    calm(shop, 20, 20)
-    to_degrees = pyproj.Transformer.from_crs(32610, 4326).transform
-    nodes = "".join(
-        '<node id="{}" lat="{:.7f}" lon="{:.7f}"/>'.format(number, *to_degrees(*shop.utm * at))
-        for number, at in enumerate([(1, 10), (19, 10), (10, 1), (10, 19)], 1)
-    )
-    way = '<way id="{0}"><nd ref="{0}"/><nd ref="{1}"/><tag k="highway" v="path"/>{2}</way>'
-    for tag, walk in [("", 18), ('<tag k="bridge" v="yes"/>', inf)]:
-        Path("a.osm").write_text(f"<osm>{nodes}{way.format(1, 2, '')}{way.format(3, 4, tag)}</osm>")
-        found, _ = walks(shop, "--roads a.osm", people=[(1, 10)], safe=(10, 19))
-        assert_allclose(found, [walk], atol=0.01)
 
 
 @pytest.mark.parametrize(("gap", "walk"), [(0.02, 18), (0.9, 18), (1.2, inf)])

@@ -122,11 +122,11 @@ def test_people_are_moved_but_never_across_a_barrier(shop):
     people = points(shop, "p.csv", (1.5, 3.5), (0.5, 2.5), (1.5, 4.4), (1.5, 4.6), (1.5, 5.5))
     ground = "--roads road.json --barriers fence.json --people", people
     study = Study(shop, *ground, "--safe cell:0,2")
-    assert study.deadlines == pytest.approx([99 - 3, 7, 99 - 3.9, -inf, -inf])
+    assert study.deadlines == pytest.approx([99 - 3, 7 - 0.5, 99 - 3.9, -inf, -inf])
     assert study.summary["moved_people"] == {"count": 3, "mean_m": 29.666667, "max_m": 39}
     assert sum(study.summary["people_by_status"].values()) == 5
     assert Study(shop, *ground, "--safe cell:0,2 --snap 25").summary["trapped"] == 4
-    assert "refuge 1 was moved 30 m" in Study(shop, *ground, "--safe cell:3,2").warnings
+    assert "refuge 1 lies 30 m" in Study(shop, *ground, "--safe cell:3,2").warnings
     shop.refuses(
         "evacuate --hazard hazard.tif -o s --safe cell:5,2", *ground, saying="refuge 1 is not"
     )

@@ -102,7 +102,9 @@ def test_python_travels_the_same(shop, drive):
         "501000,5000000", roads="roads.json", people="p.csv", road_speeds=speeds, road_column="kind"
     )
     summary["inputs"]["road_speeds"] = "road_speeds"
-    assert trips.summary == summary
+    # A file and a dict have other hashes.
+    assert trips.summary["hashes"][:-1] == summary["hashes"][:-1]
+    assert trips.summary | {"hashes": None} == summary | {"hashes": None}
     assert_array_equal(trips.time, shop.read("trips/time.tif"))
     assert_array_equal(trips.nearest, shop.read("trips/nearest.tif"))
     assert list(trips.people.minutes) == [pytest.approx(2)]
