@@ -60,26 +60,34 @@ fn open(path: &Path, inputs: &mut Inputs) -> Result<SavedStudy> {
         }
         other => other.in_file(path)?,
     };
-    let listed = summary.people.filter(|&people| has_table && people > 0.0);
+    let is_listed = has_table && summary.people.is_some_and(|people| people > 0.0);
     Ok(SavedStudy {
         name: path.display().to_string(),
-        people: listed.map(|all| open_table(&table, all, inputs).in_file(&table)).transpose()?,
+        people: is_listed
+            .then(|| open_table(&table, &summary, inputs).in_file(&table))
+            .transpose()?,
         // What there is to say of these files was said when they were made.
         statuses: inputs.raster(&path.join(STATUS), &mut Vec::new())?,
         summary,
     })
 }
 
-/// Its rows must add up to `all` the people.
-fn open_table(path: &Path, all: f64, inputs: &mut Inputs) -> Result<Vec<SavedPeople>> {
+/// Its rows must add up to the summary's totals.
+fn open_table(path: &Path, summary: &Summary, inputs: &mut Inputs) -> Result<Vec<SavedPeople>> {
     let wanted = Wanted { columns: Columns::Keys(&["count", "status"]), roads: None };
     let rows = match inputs.layer(path, &wanted, &mut Vec::new())? {
         Layer::Features(rows) => people(&rows).ok_or(Error::NotAsWritten)?,
         Layer::Raster(_) => return Err(Error::NotAsWritten),
     };
-    let listed: f64 = rows.iter().map(|row| row.count).sum();
-    if (listed - all).abs() > ROUNDING * (1.0 + rows.len() as f64 / 1e3) {
+    let differ = |a: f64, b: f64| (a - b).abs() > ROUNDING * (1.0 + rows.len() as f64 / 1e3);
+    let all = summary.people.unwrap_or(0.0);
+    let listed = rows.iter().fold(0.0, |sum, row| sum + row.count);
+    if differ(listed, all) {
         return Err(Error::CutShort { listed: tidy(listed), all });
+    }
+    let lost = rows.iter().filter(|row| !row.survive).map(|row| row.count).sum();
+    if differ(lost, summary.lost()) {
+        return Err(Error::NotAsWritten);
     }
     Ok(rows)
 }

@@ -23,15 +23,17 @@ pub(crate) struct Person {
 pub(crate) struct Approach {
     pub location: Location,
     pub to: Pixel,
+    /// The walk on the flat that takes as long.
     pub meters: Meters,
+    distance: Meters,
 }
 
 impl Person {
     pub fn new(pixel: Pixel, snap: Option<Snap>, exposure: &Exposure) -> Self {
-        let approach = |Snap { position, meters }| Approach {
-            location: exposure.locate(position),
-            to: exposure.ground.pixel_of(position),
-            meters,
+        let approach = |Snap { position, meters: distance }| {
+            let ground = &exposure.ground;
+            let Leg { to, meters, .. } = ground.leg(pixel, ground.pixel_of(position), distance);
+            Approach { location: exposure.locate(position), to, meters, distance }
         };
         Self {
             pixel,
@@ -50,7 +52,7 @@ impl Person {
         if self.shelter.is_some() {
             Some(Meters::ZERO)
         } else {
-            self.approach.map(|own| own.meters)
+            self.approach.map(|own| own.distance)
         }
     }
 

@@ -27,6 +27,7 @@ pub(crate) struct Snap {
 pub(crate) struct Leg {
     pub from: Pixel,
     pub to: Pixel,
+    /// The walk on the flat that takes as long.
     pub meters: Meters,
 }
 

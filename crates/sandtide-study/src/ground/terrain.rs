@@ -15,7 +15,7 @@ use crate::ground::barriers::Barriers;
 use crate::ground::cells::surface::Surface;
 use crate::ground::cover::LandCover;
 use crate::ground::layout::Layout;
-use crate::ground::position::{Position, Snap};
+use crate::ground::position::{Leg, Position, Snap};
 use crate::ground::roads::drawing::Drawing;
 use crate::ground::roads::index::RoadIndex;
 use crate::ground::roads::junctions::Junctions;
@@ -26,6 +26,9 @@ use crate::ground::roads::survey::Surveyor;
 use crate::note::Note;
 use crate::support::ids::{NodeId, StreetId};
 use crate::units::Meters;
+
+/// Over less than this, a difference in height is only rounding.
+const SHORTEST_CLIMB: Meters = Meters(0.01);
 
 /// What a ground is made of, in the study's system.
 #[derive(Clone)]
@@ -46,7 +49,8 @@ pub struct Ground {
     pub(crate) ways: Ways,
     /// How far off walkable ground a person or a refuge may be.
     pub(crate) snap_limit: Meters,
-    elevation: Option<Raster<f64>>,
+    /// With the way from the study's grid to its own.
+    elevation: Option<(Raster<f64>, PixelMap)>,
     drawing: OnceLock<Drawing>,
 }
 
@@ -106,6 +110,10 @@ impl Ground {
             elevation = elevation.map(|raster| surface.lay_on(raster, frame, notes)).transpose()?;
             (Ways::Cells(surface), closes)
         };
+        let with_map = |raster: Raster<f64>| {
+            PixelMap::reading(&raster.frame, &layout.frame, &mut ()).map(|map| (raster, map))
+        };
+        let elevation = elevation.map(with_map).transpose()?;
         let ground =
             Self { layout, barriers, ways, snap_limit, elevation, drawing: OnceLock::new() };
         let meters_to_ground =
@@ -144,6 +152,20 @@ impl Ground {
             Ways::Cells(surface) => surface.snap(&self.layout, from, limit, is_allowed),
             Ways::Roads(_, index) => index.snap(&self.layout, from, limit, &|_| true, is_allowed),
         }
+    }
+
+    /// A straight walk of so many `meters`. The slope between its ends slows it, but never speeds it up.
+    pub(crate) fn leg(&self, from: Pixel, to: Pixel, meters: Meters) -> Leg {
+        let rise = self.elevation.as_ref().map(|(raster, map)| {
+            raster.interpolate(map.apply(to)) - raster.interpolate(map.apply(from))
+        });
+        let factor = match rise {
+            Some(rise) if rise.is_finite() && meters > SHORTEST_CLIMB => {
+                sandtide::slope_factors(rise, meters.0)[0].max(1.0)
+            }
+            _ => 1.0,
+        };
+        Leg { from, to, meters: meters * factor }
     }
 
     /// Walkable places all over a polygon in pixel space, each with its share of them, in any unit.
@@ -220,7 +242,7 @@ impl Ground {
 
     /// Heights in meters, on a grid that need not be the study's.
     pub fn elevation(&self) -> Option<&Raster<f64>> {
-        self.elevation.as_ref()
+        self.elevation.as_ref().map(|(raster, _)| raster)
     }
 
     /// The cells that show roads, if there are any.

@@ -39,7 +39,8 @@ pub(crate) fn of_layers(layers: &Layers) -> Result<(Frame, bool)> {
     };
     // The other layers are covered later, when the grid grows.
     let first = shapes.into_iter().min_by_key(rank).ok_or(Error::NoGround)?;
-    let reach = reach_of(first).ok_or(Error::NoGround)?;
+    let is_empty = || sandtide_geo::Error::NoShapes { layer: first.name.clone() };
+    let reach = reach_of(first).ok_or_else(is_empty)?;
     Ok((frame_around(first, reach, COARSE_CELL, SURROUNDINGS)?, true))
 }
 

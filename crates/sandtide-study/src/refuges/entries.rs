@@ -28,6 +28,8 @@ pub(crate) struct Entry {
 pub(crate) struct Entrance {
     pub position: Position,
     pub leg: Leg,
+    /// The leg's true length.
+    distance: Meters,
 }
 
 /// A part of a street that lies in a refuge.
@@ -55,7 +57,8 @@ impl Entrance {
             }
         }
         let (to, Snap { position, meters }) = best?;
-        Some(Self { position, leg: Leg { from: ground.pixel_of(position), to, meters } })
+        let leg = ground.leg(ground.pixel_of(position), to, meters);
+        Some(Self { position, leg, distance: meters })
     }
 }
 
@@ -66,7 +69,7 @@ impl Entry {
 
     /// How far it lies from walkable ground, unless it lies on it.
     pub fn distance(&self) -> Option<Meters> {
-        let legs = self.entrances.iter().map(|entrance| entrance.leg.meters);
+        let legs = self.entrances.iter().map(|entrance| entrance.distance);
         legs.reduce(Meters::min).filter(|&meters| !self.is_direct && meters > Meters::ZERO)
     }
 
@@ -132,7 +135,7 @@ pub(crate) fn on_roads(
         if !entry.exists() && !item.is_spared() && !item.is_left_out() {
             entry.seek(&areas.listing.outline(item, &ground.layout), ground);
             for entrance in &mut entry.entrances {
-                entrance.leg = up_to_rim(entrance.leg, areas, number);
+                *entrance = up_to_rim(*entrance, areas, number, ground);
             }
         }
     }
@@ -151,19 +154,23 @@ fn enter_from_ends(
         let pixel = ground.pixel_of(position);
         let leg = Leg { from: pixel, to: pixel, meters: Meters::ZERO };
         for listed in areas.holding_road(pixel) {
-            entries[listed as usize].entrances.push(Entrance { position, leg });
+            entries[listed as usize].entrances.push(Entrance {
+                position,
+                leg,
+                distance: Meters::ZERO,
+            });
         }
     }
 }
 
 /// The outline of a raster's refuge runs through the centers of its cells, but the walk ends at their edge.
-fn up_to_rim(leg: Leg, areas: &Areas, listed: u32) -> Leg {
+fn up_to_rim(entrance: Entrance, areas: &Areas, listed: u32, ground: &Ground) -> Entrance {
+    let leg = entrance.leg;
     let at = |share| leg.from.toward(leg.to, share);
     let is_inside = |piece: &Range<f64>| {
         areas.holding_road(at((piece.start + piece.end) / 2.0)).any(|own| own == listed)
     };
-    match areas.pieces(leg.from, leg.to).find(is_inside) {
-        Some(piece) => Leg { to: at(piece.start), meters: leg.meters * piece.start, ..leg },
-        None => leg,
-    }
+    let Some(piece) = areas.pieces(leg.from, leg.to).find(is_inside) else { return entrance };
+    let distance = entrance.distance * piece.start;
+    Entrance { leg: ground.leg(leg.from, at(piece.start), distance), distance, ..entrance }
 }

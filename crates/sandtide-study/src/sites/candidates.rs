@@ -113,7 +113,7 @@ impl<'a> Candidates<'a> {
         if number < self.drawn && !is_walkable {
             return None;
         }
-        let Entrance { position, leg } = Entrance::to(pixel, ground)?;
+        let Entrance { position, leg, .. } = Entrance::to(pixel, ground)?;
         Some(WayIn {
             location: self.scene.exposure.locate(position),
             from: leg.from,

@@ -215,6 +215,11 @@ impl Summary {
         self.trapped.unwrap_or(0.0)
     }
 
+    /// The trapped, and those who find no room.
+    pub fn lost(&self) -> f64 {
+        self.trapped() + self.without_place.unwrap_or(0.0)
+    }
+
     /// The refuges that anyone reaches, the busiest first.
     pub fn busiest_refuges(&self) -> Vec<&RefugeUse> {
         let mut refuges: Vec<_> =

@@ -70,7 +70,7 @@ const PASSABLE: &[&[&str]] = &[
         "border_control",
     ],
     &["stile", "horse_stile", "turnstile", "cycle_barrier", "motorcycle_barrier", "chicane"],
-    &["bollard", "block", "planter", "log", "spikes", "height_restrictor", "jersey_barrier"],
+    &["bollard", "block", "planter", "log", "spikes", "height_restrictor"],
 ];
 
 /// Every key that these rules read of a way.
@@ -89,6 +89,21 @@ pub const WAY_KEYS: [&str; 13] = [
     "sidewalk:left",
     "sidewalk:right",
 ];
+
+/// A line with one of these and no class is a fence, a river or the like.
+pub const NO_WAY_KEYS: [&str; 5] = ["barrier", "waterway", "aerialway", "power", "natural"];
+
+/// Of a key's several values, one that closes the way, or else the first.
+pub fn strictest<'a>(mut values: impl Iterator<Item = &'a str> + Clone) -> &'a str {
+    let closes = |value: &&str| {
+        is_among(&FORBIDDEN, value) || kind_of(value).is_some_and(|kind| kind != Class::Open)
+    };
+    values.clone().find(closes).or(values.next()).unwrap_or_default()
+}
+
+fn is_among(values: &[&str], value: &str) -> bool {
+    values.iter().any(|own| own.eq_ignore_ascii_case(value))
+}
 
 /// A way's class, or nothing if it is no road or path at all.
 pub fn class_of<'b>(tags: Tags<'_, 'b>) -> &'b str {
@@ -112,12 +127,15 @@ pub fn may_walk(tags: Tags<'_, '_>) -> bool {
 
 /// For a user's own lines, which are all roads unless their columns say otherwise.
 pub fn may_walk_own(tags: Tags<'_, '_>) -> bool {
-    may_walk_as(kind_of(class_of(tags)).unwrap_or(Class::Open), tags)
+    let class = class_of(tags);
+    let is_marked = |key: &&str| !["", "no"].contains(&tags(key));
+    let is_no_way = class.is_empty() && NO_WAY_KEYS.iter().chain(&["railway"]).any(is_marked);
+    !is_no_way && may_walk_as(kind_of(class).unwrap_or(Class::Open), tags)
 }
 
 fn kind_of(class: &str) -> Option<Class> {
     let class = class.trim_end_matches("_link");
-    CLASSES.iter().find(|(_, names)| names.contains(&class)).map(|&(kind, _)| kind)
+    CLASSES.iter().find(|(_, names)| is_among(names, class)).map(|&(kind, _)| kind)
 }
 
 fn may_walk_as(class: Class, tags: Tags<'_, '_>) -> bool {
@@ -138,15 +156,15 @@ pub fn may_pass(tags: Tags<'_, '_>) -> bool {
         return true;
     }
     let is_passable = barrier.is_empty() || PASSABLE.iter().any(|kinds| kinds.contains(&barrier));
-    signed(tags).unwrap_or(is_passable && tags("locked") != "yes")
+    tags("locked") != "yes" && signed(tags).unwrap_or(is_passable)
 }
 
 /// What the access tags say of walkers, if they settle it. `foot` overrides `access`.
 fn signed(tags: Tags<'_, '_>) -> Option<bool> {
     match tags("foot") {
-        foot if FORBIDDEN.contains(&foot) => Some(false),
-        foot if WELCOME.contains(&foot) => Some(true),
-        "" if FORBIDDEN.contains(&tags("access")) => Some(false),
+        foot if is_among(&FORBIDDEN, foot) => Some(false),
+        foot if is_among(&WELCOME, foot) => Some(true),
+        "" if is_among(&FORBIDDEN, tags("access")) => Some(false),
         _ => None,
     }
 }
@@ -192,7 +210,9 @@ mod tests {
     #[test]
     fn a_users_own_line_is_open_unless_it_says_otherwise() {
         assert!(holds(may_walk_own, "") && holds(may_walk_own, "highway=lane"));
-        assert!(!holds(may_walk_own, "highway=proposed") && !holds(may_walk_own, "foot=no"));
+        for closed in ["highway=proposed", "highway=Motorway", "foot=NO", "waterway=river"] {
+            assert!(!holds(may_walk_own, closed), "{closed}");
+        }
     }
 
     #[test]
@@ -206,9 +226,12 @@ mod tests {
         ] {
             assert!(holds(may_pass, open), "{open}");
         }
-        for closed in
-            ["barrier=wall", "barrier=yes", "barrier=gate locked=yes", "barrier=gate access=no"]
-        {
+        for closed in [
+            "barrier=wall",
+            "barrier=yes",
+            "barrier=gate locked=yes foot=yes",
+            "barrier=gate access=no",
+        ] {
             assert!(!holds(may_pass, closed), "{closed}");
         }
     }

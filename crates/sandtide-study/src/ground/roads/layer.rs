@@ -38,7 +38,7 @@ pub(crate) struct Roads {
 /// Whether a study reads this column of its roads, when they have no speeds by class.
 pub fn is_road_column(name: &str) -> bool {
     let key = column_key(name);
-    tags::is_tag_column(&key) || overture::COLUMNS.contains(&&*key) || key == GEOFABRIK_CLASS
+    tags::is_tag_column(&key) || overture::is_column(&key) || key == GEOFABRIK_CLASS
 }
 
 impl Roads {
@@ -90,7 +90,7 @@ fn for_walkers(features: &Features) -> Vec<Road> {
     let overture = Overture::new(&features.attributes);
     let geofabrik = features.attributes.find(&[GEOFABRIK_CLASS]);
     // GDAL's layer of lines has every river and fence too.
-    let has_every_way = columns.is_export && columns.has("highway") && columns.has("other_tags");
+    let has_every_way = columns.has("highway") && columns.has("other_tags");
     // OpenStreetMap's own files are read by these rules already.
     let are_all_open = !features.end_nodes().is_empty();
     let road = |row| {

@@ -6,9 +6,20 @@ use serde_json::Value;
 use crate::ground::roads::access;
 use crate::ground::roads::tags::Height;
 
-/// The [keys](sandtide_geo::column_key) of the columns that are read.
-pub(crate) const COLUMNS: [&str; 7] =
-    ["subtype", "class", "names", "connectors", "levelrules", "roadflags", "accessrestrictions"];
+/// The [keys](sandtide_geo::column_key) of the columns that are read. A shapefile cuts the longer names short.
+const COLUMNS: [&[&str]; 7] = [
+    &["subtype"],
+    &["class"],
+    &["names"],
+    &["connectors"],
+    &["levelrules", "levelrule"],
+    &["roadflags"],
+    &["accessrestrictions", "accessres"],
+];
+
+pub(crate) fn is_column(key: &str) -> bool {
+    COLUMNS.iter().any(|keys| keys.contains(&key))
+}
 
 pub(crate) struct Overture<'a> {
     subtype: Option<&'a Column>,
@@ -25,7 +36,7 @@ impl<'a> Overture<'a> {
     /// `None` unless the layer has a column that only Overture has.
     pub fn new(attributes: &'a Attributes) -> Option<Self> {
         let [subtype, class, names, connectors, levels, flags, restrictions] =
-            COLUMNS.map(|key| attributes.find(&[key]));
+            COLUMNS.map(|keys| attributes.find(keys));
         connectors.or(levels).or(flags).or(restrictions)?;
         let has_connectors = connectors.is_some();
         Some(Self { subtype, class, names, levels, flags, restrictions, has_connectors })
@@ -45,15 +56,16 @@ impl<'a> Overture<'a> {
         let is_absent = rules(self.flags, row)
             .iter()
             .any(|rule| has_flag(rule, "is_under_construction") || has_flag(rule, "is_abandoned"));
-        let mut foot = "";
+        // A shapefile cuts a long list short too, and then nothing tells whom it keeps out.
+        let is_cut_short = parsed(self.restrictions, row).is_null()
+            && text(self.restrictions, row).contains("denied");
+        let mut foot = if is_cut_short { "no" } else { "" };
         // The last rule that applies wins.
         for rule in rules(self.restrictions, row).iter().filter(|rule| is_for_walkers(rule)) {
             if rule["access_type"] == "denied" {
                 foot = "no";
-            } else if rule["between"].is_null() && !rule["when"]["mode"].is_null() {
-                foot = "yes";
-            } else if rule["between"].is_null() {
-                foot = "";
+            } else if rule["between"].is_null() && rule["when"]["during"].is_null() {
+                foot = if rule["when"]["mode"].is_null() { "" } else { "yes" };
             }
         }
         let tags = |key: &str| match key {

@@ -2,17 +2,20 @@
 
 use sandtide_geo::{Attributes, Column, column_key};
 
-use crate::ground::roads::access::WAY_KEYS;
+use crate::ground::roads::access::{self, NO_WAY_KEYS, WAY_KEYS};
 
 /// Those that the rules of access do not read.
 const OTHER_KEYS: [&str; 5] = ["name", "layer", "bridge", "tunnel", "other_tags"];
 /// The columns in which exports keep a way's id.
 const ID_KEYS: [&str; 3] = ["osmid", "osmwayid", "wayid"];
+/// Overpass Turbo's, whose key is only `id`.
+const OVERPASS_ID: &str = "@id";
 const UNSET: [&str; 10] = ["", "no", "n", "f", "false", "0", "0.0", "none", "nan", "null"];
 
 pub(crate) struct TagColumns<'a> {
     columns: Vec<(&'static str, &'a Column)>,
     others: Option<&'a Column>,
+    ids: Option<&'a Column>,
     /// Whether `layer` is OpenStreetMap's. A drawing program's is a name, or a number that means something else.
     has_layers: bool,
     /// Whether the lines are OpenStreetMap's ways.
@@ -30,19 +33,26 @@ pub(crate) struct Height {
 
 /// Whether a column with this key may hold a tag.
 pub(crate) fn is_tag_column(key: &str) -> bool {
-    ID_KEYS.contains(&key) || WAY_KEYS.iter().chain(&OTHER_KEYS).any(|tag| column_key(tag) == key)
+    ID_KEYS.contains(&key) || all_keys().chain([OVERPASS_ID]).any(|tag| column_key(tag) == key)
+}
+
+fn all_keys() -> impl Iterator<Item = &'static str> {
+    WAY_KEYS.into_iter().chain(NO_WAY_KEYS).chain(OTHER_KEYS)
 }
 
 impl<'a> TagColumns<'a> {
     pub fn new(attributes: &'a Attributes) -> Self {
         let find = |key: &str| attributes.find(&[&column_key(key)]);
-        let keys = WAY_KEYS.iter().chain(&OTHER_KEYS);
+        let of_overpass = attributes.columns.iter().find(|column| column.name == OVERPASS_ID);
+        let ids = attributes.find(&ID_KEYS).or(of_overpass);
+        let others = find("other_tags");
         Self {
-            columns: keys.filter_map(|&key| Some((key, find(key)?))).collect(),
-            others: find("other_tags"),
+            columns: all_keys().filter_map(|key| Some((key, find(key)?))).collect(),
+            others,
+            ids,
             has_layers: ["bridge", "tunnel", "other_tags"].iter().any(|key| find(key).is_some())
                 || find("layer").is_some_and(|column| column.name == "layer"),
-            is_export: attributes.find(&ID_KEYS).is_some(),
+            is_export: ids.or(others).is_some(),
         }
     }
 
@@ -50,11 +60,12 @@ impl<'a> TagColumns<'a> {
         self.columns.iter().any(|(own, _)| *own == key)
     }
 
-    /// A feature's value for a key, or nothing.
+    /// A feature's value for a key, or nothing. Of a list, it is the one that is worst for a walker.
     pub fn get(&self, row: usize, key: &str) -> &'a str {
         let column = self.columns.iter().find(|(own, _)| *own == key);
         match column.map_or("", |(_, column)| column.get(row).trim()) {
             "" => self.others.and_then(|others| in_hstore(others.get(row), key)).unwrap_or(""),
+            list if is_list(list) => access::strictest(items_of(list)),
             value => value,
         }
     }
@@ -69,8 +80,19 @@ impl<'a> TagColumns<'a> {
         let is_layer = self.has_layers && layer != 0.0 && (-5.0..=5.0).contains(&layer);
         let level =
             if is_layer { layer as i32 } else { i32::from(is_bridge) - i32::from(is_tunnel) };
-        Height { level, is_deck: is_bridge || is_tunnel }
+        // Nothing says which part of several merged ways is the bridge, so all of it follows the ground.
+        let is_merged = self.ids.is_some_and(|ids| is_list(ids.get(row).trim()));
+        Height { level, is_deck: (is_bridge || is_tunnel) && !is_merged }
     }
+}
+
+/// OSMnx merges ways into one edge, and lists their values as in `['primary', 'motorway']`.
+fn is_list(text: &str) -> bool {
+    text.starts_with('[') && text.ends_with(']')
+}
+
+fn items_of(list: &str) -> impl Iterator<Item = &str> + Clone {
+    list.split(',').map(|item| item.trim_matches(['[', ']', '\'', '"', ' ']))
 }
 
 /// The value of a key in text such as `"bridge"=>"yes","layer"=>"1"`.
