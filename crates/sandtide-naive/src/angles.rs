@@ -20,6 +20,8 @@ pub struct Front {
     pub wind: Option<[Table<f64>; 2]>,
     /// Whether the times are those of the way to the sources.
     pub inward: bool,
+    /// For each cell, the time before which the front cannot enter it.
+    pub floors: Option<Table<f64>>,
 }
 
 /// A ray's own pace and its sum of paces, each as an even part and a drift, and its height.
@@ -42,8 +44,7 @@ impl Front {
                 if let Some(ray) =
                     self.ray(source, away, &cells, &mut rays).filter(|_| away != (0, 0))
                 {
-                    let [down, right] = self.vector(source, away).map(|part| part / rings(away));
-                    let duration = ray[3] * down.hypot(right) - ray[4] * down - ray[5] * right;
+                    let duration = self.duration(ray, source, away);
                     offers.push_back((
                         world.moved(source, away).unwrap(),
                         world.round(start + duration),
@@ -70,6 +71,7 @@ impl Front {
             let wedges =
                 (0..moves.len()).map(|index| [moves[index], moves[(index + 1) % moves.len()]]);
             let best = wedges.map(|wedge| self.through(at, wedge, &times)).fold(INF, f64::min);
+            let best = best.max(self.floor(at));
             // The search below is only good to about this much.
             if best + 1e-14 * best.abs() < times[at.0][at.1] {
                 offers.push_back((at, world.round(best)));
@@ -114,6 +116,16 @@ impl Front {
 
     fn height(&self, at: At) -> f64 {
         self.world.elevation.as_ref().map_or(0.0, |heights| heights[at.0][at.1])
+    }
+
+    fn floor(&self, at: At) -> f64 {
+        self.floors.as_ref().map_or(-INF, |floors| floors[at.0][at.1])
+    }
+
+    /// The time that a ray takes from its source.
+    fn duration(&self, ray: Ray, source: At, away: Move) -> f64 {
+        let [down, right] = self.vector(source, away).map(|part| part / rings(away));
+        ray[3] * down.hypot(right) - ray[4] * down - ray[5] * right
     }
 
     fn tobler(&self, rise: f64, length: f64) -> f64 {
@@ -239,7 +251,8 @@ impl Front {
         (0..3).for_each(|part| {
             ray[3 + part] = behind[3 + part] + slope * (behind[part] + own[part]) / 2.0
         });
-        Some(ray)
+        // Over floors, a source starts at its own.
+        (self.floor(source) + self.duration(ray, source, away) >= self.floor(at)).then_some(ray)
     }
 }
 

@@ -22,10 +22,13 @@ pub(super) fn double() -> Compiled<f64> {
     Compiled::new()
 }
 
+type Solve<F> = fn(&Spread<'_, F>, Known<'_, F>, &Engine) -> Result<Field<F>>;
+type Rise<F> = fn(&Flood<'_, F>, Known<'_, F>, &Engine) -> Result<Field<F>>;
+
 pub struct Compiled<F: 'static> {
-    pub(super) spread: fn(&Spread<'_, F>, Known<'_, F>, &Engine) -> Result<Field<F>>,
+    pub(super) spread: Solve<F>,
     pub(super) routes: fn(&Spread<'_, F>, &Engine) -> Result<Routes<F>>,
-    pub(super) flood: fn(&Flood<'_, F>, Known<'_, F>, &Engine) -> Result<Field<F>>,
+    pub(super) flood: Rise<F>,
 }
 
 impl<F: Real> Compiled<F> {

@@ -1,5 +1,6 @@
 //! When rising water reaches each cell.
 
+use super::angles::Angles;
 use super::ground::{Corners, Ground};
 use super::known::Known;
 use super::lengths::CellSize;
@@ -38,7 +39,7 @@ pub fn flood<'a, F: Real>(
     sources: impl Into<Places<'a>>,
 ) -> Flood<'a, F> {
     let ground = Ground::new(elevation).corners(Corners::Any);
-    Flood { ground, sources: sources.into(), level: None, speed: f64::INFINITY }
+    Flood { ground, sources: sources.into(), level: None, speed: f64::INFINITY, any_angle: false }
 }
 
 /// The question that [`flood`] asks.
@@ -50,6 +51,7 @@ pub struct Flood<'a, F> {
     sources: Places<'a>,
     level: Option<&'a LevelCurve>,
     speed: f64,
+    any_angle: bool,
 }
 
 impl<'a, F: Real> Flood<'a, F> {
@@ -62,6 +64,12 @@ impl<'a, F: Real> Flood<'a, F> {
     /// second grid's worth of memory.
     pub fn speed(self, speed: f64) -> Self {
         Self { speed, ..self }
+    }
+
+    /// Lets a front that has a [`speed`](Self::speed) cross cells in any direction, as in
+    /// [`Spread::any_angle`](crate::Spread::any_angle). That needs 8 neighbors, and a third grid.
+    pub fn any_angle(self) -> Self {
+        Self { any_angle: true, ..self }
     }
 
     /// Sets the size of the cells, which matters only with a speed.
@@ -114,9 +122,33 @@ impl<'a, F: Real> Flood<'a, F> {
         } else {
             let mut floors = self.ground.cost.map(|&elevation| elevation)?;
             relax::for_each_time(&mut floors, engine, time_at);
-            self.rise(&Terrain { ground: floors.values(), ..terrain }, known, engine)?
+            if self.any_angle && !is_instant {
+                self.rise_at_any_angle(&floors, known, engine)?
+            } else {
+                self.rise(&Terrain { ground: floors.values(), ..terrain }, known, engine)?
+            }
         };
         Ok(Field::new(times, on_walls))
+    }
+
+    fn rise_at_any_angle(
+        &self,
+        floors: &Grid<F>,
+        known: Known<'_, F>,
+        engine: &Engine,
+    ) -> Result<Grid<F>> {
+        if self.ground.connectivity == Connectivity::Four {
+            let reason = "without diagonals, the water would come up to 41% late";
+            return Err(Error::Conflict { first: "a speed", second: "4 neighbors", reason });
+        }
+        let pace = Grid::filled(floors.shape(), F::from_f64(self.speed.recip()))?;
+        let ground = Ground { cost: pace.view(), elevation: Some(floors.view()), ..self.ground };
+        let terrain = Terrain::for_walking(&ground, engine)?;
+        let is_open = |seed: &Seed<F>| !terrain.is_wall(seed.cell);
+        let seed = |(place, cell)| Seed { cell, time: floors[cell], place };
+        let sources = || self.sources.cells().enumerate().map(seed).filter(is_open);
+        let angles = Angles::new(&terrain, ground.cell_size, None)?.over_floors();
+        angles.solve(sources, known.seeds().filter(is_open), engine)
     }
 
     fn rise(

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use sandtide::{
-    Cell, Connectivity, Engine, Error, Grid, Ground, NO_PLACE, Shape, Spread, StartTimes,
+    Cell, CellSize, Connectivity, Engine, Error, Extent, Grid, Ground, LevelCurve, NO_PLACE, Shape,
+    Spread, StartTimes,
 };
 use sandtide_naive::angles::Front;
 use sandtide_naive::waves::{At, map, positions};
@@ -33,7 +34,7 @@ fn random_case(seed: u64, single: bool) -> Case {
     });
     let sources = random_places(rng, &world, 4);
     let start_times = sources.iter().map(|_| [0.0, 0.0, 7.5][rng.usize(..3)]).collect();
-    Case { front: Front { world, wind, inward: rng.bool() }, sources, start_times }
+    Case { front: Front { world, wind, inward: rng.bool(), floors: None }, sources, start_times }
 }
 
 impl Case {
@@ -88,6 +89,38 @@ fn agrees_with_its_twin<F: Precision>(seed: u64) {
 fn every_engine_agrees_with_the_twin() {
     (0..90).for_each(agrees_with_its_twin::<f64>);
     (90..130).for_each(agrees_with_its_twin::<f32>);
+}
+
+#[test]
+fn a_flood_with_a_speed_agrees_with_the_twin() {
+    let tide = LevelCurve::new(vec![(0.0, 0.0), (200.0, 8.0)]).unwrap();
+    for seed in 0..30 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut world = random_world(rng, false);
+        let sources = random_places(rng, &world, 4);
+        let (rows, cols) = (world.cost.len(), world.cost[0].len());
+        let hills = rng.f64();
+        let heights =
+            table(rows, cols, |_, _| if rng.f64() < hills { 9.0 * rng.f64() } else { 0.0 });
+        let floors = map(&heights, |&height| tide.time_at(height));
+        world.cost = map(&floors, |&floor| if floor < INF { 0.5 } else { INF });
+        (world.elevation, world.diagonal, world.open_sides) = (None, true, 0);
+        let starts = Vec::from_iter(sources.iter().map(|&at| (at, floors[at.0][at.1])));
+        let front = Front { world, wind: None, inward: false, floors: Some(floors) };
+        let expected = front.spread(&starts);
+
+        let (heights, sources) = (Grid::from_rows(&heights).unwrap(), cells(&sources));
+        let world = &front.world;
+        let size =
+            CellSize { height: Extent::ByRow(&world.heights), width: Extent::ByRow(&world.widths) };
+        let flood = sandtide::flood(&heights, &sources[..]).level(&tide).speed(2.0).any_angle();
+        for engine in EVERY_ENGINE.iter().step_by(3) {
+            let times = flood.cell_size(size).wraps(world.wraps).field(engine).unwrap().times;
+            for at in positions(&expected) {
+                assert!(is_close(times[at], expected[at.0][at.1], 1e-9), "{at:?}; seed {seed}");
+            }
+        }
+    }
 }
 
 #[test]

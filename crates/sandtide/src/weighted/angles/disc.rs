@@ -109,8 +109,12 @@ pub(super) fn cast<F: Float>(
                 {
                     let (tip, duration) =
                         extend(angles, behind, source.cell, cell, offset(ring, lane));
-                    tips[lane] = Some(tip);
-                    offer(cell, source.time.into() + duration)?;
+                    let time = source.time.into() + duration;
+                    // A ray that would have to wait for a floor ends there.
+                    if !angles.model.floors || tip.height <= time {
+                        tips[lane] = Some(tip);
+                        offer(cell, time)?;
+                    }
                 }
             }
             if tips[..=ring].iter().all(Option::is_none) {

@@ -32,6 +32,8 @@ pub const ANY_ANGLE_REACH: usize = disc::RADIUS;
 pub(super) struct Model {
     pub wind: bool,
     pub slope: bool,
+    /// Whether the heights are floors instead: times before which the front cannot enter a cell.
+    pub floors: bool,
     /// Whether the front's times are those of the way back to the sources.
     pub backward: bool,
     pub corners: Corners,
@@ -110,6 +112,7 @@ impl<'a, F: Float> Angles<'a, F> {
         let model = Model {
             wind: wind.is_some(),
             slope: terrain.height.is_some(),
+            floors: false,
             backward: terrain.backward,
             corners: terrain.corners,
         };
@@ -117,6 +120,11 @@ impl<'a, F: Float> Angles<'a, F> {
         let too_late = if model.wind || model.slope { F::INFINITY } else { terrain.too_late };
         let fans = Fans::new(cell_size, terrain.shape.rows(), model)?;
         Ok(Self { terrain, wind, model, fans, storage: Storage::new(too_late), cell_size })
+    }
+
+    /// Takes the terrain's heights as [floors](Model::floors).
+    pub fn over_floors(self) -> Self {
+        Self { model: Model { slope: false, floors: true, ..self.model }, ..self }
     }
 
     /// The field, perhaps with times past the limit. `known` cells have a time, but are no sources.

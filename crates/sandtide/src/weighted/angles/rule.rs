@@ -59,10 +59,11 @@ pub(super) struct Blend<N> {
 #[inline(always)]
 pub(in crate::weighted) fn earliest<F: Fan>(fan: &F, model: Model) -> F::Value {
     let straight = arm(fan, model, 1, Stride::Straight);
-    straight
+    let arrival = straight
         .arrival
         .lesser(on_side(fan, model, -1, straight))
-        .lesser(on_side(fan, model, 1, straight))
+        .lesser(on_side(fan, model, 1, straight));
+    if model.floors { arrival.greater(fan.height(Offset::HERE)) } else { arrival }
 }
 
 #[inline(always)]

@@ -120,9 +120,9 @@ impl Workspace {
     /// Returns the changed rows and columns. Each model gets its own machine code.
     fn relax(&mut self, level: Level, model: Model, storage: Storage, changed: Changed) -> Swept {
         if model.wind {
-            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: true, slope: false, ..model }, storage }, changed))
+            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: true, slope: false, floors: false, ..model }, storage }, changed))
         } else if model.slope {
-            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: true, ..model }, storage }, changed))
+            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: true, floors: false, ..model }, storage }, changed))
         } else {
             dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: false, ..model }, storage }, changed))
         }
@@ -163,12 +163,13 @@ impl Workspace {
     #[inline(always)]
     fn prepare<S: Simd>(&mut self, Pass { simd, model, .. }: Pass<S>, changed: Changed) -> bool {
         let [upright, turned] = &mut self.sheets;
+        let has_heights = model.slope || model.floors;
         let (mut reached, mut dearest): (Cells, _) = ([0; 64], Vector::new(simd, 0.0));
         #[expect(clippy::needless_range_loop, reason = "the line picks a row of every layer")]
         for line in 0..WIDTH {
             for lane in (0..WIDTH / Vector::<S>::LEN).map(|vector| vector * Vector::<S>::LEN) {
                 let heights =
-                    if model.slope { Some(upright.heights.get(simd, line, lane, 0)) } else { None };
+                    if has_heights { Some(upright.heights.get(simd, line, lane, 0)) } else { None };
                 upright.costs.set(
                     line,
                     lane,
@@ -204,7 +205,7 @@ impl Workspace {
         let planes = [
             (&upright.times, &mut turned.times, true),
             (&upright.costs, &mut turned.costs, true),
-            (&upright.heights, &mut turned.heights, model.slope),
+            (&upright.heights, &mut turned.heights, has_heights),
             (&upright.stretch, &mut turned.stretch, model.wind),
             (&upright.drift[0], aside, model.wind),
             (&upright.drift[1], ahead, model.wind),
