@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from . import _arguments, _coordinates, _layers, _native
+from ._arguments import Duration
 from ._georeference import plane_of
 from ._results import labels_of
 from ._typing import plain_signature
@@ -15,8 +16,16 @@ if TYPE_CHECKING:
 
 
 @plain_signature
-def arrival(depths: "DataArray", threshold: float, *, time_unit: str | None = None) -> "DataArray":
+def arrival(
+    depths: "DataArray",
+    threshold: float,
+    *,
+    time_unit: str | None = None,
+    time_zero: Duration | None = None,
+) -> "DataArray":
     """Find the minute at which the depth in each cell first reaches a threshold.
+
+    The water is taken to rise evenly between two steps.
 
     Parameters
     ----------
@@ -27,13 +36,16 @@ def arrival(depths: "DataArray", threshold: float, *, time_unit: str | None = No
         The depth in meters from which a cell counts as reached.
     time_unit : {"s", "min", "h", "d"}, optional
         The unit of the times, if they are numbers that do not say. Dates count from the first.
+    time_zero : duration, optional
+        When the event begins, on the series' own clock. It is needed if the series begins more than
+        one step after its own 0.
 
     Returns
     -------
     DataArray
-        ``inf`` where it stays dry, and NaN where every step has no value. An arrival can be late by
-        one interval of the series, which is the attribute ``interval_min``. Give that to `evacuate`
-        as its `margin`.
+        ``inf`` where it stays dry, and NaN where every step has no value. A sudden wave can come
+        sooner by up to one interval of the series, which is the attribute ``interval_min``. Give
+        that to `evacuate` as its `margin`.
 
     Examples
     --------
@@ -41,7 +53,7 @@ def arrival(depths: "DataArray", threshold: float, *, time_unit: str | None = No
     >>> steps = [[[1, 0, 0]], [[2, 1, 0]]]
     >>> series = xarray.DataArray(steps, {"time": [60, 120]}, ("time", "y", "x"))
     >>> sandtide.arrival(series, 0.5, time_unit="s").values
-    array([[ 1.,  2., inf]])
+    array([[0.5, 1.5, inf]])
     """
     if not _layers.is_labeled(depths):
         raise TypeError(f"depths must be a DataArray, not {type(depths).__name__}")
@@ -49,10 +61,11 @@ def arrival(depths: "DataArray", threshold: float, *, time_unit: str | None = No
     minutes = _minutes(depths[dim], time_unit)
 
     def steps() -> Iterator[tuple[float, _layers.Grid]]:
-        for index, minute in enumerate(minutes):
+        for index, minute in sorted(enumerate(minutes), key=lambda step: step[1]):
             yield minute, _layers.grid("depths", depths.isel({dim: index}))
 
-    times, interval = _native.arrival(steps(), _arguments.number("threshold", threshold))
+    zero = None if time_zero is None else _arguments.minutes("time_zero", time_zero)
+    times, interval = _native.arrival(steps(), _arguments.number("threshold", threshold), zero)
     labels = labels_of("depths", plane_of("depths", depths.isel({dim: 0}, drop=True)))
     return labels.put_on(times).assign_attrs(units="min", interval_min=interval)
 

@@ -89,9 +89,11 @@ def _road_speeds(name: str, value: Any) -> list[Path | Table]:
     return [Table(name, [*rows])]
 
 
+_ZEROS = ("never", "start")
 # Each keyword with its key in the summary's settings, and what checks its value.
 _SETTINGS: dict[str, tuple[str, Callable[[str, Any], object]]] = {
     "hazard_unit": ("hazard_unit", _text),
+    "hazard_zero": ("hazard_zero", lambda name, meaning: _arguments.choice(name, meaning, _ZEROS)),
     "hazard_time": ("hazard_time_min", minutes),
     "hazard_buffer": ("hazard_buffer_m", number),
     "delay": ("delay_min", minutes),

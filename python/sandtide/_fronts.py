@@ -99,7 +99,7 @@ def flood(
         The water level over time: linear between the points, and constant after the last.
     speed : float
         How far the front moves in the unit of `level`'s times: meters a minute, if those are
-        minutes. It needs `level`.
+        minutes. It needs `level` and 8 neighbors, and the front then runs at any angle.
     cell_size, connectivity, dtype, threads
         As in `spread`.
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from . import _arguments, _georeference, _native, _places, _values
+from . import _arguments, _georeference, _native, _places, _units, _values
 from ._layers import LIMIT, has_shapes, is_labeled
 from ._results import Labels, labels_of
 from ._routes import Route, Routes
@@ -84,6 +84,10 @@ def _strip(arguments: dict[str, Any]) -> tuple[dict[str, "DataArray"], Labels | 
             _georeference.require_lined_up(name, plane, first_name, first)
         if name == "elevation":
             _hand_over_elevation(plane, arguments, labels)
+        elif name == "cost":
+            _hand_over_cost(plane, arguments)
+        elif name == "heading":
+            arguments[name] = _in_degrees(plane)
         else:
             arguments[name] = _values.decoded(name, plane)
     # `erode` has no cell size, and a flood without a speed does not use it.
@@ -93,19 +97,42 @@ def _strip(arguments: dict[str, Any]) -> tuple[dict[str, "DataArray"], Labels | 
     if "cell_size" in arguments and (location := _georeference.location_if_clear(planes)):
         if _native.wraps(first.shape[1], location):
             arguments["cell_size"] = _arguments.RoundTheGlobe(arguments["cell_size"])
-        north, beside = _native.compass(location)
-        if arguments.get("heading") is not None and (north, beside) != (0, 1):
-            arguments["heading"] = np.add(
-                north, np.multiply(round(beside - north), arguments["heading"], dtype=float)
-            )
+        if arguments.get("heading") is not None:
+            arguments["heading"] = _on_grid(arguments["heading"], first.shape, location)
     return planes, labels
+
+
+def _hand_over_cost(plane: "DataArray", arguments: dict[str, Any]) -> None:
+    """A cost that declares a unit of speed is a rate of spread."""
+    arguments["cost"], unit = _values.decoded("cost", plane), _units.declared(plane)
+    given = arguments.get("rate", False)
+    if isinstance(given, str | None) and _native.declares_rate("cost", unit, given):
+        arguments["rate"] = unit
+
+
+def _in_degrees(plane: "DataArray") -> Any:
+    headings, unit = _values.decoded("heading", plane), _units.declared(plane)
+    is_clear = _units.is_degrees(unit)
+    largest = 0.0 if is_clear else float(np.nanmax(np.abs(headings)))
+    degrees = _native.degrees_in_heading("heading", unit, largest)
+    return headings if degrees == 1 else np.multiply(headings, degrees, dtype=float)
+
+
+def _on_grid(heading: Any, shape: tuple[int, ...], location: _georeference.Location) -> Any:
+    """A number counts from true north, and a grid from the map's own, as a fire model's does."""
+    if np.ndim(heading) == 0:
+        heading = np.add(heading, _native.true_north(shape, location))
+    north, beside = _native.compass(location)
+    if (north, beside) == (0, 1):
+        return heading
+    return np.add(north, np.multiply(round(beside - north), heading, dtype=float))
 
 
 def _hand_over_elevation(plane: "DataArray", arguments: dict[str, Any], labels: Labels) -> None:
     """Heights become meters, unless they are for slopes over a cell size of the caller's."""
     is_flood = "level" in arguments
     if not is_flood and arguments["cell_size"] is not None:
-        arguments["elevation"] = _values.decoded("elevation", plane)
+        arguments["elevation"] = _values.upward("elevation", plane)
         if _values.declares_other_than_meters("elevation", plane):
             _arguments.warn(
                 "elevation is not in meters, and is not converted, since it must be in the unit "

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 LIMIT = "SANDTIDE_LIMIT"
 """The attribute that holds the time at which a spread was stopped."""
 
+_CUT_SHORT = "exceededTransferLimit"
+
 _Part = tuple[str, Any]
 """A point, a line or a polygon: its type and coordinates, as GeoJSON has them."""
 
@@ -29,6 +31,7 @@ class Grid(NamedTuple):
     is_single: bool = False
     unit: str | None = None
     limit: float | None = None
+    standard_name: str = ""
 
 
 class Shapes(NamedTuple):
@@ -84,8 +87,9 @@ def grid(name: str, value: Any) -> Grid:
         return Grid(name, _arrays.floats(name, _arrays.grid(name, value), np.float64))
     plane = _georeference.plane_of(name, value)
     unit: str | None = _units.declared(plane)
+    standard_name = str(plane.attrs.get("standard_name", ""))
     if name == "elevation":
-        values, unit = _values.heights(name, plane).meters, "m"
+        values, unit, standard_name = _values.heights(name, plane).meters, "m", ""
     elif plane.dtype.kind == "m":
         raise TypeError(f'{name} holds durations; divide it by np.timedelta64(1, "m")')
     else:
@@ -98,6 +102,7 @@ def grid(name: str, value: Any) -> Grid:
         plane.dtype == np.float32,
         unit or None,
         None if limit is None else float(limit),
+        standard_name,
     )
 
 
@@ -140,6 +145,8 @@ def _features(value: Any) -> list[Any]:
         return [feature for one in value for feature in _features(one)]
     given = _mapping(value)
     if given["type"] == "FeatureCollection":
+        if any(part.get(_CUT_SHORT) for part in (given, given.get("properties") or {})):
+            raise ValueError(f"the shapes say {_CUT_SHORT}, so their server left features out")
         return [_mapping(feature) for feature in given["features"]]
     return [given if given["type"] == "Feature" else {"geometry": given}]
 

@@ -61,14 +61,16 @@ def spread(
     limit : float
         Later times count as never. With `rate`, also a timedelta or text such as "48h".
     rate : {"m/s", "m/min", "km/h", "ft/min", "ch/h"}, optional
-        `cost` is a rate of spread in this unit. Zero is a wall, and the result is in minutes.
+        `cost` is a rate of spread in this unit, which a DataArray may also declare. Zero is a wall,
+        and the result is in minutes. Without a `hazard`, it implies `any_angle`.
     any_angle : bool
         The front crosses cells in any direction, so that it is a circle and not an octagon.
         Results then agree between machines to 1e-9, and not always to the bit.
     heading, elongation : float or array_like, optional
-        The front is an ellipse that runs fastest toward `heading`, in degrees clockwise from north
-        or from row 0, and is `elongation` times as long as it is broad, from 1 to 8. The cost is
-        that of its head. They imply `any_angle`.
+        The front is an ellipse that runs fastest toward `heading`, in degrees clockwise, and is
+        `elongation` times as long as it is broad, from 1 to 8. The cost is that of its head. They
+        imply `any_angle`. On a map, a number counts from true north and a grid from the map's own.
+        On a bare array, both count from row 0.
     inward : bool
         Gives the time to the sources, which differs with wind or slope.
     dtype : {float64, float32}
@@ -106,7 +108,7 @@ def spread(
     """
     working = _arguments.precision(dtype)
     limit = _arguments.limit(limit, rate)
-    course = _wind.course(inward, any_angle, heading, elongation, hazard)
+    course = _wind.course(inward, any_angle, heading, elongation, hazard, rate)
     cost = _wind.costs(cost, rate, elevation, working)
     if any(
         map(_arrays.is_dask, (cost, sources, start_times, hazard, elevation, heading, elongation))
@@ -195,7 +197,7 @@ def spread_routes(
     [[0, 0], [0, 1], [0, 2]]
     """
     working = _arguments.precision(dtype)
-    course = _wind.course(inward, any_angle, heading, elongation, hazard)
+    course = _wind.course(inward, any_angle, heading, elongation, hazard, rate)
     cost = _wind.costs(cost, rate, elevation, working)
     ground = _arguments.ground(cost, elevation, cell_size, connectivity, corners, working)
     question = _spread(ground, sources, start_times, hazard, _arguments.limit(limit, rate), course)

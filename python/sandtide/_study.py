@@ -23,9 +23,10 @@ def evacuate(
     delay: Duration = DEFAULT["delay"],
     speed: float = DEFAULT["speed"],
     margin: Duration = DEFAULT["margin"],
-    hazard_unit: str = DEFAULT["hazard_unit"],
+    hazard_unit: str | None = None,
+    hazard_zero: str | None = None,
     hazard_time: Duration | None = None,
-    hazard_buffer: float = DEFAULT["hazard_buffer"],
+    hazard_buffer: float | None = None,
     people_column: str | None = None,
     min_refuge: float = DEFAULT["min_refuge"],
     off_road: float | None = None,
@@ -58,7 +59,7 @@ def evacuate(
     Parameters
     ----------
     hazard : layer
-        When each cell is taken. ``inf`` and nodata mean never.
+        When each cell is taken. ``inf`` means never. Nodata beside it closes with it.
     people : layer
         Points or polygons, each one person or with a column of counts, or a raster of counts.
     safe, barriers : layer or text, or a list of them
@@ -75,13 +76,17 @@ def evacuate(
     speed : float
         Meters a second, on a flat road.
     hazard_unit : {"s", "min", "h"}
-        The unit of the hazard's times.
+        The unit of the hazard's times. By default the one that it declares, or else minutes.
+    hazard_zero : {"never", "start"}
+        What a time of 0 means. It is needed where much of the hazard is 0, and none is ``inf``.
     hazard_time : duration
         The hazard is a zone, as polygons or as the cells that are not 0, all taken at this time.
     hazard_buffer : float
-        The hazard takes all ground within this many meters of it.
+        The hazard takes all ground within this many meters of it. By default, only the nodata
+        beside it.
     people_column : str
-        The column of counts. By default, one named people, population or count.
+        The column of counts, or "none" for one each. By default, one named people, population or
+        count.
     min_refuge : float
         The least area of spared ground that counts as a refuge, in square meters.
     off_road : float

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from xarray import DataArray
 
 NODATA = ("_FillValue", "missing_value", "nodata", "nodatavals")
+_SAY_WHICH = 'say what they are in, as with `.assign_attrs(units="ft")`'
 
 
 class Heights(NamedTuple):
@@ -41,9 +42,16 @@ def decoded(name: str, plane: "DataArray") -> Any:
     return values.astype(np.float64) * scale + offset
 
 
+def upward(name: str, plane: "DataArray") -> Any:
+    """The `decoded` values of an elevation, turned over if they are the depths of a bed."""
+    values = decoded(name, plane)
+    attributes = (str(plane.attrs.get(key, "")) for key in ("positive", "standard_name"))
+    return 0.0 - values if _native.grows_downward(*attributes) else values
+
+
 def heights(name: str, plane: "DataArray") -> Heights:
-    """The `decoded` values of an elevation or a depth, converted to meters."""
-    values, unit = decoded(name, plane), _meters_in_height(name, plane)
+    """The `upward` values of an elevation, converted to meters."""
+    values, unit = upward(name, plane), _meters_in_height(name, plane)
     if unit is None or unit == 1:
         return Heights(values, unit)
     if not _is_as_read(plane):
@@ -71,12 +79,9 @@ def _meters_in_height(name: str, plane: "DataArray") -> float | None:
         if _is_as_read(plane):
             _arguments.warn(f"{name}: its heights are taken as {unit}, though its system disagrees")
     elif meters is None and unit.lower() not in ("", "1", "unknown"):
-        _arguments.warn(f"{name} is in {unit}, which is no known length, and is taken as meters")
+        raise ValueError(f"{name} is in {unit}, which is no known length; {_SAY_WHICH}")
     elif meters is None and _systems.is_in_feet(name, plane):
-        _arguments.warn(
-            f"{name} has a grid in feet, but its heights are taken as meters; "
-            'say which they are, as with `.assign_attrs(units="ft")`'
-        )
+        raise ValueError(f"{name} has a grid in feet, but no unit for its heights; {_SAY_WHICH}")
     return meters
 
 

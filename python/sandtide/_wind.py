@@ -13,8 +13,13 @@ from ._arrays import Floats, Shape
 NAMES = ("heading", "elongation")
 
 
-def course(inward: bool, any_angle: bool, heading: Any, elongation: Any, hazard: Any) -> Course:
-    """The wind is left as it was given, since it may be in chunks."""
+def course(
+    inward: bool, any_angle: bool, heading: Any, elongation: Any, hazard: Any, rate: str | None
+) -> Course:
+    """The wind is left as it was given, since it may be in chunks.
+
+    A rate of spread runs at any angle, unless it is that of someone who flees a hazard.
+    """
     if (heading is None) != (elongation is None):
         raise ValueError("heading and elongation must be given together")
     wind = None if heading is None else (heading, elongation)
@@ -22,7 +27,8 @@ def course(inward: bool, any_angle: bool, heading: Any, elongation: Any, hazard:
         raise ValueError(
             "inward cannot go with a hazard; the way to safety ahead of one is `deadline`"
         )
-    return Course(bool(inward), _arguments.flag("any_angle", any_angle) or wind is not None, wind)
+    is_implied = wind is not None or (rate is not None and hazard is None)
+    return Course(bool(inward), _arguments.flag("any_angle", any_angle) or is_implied, wind)
 
 
 def values(

@@ -161,6 +161,7 @@ class Arrival(RasterAlgorithm):
         Rasters("depth", "Depths", is_required=True, is_positional=True),
         Number("threshold", "Depth that counts as reached, in meters", is_required=True),
         Choice("time-unit", "Unit of the times", choices=_TIME_UNITS),
+        Option("time-zero", "When the event begins, if the series begins late", is_advanced=True),
     )
 
 
@@ -184,6 +185,7 @@ class Evacuate(FolderAlgorithm):
     options = (
         Raster("hazard", "Hazard: when it takes each cell"),
         Choice("hazard-unit", "Unit of its times", is_advanced=True, choices=_TIME_UNITS),
+        Choice("hazard-zero", "A time of 0 means", is_advanced=True, choices=["never", "start"]),
         Shapes("hazard", "Or a hazard zone", is_advanced=True, suffix="_ZONE"),
         Option("hazard-time", "When the zone is taken, such as 25min", is_advanced=True),
         Option("delay", "Delay before leaving, such as 8min"),
@@ -205,6 +207,8 @@ class Evacuate(FolderAlgorithm):
         if summary["people"] is not None:
             count = f"{summary['trapped']:,.0f} of {summary['people']:,.0f}"
             given.feedback.pushInfo(f"{count} people are trapped.")
+            if no_place := summary["without_place"]:
+                given.feedback.pushWarning(f"No refuge has room for another {no_place:,.0f}.")
             styles.load(given.context, f"{package}people", "People", styles.people(colors))
             styles.load(given.context, f"{package}routes", "Routes, by people", styles.routes)
         styles.load(given.context, f"{package}refuges", "Refuges", styles.refuges)

@@ -122,7 +122,9 @@ fn a_pattern_needs_no_shell_and_names_may_be_korean() {
             &format!("arrival {pattern} --threshold 0.5 --time-unit s -o 도착.tif"),
         )
     };
-    assert!(arrival("수심/*.csv").ok().starts_with("Wrote 도착.tif: 2 cells reached (1 to 2 min)"));
+    assert!(
+        arrival("수심/*.csv").ok().starts_with("Wrote 도착.tif: 2 cells reached (0.5 to 1.5 min)")
+    );
     assert!(folder.path().join("도착.tif").exists());
     arrival("수심/*.asc").refused("수심/*.asc: no file matches");
 }

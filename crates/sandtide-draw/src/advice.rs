@@ -3,7 +3,7 @@
 use sandtide_geo::{Coord, tidy};
 use sandtide_study::{Closure, Evacuation, Minutes, Summary};
 
-use crate::words::{are, count, duration, named, refuge};
+use crate::words::{are, count, duration, lost, named, refuge};
 
 /// The advice to leave sooner is for about this many minutes.
 const SOONER: Minutes = Minutes(5.0);
@@ -36,12 +36,12 @@ pub fn from_finding(evacuation: &Evacuation) -> Vec<String> {
 fn where_to_build(summary: &Summary) -> Option<String> {
     let sites = summary.sites.as_ref()?;
     let most = summary.sites_save_at_most?;
-    let (number, trapped) = (sites.len(), summary.trapped());
+    let (number, trapped) = (sites.len(), summary.lost());
     let saved: f64 = sites.iter().map(|site| site.saves).sum();
     let whom = if saved > trapped - ROUNDING {
-        format!("all of the {} trapped", count(trapped))
+        format!("all of the {} {}", count(trapped), lost(summary))
     } else {
-        format!("{} of the {} trapped", count(saved), count(trapped))
+        format!("{} of the {} {}", count(saved), count(trapped), lost(summary))
     };
     let bound = if saved > trapped - ROUNDING {
         String::new()
@@ -54,8 +54,9 @@ fn where_to_build(summary: &Summary) -> Option<String> {
         [] if trapped == 0.0 => "No one is trapped, so no new refuge is needed.".into(),
         [] => "A new refuge would save no one at any of the sites allowed.".into(),
         [only] => format!(
-            "Build a refuge at {}: it would save {whom}.{bound}",
-            coordinates(only.position())
+            "Build a refuge at {}: with {} m² of floor, it would save {whom}.{bound}",
+            coordinates(only.position()),
+            count(only.floor_area_m2.ceil())
         ),
         [first, ..] => format!(
             "Build {number} refuges: together they would save {whom}.{bound} The first, at {}, would save {}.",
@@ -84,7 +85,7 @@ pub(crate) fn worst_closure(Evacuation { summary, .. }: &Evacuation) -> Option<(
         .closures
         .as_ref()?
         .first()
-        .filter(|worst| worst.trapped > summary.trapped() + ROUNDING)?;
+        .filter(|worst| worst.lost() > summary.lost() + ROUNDING)?;
     let points = Vec::from_iter(worst.parts.first()?.points());
     Some((worst, (*points.get(points.len() / 2)? + points[(points.len() - 1) / 2]) / 2.0))
 }
@@ -92,27 +93,30 @@ pub(crate) fn worst_closure(Evacuation { summary, .. }: &Evacuation) -> Option<(
 fn what_to_keep_open(evacuation: &Evacuation) -> Option<String> {
     evacuation.summary.closures.as_ref()?;
     let Some((worst, at)) = worst_closure(evacuation) else {
-        return Some("No one more is trapped by any single closure that was tried.".into());
+        let lost = lost(&evacuation.summary);
+        return Some(format!("No one more is {lost} by any single closure that was tried."));
     };
-    let more = count(worst.trapped - evacuation.summary.trapped());
+    let more = count(worst.lost() - evacuation.summary.lost());
     Some(format!(
-        "Keep {} open, at {}: without it {} {} trapped, which is {more} more.",
+        "Keep {} open, at {}: without it {} {} {}, which is {more} more.",
         named("road or crossing", &worst.name),
         coordinates(at),
-        count(worst.trapped),
-        are(worst.trapped)
+        count(worst.lost()),
+        are(worst.lost()),
+        lost(&evacuation.summary)
     ))
 }
 
 fn where_to_start(evacuation: &Evacuation) -> Option<String> {
-    let zones = evacuation.summary.zones.iter().flatten().filter(|zone| zone.trapped > 0.0);
-    let worst = zones.rev().max_by(|a, b| a.trapped.total_cmp(&b.trapped))?;
+    let zones = evacuation.summary.zones.iter().flatten().filter(|zone| zone.lost() > 0.0);
+    let worst = zones.rev().max_by(|a, b| a.lost().total_cmp(&b.lost()))?;
     Some(format!(
-        "Start with {}, where {} of {} {} trapped.",
+        "Start with {}, where {} of {} {} {}.",
         named("zone", &worst.name),
-        count(worst.trapped),
+        count(worst.lost()),
         count(worst.people),
-        are(worst.trapped)
+        are(worst.lost()),
+        lost(&evacuation.summary)
     ))
 }
 

@@ -1,6 +1,6 @@
 //! Numbers and findings as people read them, in pictures and on the command line alike.
 
-use sandtide_study::{Evacuation, Minutes, SPEEDS, Scene, Travel};
+use sandtide_study::{Evacuation, Minutes, SPEEDS, Scene, Summary, Travel};
 
 /// To six significant digits.
 pub fn figure(value: f64) -> String {
@@ -68,6 +68,11 @@ pub fn are(people: f64) -> &'static str {
     if count(people) == "1" { "is" } else { "are" }
 }
 
+/// What is said of those who end up in no refuge.
+pub fn lost(summary: &Summary) -> &'static str {
+    if summary.without_place.is_some() { "trapped or without a place" } else { "trapped" }
+}
+
 /// Sentences on who is trapped, the main one first. A study without people has none.
 pub fn finding(evacuation: &Evacuation) -> Vec<String> {
     let summary = &evacuation.summary;
@@ -77,19 +82,17 @@ pub fn finding(evacuation: &Evacuation) -> Vec<String> {
     let slow = summary.trapped_if_slow.unwrap_or(0.0);
     let spared = summary.trapped_on_spared_ground.unwrap_or(0.0);
     let noun = if count(people) == "1" { "person" } else { "people" };
+    let no_room = match summary.without_place.filter(|&people| people > 0.0) {
+        Some(people) => format!(", and there is no room in a refuge for another {}", count(people)),
+        None => String::new(),
+    };
     let mut sentences = vec![format!(
-        "{}, {} of {} {noun} {} trapped.",
+        "{}, {} of {} {noun} {} trapped{no_room}.",
         premise(evacuation),
         count(trapped),
         count(people),
         are(trapped)
     )];
-    if let Some(people) = summary.without_place.filter(|&people| people > 0.0) {
-        sentences[0] += &format!(
-            " Another {} could reach a refuge in time, but there is no room for them.",
-            count(people)
-        );
-    }
     let has_one_speed = evacuation.scene.description.plan.speed_column.is_none();
     if has_one_speed && departure.speed > SPEEDS[0] {
         sentences.push(format!(

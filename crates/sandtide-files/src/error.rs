@@ -54,6 +54,9 @@ pub enum Error {
     #[error("it is no longer as sandtide wrote it: a row lacks its place, count or status")]
     NotAsWritten,
 
+    #[error("{0} has no .dbf file beside it, so its counts of people are missing")]
+    NoCounts(String),
+
     #[error("from 2 to {most} studies can be compared, not {0}", most = crate::study::MOST_COMPARED)]
     StudyCount(usize),
 

@@ -28,13 +28,11 @@ pub enum Note {
     SourcesOnWalls { count: usize, row: usize, col: usize },
     /// times grow too large to hold, first at row {row}, column {col}, so cells from there on count as never reached; a huge cost may be nodata that is not declared
     Overflow { row: usize, col: usize },
-    /// no heading in {layer} is over 2π, but they are read as degrees, not radians
-    MayBeRadians { layer: String },
-    /// headings count from the top of the map's own grid, where true north lies {degrees:.0} degrees off
-    GridNorth { degrees: f64 },
+    /// the headings in {layer} count from the map's own north, and true north lies {degrees:.0} degrees off
+    GridNorth { layer: String, degrees: f64 },
     /// nothing floods: the water never rises to the ground at any source
     NothingFloods,
-    /// an arrival can be late by one interval of the series, up to {minutes} min
+    /// the water is taken to rise evenly between two steps, so a sudden wave can come up to {minutes} min sooner
     Interval { minutes: String },
 }
 

@@ -15,11 +15,17 @@ pub enum Remedy {
     NameSystem,
     NameTimeUnit,
     NameHazardUnit,
+    LeaveOutHazardUnit,
+    NameHazardUnitOrTime,
+    NameHazardZero,
+    NameTimeZero,
+    LeaveOutRate,
     GiveElevation,
     GiveSafe,
+    GiveSafeOrSpared,
+    GiveSafeOrNoBuffer,
     GiveSafeOrLessArea,
     GiveHazardTime,
-    GiveHazardBuffer,
     NamePeopleColumn,
     SetCellSize,
     UseFinerCells,
@@ -43,6 +49,13 @@ pub enum Remedy {
     },
     DeclareFeet {
         layer: String,
+    },
+    DeclareAngles {
+        layer: String,
+    },
+    DeclareNodata {
+        layer: String,
+        value: f64,
     },
     /// `target` is spelled for GDAL.
     WarpRaster {
@@ -78,6 +91,14 @@ impl Error {
                     Remedy::Relabel { layer: layer.clone() }
                 }
                 GeoError::NotRectangles { layer } => Remedy::MakeUpright { layer: layer.clone() },
+                GeoError::HeightsMayBeFeet { layer } => {
+                    Remedy::DeclareFeet { layer: layer.clone() }
+                }
+                GeoError::MayBeRadians { layer } => Remedy::DeclareAngles { layer: layer.clone() },
+                GeoError::OtherSpeedUnit { .. } => Remedy::LeaveOutRate,
+                GeoError::Distorted { layer, .. } => {
+                    Remedy::WarpRaster { layer: layer.clone(), target: "EPSG:4326".into() }
+                }
                 GeoError::NoElevation { .. } => Remedy::GiveElevation,
                 GeoError::RasterUnprojectable { layer, target, .. } => {
                     Remedy::WarpRaster { layer: layer.clone(), target: target.for_gdal() }
@@ -92,10 +113,24 @@ impl Error {
                     Remedy::UseCellSize { meters: *fitting_side }
                 }
                 StudyError::ZoneWithoutTime { .. } => Remedy::GiveHazardTime,
+                StudyError::OtherTimeUnit { .. } => Remedy::LeaveOutHazardUnit,
+                StudyError::UnclearTimeUnit { .. } => Remedy::NameHazardUnit,
+                StudyError::HazardIsNoTime { .. } => Remedy::NameHazardUnitOrTime,
+                StudyError::UndeclaredNodata { layer, value } => {
+                    Remedy::DeclareNodata { layer: layer.clone(), value: *value }
+                }
+                StudyError::ZeroMayMeanDry { .. } => Remedy::NameHazardZero,
+                StudyError::NodataMayNotBeSafe { .. } => Remedy::GiveSafeOrSpared,
+                StudyError::StoppedEarly { has_limit: true, .. } => Remedy::GiveSafe,
+                StudyError::StoppedEarly { .. } => Remedy::GiveSafeOrNoBuffer,
+                StudyError::OutsideZoneMayBeSea { .. } => Remedy::BarWaterOrGiveSafe,
+                StudyError::UnclearCounts { .. } => Remedy::NamePeopleColumn,
+                StudyError::NoTimeZero { .. } => Remedy::NameTimeZero,
                 StudyError::NoSafeGround { .. } => Remedy::GiveSafeOrLessArea,
                 StudyError::RefugeOutOfReach { .. } => Remedy::SnapFarther,
                 _ => return None,
             },
+            Self::NoCounts(_) => Remedy::NamePeopleColumn,
             Self::IsInput | Self::SharedPrj(_) => Remedy::RenameOutput,
             Self::NotOurs(_) | Self::HoldsOther(_) => Remedy::UseAnotherFolder,
             _ => return None,
@@ -107,21 +142,12 @@ impl Note {
     pub(crate) fn remedy(&self) -> Option<Remedy> {
         Some(match self {
             Self::Format(note) => note.setting()?.into(),
-            Self::Geo(sandtide_geo::Note::HeightsMayBeFeet { layer }) => {
-                Remedy::DeclareFeet { layer: layer.clone() }
-            }
             Self::Study(note) => match note {
                 StudyNote::BareHazard { .. } => Remedy::SetCellSize,
-                StudyNote::OtherTimeUnit { .. } => Remedy::NameHazardUnit,
-                StudyNote::NodataIsSafe { .. } => Remedy::GiveSafe,
-                StudyNote::OutsideZoneIsSafe { .. } => Remedy::BarWaterOrGiveSafe,
-                StudyNote::NodataBesideHazard { .. } => Remedy::GiveHazardBuffer,
                 StudyNote::StreetsMerge { .. } => Remedy::UseFinerCells,
                 StudyNote::CoverUnused => Remedy::AllowOffRoad,
                 StudyNote::BelowZero { .. } => Remedy::BarTheSea,
-                StudyNote::RowsCountAsOne { .. } | StudyNote::CountsIgnored { .. } => {
-                    Remedy::NamePeopleColumn
-                }
+                StudyNote::RowsCountAsOne { .. } => Remedy::NamePeopleColumn,
                 StudyNote::Stranded { .. } | StudyNote::RefugesOutOfReach { .. } => {
                     Remedy::SnapFarther
                 }

@@ -29,15 +29,19 @@ pub fn with_advice(cause: &str, remedy: Option<Remedy>) -> String {
         Remedy::PickVariable => "choose one with --variable".into(),
         Remedy::NameSystem => "name the system, for example with --crs EPSG:4326".into(),
         Remedy::NameTimeUnit => "see --time-unit".into(),
-        Remedy::NameHazardUnit => "see --hazard-unit".into(),
+        Remedy::NameHazardUnit => "give it with --hazard-unit".into(),
+        Remedy::LeaveOutHazardUnit => "leave out --hazard-unit, or mend the file's unit or name".into(),
+        Remedy::NameHazardUnitOrTime => "if it is a zone give --hazard-time, and if it does hold times, --hazard-unit".into(),
+        Remedy::NameHazardZero => "say which with --hazard-zero never or --hazard-zero start".into(),
+        Remedy::NameTimeZero => "give the event's time on that clock with --time-zero, which may be 0".into(),
+        Remedy::LeaveOutRate => "leave out --rate, or mend the file's unit".into(),
+        Remedy::GiveSafeOrSpared => "give the refuges with --safe, or if all its nodata is safe, --safe spared".into(),
+        Remedy::GiveSafeOrNoBuffer => "give the refuges with --safe, or if it does go no further, --safe spared --hazard-buffer 0".into(),
         Remedy::GiveElevation => "it needs --elevation".into(),
-        Remedy::GiveSafe => "or give --safe".into(),
+        Remedy::GiveSafe => "give the refuges with --safe".into(),
         Remedy::GiveSafeOrLessArea => "give refuges with --safe, or lower --min-refuge".into(),
         Remedy::GiveHazardTime => "give that with --hazard-time".into(),
-        Remedy::GiveHazardBuffer => {
-            "if it is a road through a fire, --hazard-buffer closes it".into()
-        }
-        Remedy::NamePeopleColumn => "--people-column names one".into(),
+        Remedy::NamePeopleColumn => "--people-column names one, or with `none` counts each feature as one person".into(),
         Remedy::SetCellSize => "--cell-size sets that".into(),
         Remedy::UseFinerCells => "use --cell-size 10 or less".into(),
         Remedy::UseCellSize { meters } => format!("--cell-size {meters} would fit"),
@@ -45,7 +49,7 @@ pub fn with_advice(cause: &str, remedy: Option<Remedy>) -> String {
         Remedy::AllowOffRoad => "add --off-road 1 to let them cross it".into(),
         Remedy::BarTheSea => "if that is the sea, add --barriers below:0".into(),
         Remedy::BarWaterOrGiveSafe => {
-            "give the water as --barriers, or the refuges as --safe".into()
+            "give the water as --barriers or the refuges as --safe, or if it is all safe, --safe spared".into()
         }
         Remedy::AllowMargin { minutes } => {
             format!("allow for that in a study with --margin {minutes}min")
@@ -59,10 +63,16 @@ pub fn with_advice(cause: &str, remedy: Option<Remedy>) -> String {
             "if they are, `gdal_translate -a_srs EPSG:4326 {} degrees.tif` says so",
             quoted(&layer)
         ),
-        Remedy::DeclareFeet { layer } => format!(
-            "if they are feet, use `gdal_translate -a_scale 0.3048 {} meters.tif`",
+        Remedy::DeclareFeet { layer } => {
+            format!("say which with `gdal_edit.py -units ft {}`, or -units m", quoted(&layer))
+        }
+        Remedy::DeclareAngles { layer } => format!(
+            "say which with `gdal_edit.py -units radians {}`, or -units degrees",
             quoted(&layer)
         ),
+        Remedy::DeclareNodata { layer, value } => {
+            format!("`gdal_translate -a_nodata {value:e} {} declared.tif` does", quoted(&layer))
+        }
         Remedy::WarpRaster { layer, target } => format!(
             "convert it with `gdalwarp -t_srs {target} {} warped.tif`, adding -r sum for people, -r min for a hazard or -r bilinear for heights",
             quoted(&layer)

@@ -32,10 +32,6 @@ pub enum Note {
     NumberedColumns { file: String },
     /// {file} is read as a matrix of {rows} x 3 cells, but it may be a list of x y z
     MayBePoints { file: String, rows: usize },
-    /// {file} has {count} links to other files, which are not followed
-    LinksNotFollowed { file: String, count: usize },
-    /// {file} names no unit, so its speeds are read as meters a second; a heading such as `speed (km/h)` says otherwise
-    SpeedUnitAssumed { file: String },
     /// times count from the first date in {file}
     CountsFromFirst { file: String },
     /// {file} gives its bands no times, so they are taken to be at 0, 1, 2 and so on, in the unit of time

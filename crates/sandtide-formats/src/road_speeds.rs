@@ -2,16 +2,14 @@
 
 use std::path::Path;
 
-use sandtide_geo::{SpeedUnit, column_key, excerpt};
+use sandtide_geo::{SpeedUnit, column_key, unit_in_heading};
 
 use crate::table::{Row, Table};
-use crate::{Decoder, Note, Result, TableError};
+use crate::{Decoder, Result, TableError};
 
 const CLASS_HEADINGS: [&str; 6] = ["class", "highway", "fclass", "type", "roadtype", "code"];
-/// A speed without a unit is in meters a second. Above the first of these that is doubted, and above the
-/// second it is refused.
+/// A speed without a unit is in meters a second. One above this is as likely in km/h or mph.
 const DOUBTFUL: f64 = 5.0;
-const IMPLAUSIBLE: f64 = 40.0;
 
 /// A row of a table of road speeds.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,13 +34,7 @@ impl Decoder<'_> {
     /// The rows of a table whose classes are those in the roads' `column`. Without a header, the class comes
     /// first and the speed second.
     pub fn road_speeds(&mut self, path: &Path, column: &str) -> Result<Vec<SpeedRow>> {
-        self.table(path, |decoder, table| {
-            let (rows, is_doubtful) = parse(table, &layout(table, column)?)?;
-            decoder.notes.extend(
-                is_doubtful.then(|| Note::SpeedUnitAssumed { file: path.display().to_string() }),
-            );
-            Ok(rows)
-        })
+        self.table(path, |_, table| Ok(parse(table, &layout(table, column)?)?))
     }
 }
 
@@ -77,24 +69,12 @@ fn layout(table: &Table, column: &str) -> std::result::Result<Layout, TableError
     let class = named(&column_key(column))
         .or_else(|| CLASS_HEADINGS.into_iter().find_map(named))
         .unwrap_or(usize::from(speed == 0));
-    Ok(Layout { first_row, width: header.width(), class, speed, unit: unit_of(header.get(speed))? })
+    let unit = unit_in_heading(header.get(speed)).map_err(TableError::UnknownSpeedUnit)?;
+    Ok(Layout { first_row, width: header.width(), class, speed, unit })
 }
 
-/// As in `speed (km/h)`, `speed_mph` or `kph`.
-fn unit_of(heading: &str) -> std::result::Result<Option<SpeedUnit>, TableError> {
-    let bare = heading.trim_end_matches([')', ']', '）']);
-    let tails =
-        bare.match_indices([' ', '_', '(', '[', '（']).map(|(at, mark)| &bare[at + mark.len()..]);
-    let after_speed = bare.get(5..).filter(|_| column_key(bare).starts_with("speed"));
-    match [bare].into_iter().chain(tails).chain(after_speed).find_map(|tail| tail.parse().ok()) {
-        None if bare != heading => Err(TableError::UnknownSpeedUnit(excerpt(heading))),
-        unit => Ok(unit),
-    }
-}
-
-/// With whether a speed is high for having no unit.
-fn parse(table: &Table, layout: &Layout) -> std::result::Result<(Vec<SpeedRow>, bool), TableError> {
-    let (mut rows, mut is_doubtful) = (Vec::new(), false);
+fn parse(table: &Table, layout: &Layout) -> std::result::Result<Vec<SpeedRow>, TableError> {
+    let mut rows = Vec::new();
     let marks = table.marks(layout.first_row, |column| column == layout.speed);
     for row in table.body(layout.first_row, layout.width) {
         let row = row?;
@@ -112,12 +92,11 @@ fn parse(table: &Table, layout: &Layout) -> std::result::Result<(Vec<SpeedRow>, 
         } else {
             Some(unit.parse().map_err(|_| TableError::BadSpeed(line))?)
         };
-        if unit.is_none() && number > IMPLAUSIBLE {
+        if unit.is_none() && number > DOUBTFUL {
             return Err(TableError::SpeedWithoutUnit { line, speed: number });
         }
-        is_doubtful |= unit.is_none() && number > DOUBTFUL;
         let speed = unit.map_or(number, |unit| number * (unit.meters_a_minute / 60.0));
         rows.push(SpeedRow { line, class: row.get(layout.class).into(), speed });
     }
-    Ok((rows, is_doubtful))
+    Ok(rows)
 }

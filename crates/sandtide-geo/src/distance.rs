@@ -5,7 +5,7 @@ use sandtide::{Cell, CellSize, Extent};
 
 use crate::{Crs, Error, Frame, Note, Notes, Pixel, Reprojection, Result, Size, Unit};
 
-/// Grid meters may be this far from ground meters without a warning.
+/// No distance is further than this from the one on the ground.
 const TOLERATED_ERROR: f64 = 0.01;
 /// No map of a place has cells of fewer meters, while 0.02 degrees is a coarse one.
 const FINEST_METERS: f64 = 0.02;
@@ -64,14 +64,31 @@ impl<'a> Surveyor<'a> {
         })
     }
 
-    /// The largest relative error of the grid's size, among nine cells spread over it.
-    fn worst_error(&self, size: Size) -> f64 {
+    /// The largest relative error of a step in any of four directions, among nine cells spread over the grid.
+    fn worst_error(&self, sizes: &GroundSizes) -> f64 {
         let (spots, end) = (|cells: f64| [0.5, cells / 2.0, cells - 0.5], self.frame.end());
         let centers =
             spots(end.col).into_iter().flat_map(|col| spots(end.row).map(|row| Pixel { col, row }));
-        let error =
-            |ground: Size| size.zip(ground, |grid, real| (grid / real - 1.0).abs()).longer();
-        centers.filter_map(|center| self.cell(center)).map(error).fold(0.0, f64::max)
+        let error = |center: Pixel, (across, down): (f64, f64)| {
+            let from = Pixel { col: center.col - across, row: center.row - down };
+            let to = from.toward(center, 2.0);
+            let on_grid = sizes.in_row(center.row as usize).distance(from, to);
+            Some((on_grid / self.distance(from, to)? - 1.0).abs())
+        };
+        let half_steps = [(0.5, 0.0), (0.0, 0.5), (0.5, 0.5), (0.5, -0.5)];
+        let errors = centers.flat_map(|center| half_steps.map(|step| error(center, step)));
+        errors.flatten().fold(0.0, f64::max)
+    }
+
+    /// The grid's `own` sizes if they are true enough, or else those measured for each row.
+    fn true_sizes(&self, own: GroundSizes) -> Result<GroundSizes> {
+        let error = self.worst_error(&own);
+        if error <= TOLERATED_ERROR {
+            return Ok(own);
+        }
+        let measured = self.each_row().filter(|sizes| self.worst_error(sizes) <= TOLERATED_ERROR);
+        let layer = self.frame.name.clone();
+        measured.ok_or(Error::Distorted { layer, percent: 100.0 * error })
     }
 
     fn each_row(&self) -> Option<GroundSizes> {
@@ -82,7 +99,8 @@ impl<'a> Surveyor<'a> {
         }
         // A row on a pole has no width.
         let sides = |cell: Size| (cell.width.max(1e-6), cell.height);
-        let in_row = |row| self.cell(Pixel::center_of(Cell::new(row, 0))).map(sides);
+        let middle = self.frame.shape.cols() / 2;
+        let in_row = |row| self.cell(Pixel::center_of(Cell::new(row, middle))).map(sides);
         let (widths, heights) = (0..rows).map(in_row).collect::<Option<_>>()?;
         Some(GroundSizes {
             heights,
@@ -94,7 +112,8 @@ impl<'a> Surveyor<'a> {
 
 impl GroundSizes {
     /// Degrees and Web Mercator get geodesic sizes for each row. Other projections get their grid's
-    /// size in meters, with a warning if that is over 1% off. Degrees are never taken as a distance.
+    /// size in meters, or if that is over 1% off, sizes for each row too. It is an error if those are still
+    /// that far off. Degrees are never taken as a distance.
     pub fn of(frame: &Frame, notes: &mut dyn Notes) -> Result<Self> {
         let Some(transform) = frame.transform else { return Ok(Self::uniform(Size::square(1.0))) };
         frame.refuse_hidden_degrees()?;
@@ -114,12 +133,11 @@ impl GroundSizes {
             }
             surveyor => {
                 let meters = frame.meters_in_unit(notes);
-                let size = size.map(|side| side * meters);
-                let error = surveyor.map_or(0.0, |surveyor| surveyor.worst_error(size));
-                if error > TOLERATED_ERROR {
-                    notes.add(Note::Distorted { layer, percent: 100.0 * error });
+                let own = Self::uniform(size.map(|side| side * meters));
+                match surveyor {
+                    Some(surveyor) => surveyor.true_sizes(own),
+                    None => Ok(own),
                 }
-                Ok(Self::uniform(size))
             }
         }
     }

@@ -104,6 +104,20 @@ pub enum Error {
     #[error("`{0}` is not a duration such as 90s, 20min or 2h")]
     BadDuration(String),
 
+    #[error("{layer} has a grid in feet, and does not say whether its heights are feet or meters")]
+    HeightsMayBeFeet { layer: String },
+
+    #[error("{layer}: its projection makes distances up to {percent:.1}% off those on the ground")]
+    Distorted { layer: String, percent: f64 },
+
+    #[error("{layer} says that it is in {stated}, and that is not the unit that is given")]
+    OtherSpeedUnit { layer: String, stated: String },
+
+    #[error(
+        "no heading in {layer} is over 2π, and it does not say whether they are degrees or radians"
+    )]
+    MayBeRadians { layer: String },
+
     #[error("{layer} has heights in `{unit}`, which is not a unit of length that sandtide knows")]
     BadHeightUnit { layer: String, unit: String },
 }

@@ -23,8 +23,6 @@ pub enum Note {
     UnknownUnit { layer: String, crs: Crs },
     /// {layer} is taken to be in {crs}, as it says, but its coordinates could be degrees
     MayBeDegrees { layer: String, crs: Crs },
-    /// {layer}: its projection's meters are up to {percent:.1}% off those on the ground, and so are the results; a local system such as UTM avoids that
-    Distorted { layer: String, percent: f64 },
     /// {layer} is wider than the globe, so no route crosses from its last column to its first
     NoWrap { layer: String },
     /// {layer} is reprojected from {from} to {to}
@@ -33,8 +31,6 @@ pub enum Note {
     RoughShift { layer: String, from: Crs, to: Crs, meters: f64 },
     /// {layer} declares heights in units of {meters:.4} m, so they are converted to meters
     HeightsConverted { layer: String, meters: f64 },
-    /// {layer} has a grid in feet, but does not say what its heights are in, so they are taken as meters
-    HeightsMayBeFeet { layer: String },
     /// {layer}: {count} of {all} features are empty or off the grid, and are left out, the first being number {first}
     LeftOut { layer: String, count: usize, all: usize, first: usize },
 }

@@ -80,6 +80,47 @@ impl PixelMap {
         cells.into_iter().flatten().map(move |cell| (cell, burn::passage(cell, from, to)))
     }
 
+    /// The cell of the other frame that is nearest to a position, unless its system does not reach it.
+    pub fn nearest_cell(&self, pixel: Pixel) -> Option<Cell> {
+        self.nearest_to(self.apply(pixel))
+    }
+
+    fn nearest_to(&self, position: Pixel) -> Option<Cell> {
+        let end = self.to.end();
+        let col = position.col.clamp(0.5, end.col - 0.5);
+        let row = position.row.clamp(0.5, end.row - 0.5);
+        self.to.cell_at_pixel(Pixel { col, row })
+    }
+
+    /// As [`cells_along`](Self::cells_along), but beyond the other frame a line is in its nearest cell.
+    pub fn nearest_cells_along(
+        &self,
+        from: Pixel,
+        to: Pixel,
+    ) -> impl Iterator<Item = (Cell, Range<f64>)> {
+        let is_within = self.cell(from).and(self.cell(to)).is_some();
+        let within = is_within.then(|| self.cells_along(from, to));
+        let beyond = (!is_within).then(|| self.nearest_between(self.apply(from), self.apply(to)));
+        within.into_iter().flatten().chain(beyond.into_iter().flatten())
+    }
+
+    /// The nearest cell changes only where the line meets one of the frame's inner lines, drawn without end.
+    fn nearest_between(&self, from: Pixel, to: Pixel) -> Vec<(Cell, Range<f64>)> {
+        let crossings = |from: f64, to: f64, count: usize| {
+            let first = (from.min(to).floor() + 1.0).max(1.0) as usize;
+            let end = (from.max(to).ceil() as usize).min(count);
+            (first..end).map(move |line| (line as f64 - from) / (to - from))
+        };
+        let mut shares = vec![0.0, 1.0];
+        shares.extend(crossings(from.col, to.col, self.to.shape.cols()));
+        shares.extend(crossings(from.row, to.row, self.to.shape.rows()));
+        shares.sort_by(f64::total_cmp);
+        let piece = |&[start, end]: &[f64; 2]| {
+            Some((self.nearest_to(from.toward(to, start.midpoint(end)))?, start..end))
+        };
+        shares.array_windows().filter_map(piece).collect()
+    }
+
     /// The sides of one of the first frame's cells, in cells of the other.
     pub fn scale(&self) -> Size {
         let (ours, theirs) = match self.from.typical_cell().zip(self.to.typical_cell()) {

@@ -2,7 +2,7 @@
 
 use sandtide::{Cell, Grid, Real, Shape};
 
-use crate::{Crs, Frame, Note, Notes, Result, Unit, height_unit};
+use crate::{Crs, Error, Frame, Note, Notes, Result, Unit, Vertical, height_unit};
 
 /// The type of a raster's values in memory: `f64` or `f32`.
 pub trait Sample: Real + Into<f64> {
@@ -56,6 +56,8 @@ pub struct Metadata {
     pub scale: Option<f64>,
     /// They are the times of a spread that was stopped at this one.
     pub limit: Option<f64>,
+    /// What they measure, if they are lengths.
+    pub vertical: Vertical,
 }
 
 /// A grid that is read a piece of a row at a time, so that it need not be held whole.
@@ -91,7 +93,8 @@ impl<F> Raster<F> {
 }
 
 impl<F: Sample> Raster<F> {
-    /// The values as heights in meters. They are converted if the band or its system declares another unit.
+    /// The values as heights in meters. They are converted if the band or its system declares another unit,
+    /// and turned over if they are depths.
     pub fn into_meters(mut self, notes: &mut dyn Notes) -> Result<Self> {
         let (layer, crs) = (self.frame.name.clone(), self.frame.crs.as_ref());
         let Metadata { unit, scale, .. } = &self.metadata;
@@ -103,9 +106,14 @@ impl<F: Sample> Raster<F> {
                 notes.add(Note::HeightsConverted { layer, meters });
             }
             None if crs.is_some_and(|crs| matches!(crs.unit(), Unit::Meters(0.3..0.31))) => {
-                notes.add(Note::HeightsMayBeFeet { layer });
+                return Err(Error::HeightsMayBeFeet { layer });
             }
             None => {}
+        }
+        if std::mem::take(&mut self.metadata.vertical) == Vertical::Down {
+            for value in self.values.values_mut() {
+                *value = F::narrow(0.0 - (*value).into());
+            }
         }
         self.metadata.unit = Some("m".into());
         Ok(self)

@@ -11,14 +11,35 @@ pub struct SpeedUnit {
     pub meters_a_minute: f64,
 }
 
+impl SpeedUnit {
+    /// The unit of a layer of rates: the one that it has `declared`, or else the one that is `given`. It is an
+    /// error if they differ.
+    pub fn of_layer(layer: &str, declared: &str, given: Option<Self>) -> Result<Option<Self>> {
+        let stated = declared.parse::<Self>().ok();
+        match stated.zip(given) {
+            Some((own, given))
+                if (own.meters_a_minute / given.meters_a_minute - 1.0).abs() > 1e-5 =>
+            {
+                Err(Error::OtherSpeedUnit { layer: layer.into(), stated: excerpt(declared) })
+            }
+            _ => Ok(stated.or(given)),
+        }
+    }
+}
+
 impl FromStr for SpeedUnit {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let lower = text.trim().to_lowercase();
+        let lower = text.trim().to_lowercase().replace(" per ", "/");
         let (length, time) = match &*lower {
             "kmh" | "kph" | "kmph" => ("km", "h"),
             "mph" => ("mi", "h"),
+            "mps" => ("m", "s"),
+            // As the CF conventions write it: `m s-1`.
+            other if other.ends_with("-1") => {
+                other.trim_end_matches("-1").split_once(' ').unwrap_or_default()
+            }
             other => other.split_once(['/', '_']).unwrap_or_default(),
         };
         let meters = match length.trim() {

@@ -36,15 +36,21 @@ fn with_advice(cause: String, remedy: Option<Remedy>) -> String {
             "name the system, for example with crs=\"EPSG:4326\" or `.rio.write_crs(4326)`".into()
         }
         Some(Remedy::NameTimeUnit) => "see time_unit=".into(),
-        Some(Remedy::NameHazardUnit) => "see hazard_unit=".into(),
+        Some(Remedy::NameHazardUnit) => "give it with hazard_unit=".into(),
+        Some(Remedy::LeaveOutHazardUnit) => "leave out hazard_unit=, or mend the layer's unit or name".into(),
+        Some(Remedy::NameHazardUnitOrTime) => "if it is a zone give hazard_time=, and if it does hold times, hazard_unit=".into(),
+        Some(Remedy::NameHazardZero) => "say which with hazard_zero=\"never\" or hazard_zero=\"start\"".into(),
+        Some(Remedy::NameTimeZero) => "give the event's time on that clock with time_zero=, which may be 0".into(),
+        Some(Remedy::LeaveOutRate) => "leave out rate=, or mend the attribute".into(),
+        Some(Remedy::DeclareAngles { .. }) => "say which, as with `.assign_attrs(units=\"radians\")`".into(),
+        Some(Remedy::DeclareNodata { .. }) => "make it NaN, as `.where` does".into(),
+        Some(Remedy::GiveSafeOrSpared) => "give the refuges with safe=, or if all its nodata is safe, safe=\"spared\"".into(),
+        Some(Remedy::GiveSafeOrNoBuffer) => "give the refuges with safe=, or if it does go no further, safe=\"spared\" and hazard_buffer=0".into(),
         Some(Remedy::GiveElevation) => "it needs elevation=".into(),
-        Some(Remedy::GiveSafe) => "or give safe=".into(),
+        Some(Remedy::GiveSafe) => "give the refuges with safe=".into(),
         Some(Remedy::GiveSafeOrLessArea) => "give refuges with safe=, or lower min_refuge=".into(),
         Some(Remedy::GiveHazardTime) => "give that with hazard_time=".into(),
-        Some(Remedy::GiveHazardBuffer) => {
-            "if it is a road through a fire, hazard_buffer= closes it".into()
-        }
-        Some(Remedy::NamePeopleColumn) => "people_column= names one".into(),
+        Some(Remedy::NamePeopleColumn) => "people_column= names one, or with \"none\" counts each feature as one person".into(),
         Some(Remedy::SetCellSize) => "cell_size= sets that".into(),
         Some(Remedy::UseFinerCells) => "use cell_size=10 or less".into(),
         Some(Remedy::UseCellSize { meters }) => format!("cell_size={meters} would fit"),
@@ -52,7 +58,7 @@ fn with_advice(cause: String, remedy: Option<Remedy>) -> String {
         Some(Remedy::AllowOffRoad) => "add off_road=1 to let them cross it".into(),
         Some(Remedy::BarTheSea) => "if that is the sea, add barriers=\"below:0\"".into(),
         Some(Remedy::BarWaterOrGiveSafe) => {
-            "give the water as barriers=, or the refuges as safe=".into()
+            "give the water as barriers= or the refuges as safe=, or if it is all safe, safe=\"spared\"".into()
         }
         Some(Remedy::AllowMargin { minutes }) => {
             format!("allow for that in a study with margin={minutes}")
@@ -61,7 +67,7 @@ fn with_advice(cause: String, remedy: Option<Remedy>) -> String {
         Some(Remedy::MakeUpright { .. }) => "`.rio.reproject` makes them so".into(),
         Some(Remedy::Relabel { .. }) => "if they are, `.rio.write_crs(4326)` says so".into(),
         Some(Remedy::DeclareFeet { .. }) => {
-            "if they are feet, `.assign_attrs(units=\"ft\")` says so".into()
+            "say which, as with `.assign_attrs(units=\"ft\")`".into()
         }
         Some(Remedy::WarpRaster { target, .. }) => {
             format!("convert it to {target} with `.rio.reproject`")

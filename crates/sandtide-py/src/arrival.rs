@@ -2,19 +2,21 @@
 
 use pyo3::prelude::*;
 use sandtide_geo::TimeUnit;
-use sandtide_study::FirstArrival;
+use sandtide_study::{FirstArrival, Minutes};
 
 use crate::advice::refuse;
 use crate::arguments::array;
 use crate::layers::GridArgument;
 
-/// `steps` yields minutes with their depths. Gives the arrivals, and the longest interval.
+/// `steps` yields minutes with their depths, in order. Gives the arrivals, and the longest interval.
 #[pyfunction]
 pub fn arrival<'py>(
     steps: &Bound<'py, PyAny>,
     threshold: f64,
+    time_zero: Option<f64>,
 ) -> PyResult<(Bound<'py, PyAny>, f64)> {
-    let mut first = FirstArrival::new(threshold, sandtide_files::budget()).map_err(refuse)?;
+    let mut first = FirstArrival::new(threshold, time_zero.map(Minutes), sandtide_files::budget())
+        .map_err(refuse)?;
     for step in steps.try_iter()? {
         let (minute, depths): (f64, GridArgument<'_>) = step?.extract()?;
         first.add(minute, depths.raster()?).map_err(refuse)?;

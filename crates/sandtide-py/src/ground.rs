@@ -4,7 +4,7 @@ use numpy::PyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sandtide::{MAX_CELLS, Shape};
-use sandtide_geo::{GroundSizes, Outline, SpeedUnit};
+use sandtide_geo::{GroundSizes, Outline, Pixel, SpeedUnit};
 
 use crate::advice::{refuse, warnings};
 use crate::layers::{Location, ShapesArgument, crs};
@@ -76,6 +76,17 @@ pub fn compass(location: Location) -> PyResult<[f64; 2]> {
     let grid = Location::frame(Some(&location), String::new(), Shape::new(1, 1).map_err(raise)?)?
         .placement();
     Ok([0.0, 1.0].map(|degrees| grid.heading_on_grid(degrees)))
+}
+
+/// How many degrees true north lies clockwise of the system's own, at the middle of a grid.
+#[pyfunction]
+pub fn true_north(shape: (usize, usize), location: Location) -> PyResult<f64> {
+    // A chunked grid may be over the limit, so only its middle cell is placed.
+    let mut frame =
+        Location::frame(Some(&location), String::new(), Shape::new(1, 1).map_err(raise)?)?;
+    let middle = Pixel { col: (shape.1 as f64 - 1.0) / 2.0, row: (shape.0 as f64 - 1.0) / 2.0 };
+    frame.transform = frame.transform.map(|grid| grid.starting_at(middle));
+    Ok(frame.true_north())
 }
 
 #[pyfunction]

@@ -8,7 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use sandtide::Shape;
-use sandtide_geo::{Column, Crs, Features, Frame, Layer, Metadata, Raster, Transform};
+use sandtide_geo::{Column, Crs, Features, Frame, Layer, Metadata, Raster, Transform, Vertical};
 use sandtide_study::{Source, TableRow};
 
 use crate::advice::refuse;
@@ -31,6 +31,7 @@ pub struct GridArgument<'py> {
     is_single: bool,
     unit: Option<String>,
     limit: Option<f64>,
+    standard_name: String,
 }
 
 /// `sandtide._layers.Shapes`.
@@ -78,6 +79,7 @@ impl GridArgument<'_> {
             unit: self.unit.clone(),
             scale: None,
             limit: self.limit,
+            vertical: Vertical::of("", &self.standard_name),
         };
         Ok(raster)
     }

@@ -31,7 +31,9 @@ mod native {
     #[pymodule_export]
     use crate::description::study_defaults;
     #[pymodule_export]
-    use crate::ground::{cells_of, compass, ground_sizes, is_same_system, meters_a_minute, wraps};
+    use crate::ground::{
+        cells_of, compass, ground_sizes, is_same_system, meters_a_minute, true_north, wraps,
+    };
     #[pymodule_export]
     use crate::questions::{deadline, erode, escape, flood, solve, spread, spread_open};
     #[pymodule_export]
@@ -41,7 +43,10 @@ mod native {
     #[pymodule_export]
     use crate::study::{compare, evacuate, travel};
     #[pymodule_export]
-    use crate::units::{axis_role, coordinate_factor, height_unit, meters_in, spacing};
+    use crate::units::{
+        axis_role, coordinate_factor, declares_rate, degrees_in_heading, grows_downward,
+        height_unit, meters_in, spacing,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

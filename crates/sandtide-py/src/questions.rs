@@ -197,6 +197,7 @@ impl<'py, F: Element + Real> FloodArgument<'py, F> {
         let flood = sandtide::flood(grid(&self.elevation)?, sources.view())
             .level(level.as_ref())
             .speed(self.speed)
+            .any_angle()
             .cell_size(self.cell_size.view()?)
             .wraps(self.cell_size.wraps())
             .connectivity(arguments::connectivity(self.connectivity));

@@ -14,6 +14,7 @@ use sandtide_study::{Evacuation, Measure, Travel};
 use crate::arguments::{array, collect};
 use crate::run::{Threads, raise, run_on_pool};
 
+#[expect(clippy::large_enum_variant, reason = "a study has only one")]
 pub enum Answer {
     Evacuation(Evacuation),
     Travel(Travel),

@@ -2,7 +2,7 @@
 
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
-use sandtide_geo::{AxisRole, Spacing};
+use sandtide_geo::{AxisRole, Spacing, SpeedUnit, Vertical};
 
 use crate::advice::refuse;
 use crate::arguments::grid;
@@ -20,6 +20,24 @@ pub fn height_unit(
     scale: f64,
 ) -> PyResult<Option<f64>> {
     sandtide_geo::height_unit(name, Some(unit), of_system, Some(scale)).map_err(refuse)
+}
+
+#[pyfunction]
+pub fn grows_downward(positive: &str, standard_name: &str) -> bool {
+    Vertical::of(positive, standard_name) == Vertical::Down
+}
+
+/// Whether a layer holds rates, by its `declared` unit. It is an error if `given` is another.
+#[pyfunction]
+pub fn declares_rate(name: &str, declared: &str, given: Option<&str>) -> PyResult<bool> {
+    let given = given.map(str::parse).transpose().map_err(refuse)?;
+    SpeedUnit::of_layer(name, declared, given).map_err(refuse)?;
+    Ok(declared.parse::<SpeedUnit>().is_ok())
+}
+
+#[pyfunction]
+pub fn degrees_in_heading(name: &str, declared: &str, largest: f64) -> PyResult<f64> {
+    sandtide_geo::degrees_in_heading(name, declared, largest).map_err(refuse)
 }
 
 #[pyfunction]

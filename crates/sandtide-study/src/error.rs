@@ -35,6 +35,35 @@ pub enum Error {
     #[error("{layer} has no polygon to be the hazard's zone")]
     ZoneWithoutArea { layer: String },
 
+    #[error("{layer} says that its times are in {stated}, and not in {given}")]
+    OtherTimeUnit { layer: String, stated: &'static str, given: &'static str },
+
+    #[error("{layer} has `{word}` in its name, and declares no unit for its times")]
+    UnclearTimeUnit { layer: String, word: String },
+
+    #[error("{layer} says that it is in {unit}, which is a length and no time")]
+    HazardIsNoTime { layer: String, unit: String },
+
+    #[error("{layer} has the time {value}, which looks like nodata that it does not declare")]
+    UndeclaredNodata { layer: String, value: f64 },
+
+    #[error("{percent:.0}% of {layer} is 0, which may mean either dry or taken at minute 0")]
+    ZeroMayMeanDry { layer: String, percent: f64 },
+
+    #[error(
+        "{layer} has no +inf to say never, and its nodata may be only unmodeled or unburnt so far"
+    )]
+    NodataMayNotBeSafe { layer: String },
+
+    #[error("{layer} spares no ground: {}, at minute {minute:.1}", match has_limit {
+        true => "it is a spread that was stopped at its limit",
+        false => "its front was still moving when it ended",
+    })]
+    StoppedEarly { layer: String, minute: f64, has_limit: bool },
+
+    #[error("nothing says which of the ground outside {layer} is sea, and which is safe")]
+    OutsideZoneMayBeSea { layer: String },
+
     #[error("a buffer of {meters} m is over the limit of {most} of the hazard's cells")]
     BufferTooWide { meters: f64, most: usize },
 
@@ -79,6 +108,14 @@ pub enum Error {
 
     #[error("{layer} has no column `{column}`; it has {}", if others.is_empty() { "none" } else { others })]
     NoSuchColumn { layer: String, column: String, others: String },
+
+    #[error("{layer} has no column of counts that sandtide knows, but `{column}` may be one")]
+    UnclearCounts { layer: String, column: String },
+
+    #[error(
+        "{layer}: the heading `{heading}` names no unit that sandtide knows, such as {such_as}"
+    )]
+    UnknownUnit { layer: String, heading: String, such_as: &'static str },
 
     #[error("{layer} is no layer of shapes, so it has no columns")]
     NoColumns { layer: String },
@@ -129,6 +166,14 @@ pub enum Error {
 
     #[error("{layer}: its grid is not that of {first}")]
     SeriesGridDiffers { layer: String, first: String },
+
+    #[error(
+        "{layer} holds the height of the water's surface, and no depth; give the model's depths, or take the ground from these levels"
+    )]
+    SurfaceIsNoDepth { layer: String },
+
+    #[error("the series begins at minute {first}, so its clock may not count from the event")]
+    NoTimeZero { first: f64 },
 
     #[error("there are no depth rasters")]
     EmptySeries,

@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::evacuation::status::Status;
 use crate::exposure::exposed::Walk;
 use crate::exposure::person::{Approach, Person};
-use crate::note::Note;
 use crate::scene::Scene;
 use crate::search::answers::{Search, Stop, Trip};
 use crate::units::{Meters, Minutes};
@@ -56,8 +55,8 @@ pub struct Tightest {
 impl Scene {
     /// Finds the quickest way out for its people, who must all be at one point. The deadline and the status
     /// are those that [`evacuate`](Self::evacuate) gives them.
-    pub fn escape(&self, engine: &Engine, notes: &mut Vec<Note>) -> Result<Escape> {
-        let gates = self.gates().ok_or(Error::NoHazard)?;
+    pub fn escape(&self, engine: &Engine) -> Result<Escape> {
+        self.gates().ok_or(Error::NoHazard)?;
         let [person] = &self.persons[..] else {
             let layer = self.description.people.people.as_ref().map(|input| input.name.clone());
             return Err(Error::NotOnePoint {
@@ -80,10 +79,6 @@ impl Scene {
             (_, Some(approach)) if status.survives() => self.quickest(person, approach, search)?,
             _ => None,
         };
-        if let Some(Trip { stops, .. }) = &trip {
-            let steps = stops.array_windows().map(|[from, to]| [from.pixel, to.pixel]);
-            gates.note_unknown_ground(steps, self.frame(), notes);
-        }
         let way = trip.map(|trip| self.way_of(trip));
         Ok(Escape { start: person.pixel, status, deadline, moved: person.moved(), way })
     }

@@ -16,7 +16,7 @@ use crate::evacuation::answer::Evacuation;
 use crate::evacuation::cells::{CellValues, draw_deadlines, draw_first_waypoints, draw_walks};
 use crate::evacuation::loads::{Walkers, loads};
 use crate::evacuation::outcome::Outcome;
-use crate::evacuation::paths::{PathStop, Paths};
+use crate::evacuation::paths::Paths;
 use crate::evacuation::totals;
 use crate::exposure::exposed::Walk;
 use crate::note::Note;
@@ -24,7 +24,6 @@ use crate::scene::Scene;
 use crate::search::answers::{Routes, Search};
 use crate::sites::best::best_sites;
 use crate::summary::study::Summary;
-use crate::support::ids::Waypoint;
 use crate::units::{Meters, Minutes};
 
 /// A way that must be wider than this gets a warning.
@@ -87,11 +86,6 @@ impl Scene {
         let first_waypoints = draw_first_waypoints(&routes, usual, &self.exposure);
         let Routes { deadlines, tree, walks } = routes;
         drop(walks);
-        if self.people().is_none() {
-            let used = Waypoint::all(deadlines.len())
-                .filter(|&own| deadlines[own] > Minutes::NEG_INFINITY);
-            self.note_unknown_ground(used.map(|own| [own, tree.next[own].unwrap_or(own)]), notes);
-        }
         let deadlines = draw_deadlines(deadlines, usual, &self.exposure);
         let walks = search.walks(usual.speed)?;
         self.time_walks(&walks, &mut outcomes);
@@ -104,7 +98,6 @@ impl Scene {
         let has_capacities = self.description.plan.capacity_column.is_some();
         let parts = has_capacities.then(|| share_out(demand, &mut paths, engine)).transpose()?;
         let without_another = demand.without_another()?;
-        self.note_unknown_ground(steps_taken(&paths.stops, &outcomes), notes);
         self.note_no_route(&outcomes, notes);
 
         let mut evacuation = Evacuation {
@@ -170,17 +163,6 @@ impl Scene {
         Ok(needed)
     }
 
-    fn note_unknown_ground(
-        &self,
-        steps: impl Iterator<Item = [Waypoint; 2]>,
-        notes: &mut Vec<Note>,
-    ) {
-        if let Some(gates) = self.gates() {
-            let steps = steps.map(|ends| ends.map(|end| self.exposure.pixel_of(end)));
-            gates.note_unknown_ground(steps, self.frame(), notes);
-        }
-    }
-
     pub(crate) fn note_no_route(&self, outcomes: &[Outcome], notes: &mut Vec<Note>) {
         let everyone = self.groups().iter().zip(outcomes);
         let lost = everyone
@@ -197,17 +179,6 @@ impl Scene {
             notes.push(Note::CutOff { goal: self.goal(), people, x, y });
         }
     }
-}
-
-/// With the stretches on which people begin. A route's last stop steps to itself.
-fn steps_taken<'a>(
-    stops: &'a [PathStop],
-    outcomes: &'a [Outcome],
-) -> impl Iterator<Item = [Waypoint; 2]> + 'a {
-    let first =
-        outcomes.iter().filter_map(|own| Some([own.behind?, stops[own.first_stop?].waypoint]));
-    let next = |stop: &PathStop| stop.next.map_or(stop.waypoint, |next| stops[next].waypoint);
-    first.chain(stops.iter().map(move |stop| [stop.waypoint, next(stop)]))
 }
 
 /// Those who get out by a route.

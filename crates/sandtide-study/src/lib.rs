@@ -17,7 +17,7 @@
 //! let mut hazard = |times: [f64; 3]| {
 //!     Hazard::new(Layer::Raster(Raster::bare(Grid::from_rows(&[times])?)), &description, notes)
 //! };
-//! let (late, early) = (hazard([9.0, 5.0, 0.0])?, hazard([9.0, 3.0, 0.0])?);
+//! let (late, early) = (hazard([9.0, 5.0, 1.0])?, hazard([9.0, 3.0, 1.0])?);
 //! let layers = Layers {
 //!     safe: vec![Place::Cell(Cell::new(0, 2))],
 //!     people: Some(Place::Cell(Cell::new(0, 0))),
@@ -58,7 +58,7 @@ mod units;
 pub use description::input::{Input, Source, TableRow};
 pub use description::options::{
     Corners, GroundOptions, HazardOptions, PeopleOptions, PlanOptions, ReadingOptions,
-    ReportOptions, SPEEDS, TravelOptions, positive,
+    ReportOptions, SPEEDS, TravelOptions, Zero, positive,
 };
 pub use description::study::{Departure, Description, Question, Role};
 pub use error::{Error, Result};

@@ -9,22 +9,10 @@ pub enum Note {
 
     /// {layer} has no georeferencing, so its cells are taken as {side} m
     BareHazard { layer: String, side: f64 },
-    /// {layer} says that its times are in {stated}, but they are read as {read}
-    OtherTimeUnit { layer: String, stated: &'static str, read: &'static str },
-    /// {layer} has times before 0, down to {first}; if that means no data, the file must declare it
+    /// {layer} has times before 0, down to {first}, so that ground is closed from the start; if that means no data, the file must declare it
     TimesBeforeZero { layer: String, first: f64 },
-    /// {layer} has no +inf to say never, and {percent:.0}% of it is taken at minute 0; if 0 means dry, the file must declare it as nodata
-    ZeroMayMeanDry { layer: String, percent: f64 },
-    /// {layer} has no +inf to say never, so its nodata is taken as safe ground; check that none of it is merely unmodeled
-    NodataIsSafe { layer: String },
-    /// {layer} is a spread that was stopped at its limit, minute {minute}, so ground that the hazard reaches later is taken as never reached, and may count as safe
-    StoppedAtLimit { layer: String, minute: f64 },
-    /// all ground outside {layer} is taken as safe and walkable, any sea too
-    OutsideZoneIsSafe { layer: String },
-    /// ground beyond {layer} is used, where the hazard is taken never to come
-    BeyondHazard { layer: String },
-    /// a route crosses nodata in {layer} with the hazard beside it, as at {x},{y}, and such ground is taken to stay open for ever
-    NodataBesideHazard { layer: String, x: f64, y: f64 },
+    /// {layer} was still spreading when it ended, so the ground ahead of it closes then, at minute {minute:.1}
+    StoppedEarly { layer: String, minute: f64 },
 
     /// cells of {side:.0} m merge streets and hide people who are trapped
     StreetsMerge { side: f64 },
@@ -59,8 +47,6 @@ pub enum Note {
 
     /// each feature of {layer} counts as one person, since it has no column of counts that sandtide knows
     RowsCountAsOne { layer: String },
-    /// each feature of {layer} counts as one person, though `{column}` may be a count
-    CountsIgnored { layer: String, column: String },
     /// people who can reach no walkable ground within {limit} m have no route: {people:.0} in all
     Stranded { people: f64, limit: f64 },
     /// people on a piece of the walkable ground that is joined to no {goal} have no route: {people:.0} in all, as at {x},{y}

@@ -20,7 +20,7 @@ use crate::hazard::times::Hazard;
 use crate::note::Note;
 use crate::people::groups::{Group, People};
 use crate::refuges::kept::{Refuge, Refuges};
-use crate::refuges::listing::Listing;
+use crate::refuges::listing::{Listing, usual_capacity_column};
 use crate::search::answers::Search;
 use crate::search::cells::OnCells;
 use crate::search::roads::OnRoads;
@@ -52,7 +52,15 @@ impl Scene {
         description: Description,
         notes: &mut Vec<Note>,
     ) -> Result<Arc<Self>> {
-        let description = description.checked()?;
+        let mut description = description.checked()?;
+        if let Some(hazard) = &hazard {
+            // The record shows what the files settled.
+            description.hazard.hazard_unit = Some(hazard.unit);
+            let given = description.plan.capacity_column.take();
+            let has_counts = town.people.is_some() && !description.people.are_uncounted;
+            let usual = usual_capacity_column(&town.safe).filter(|_| has_counts);
+            description.plan.capacity_column = given.or(usual);
+        }
         let layout = &town.ground.layout;
         let gates =
             hazard.map(|hazard| Gates::new(hazard, layout, &description, notes)).transpose()?;

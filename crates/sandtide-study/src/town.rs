@@ -45,7 +45,7 @@ impl Town {
         notes: &mut Vec<Note>,
     ) -> Result<Arc<Self>> {
         let description = &description.clone().checked()?;
-        note_assumptions(&layers, aligned_with, description, notes);
+        check_assumptions(&layers, aligned_with, description, notes)?;
         let mut regions =
             Regions::new(layers, aligned_with.map(|hazard| &hazard.raster), description, notes)?;
         let layout = regions.lay_out(description, notes)?;
@@ -99,20 +99,21 @@ impl Town {
     }
 }
 
-fn note_assumptions(
+fn check_assumptions(
     layers: &Layers,
     hazard: Option<&Hazard>,
     description: &Description,
     notes: &mut Vec<Note>,
-) {
+) -> Result<()> {
     let keeps_to_roads = layers.roads.is_some() && description.ground.off_road.is_none();
     let is_all_open = layers.barriers.is_empty() && layers.land_cover.is_none() && !keeps_to_roads;
     if let Some(zone) =
         hazard.filter(|hazard| hazard.is_drawn && layers.safe.is_empty() && is_all_open)
     {
-        notes.push(Note::OutsideZoneIsSafe { layer: zone.raster.frame.name.clone() });
+        return Err(Error::OutsideZoneMayBeSea { layer: zone.raster.frame.name.clone() });
     }
     if keeps_to_roads && layers.land_cover.is_some() {
         notes.push(Note::CoverUnused);
     }
+    Ok(())
 }

@@ -109,6 +109,9 @@ impl Studies {
         let Solved { evacuation, presentation, notes, .. } = self.solved(scenario)?;
         let summary = &evacuation.summary;
         let (trapped, unit) = match summary.people {
+            Some(_) if summary.lost() > summary.trapped() => {
+                (words::count(summary.lost()), "people without a place or")
+            }
             Some(_) => (words::count(summary.trapped()), "people"),
             None => (words::hectares(summary.area_m2_by_status.lost()), "hectares"),
         };

@@ -84,9 +84,9 @@ def flood(
     rules: Rules,
 ) -> Any:
     layers, listed = _gather({"elevation": elevation}, "sources", sources)
-    return _solve(
-        "flood", layers, listed, cell_size, rules, partial(_ask_flood, rules, level, speed)
-    )
+    reach = 1 if speed == np.inf else _native.ANY_ANGLE_REACH
+    ask = partial(_ask_flood, rules, level, speed)
+    return _solve("flood", layers, listed, cell_size, rules, ask, reach)
 
 
 def deadline(

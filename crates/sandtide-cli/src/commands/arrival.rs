@@ -5,7 +5,7 @@ use sandtide_draw::words::figure;
 use sandtide_files::Note;
 use sandtide_flags::MapOptions;
 use sandtide_geo::TimeUnit;
-use sandtide_study::FirstArrival;
+use sandtide_study::{FirstArrival, Minutes};
 
 use crate::job::{self, Job, Report, Times, Wording};
 use crate::{help, picture};
@@ -26,6 +26,9 @@ pub struct Arrival {
     /// The unit of the times, if the input does not say
     #[arg(long, value_name = "s|min|h")]
     time_unit: Option<TimeUnit>,
+    /// When the event begins, on the series' own clock. It is needed if the series begins late
+    #[arg(long, value_name = "T")]
+    time_zero: Option<Minutes>,
     /// The arrival times: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -40,7 +43,8 @@ impl Arrival {
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
         picture::check(&job.outputs(), &self.output)?;
-        let mut first = FirstArrival::new(self.threshold, job.inputs.options().budget)?;
+        let mut first =
+            FirstArrival::new(self.threshold, self.time_zero, job.inputs.options().budget)?;
         job.inputs.series(
             &self.depth,
             self.time_unit,

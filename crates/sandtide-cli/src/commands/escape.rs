@@ -33,7 +33,7 @@ impl Escape {
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
         let scene = job.study().scene(self.flags.description())?;
-        let escape = job.noting(|engine, notes| scene.escape(engine, notes))?;
+        let escape = scene.escape(&job.engine)?;
         let (json, text) = (facts(&escape, scene.description.hazard.delay), tell(&escape, &scene));
         if let Some(path) = &self.output {
             let mut outputs = job.outputs();

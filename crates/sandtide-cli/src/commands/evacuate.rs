@@ -74,11 +74,12 @@ fn tell_plan(evacuation: &Evacuation) -> String {
             advice::coordinates(site.position())
         ));
     }
-    for lost in summary.closures.iter().flatten().take(CLOSURES_SHOWN) {
+    for closure in summary.closures.iter().flatten().take(CLOSURES_SHOWN) {
         lines.push(format!(
-            "{:>9} trapped without {}",
-            count(lost.trapped),
-            words::named("number", &lost.name)
+            "{:>9} {} without {}",
+            count(closure.lost()),
+            if closure.without_place.is_some() { "trapped or with no place" } else { "trapped" },
+            words::named("number", &closure.name)
         ));
     }
     lines.into_iter().map(|line| line + "\n").collect()

@@ -27,7 +27,7 @@ pub struct Flood {
     /// The water level in meters: one number, TIME:LEVEL,... or a CSV of time and level
     #[arg(long, value_name = "CURVE", allow_negative_numbers = true)]
     level: Option<String>,
-    /// How fast the water's front moves [default: at once]
+    /// How fast the water's front moves, in any direction [default: at once]
     #[arg(long, value_name = "M/S", requires = "level", value_parser = positive)]
     speed: Option<f64>,
     /// The number of neighbors
@@ -57,7 +57,7 @@ impl Flood {
         land.frame.refuse_hidden_degrees()?;
         job.require_cells(
             land.frame.shape,
-            size_of::<F>() * (2 + usize::from(self.speed.is_some())),
+            size_of::<F>() * (2 + 2 * usize::from(self.speed.is_some())),
         )?;
         let sizes = self.speed.map(|_| GroundSizes::of(&land.frame, &mut job.notes)).transpose()?;
         let from = job.regions(&self.from, Backdrop::new(&land, Some(&land)))?;
@@ -78,7 +78,7 @@ impl Flood {
             .map_err(in_terms_of(&frame))?;
         flood = flood.level(level.as_ref());
         if let (Some(speed), Some(sizes)) = (self.speed, &sizes) {
-            flood = flood.speed(speed * 60.0).cell_size(sizes.cell_size());
+            flood = flood.speed(speed * 60.0).any_angle().cell_size(sizes.cell_size());
         }
         let mut field = flood.field(&job.engine).map_err(in_terms_of(&frame))?;
         job.warn_of_walls(&field.on_walls);

@@ -1,7 +1,7 @@
 //! What a study was given, for someone who did not run it. A report is sent on, so it names no folders.
 
 use sandtide_geo::Size;
-use sandtide_study::{Corners, Description, Meters, Minutes, Scene};
+use sandtide_study::{Corners, Description, Meters, Minutes, Scene, Zero};
 
 use crate::words::{self, duration, figure};
 
@@ -66,12 +66,13 @@ pub(super) fn settings(scene: &Scene) -> Rows {
         ("Least refuge", (has_hazard && has_spared).then_some(least_refuge)),
         ("Straight to walkable ground", Some(format!("within {}", meters(ground.snap)))),
         ("Diagonal steps", (!scene.ground().walks_lines()).then(|| diagonal.into())),
-        ("Hazard read in", has_times.then(|| hazard.hazard_unit.symbol().into())),
-        ("Hazard zone taken after", hazard.hazard_time.map(duration)),
         (
-            "Hazard widened by",
-            (hazard.hazard_buffer > Meters::ZERO).then(|| meters(hazard.hazard_buffer)),
+            "Hazard read in",
+            hazard.hazard_unit.filter(|_| has_times).map(|unit| unit.symbol().into()),
         ),
+        ("A time of 0 means", (hazard.hazard_zero == Some(Zero::Never)).then(|| "never".into())),
+        ("Hazard zone taken after", hazard.hazard_time.map(duration)),
+        ("Hazard widened by", hazard.hazard_buffer.map(meters)),
         ("People counted by", people.people_column.clone()),
         ("Own delays from", plan.delay_column.clone()),
         ("Own speeds from", plan.speed_column.clone()),

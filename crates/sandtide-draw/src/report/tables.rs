@@ -50,7 +50,10 @@ pub(super) fn of_finding(evacuation: &Evacuation) -> Vec<Value> {
     };
     let no_place = summary.without_place.map(|people| ["no place".into(), count(people)]);
     vec![
-        table(["Outcome", "People"], by_status(summary.people_by_status, count)),
+        table(
+            ["Outcome", "People"],
+            by_status(summary.people_by_status, count).into_iter().chain(no_place.clone()),
+        ),
         table(
             ["Slowest speed that gets out", "People"],
             summary.people_by_needed_speed.iter().map(at_speed),
@@ -88,33 +91,38 @@ fn reached(Evacuation { scene, summary, .. }: &Evacuation) -> Vec<[String; 2]> {
 
 pub(super) fn of_plan(evacuation: &Evacuation) -> Vec<Value> {
     let summary = &evacuation.summary;
+    let lost = if summary.without_place.is_some() { "Trapped or no place" } else { "Trapped" };
     let mut tables = Vec::new();
     if let Some(sites) = &summary.sites {
         let rows = (1..).zip(sites).map(|(number, site)| {
-            [format!("{number}, at {}", coordinates(site.position())), count(site.saves)]
+            [
+                format!("{number}, at {}", coordinates(site.position())),
+                count(site.saves),
+                count(site.floor_area_m2.ceil()),
+            ]
         });
-        tables.push(table(["New site", "People saved"], rows));
+        tables.push(table(["New site", "People saved", "Floor, m²"], rows));
     }
     if let Some(zones) = &summary.zones {
         let mut zones = Vec::from_iter(zones);
-        zones.sort_by(|a, b| b.trapped.total_cmp(&a.trapped));
+        zones.sort_by(|a, b| b.lost().total_cmp(&a.lost()));
         let rows = zones
             .into_iter()
-            .map(|zone| [short_name("zone", &zone.name), count(zone.people), count(zone.trapped)]);
-        tables.push(table(["Zone", "People", "Trapped"], first_of(rows)));
+            .map(|zone| [short_name("zone", &zone.name), count(zone.people), count(zone.lost())]);
+        tables.push(table(["Zone", "People", lost], first_of(rows)));
     }
     if summary.people.is_some() {
         tables.extend([refuge_sizes(summary), streets(evacuation)]);
     }
     if let Some(closures) = &summary.closures {
-        let rows = closures.iter().map(|lost| {
+        let rows = closures.iter().map(|closure| {
             [
-                short_name("number", &lost.name),
-                count(lost.trapped),
-                count(lost.trapped - summary.trapped()),
+                short_name("number", &closure.name),
+                count(closure.lost()),
+                count(closure.lost() - summary.lost()),
             ]
         });
-        tables.push(table(["If this is lost", "Trapped", "More"], first_of(rows)));
+        tables.push(table(["If this is lost", lost, "More"], first_of(rows)));
     }
     tables
 }

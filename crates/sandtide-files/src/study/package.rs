@@ -9,7 +9,7 @@ use sandtide_draw::{PeopleRow, PeopleTable, Reader};
 use sandtide_formats::Result;
 use sandtide_formats::encode::{Field, GeoPackage, Kind, Table};
 use sandtide_geo::{Column, Coord, Part};
-use sandtide_study::{Evacuation, Load};
+use sandtide_study::{Evacuation, Load, Site};
 
 use Field::{Blank, Number, Text};
 
@@ -118,28 +118,46 @@ fn add_routes(evacuation: &Evacuation, package: &mut GeoPackage) -> Result<()> {
 
 fn add_plan(Evacuation { summary, .. }: &Evacuation, package: &mut GeoPackage) -> Result<()> {
     if let Some(sites) = &summary.sites {
-        let rows = sites.iter().map(|site| (point(site.position()), vec![Number(site.saves)]));
-        package
-            .add(&Table { name: "sites", shapes: "POINT", columns: &[number("saves")] }, rows)?;
+        let row = |site: &Site| {
+            (point(site.position()), vec![Number(site.saves), Number(site.floor_area_m2)])
+        };
+        let columns = &[number("saves"), number("floor_area_m2")];
+        package.add(&Table { name: "sites", shapes: "POINT", columns }, sites.iter().map(row))?;
     }
+    let if_counted = |people: Option<f64>| people.map_or(Blank, Number);
     if let Some(closures) = &summary.closures {
-        let rows = closures
-            .iter()
-            .map(|lost| (shape(&lost.parts), vec![Text(&lost.name), Number(lost.trapped)]));
+        let rows = closures.iter().map(|lost| {
+            (
+                shape(&lost.parts),
+                vec![Text(&lost.name), Number(lost.trapped), if_counted(lost.without_place)],
+            )
+        });
         package.add(
-            &Table { name: "closures", shapes: "GEOMETRY", columns: &[NAME, number("trapped")] },
+            &Table {
+                name: "closures",
+                shapes: "GEOMETRY",
+                columns: &[NAME, number("trapped"), number("without_place")],
+            },
             rows,
         )?;
     }
     if let Some(zones) = &summary.zones {
         let rows = zones.iter().map(|zone| {
-            (shape(&zone.parts), vec![Text(&zone.name), Number(zone.people), Number(zone.trapped)])
+            (
+                shape(&zone.parts),
+                vec![
+                    Text(&zone.name),
+                    Number(zone.people),
+                    Number(zone.trapped),
+                    if_counted(zone.without_place),
+                ],
+            )
         });
         package.add(
             &Table {
                 name: "zones",
                 shapes: "GEOMETRY",
-                columns: &[NAME, number("people"), number("trapped")],
+                columns: &[NAME, number("people"), number("trapped"), number("without_place")],
             },
             rows,
         )?;

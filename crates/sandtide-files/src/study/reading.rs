@@ -3,7 +3,8 @@
 use sandtide_formats::{Columns, RoadsWanted, Wanted};
 use sandtide_geo::{Extent, Layer, Picture, Place, Raster};
 use sandtide_study::{
-    Classes, Closures, Cover, Description, Input, LandCover, Layers, RoadSpeeds, Source, Speed,
+    Classes, Closures, Cover, Description, Input, LandCover, Layers, PeopleOptions, RoadSpeeds,
+    Source, Speed,
 };
 
 use crate::error::InFile;
@@ -44,11 +45,10 @@ impl Reader<'_> {
         {
             layers.road_speeds = Some(self.road_speeds(input, column)?);
         }
-        let of_refuges = if plan.capacity_column.is_some() { Columns::All } else { NAMES };
         layers.barriers = self.places(&mut ground.barriers, Columns::None)?;
-        layers.safe = self.places(&mut threat.safe, of_refuges)?;
+        layers.safe = self.places(&mut threat.safe, Columns::All)?;
         layers.safe.extend(self.places(&mut travel.to, NAMES)?);
-        layers.people = self.places(people.people.as_mut_slice(), Columns::All)?.pop();
+        layers.people = self.people(people)?;
         layers.candidates = self.places(&mut plan.candidates, Columns::None)?;
         layers.zones = self.places(plan.zones.as_mut_slice(), NAMES)?.pop();
         if let Some(input) = &mut ground.roads {
@@ -96,6 +96,19 @@ impl Reader<'_> {
             self.read(input, |source, inputs, notes| inputs.place_of(source, wanted, notes))
         };
         inputs.iter_mut().map(place).collect()
+    }
+
+    /// A shapefile without its table has lost any counts that it had.
+    fn people(&mut self, options: &mut PeopleOptions) -> Result<Option<Place>> {
+        let known = self.notes.len();
+        let place = self.places(options.people.as_mut_slice(), Columns::All)?.pop();
+        let needs_counts = options.people_column.is_none() && !options.are_uncounted;
+        for note in self.notes[known..].iter().filter(|_| needs_counts) {
+            if let Note::Format(sandtide_formats::Note::NoDbf { file, .. }) = note {
+                return Err(Error::NoCounts(file.clone()));
+            }
+        }
+        Ok(place)
     }
 
     fn closures(&mut self, input: &mut Input) -> Result<Closures> {

@@ -197,6 +197,16 @@ pub enum VectorError {
     #[error("it ends with the server's error, so the download is incomplete")]
     IncompleteDownload,
 
+    #[error(
+        "it says `exceededTransferLimit`, so its server left features out; download the whole layer, as `ogr2ogr OUT.gpkg URL` does page by page"
+    )]
+    TransferLimit,
+
+    #[error(
+        "it has links to other files, {0} in all, whose features would be missing; save the layer itself, and not a link to it"
+    )]
+    Links(usize),
+
     #[error("a position has fewer than two numbers")]
     ShortPosition,
 
@@ -234,7 +244,7 @@ pub enum TableError {
     BadSpeed(u64),
 
     #[error(
-        "line {line}: {speed} is too fast for meters a second; name the unit in the heading, as in `speed (km/h)`"
+        "line {line}: {speed} may not be meters a second; name the unit in the heading, as in `speed (km/h)` or `speed (m/s)`"
     )]
     SpeedWithoutUnit { line: u64, speed: f64 },
 

@@ -31,6 +31,9 @@ pub(super) struct DeclaredBand {
     pub nodata: Option<f64>,
     pub unit: Option<String>,
     pub scale: Option<f64>,
+    /// `gdal_translate` keeps these two attributes of a NetCDF variable.
+    pub positive: String,
+    pub standard_name: String,
     offset: Option<f64>,
     description: Option<String>,
     time: Option<f64>,
@@ -108,6 +111,8 @@ impl Declared {
             (Some(band), "scale") => band.scale = number("scale")?,
             (Some(band), "offset") => band.offset = number("offset")?,
             (Some(band), "unittype") => band.unit = Some(text.into()),
+            (Some(band), "positive") => band.positive = text.into(),
+            (Some(band), "standard_name") => band.standard_name = text.into(),
             (Some(band), "description") => band.description = Some(text.into()),
             (Some(band), "NETCDF_DIM_time") => band.time = parse_number(text),
             _ => {}

@@ -1,6 +1,6 @@
 //! An open raster of any format, whose bands are read one at a time.
 
-use sandtide_geo::{Frame, Picture, Raster, Sample, Transform};
+use sandtide_geo::{Frame, Picture, Raster, Sample, Transform, Vertical};
 
 use super::declared::Declared;
 use super::{ascii, matrix, netcdf, npy, picture, png, tiff, world_file};
@@ -71,6 +71,9 @@ impl Stack {
         metadata.unit = declared.unit.or(metadata.unit.take());
         metadata.scale = declared.scale;
         metadata.limit = self.declared.limit;
+        if metadata.vertical == Vertical::Unstated {
+            metadata.vertical = Vertical::of(&declared.positive, &declared.standard_name);
+        }
         self.place(decoder, &mut raster.frame)?;
         Ok(raster)
     }

@@ -34,6 +34,9 @@ pub(super) fn read(
     if objects.next().transpose().map_err(invalid)?.is_some() {
         return Err(advice::unsupported_vector("a GeoJSON sequence", file));
     }
+    if is_cut_short(&top) {
+        return Err(VectorError::TransferLimit.into());
+    }
     let budget = decoder.options.budget;
     match (value(&top, "type").as_str(), top.get("features")) {
         (Some("FeatureCollection"), Some(list)) => {
@@ -63,6 +66,12 @@ pub(super) fn read(
         features.crs = Some(named.unwrap_or_else(|| Ok(Crs::wgs84()))?);
     }
     Ok(features)
+}
+
+/// ArcGIS's servers send only so many features at once, and say so in one of two places.
+fn is_cut_short(top: &Object) -> bool {
+    const KEY: &str = "exceededTransferLimit";
+    value(top, KEY) == true || value(top, "properties")[KEY] == true
 }
 
 /// Adds a feature, or a bare geometry.

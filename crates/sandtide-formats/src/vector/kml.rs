@@ -6,9 +6,8 @@ use geo::{Coord, Geometry, GeometryCollection, LineString, Point, Polygon};
 use sandtide_geo::{Crs, Features, excerpt};
 
 use super::Collector;
-use crate::store::File;
 use crate::xml::{self, Element};
-use crate::{Decoder, Note, Result, VectorError};
+use crate::{Result, VectorError};
 
 /// The parts of the placemark that is being read.
 #[derive(Default)]
@@ -19,12 +18,7 @@ struct Shapes {
     track: Vec<Coord>,
 }
 
-pub(super) fn read(
-    decoder: &mut Decoder,
-    file: &File,
-    text: &str,
-    mut collector: Collector,
-) -> Result<Features> {
+pub(super) fn read(text: &str, mut collector: Collector) -> Result<Features> {
     let (mut shapes, mut links) = (Shapes::default(), 0);
     xml::walk(text.as_bytes(), "KML file", |element, around| {
         let named = |element: &Element| element.attribute("name").unwrap_or_default();
@@ -49,7 +43,7 @@ pub(super) fn read(
         Ok(())
     })?;
     if links > 0 {
-        decoder.notes.push(Note::LinksNotFollowed { file: file.name(), count: links });
+        return Err(VectorError::Links(links).into());
     }
     let mut features = collector.finish();
     features.crs = Some(Crs::wgs84());

@@ -49,9 +49,9 @@ impl Decoder<'_> {
             Format::GeoJson => self.with_text(file, |decoder, text| {
                 geojson::read(decoder, file, text, collector.beside(text))
             })?,
-            Format::Kml => self.with_text(file, |decoder, text| {
-                kml::read(decoder, file, text, collector.beside(text))
-            })?,
+            Format::Kml => {
+                self.with_text(file, |_, text| kml::read(text, collector.beside(text)))?
+            }
             Format::OsmPbf | Format::OsmXml => osm::read(target, wanted.roads.as_ref(), collector)?,
             Format::Table => {
                 return self.with_text(file, |_, text| points::read(text, collector.beside(text)));

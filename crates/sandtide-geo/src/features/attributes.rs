@@ -1,6 +1,8 @@
 //! The table that comes with features.
 
-use crate::{DecimalMarks, NumberError};
+use std::str::FromStr;
+
+use crate::{DecimalMarks, NumberError, excerpt};
 
 /// Columns of text, with a row for each feature.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +27,20 @@ pub struct Column {
 pub fn column_key(name: &str) -> String {
     let name = name.split(['(', '[']).next().unwrap_or(name);
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The unit that ends a column's name, as in `speed (km/h)`, `delay_s` or `kph`. It is an error, which holds
+/// the name, if that ends in brackets and they hold no such unit.
+pub fn unit_in_heading<Unit: FromStr>(heading: &str) -> Result<Option<Unit>, String> {
+    let bare = heading.trim().trim_end_matches([')', ']', '）']);
+    let tails =
+        bare.match_indices([' ', '_', '(', '[', '（']).map(|(at, mark)| &bare[at + mark.len()..]);
+    let is_joined = ["speed", "delay"].iter().any(|word| column_key(bare).starts_with(word));
+    let after_word = bare.get(5..).filter(|rest| is_joined && rest.len() > 1);
+    match [bare].into_iter().chain(tails).chain(after_word).find_map(|tail| tail.parse().ok()) {
+        None if bare != heading.trim() => Err(excerpt(heading)),
+        unit => Ok(unit),
+    }
 }
 
 impl Attributes {

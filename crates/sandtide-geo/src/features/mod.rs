@@ -9,7 +9,7 @@ use std::ops::Range;
 use geo::{Coord, Geometry, LineString};
 use sandtide::Cell;
 
-pub use attributes::{Attributes, Column, column_key};
+pub use attributes::{Attributes, Column, column_key, unit_in_heading};
 pub use part::Part;
 
 use crate::{Crs, Error, Frame, Note, Notes, Result, burn};

@@ -10,8 +10,9 @@ use crate::capacity::demand::Demand;
 use crate::error::Result;
 use crate::evacuation::outcome::{Outcome, Part};
 use crate::evacuation::paths::Paths;
+use crate::evacuation::totals::total;
 use crate::exposure::exposed::Walk;
-use crate::scene::Scene;
+use crate::scene::{Cohort, Scene};
 use crate::units::{Minutes, Speed};
 
 /// Time to spare counts in tenths of a second, and no hurry as this much.
@@ -90,6 +91,29 @@ pub(crate) fn share_out(demand: Demand, paths: &mut Paths, engine: &Engine) -> R
         });
     }
     Ok(parts)
+}
+
+/// How many the best sharing leaves without a place.
+pub(crate) fn count_without_place(demand: Demand, engine: &Engine) -> Result<f64> {
+    let assignment = assign(demand, &Destination::all(demand.scene), engine)?;
+    let unplaced = assignment.into_shares().flatten().filter(|(refuge, _)| refuge.is_none());
+    Ok(total(unplaced.map(|(_, count)| count)))
+}
+
+/// Those who have a place, by their speed and by the refuges that are as good as theirs.
+pub(crate) fn placed(scene: &Scene, parts: &[Part]) -> Vec<(Cohort, Vec<bool>)> {
+    let mut sent = BTreeMap::<(u64, Option<usize>), Vec<usize>>::new();
+    for part in parts.iter().filter(|part| part.outcome.status.survives()) {
+        let Some(refuge) = part.outcome.refuge else { continue };
+        let limited = scene.refuges()[refuge].capacity.map(|_| refuge.index());
+        let speed = scene.departure_of(part.group).speed;
+        sent.entry((speed.0.to_bits(), limited)).or_default().push(part.group);
+    }
+    let cohort = |((speed, limited), members)| {
+        let open = Destination { limited, room: 0.0 }.open(scene);
+        (Cohort { speed: Speed(f64::from_bits(speed)), members }, open)
+    };
+    sent.into_iter().map(cohort).collect()
 }
 
 fn assign(demand: Demand, destinations: &[Destination], engine: &Engine) -> Result<Assignment> {

@@ -23,7 +23,7 @@ use crate::units::Minutes;
 /// Roads between two reports of progress.
 const BATCH: usize = 512;
 
-type OnRoads<'a> = (&'a Network, &'a Stretches);
+pub(super) type OnRoads<'a> = (&'a Network, &'a Stretches);
 
 /// The roads without which some refuge would be entered elsewhere, or not at all.
 pub(super) fn only_ways_in(scene: &Scene, (network, stretches): OnRoads) -> Vec<usize> {
@@ -44,28 +44,27 @@ pub(super) fn only_ways_in(scene: &Scene, (network, stretches): OnRoads) -> Vec<
     (0..network.roads.len()).filter(is_only_way_in).collect()
 }
 
-/// Adds to `trapped`, for each road, how many more are trapped without it.
+/// Adds to `losses`, for each road, how many more of a cohort cannot end their `walk` in time without it.
 pub(super) fn add_losses(
     scene: &Scene,
     roads: OnRoads,
-    trapped: &mut [f64],
+    (cohort, walk): (&Cohort, Walk),
+    losses: &mut [f64],
     engine: &Engine,
 ) -> Result<()> {
-    let count = trapped.len();
+    let count = losses.len();
     let share = BATCH.div_ceil(rayon::current_num_threads());
-    for cohort in scene.cohorts() {
-        let closing = Closing::new(scene, roads, &cohort, engine)?;
-        let mut scratches: Vec<Scratch> =
-            (0..BATCH.div_ceil(share)).map(|_| Scratch::new(&closing.deadlines)).collect();
-        for (first, batch) in (0..).step_by(BATCH).zip(trapped.chunks_mut(BATCH)) {
-            engine.report(first as f64 / count as f64)?;
-            let parts = batch.par_chunks_mut(share).zip(&mut scratches).enumerate();
-            parts.for_each(|(part, (slots, scratch))| {
-                for (road, slot) in (first + part * share..).zip(slots) {
-                    *slot += closing.without(&roads.0.streets_of_road[road], scratch);
-                }
-            });
-        }
+    let closing = Closing::new(scene, roads, cohort, walk, engine)?;
+    let mut scratches: Vec<Scratch> =
+        (0..BATCH.div_ceil(share)).map(|_| Scratch::new(&closing.deadlines)).collect();
+    for (first, batch) in (0..).step_by(BATCH).zip(losses.chunks_mut(BATCH)) {
+        engine.report(first as f64 / count as f64)?;
+        let parts = batch.par_chunks_mut(share).zip(&mut scratches).enumerate();
+        parts.for_each(|(part, (slots, scratch))| {
+            for (road, slot) in (first + part * share..).zip(slots) {
+                *slot += closing.without(&roads.0.streets_of_road[road], scratch);
+            }
+        });
     }
     Ok(())
 }
@@ -75,7 +74,7 @@ struct Closing<'a> {
     scene: &'a Scene,
     network: &'a Network,
     stretches: &'a Stretches,
-    walk: Walk<'static>,
+    walk: Walk<'a>,
     deadlines: Vec<Minutes>,
     next: Vec<Option<Waypoint>>,
     /// For each waypoint, the latest deadline of the goals there.
@@ -106,9 +105,9 @@ impl<'a> Closing<'a> {
         scene: &'a Scene,
         (network, stretches): OnRoads<'a>,
         cohort: &Cohort,
+        walk: Walk<'a>,
         engine: &Engine,
     ) -> Result<Self> {
-        let walk = Walk::at(cohort.speed);
         let routes = scene.search(engine).routes(walk)?;
         let next = routes.tree.next;
         let mut of_goals = vec![Minutes::NEG_INFINITY; next.len()];

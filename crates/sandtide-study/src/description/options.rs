@@ -20,32 +20,35 @@ pub const SPEEDS: [Speed; 6] =
 #[derive(Clone, Debug, Args, Serialize, Deserialize)]
 #[serde(default)]
 pub struct HazardOptions {
-    /// When the hazard takes each cell. +inf and nodata mean never
+    /// When the hazard takes each cell. +inf means never
     #[arg(long, value_name = "RASTER", value_parser = file(), required = true)]
     #[serde(skip)]
     pub hazard: Option<Input>,
 
-    /// The unit of the hazard's times
-    #[arg(long, value_name = "s|min|h", default_value = Self::default().hazard_unit.symbol())]
-    pub hazard_unit: TimeUnit,
+    /// The unit of the hazard's times [default: the one that it declares, or else min]
+    #[arg(long, value_name = "s|min|h")]
+    pub hazard_unit: Option<TimeUnit>,
+
+    /// What a time of 0 means. It is needed where much of the hazard is 0, and none is +inf
+    #[arg(long, value_name = "MEANING", value_enum, conflicts_with = "hazard_time")]
+    pub hazard_zero: Option<Zero>,
 
     /// The hazard is a zone, as polygons or as the cells that are not 0, and takes all of it at this time
     #[arg(long, value_name = "T", allow_hyphen_values = true, conflicts_with = "hazard_unit")]
     #[serde(rename = "hazard_time_min")]
     pub hazard_time: Option<Minutes>,
 
-    /// The hazard takes all ground within this distance of it, such as a road through a fire
+    /// The hazard takes all ground within this distance of it [default: only the nodata beside it]
     #[arg(long, value_name = "METERS", allow_negative_numbers = true)]
-    #[arg(default_value_t = Self::default().hazard_buffer)]
     #[serde(rename = "hazard_buffer_m")]
-    pub hazard_buffer: Meters,
+    pub hazard_buffer: Option<Meters>,
 
     /// How long after time 0 people leave, such as 90s, 20min or 2h
     #[arg(long, value_name = "T", allow_hyphen_values = true, default_value_t = Self::default().delay)]
     #[serde(rename = "delay_min")]
     pub delay: Minutes,
 
-    /// Refuges, which the hazard never takes. Without any, they are `spared`: the ground that it never reaches
+    /// Refuges, which the hazard never takes. `spared` is the ground that it never reaches [default: spared, if that is +inf]
     #[arg(long, value_name = "PLACES", value_parser = place, allow_hyphen_values = true)]
     #[serde(skip)]
     pub safe: Vec<Input>,
@@ -70,9 +73,10 @@ impl Default for HazardOptions {
     fn default() -> Self {
         Self {
             hazard: None,
-            hazard_unit: TimeUnit::Minutes,
+            hazard_unit: None,
+            hazard_zero: None,
             hazard_time: None,
-            hazard_buffer: Meters::ZERO,
+            hazard_buffer: None,
             delay: Minutes::ZERO,
             safe: Vec::new(),
             min_refuge: 10_000.0,
@@ -162,7 +166,7 @@ pub struct PeopleOptions {
     #[serde(skip)]
     pub people: Option<Input>,
 
-    /// The column that counts them [default: one named people, population or count]
+    /// The column that counts them, or `none` for one each [default: one named people, population or count]
     #[arg(long, value_name = "NAME", requires = "people")]
     pub people_column: Option<String>,
 
@@ -180,7 +184,7 @@ pub struct PlanOptions {
     #[arg(long, value_name = "NAME", requires = "people")]
     pub delay_column: Option<String>,
 
-    /// The people's column with their own speeds in m/s. A blank is --speed
+    /// The people's column with their own speeds, in its heading's unit or else m/s. A blank is --speed
     #[arg(long, value_name = "NAME", requires = "people")]
     pub speed_column: Option<String>,
 
@@ -194,7 +198,7 @@ pub struct PlanOptions {
     #[serde(skip)]
     pub candidates: Vec<Input>,
 
-    /// The refuges' column with the people that each holds. A blank is no limit
+    /// The refuges' column with the people that each holds. A blank is no limit [default: capacity]
     #[arg(long, value_name = "NAME", requires_all = ["people", "safe"])]
     pub capacity_column: Option<String>,
 
@@ -279,6 +283,16 @@ pub struct ReadingOptions {
     /// The system of the inputs that lack one.
     #[serde(rename = "assumed_crs")]
     pub crs: Option<String>,
+}
+
+/// What a time of 0 in a hazard means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Zero {
+    /// The hazard never takes that ground
+    Never,
+    /// It is there from the start
+    Start,
 }
 
 /// The rule for diagonal steps.

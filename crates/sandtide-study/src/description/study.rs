@@ -200,7 +200,7 @@ impl Description {
         require_from_zero("snap", ground.snap.0)?;
         require_from_zero("delay", hazard.delay.0)?;
         require_from_zero("hazard's time", hazard.hazard_time.unwrap_or_default().0)?;
-        require_from_zero("hazard's buffer", hazard.hazard_buffer.0)?;
+        require_from_zero("hazard's buffer", hazard.hazard_buffer.unwrap_or_default().0)?;
         require_from_zero("margin", hazard.margin.0)?;
         require_from_zero("climb", hazard.climb.0)?;
         require_from_zero("least refuge", hazard.min_refuge)?;

@@ -67,6 +67,16 @@ impl Evacuation {
         whole.chain(parts.map(move |part| share(part.group, part.count, &part.outcome)))
     }
 
+    /// For each group, those of it who find no room. `None` without capacities.
+    pub(crate) fn without_place_by_group(&self) -> Option<Vec<f64>> {
+        let parts = self.parts.as_ref()?;
+        let mut people = vec![0.0; self.outcomes.len()];
+        for part in parts.iter().filter(|part| part.outcome.has_no_place) {
+            people[part.group] += part.count;
+        }
+        Some(people)
+    }
+
     /// The way with the most people in one minute.
     pub fn most_crowded(&self) -> Option<&Load> {
         self.loads.iter().rev().max_by(|a, b| a.peak.total_cmp(&b.peak))

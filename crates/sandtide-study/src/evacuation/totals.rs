@@ -5,6 +5,7 @@ use sandtide_geo::tidy;
 use crate::description::options::SPEEDS;
 use crate::description::study::Question;
 use crate::evacuation::answer::Evacuation;
+use crate::evacuation::outcome::Share;
 use crate::evacuation::status::Status;
 use crate::refuges::kept::Refuge;
 use crate::summary::record::Record;
@@ -33,7 +34,7 @@ pub(crate) fn add_up(
 
     let people_by_status = people_by_status(evacuation);
     let people_by_needed_speed = people_by_needed_speed(evacuation);
-    let (sent, without_place) = people_by_refuge(evacuation);
+    let sent = people_by_refuge(evacuation);
     let refuge = |(index, refuge): (usize, &Refuge)| RefugeUse {
         name: refuge.name.clone(),
         people: sent[index],
@@ -61,7 +62,7 @@ pub(crate) fn add_up(
             .map(|own| Sent { refuge: own.name.clone(), people: own.people })
             .collect(),
         refuges,
-        without_place: evacuation.parts.as_ref().map(|_| without_place),
+        without_place: people_by_status.no_place,
         sites: None,
         sites_save_at_most: None,
         closures: None,
@@ -84,9 +85,15 @@ pub(crate) fn total(amounts: impl Iterator<Item = f64>) -> f64 {
 
 fn people_by_status(evacuation: &Evacuation) -> ByStatus {
     let mut people = ByStatus::default();
-    for (group, outcome) in evacuation.people() {
-        people[outcome.status] += group.count;
+    let mut no_place = 0.0;
+    for Share { count, outcome, .. } in evacuation.shares() {
+        if outcome.has_no_place {
+            no_place += count;
+        } else {
+            people[outcome.status] += count;
+        }
     }
+    people.no_place = evacuation.parts.as_ref().map(|_| no_place);
     people
 }
 
@@ -111,17 +118,15 @@ fn people_by_needed_speed(evacuation: &Evacuation) -> Vec<AtSpeed> {
     all
 }
 
-/// For each refuge, the people who end up there, and then those who find no room.
-fn people_by_refuge(evacuation: &Evacuation) -> (Vec<f64>, f64) {
+/// For each refuge, the people who end up there.
+fn people_by_refuge(evacuation: &Evacuation) -> Vec<f64> {
     let mut sent = vec![0.0; evacuation.scene.refuges().len()];
-    let mut without_place = 0.0;
     for share in evacuation.shares().filter(|share| share.outcome.status.survives()) {
-        match share.outcome.refuge {
-            Some(refuge) => sent[refuge] += share.count,
-            None => without_place += share.count,
+        if let Some(refuge) = share.outcome.refuge {
+            sent[refuge] += share.count;
         }
     }
-    (sent, without_place)
+    sent
 }
 
 fn trapped_on_spared_ground(evacuation: &Evacuation) -> f64 {
@@ -134,12 +139,15 @@ fn trapped_on_spared_ground(evacuation: &Evacuation) -> f64 {
 
 fn zones(evacuation: &Evacuation) -> Option<Vec<Zone>> {
     let zones = evacuation.scene.town.zones.as_ref()?;
+    let unplaced = evacuation.without_place_by_group();
     let zone = |index: usize| {
         let members = zones.members[index].iter();
         let count = |&group: &usize| evacuation.scene.groups()[group].count;
         let trapped =
             members.clone().filter(|&&group| !evacuation.outcomes[group].status.survives());
+        let without_place = |all: &Vec<f64>| total(members.clone().map(|&group| all[group]));
         Zone {
+            without_place: unplaced.as_ref().map(without_place),
             name: zones.features.name_of(index),
             people: total(members.map(count)),
             trapped: total(trapped.map(count)),

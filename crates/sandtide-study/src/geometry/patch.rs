@@ -1,5 +1,7 @@
 //! Cells of a raster's own grid, read from the study's.
 
+use std::ops::Range;
+
 use geo::{LineString, Polygon};
 use sandtide::Cell;
 use sandtide_geo::{Frame, Pixel, PixelMap, burn};
@@ -32,7 +34,7 @@ impl Patch {
 
     /// Adds the shares of a straight walk at which its number changes.
     pub fn cut(&self, from: Pixel, to: Pixel, cuts: &mut Vec<f64>) {
-        cut_at_changes(&self.reading, from, to, |cell| self.runs.get(cell), cuts);
+        cut_at_changes(self.reading.cells_along(from, to), |cell| self.runs.get(cell), cuts);
     }
 
     /// The centers of the cells on the rim of some of its spans.
@@ -71,14 +73,12 @@ impl Patch {
 
 /// Adds the shares of a straight walk at which a raster's value changes, or it enters or leaves the raster.
 pub(crate) fn cut_at_changes<T: PartialEq>(
-    map: &PixelMap,
-    from: Pixel,
-    to: Pixel,
+    passed: impl Iterator<Item = (Cell, Range<f64>)>,
     value: impl Fn(Cell) -> T,
     cuts: &mut Vec<f64>,
 ) {
     let (mut last, mut end) = (None, None);
-    for (cell, passage) in map.cells_along(from, to).filter(|(_, passage)| !passage.is_empty()) {
+    for (cell, passage) in passed.filter(|(_, passage)| !passage.is_empty()) {
         let here = Some(value(cell));
         if here != last {
             cuts.push(passage.start);

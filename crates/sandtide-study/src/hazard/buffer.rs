@@ -6,16 +6,20 @@ use sandtide_geo::{Frame, GroundSizes, Raster, Size};
 
 use crate::description::study::Description;
 use crate::error::{Error, Result};
+use crate::units::Meters;
 
 /// Cells are split no finer than this many meters.
 const FINEST: f64 = 5.0;
 /// The work for each cell grows with this.
-const MOST_CELLS: usize = 2000;
+pub(super) const MOST_CELLS: usize = 2000;
 
 /// Each cell is taken as soon as any cell is from which its gap is less than the buffer. Cells that are
 /// larger than the buffer are split first, so that it is not rounded up by much.
-pub(super) fn apply(raster: Raster<f64>, description: &Description) -> Result<Raster<f64>> {
-    let meters = description.hazard.hazard_buffer.0;
+pub(super) fn apply(
+    raster: Raster<f64>,
+    Meters(meters): Meters,
+    description: &Description,
+) -> Result<Raster<f64>> {
     let bare_side = description.ground.cell_size.map_or(1.0, |side| side.0);
     let sizes = |frame: &Frame| match frame.transform {
         Some(_) => GroundSizes::of(frame, &mut ()),
@@ -50,7 +54,7 @@ fn split(raster: Raster<f64>, pieces: Size, description: &Description) -> Result
 
 /// A disc is a stack of rows that get shorter away from its middle. So the middle row is taken first,
 /// and what has been taken is widened as each further pair of rows joins it. O(cells × radius).
-fn widen(times: &Grid<f64>, sizes: &GroundSizes, meters: f64) -> Result<Grid<f64>> {
+pub(super) fn widen(times: &Grid<f64>, sizes: &GroundSizes, meters: f64) -> Result<Grid<f64>> {
     let (rows, cols) = (times.shape().rows(), times.shape().cols());
     let mut widened = Grid::filled(times.shape(), f64::INFINITY)?;
     widened.values_mut().par_chunks_mut(cols).enumerate().for_each(|(row, earliest)| {

@@ -2,23 +2,20 @@
 
 use std::ops::Range;
 
-use sandtide::unit::Mask;
-use sandtide::{Cell, Connectivity, Grid, Shape};
-use sandtide_geo::{Budget, Frame, Pixel, PixelMap, Raster, Resampling, Statistics, bounds, tidy};
+use sandtide::{Cell, Grid, Shape};
+use sandtide_geo::{Budget, Frame, Pixel, PixelMap, Raster, Resampling, Statistics, bounds};
 
 use crate::description::study::Description;
 use crate::error::Result;
 use crate::geometry::patch::cut_at_changes;
 use crate::geometry::runs::Runs;
 use crate::ground::layout::Layout;
-use crate::hazard::buffer;
 use crate::hazard::times::Hazard;
+use crate::hazard::{buffer, silence};
 use crate::note::Note;
 use crate::units::{Meters, Minutes};
 
-/// With this share of a raster at exactly 0, and no +∞, 0 probably means dry.
-const DOUBTFUL_ZEROS: f64 = 0.1;
-
+/// Beyond its raster, the time of the nearest cell holds, so that no route goes round the model.
 pub(crate) struct Gates {
     /// Minutes, without the margin. +∞ and NaN mean never. For walking on the grid, it is on that grid.
     pub raster: Raster<f64>,
@@ -26,12 +23,12 @@ pub(crate) struct Gates {
     pub range: Option<[Minutes; 2]>,
     /// Whether it has +∞, so that nodata means unknown rather than spared.
     pub says_never: bool,
+    /// The minute at which its model ended, if it was still spreading then.
+    pub stopped: Option<Minutes>,
     pub margin: Minutes,
     reading: PixelMap,
-    /// To the grid that was given, beyond which nothing is known.
+    /// To the grid that was given, beyond which no ground is spared.
     modeled: PixelMap,
-    /// That grid's nodata with the hazard beside it, if it has any.
-    fringe: Option<Mask>,
 }
 
 impl Gates {
@@ -44,35 +41,29 @@ impl Gates {
         let (options, study) = (&description.hazard, &layout.frame);
         let mut raster = hazard.raster;
         raster.frame.settle_on(study, &mut ())?;
-        let layer = raster.frame.name.clone();
-        let values = raster.values.values();
-        let Statistics { valid, min, max, .. } = Statistics::of(values);
-        let says_never = options.hazard_time.is_some() || values.contains(&f64::INFINITY);
-        if min < 0.0 {
-            notes.push(Note::TimesBeforeZero { layer: layer.clone(), first: min });
+        let Statistics { valid, min, max, .. } = Statistics::of(raster.values.values());
+        let range = (valid > 0).then_some([Minutes(min), Minutes(max)]);
+        let is_zone = options.hazard_time.is_some();
+        let says_never = is_zone || raster.values.values().contains(&f64::INFINITY);
+        let mut stopped = None;
+        if is_zone {
+            raster = covering(raster, study, description.budget)?;
+        } else if let Some(range) = range {
+            stopped = silence::close(&mut raster, range, description)?;
         }
-        let zeros = values.iter().filter(|&&time| time == 0.0).count() as f64 / values.len() as f64;
-        if !says_never && zeros >= DOUBTFUL_ZEROS && max > 0.0 {
-            notes.push(Note::ZeroMayMeanDry { layer: layer.clone(), percent: 100.0 * zeros });
-        }
-        if options.hazard_time.is_some() {
-            raster = covering(raster, study, f64::INFINITY, description.budget)?;
+        if let Some(Minutes(minute)) = stopped {
+            notes.push(Note::StoppedEarly { layer: raster.frame.name.clone(), minute });
         }
         let modeled = PixelMap::reading(&raster.frame, study, notes)?;
-        let mut fringe = None;
-        if options.hazard_buffer > Meters::ZERO {
-            raster = covering(raster, study, f64::NAN, description.budget)?;
-            raster = buffer::apply(raster, description)?;
-        } else {
-            fringe = fringe_of(&raster.values)?;
+        if let Some(meters) = options.hazard_buffer.filter(|&meters| meters > Meters::ZERO) {
+            raster = covering(raster, study, description.budget)?;
+            raster = buffer::apply(raster, meters, description)?;
         }
         if layout.is_walked {
-            let aligned = raster.align(study, Resampling::Earliest, notes)?;
-            raster = Raster::new(Frame { name: layer, ..study.clone() }, aligned);
+            raster = on_grid(raster, study, notes)?;
         }
         let reading = PixelMap::reading(&raster.frame, study, notes)?;
-        let range = (valid > 0).then_some([Minutes(min), Minutes(max)]);
-        Ok(Self { raster, range, says_never, margin: options.margin, reading, modeled, fringe })
+        Ok(Self { raster, range, says_never, stopped, margin: options.margin, reading, modeled })
     }
 
     pub fn name(&self) -> String {
@@ -92,19 +83,19 @@ impl Gates {
     }
 
     pub fn arrival_at(&self, pixel: Pixel) -> Minutes {
-        self.reading.cell(pixel).map_or(Minutes::INFINITY, |cell| self.arrival(cell))
+        self.reading.nearest_cell(pixel).map_or(Minutes::INFINITY, |cell| self.arrival(cell))
     }
 
     /// For each cell of a straight walk, its gate and the shares of the walk between which one is in it.
     pub fn along(&self, from: Pixel, to: Pixel) -> impl Iterator<Item = (Minutes, Range<f64>)> {
-        let passed = self.reading.cells_along(from, to);
+        let passed = self.reading.nearest_cells_along(from, to);
         let entered = passed.filter(|(_, passage)| passage.start + 1e-9 < passage.end);
         entered.map(|(cell, passage)| (self.arrival(cell) - self.margin, passage))
     }
 
     /// Adds the shares of a straight road at which the gate changes.
     pub fn cut(&self, from: Pixel, to: Pixel, cuts: &mut Vec<f64>) {
-        cut_at_changes(&self.reading, from, to, |cell| self.arrival(cell), cuts);
+        cut_at_changes(self.reading.nearest_cells_along(from, to), |cell| self.arrival(cell), cuts);
     }
 
     fn arrival(&self, cell: Cell) -> Minutes {
@@ -114,66 +105,34 @@ impl Gates {
     /// The cells of its grid that it is known never to reach.
     pub fn spared(&self) -> Runs {
         let (frame, modeled) = (&self.raster.frame, self.modeled.target());
-        let is_spared = |&cell: &Cell| match self.raster.values[cell] {
-            time if self.says_never => time == f64::INFINITY,
-            time => time.is_nan() && modeled.cell_at(frame.center(cell)).is_some(),
+        let is_spared = |&cell: &Cell| {
+            let time = self.raster.values[cell];
+            let is_never = if self.says_never { time == f64::INFINITY } else { time.is_nan() };
+            is_never && modeled.cell_at(frame.center(cell)).is_some()
         };
         Runs::from_cells(frame.shape, frame.shape.cells().filter(is_spared))
     }
+}
 
-    /// Warns if any of the straight `steps` of routes uses ground of which the hazard says nothing.
-    pub fn note_unknown_ground(
-        &self,
-        steps: impl Iterator<Item = [Pixel; 2]>,
-        study: &Frame,
-        notes: &mut Vec<Note>,
-    ) {
-        let is_beyond = |pixel: Pixel| self.modeled.cell(pixel).is_none();
-        let mut seeks_beyond = study.shape.border().map(Pixel::center_of).any(is_beyond);
-        let mut fringe = self.fringe.as_ref();
-        for [from, to] in steps {
-            if seeks_beyond && (is_beyond(from) || is_beyond(to)) {
-                notes.push(Note::BeyondHazard { layer: self.name() });
-                seeks_beyond = false;
-            }
-            if let Some(at) = fringe.and_then(|fringe| self.first_in(fringe, from, to)) {
-                let at = study.to_coord(at);
-                notes.push(Note::NodataBesideHazard {
-                    layer: self.name(),
-                    x: tidy(at.x),
-                    y: tidy(at.y),
-                });
-                fringe = None;
-            }
-            if !seeks_beyond && fringe.is_none() {
-                return;
-            }
+/// Each cell of the study's grid gets the earliest time in it, or beyond the raster that of the nearest cell.
+fn on_grid(raster: Raster<f64>, study: &Frame, notes: &mut Vec<Note>) -> Result<Raster<f64>> {
+    let frame = Frame { name: raster.frame.name.clone(), ..study.clone() };
+    let map = PixelMap::reading(&raster.frame, study, &mut ())?;
+    let is_beyond = |cell: Cell| map.cell(Pixel::center_of(cell)).is_none();
+    if !study.shape.border().any(is_beyond) {
+        return Ok(Raster::new(frame, raster.align(study, Resampling::Earliest, notes)?));
+    }
+    let mut times = raster.clone().align(study, Resampling::Earliest, notes)?;
+    for cell in study.shape.cells().filter(|&cell| is_beyond(cell)) {
+        if let Some(nearest) = map.nearest_cell(Pixel::center_of(cell)) {
+            times[cell] = times[cell].min(raster.values[nearest]);
         }
     }
-
-    fn first_in(&self, cells: &Mask, from: Pixel, to: Pixel) -> Option<Pixel> {
-        let mut passed = self.modeled.cells_along(from, to).filter(|_| from != to);
-        passed
-            .find(|&(cell, _)| cells.contains(cell))
-            .map(|(_, passage)| from.toward(to, passage.start))
-    }
+    Ok(Raster::new(frame, times))
 }
 
-fn fringe_of(times: &Grid<f64>) -> Result<Option<Mask>> {
-    let shape = times.shape();
-    let is_beside =
-        |cell| shape.neighbors(cell, Connectivity::Eight).any(|near| times[near].is_finite());
-    let fringe = Mask::from_fn(shape, |cell| times[cell].is_nan() && is_beside(cell))?;
-    Ok((fringe.count() > 0).then_some(fringe))
-}
-
-/// The raster with cells of `filling` added around it, until it covers a frame.
-fn covering(
-    raster: Raster<f64>,
-    frame: &Frame,
-    filling: f64,
-    budget: Budget,
-) -> Result<Raster<f64>> {
+/// The raster with its edges drawn out, until it covers a frame.
+fn covering(raster: Raster<f64>, frame: &Frame, budget: Budget) -> Result<Raster<f64>> {
     let own = raster.frame.placement();
     let map = PixelMap::reading(&raster.frame, frame, &mut ())?;
     let theirs = frame
@@ -191,11 +150,13 @@ fn covering(
         return Ok(raster);
     }
     budget.require_cells(shape, 2 * size_of::<f64>())?;
-    let mut values = Grid::filled(shape, filling)?;
-    for cell in raster.frame.shape.cells() {
-        values[(cell.row + -first.row as usize, cell.col + -first.col as usize)] =
-            raster.values[cell];
-    }
+    let given = raster.frame.shape;
+    let nearest = |cell: Cell| {
+        let row = cell.row.saturating_sub(-first.row as usize).min(given.rows() - 1);
+        let col = cell.col.saturating_sub(-first.col as usize).min(given.cols() - 1);
+        raster.values[(row, col)]
+    };
+    let values = Grid::from_fn(shape, nearest)?;
     Ok(Raster::new(
         Frame { shape, transform: Some(own.starting_at(first)), ..raster.frame },
         values,

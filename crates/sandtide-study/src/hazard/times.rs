@@ -1,16 +1,25 @@
 //! A hazard as minutes, on a grid of its own.
 
-use sandtide_geo::{Layer, Raster, TimeUnit};
+use sandtide_geo::{Layer, Raster, Statistics, TimeUnit};
 
+use crate::description::options::{HazardOptions, Zero};
 use crate::description::study::Description;
 use crate::error::{Error, Result};
-use crate::hazard::zone;
+use crate::hazard::{unit, zone};
 use crate::note::Note;
 
-/// The minute at which each cell is taken, where +∞ and nodata mean never.
+/// With this share of a raster at exactly 0, and no +∞, 0 may well mean dry.
+const DOUBTFUL_ZEROS: f64 = 0.1;
+/// No time is this early, while the usual marks for nodata are.
+const DOUBTFUL_TIME: f64 = -999.0;
+
+/// The minute at which each cell is taken, where +∞ means never and nodata that it is not known.
 #[derive(Clone, Debug)]
 pub struct Hazard {
+    /// Any limit in its metadata is in minutes too.
     pub(crate) raster: Raster<f64>,
+    /// The one that its times were read in.
+    pub(crate) unit: TimeUnit,
     /// Whether it was given as polygons.
     pub(crate) is_drawn: bool,
 }
@@ -19,32 +28,52 @@ impl Hazard {
     /// From a raster of times or, if the description has a hazard's time, from the zone that is taken then.
     pub fn new(layer: Layer, description: &Description, notes: &mut Vec<Note>) -> Result<Self> {
         let is_drawn = matches!(layer, Layer::Features(_));
-        let raster = match (layer, description.hazard.hazard_time) {
+        let mut raster = match (layer, description.hazard.hazard_time) {
             (Layer::Features(zone), None) => {
                 return Err(Error::ZoneWithoutTime { layer: zone.name });
             }
+            (Layer::Raster(raster), None) => {
+                return Self::of_times(raster, &description.hazard, notes);
+            }
             (Layer::Features(zone), Some(time)) => zone::of_polygons(zone, time, description)?,
             (Layer::Raster(raster), Some(time)) => zone::of_cells(raster, time),
-            (Layer::Raster(raster), None) => {
-                in_minutes(raster, description.hazard.hazard_unit, notes)
-            }
         };
-        Ok(Self { raster, is_drawn })
+        raster.metadata.limit = None;
+        Ok(Self { raster, unit: TimeUnit::Minutes, is_drawn })
+    }
+
+    fn of_times(
+        mut raster: Raster<f64>,
+        options: &HazardOptions,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let unit = unit::of(&raster, options.hazard_unit)?;
+        let Statistics { min: first, max: last, .. } = Statistics::of(raster.values.values());
+        let layer = raster.frame.name.clone();
+        if first <= DOUBTFUL_TIME {
+            return Err(Error::UndeclaredNodata { layer, value: first });
+        }
+        if options.hazard_zero.is_none() && last > 0.0 {
+            refuse_doubtful_zeros(&raster)?;
+        }
+        if first < 0.0 {
+            notes.push(Note::TimesBeforeZero { layer, first: unit.to_minutes(first) });
+        }
+        let is_zero_never = options.hazard_zero == Some(Zero::Never);
+        for time in raster.values.values_mut() {
+            let is_never = is_zero_never && *time == 0.0;
+            *time = if is_never { f64::INFINITY } else { unit.to_minutes(*time) };
+        }
+        raster.metadata.limit = raster.metadata.limit.map(|limit| unit.to_minutes(limit));
+        Ok(Self { raster, unit, is_drawn: false })
     }
 }
 
-fn in_minutes(mut raster: Raster<f64>, unit: TimeUnit, notes: &mut Vec<Note>) -> Raster<f64> {
-    for time in raster.values.values_mut() {
-        *time = unit.to_minutes(*time);
+fn refuse_doubtful_zeros(raster: &Raster<f64>) -> Result<()> {
+    let values = raster.values.values();
+    let share = values.iter().filter(|&&time| time == 0.0).count() as f64 / values.len() as f64;
+    if share < DOUBTFUL_ZEROS || values.contains(&f64::INFINITY) {
+        return Ok(());
     }
-    let layer = raster.frame.name.clone();
-    if let Some(limit) = raster.metadata.limit {
-        notes.push(Note::StoppedAtLimit { layer: layer.clone(), minute: unit.to_minutes(limit) });
-    }
-    let stated =
-        raster.metadata.unit.as_deref().and_then(|text| text.trim().parse::<TimeUnit>().ok());
-    if let Some(stated) = stated.filter(|&stated| stated != unit) {
-        notes.push(Note::OtherTimeUnit { layer, stated: stated.symbol(), read: unit.symbol() });
-    }
-    raster
+    Err(Error::ZeroMayMeanDry { layer: raster.frame.name.clone(), percent: 100.0 * share })
 }

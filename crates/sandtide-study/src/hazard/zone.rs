@@ -30,8 +30,8 @@ pub(super) fn of_polygons(
         return Err(Error::ZoneWithoutArea { layer: zone.name });
     };
     let side = description.ground.cell_size.map_or(STREET_CELL, |side| side.0.min(STREET_CELL));
-    let frame =
-        frame_around(&zone, reach, side, SURROUNDINGS + description.hazard.hazard_buffer.0)?;
+    let buffer = description.hazard.hazard_buffer.unwrap_or_default();
+    let frame = frame_around(&zone, reach, side, SURROUNDINGS + buffer.0)?;
     description.budget.require_cells(frame.shape, size_of::<f64>())?;
     let mut values = Grid::filled(frame.shape, f64::INFINITY)?;
     for part in zone.parts().iter().map(|part| part.in_pixels(&frame)) {

@@ -3,7 +3,8 @@
 use geo::{Coord, Rect};
 use sandtide::Shape;
 use sandtide_geo::{
-    Crs, Features, Frame, GroundSizes, Layer, Part, Place, Size, Transform, bounds,
+    Crs, Error as GeoError, Features, Frame, GroundSizes, Layer, Part, Place, Size, Transform,
+    bounds,
 };
 
 use crate::error::{Error, Result};
@@ -16,32 +17,44 @@ pub(crate) const SURROUNDINGS: f64 = 100.0;
 const COARSE_CELL: f64 = 32.0 * STREET_CELL;
 
 /// The grid of the first raster, or else one around the first shapes, preferring those in a projected
-/// system. Also tells whether it is such a made-up one.
+/// system. One whose system distorts distances is passed over. Also tells whether it is a made-up one.
 pub(crate) fn of_layers(layers: &Layers) -> Result<(Frame, bool)> {
-    if let Some(raster) = layers.ground_rasters().next() {
-        return Ok((raster.frame.clone(), false));
-    }
     let places = layers.people.iter().chain(&layers.safe).chain(&layers.barriers);
     let in_files = places.filter_map(|place| match place {
         Place::Layer(layer) => Some(&**layer),
         _ => None,
     });
+    let mut rasters = Vec::from_iter(layers.ground_rasters());
     let mut shapes = Vec::new();
     for layer in layers.roads.iter().chain(in_files) {
         match layer {
-            Layer::Raster(raster) => return Ok((raster.frame.clone(), false)),
+            Layer::Raster(raster) => rasters.push(raster),
             Layer::Features(features) => shapes.push(features),
         }
     }
-    let rank = |features: &&Features| match &features.crs {
+    shapes.sort_by_key(|features| match &features.crs {
         Some(crs) => u8::from(crs.full_turn().is_some()),
         None => 2,
-    };
-    // The other layers are covered later, when the grid grows.
-    let first = shapes.into_iter().min_by_key(rank).ok_or(Error::NoGround)?;
-    let is_empty = || sandtide_geo::Error::NoShapes { layer: first.name.clone() };
-    let reach = reach_of(first).ok_or_else(is_empty)?;
-    Ok((frame_around(first, reach, COARSE_CELL, SURROUNDINGS)?, true))
+    });
+    let of_rasters = rasters.iter().map(|raster| Ok((raster.frame.clone(), false)));
+    let of_shapes = shapes.iter().map(|features| Ok((around(features)?, true)));
+    let mut all = of_rasters.chain(of_shapes);
+    all.clone().find(|base| !is_distorted(base)).or(all.next()).unwrap_or(Err(Error::NoGround))
+}
+
+/// The other layers are covered later, when the grid grows.
+fn around(features: &Features) -> Result<Frame> {
+    let is_empty = || GeoError::NoShapes { layer: features.name.clone() };
+    frame_around(features, reach_of(features).ok_or_else(is_empty)?, COARSE_CELL, SURROUNDINGS)
+}
+
+fn is_distorted(base: &Result<(Frame, bool)>) -> bool {
+    match base {
+        Ok((frame, _)) => {
+            matches!(GroundSizes::of(frame, &mut ()), Err(GeoError::Distorted { .. }))
+        }
+        Err(error) => matches!(error, Error::Geo(GeoError::Distorted { .. })),
+    }
 }
 
 /// The bounds of some shapes. Those on both sides of the date line lie side by side.

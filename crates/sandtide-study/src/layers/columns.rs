@@ -1,6 +1,10 @@
 //! Reading the columns that a user has named.
 
-use sandtide_geo::{Column, Features, NumberError, excerpt, parse_duration};
+use std::str::FromStr;
+
+use sandtide_geo::{
+    Column, Features, NumberError, TimeUnit, excerpt, parse_duration, unit_in_heading,
+};
 
 use crate::error::{Error, Result};
 
@@ -44,19 +48,30 @@ pub(crate) fn amounts<'a>(
     }
 }
 
-/// The same for minutes, which may be written with a unit.
+/// The same for minutes. A number is in its own unit, or else in the heading's.
 pub(crate) fn durations<'a>(
     features: &'a Features,
     column: &'a Column,
     what: &'static str,
-) -> impl Fn(usize) -> Result<Option<f64>> + use<'a> {
-    let minutes_in = amounts(features, column, what);
-    move |index| match minutes_in(index) {
+) -> Result<impl Fn(usize) -> Result<Option<f64>> + use<'a>> {
+    let unit: TimeUnit = unit_of(features, column, "s, min or h")?.unwrap_or_default();
+    let number_in = amounts(features, column, what);
+    Ok(move |index| match number_in(index) {
         Err(error @ Error::BadAmount { .. }) => {
             parse_duration(column.get(index)).map(Some).map_err(|_| error)
         }
-        result => result,
-    }
+        number => Ok(number?.map(|time| unit.to_minutes(time))),
+    })
+}
+
+/// The one in a column's heading.
+pub(crate) fn unit_of<Unit: FromStr>(
+    features: &Features,
+    column: &Column,
+    such_as: &'static str,
+) -> Result<Option<Unit>> {
+    let unknown = |heading| Error::UnknownUnit { layer: features.name.clone(), heading, such_as };
+    unit_in_heading(&column.name).map_err(unknown)
 }
 
 pub(crate) fn bad_amount(

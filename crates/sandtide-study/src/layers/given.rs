@@ -8,7 +8,7 @@ use crate::ground::roads::speeds::RoadSpeeds;
 /// A study's inputs other than its hazard, each on its own grid and in its own system.
 #[derive(Clone, Debug, Default)]
 pub struct Layers {
-    /// Where walks end. None means [`Place::Spared`].
+    /// Where walks end. None means [`Place::Spared`], if the hazard has +∞ to say where that is.
     pub safe: Vec<Place>,
     /// People keep to these, unless they may leave the roads.
     pub roads: Option<Layer>,

@@ -64,12 +64,12 @@ impl Regions {
         let mut safe = Vec::new();
         for place in layers.safe {
             safe.push(match place {
-                Place::Spared => Safe::Spared,
+                Place::Spared => Safe::Spared { is_named: true },
                 place => Safe::Region(region(place)?),
             });
         }
         if safe.is_empty() {
-            safe.push(Safe::Spared);
+            safe.push(Safe::Spared { is_named: false });
         }
         let people = layers.people.map(&mut region).transpose()?;
         let candidates = layers.candidates.into_iter().map(&mut region).collect::<Result<_>>()?;

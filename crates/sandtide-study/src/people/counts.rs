@@ -3,14 +3,21 @@
 use sandtide_geo::{Column, Features, Part, column_key, excerpt};
 
 use crate::description::options::PeopleOptions;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::layers::columns::{amounts, bad_amount, require_column};
 use crate::note::Note;
 
 const COUNT_COLUMNS: [&str; 7] =
     ["people", "population", "count", "pop", "persons", "residents", "occupants"];
-/// A column with one of these in its name may hold counts.
-const COUNT_WORDS: [&str; 6] = ["pop", "people", "person", "resident", "occupant", "inhabit"];
+/// A column of numbers with one of these in its name may hold counts.
+const COUNT_WORDS: &[&[&str]] = &[
+    &["pop", "people", "person", "resident", "occupant", "habit", "total"],
+    &["einwohner", "inwoner", "poblac", "人口", "인구"],
+    // The totals of the US census, and of its yearly survey.
+    &["p0010001", "p1001n", "b01003", "b01001001"],
+];
+/// In place of a column's name, it says that each feature is one person.
+const NO_COLUMN: &str = "none";
 const WHAT: &str = "count of people";
 
 /// Reads a feature's count, by its position.
@@ -35,7 +42,7 @@ fn count_column<'a>(
     notes: &mut Vec<Note>,
 ) -> Result<Option<&'a Column>> {
     let attributes = &features.attributes;
-    if options.are_uncounted {
+    if options.are_uncounted || options.people_column.as_deref() == Some(NO_COLUMN) {
         return Ok(None);
     }
     if let Some(name) = &options.people_column {
@@ -44,18 +51,22 @@ fn count_column<'a>(
     if let Some(column) = attributes.find(&COUNT_COLUMNS) {
         return Ok(Some(column));
     }
+    let layer = features.name.clone();
+    if let Some(column) = attributes.columns.iter().find(|column| may_count(features, column)) {
+        return Err(Error::UnclearCounts { layer, column: excerpt(&column.name) });
+    }
     let is_bare_point = features.count() == 1
         && attributes.columns.is_empty()
         && matches!(features.parts(), [Part::Point(_)]);
     if !is_bare_point {
-        let may_count = |column: &&Column| {
-            COUNT_WORDS.iter().any(|word| column_key(&column.name).contains(word))
-        };
-        let layer = features.name.clone();
-        notes.push(match attributes.columns.iter().find(may_count) {
-            Some(column) => Note::CountsIgnored { layer, column: excerpt(&column.name) },
-            None => Note::RowsCountAsOne { layer },
-        });
+        notes.push(Note::RowsCountAsOne { layer });
     }
     Ok(None)
+}
+
+fn may_count(features: &Features, column: &Column) -> bool {
+    let key = column_key(&column.name);
+    let is_named_so = COUNT_WORDS.concat().iter().any(|word| key.contains(word));
+    let is_number = |row| column.get(row).trim().starts_with(|first: char| first.is_ascii_digit());
+    is_named_so && !key.ends_with("id") && (0..features.count()).any(is_number)
 }

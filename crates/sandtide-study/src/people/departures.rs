@@ -1,11 +1,11 @@
 //! People's own delays and speeds.
 
-use sandtide_geo::Features;
+use sandtide_geo::{Features, SpeedUnit};
 
 use crate::description::options::PlanOptions;
 use crate::description::study::Departure;
 use crate::error::{Error, Result};
-use crate::layers::columns::{amounts, durations, require_column};
+use crate::layers::columns::{amounts, durations, require_column, unit_of};
 use crate::note::Note;
 use crate::units::{Minutes, Speed};
 
@@ -25,15 +25,18 @@ impl Departures {
     pub fn read(features: &Features, options: &PlanOptions, notes: &mut Vec<Note>) -> Result<Self> {
         let mut own = Self::default();
         if let Some(name) = &options.delay_column {
-            let delay_of = durations(features, require_column(features, name)?, "delay");
+            let delay_of = durations(features, require_column(features, name)?, "delay")?;
             for row in 0..features.count() {
                 own.delays.push(delay_of(row)?.map(Minutes));
             }
         }
         if let Some(name) = &options.speed_column {
-            let speed_of = amounts(features, require_column(features, name)?, "speed");
+            let column = require_column(features, name)?;
+            let unit: Option<SpeedUnit> = unit_of(features, column, "m/s, km/h or mph")?;
+            let factor = unit.map_or(1.0, |unit| unit.meters_a_minute / 60.0);
+            let speed_of = amounts(features, column, "speed");
             for row in 0..features.count() {
-                let speed = speed_of(row)?;
+                let speed = speed_of(row)?.map(|speed| speed * factor);
                 if let Some(speed) =
                     speed.filter(|speed| !(1.0 / SPEED_STEPS..=100.0).contains(speed))
                 {

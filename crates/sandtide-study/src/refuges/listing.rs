@@ -13,11 +13,17 @@ use crate::hazard::gates::Gates;
 use crate::layers::columns::{amounts, require_column};
 use crate::note::Note;
 
+/// The last two are those of FEMA's list of shelters, whole and as a shapefile has it.
+const CAPACITY_COLUMNS: [&str; 3] = ["capacity", "evacuationcapacity", "evaccap"];
+
 /// One of the places that were given as safe.
 #[derive(Clone)]
 pub(crate) enum Safe {
     Region(Region),
-    Spared,
+    /// The ground that the hazard never reaches. Only a user's word makes its nodata that.
+    Spared {
+        is_named: bool,
+    },
 }
 
 /// Shapes and cells are numbered by their position in `items`.
@@ -63,9 +69,13 @@ impl Listing {
         let mut listing = Self { items: Vec::new(), patches: Vec::new() };
         for (place, safe) in places.iter().enumerate() {
             let (mut items, own_grid) = match safe {
-                Safe::Spared => {
+                &Safe::Spared { is_named } => {
                     let gates = gates.ok_or(sandtide_geo::Error::SparedIsOnlySafe)?;
-                    (spared(gates, layout, description, notes)?, Some(&gates.raster.frame))
+                    let stretches = spared(gates, layout, description)?;
+                    if !is_named && !gates.says_never {
+                        return Err(Error::NodataMayNotBeSafe { layer: gates.name() });
+                    }
+                    (stretches, Some(&gates.raster.frame))
                 }
                 Safe::Region(Region::Features(features)) => {
                     (of_features(features, &layout.frame, capacity_column, notes)?, None)
@@ -184,12 +194,7 @@ fn of_labels(region: &Region, frame: &Frame, notes: &mut Vec<Note>) -> Result<Ve
 }
 
 /// Each connected stretch of spared ground that is large enough.
-fn spared(
-    gates: &Gates,
-    layout: &Layout,
-    description: &Description,
-    notes: &mut Vec<Note>,
-) -> Result<Vec<Listed>> {
+fn spared(gates: &Gates, layout: &Layout, description: &Description) -> Result<Vec<Listed>> {
     let frame = &gates.raster.frame;
     let sizes = if layout.is_walked || frame.transform.is_none() {
         layout.sizes.clone()
@@ -201,12 +206,22 @@ fn spared(
     let mut stretches = gates.spared().connected();
     stretches.retain(|spans| spans.iter().map(area).sum::<f64>() >= least * (1.0 - 1e-9));
     if stretches.is_empty() {
-        return Err(Error::NoSafeGround { least });
-    }
-    if !gates.says_never {
-        notes.push(Note::NodataIsSafe { layer: gates.name() });
+        return Err(match gates.stopped {
+            Some(minute) => Error::StoppedEarly {
+                layer: gates.name(),
+                minute: minute.0,
+                has_limit: gates.says_never,
+            },
+            None => Error::NoSafeGround { least },
+        });
     }
     Ok(stretches.into_iter().map(|spans| Listed { spans, ..Listed::default() }).collect())
+}
+
+/// The first column among the refuges' layers that is known to hold capacities.
+pub(crate) fn usual_capacity_column(places: &[Safe]) -> Option<String> {
+    let mut layers = places.iter().filter_map(|safe| safe.region()?.features());
+    Some(layers.find_map(|features| features.attributes.find(&CAPACITY_COLUMNS))?.name.clone())
 }
 
 /// A column may be missing from some of the refuges' layers, but not from all.

@@ -9,7 +9,7 @@ use crate::note::Note;
 use crate::sites::candidates::Candidates;
 use crate::sites::choice::{Coverage, Region};
 use crate::sites::reach::Scout;
-use crate::summary::study::Site;
+use crate::summary::study::{FLOOR_AREA, Site};
 
 /// Groups between two reports of progress.
 const BATCH: usize = 128;
@@ -32,9 +32,15 @@ pub(crate) fn best_sites(
     let (regions, weights) = regions(evacuation, &candidates, engine)?;
     let coverage = Coverage { regions: &regions, weights: &weights, allowed: &candidates.allowed };
     let (chosen, bound) = coverage.choose(count, engine)?;
-    let site = |(candidate, saves)| {
+    // A site may also free room elsewhere, for those who cannot reach the site itself.
+    let summary = &evacuation.summary;
+    let bound = match summary.without_place {
+        Some(people) if people > 0.0 => (bound + people).min(summary.lost()),
+        _ => bound,
+    };
+    let site = |(candidate, saves): (u32, f64)| {
         let position = candidates.position(candidate);
-        Site { x: position.x, y: position.y, saves }
+        Site { x: position.x, y: position.y, saves, floor_area_m2: saves * FLOOR_AREA }
     };
     let mut saves = coverage.gains(&weights);
     saves.truncate(candidates.drawn);
@@ -45,16 +51,19 @@ pub(crate) fn best_sites(
     Ok(Sites { chosen: chosen.into_iter().map(site).collect(), bound, saves })
 }
 
-/// For each trapped group, the candidates that it can reach in time, and its people.
+/// For each group that is trapped or lacks room, the candidates that it can reach in time, and its people.
 fn regions(
     evacuation: &Evacuation,
     candidates: &Candidates,
     engine: &Engine,
 ) -> Result<(Vec<Region>, Vec<f64>)> {
     let scene = &evacuation.scene;
-    let count = |group: usize| scene.groups()[group].count;
-    let is_trapped =
-        |&group: &usize| !evacuation.outcomes[group].status.survives() && count(group) > 0.0;
+    let unplaced = evacuation.without_place_by_group();
+    let count = |group: usize| match evacuation.outcomes[group].status.survives() {
+        true => unplaced.as_ref().map_or(0.0, |people| people[group]),
+        false => scene.groups()[group].count,
+    };
+    let is_trapped = |&group: &usize| count(group) > 0.0;
     let all = (0..evacuation.outcomes.len()).filter(is_trapped).count();
 
     let mut regions: Vec<Region> = Vec::new();

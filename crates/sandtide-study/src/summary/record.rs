@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use crate::description::study::{Description, Question, entries};
 use crate::ground::terrain::Ground;
 use crate::summary::rounding::rounded;
+use crate::units::Meters;
 
 /// What a study was given. A key that is missing is one that the release which wrote it did not record.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -78,6 +79,12 @@ impl Record {
             }
         }
         let mut settings = description.settings(question);
+        // Without a buffer, the hazard still takes the nodata beside it.
+        if let Some(buffer) = settings.get_mut("hazard_buffer_m") {
+            let meters = description.hazard.hazard_buffer;
+            *buffer = meters.unwrap_or_default().0.into();
+            settings.insert("closes_nodata".into(), (meters != Some(Meters::ZERO)).into());
+        }
         settings.insert(
             "walked_along".into(),
             if ground.walks_lines() { "lines" } else { "cells" }.into(),

@@ -18,6 +18,9 @@ impl Summary {
         if stored.get("hashes").is_none() {
             before_hashes(&mut stored);
         }
+        if stored["settings"].get("hazard_zero").is_none() {
+            before_safe_defaults(&mut stored);
+        }
         Ok(Self::deserialize(stored)?)
     }
 }
@@ -53,6 +56,18 @@ fn before_hashes(stored: &mut Value) {
     }
     if stored["sites"].is_null() {
         fill(stored, "settings", json!({ "add_refuges": null }));
+    }
+}
+
+/// A time of 0 had one meaning, only a buffer closed nodata, and sites had no size.
+fn before_safe_defaults(stored: &mut Value) {
+    let has_buffer = stored["settings"]["hazard_buffer_m"].as_f64() > Some(0.0);
+    fill(stored, "settings", json!({ "hazard_zero": null, "closes_nodata": has_buffer }));
+    for site in
+        stored["sites"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
+    {
+        let saves = site.get("saves").and_then(Value::as_f64);
+        site.insert("floor_area_m2".into(), saves.map(|people| people * FLOOR_AREA).into());
     }
 }
 

@@ -107,6 +107,9 @@ pub struct ByStatus {
     pub trapped: f64,
     #[serde(serialize_with = "rounded")]
     pub no_route: f64,
+    /// Those who find no room, and are in none of the others. It is left out without capacities.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "rounded")]
+    pub no_place: Option<f64>,
 }
 
 /// Those who end up in a refuge.
@@ -147,6 +150,9 @@ pub struct Site {
     /// The people whom it saves, and no earlier site does.
     #[serde(serialize_with = "rounded")]
     pub saves: f64,
+    /// What those people need.
+    #[serde(serialize_with = "rounded")]
+    pub floor_area_m2: f64,
 }
 
 /// The study without one bridge or road.
@@ -157,6 +163,9 @@ pub struct Closure {
     /// In all.
     #[serde(serialize_with = "rounded")]
     pub trapped: f64,
+    /// Those who find no room. `None` without capacities, or if it was not recorded.
+    #[serde(serialize_with = "rounded")]
+    pub without_place: Option<f64>,
     /// Its shape, in the study's system. It is not stored.
     #[serde(skip)]
     pub parts: Vec<Part>,
@@ -173,6 +182,9 @@ pub struct Zone {
     /// Those who reach no refuge in time.
     #[serde(serialize_with = "rounded")]
     pub trapped: f64,
+    /// Those who find no room. `None` without capacities, or if it was not recorded.
+    #[serde(serialize_with = "rounded")]
+    pub without_place: Option<f64>,
     /// Its shape, in the study's system. It is not stored.
     #[serde(skip)]
     pub parts: Vec<Part>,
@@ -242,10 +254,24 @@ impl Site {
     }
 }
 
+impl Closure {
+    /// The trapped, and those who find no room.
+    pub fn lost(&self) -> f64 {
+        self.trapped + self.without_place.unwrap_or(0.0)
+    }
+}
+
+impl Zone {
+    /// The trapped, and those who find no room.
+    pub fn lost(&self) -> f64 {
+        self.trapped + self.without_place.unwrap_or(0.0)
+    }
+}
+
 impl ByStatus {
     /// Of all statuses.
     pub fn total(&self) -> f64 {
-        Status::ALL.iter().map(|&status| self[status]).sum()
+        Status::ALL.iter().map(|&status| self[status]).sum::<f64>() + self.no_place.unwrap_or(0.0)
     }
 
     /// Of those with no way out.

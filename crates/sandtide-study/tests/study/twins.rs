@@ -96,10 +96,7 @@ fn one_escapes_just_before_the_deadline_and_not_after() {
                 let (town, notes) = (plan.town(plan.layers()), &mut Vec::new());
                 let scene =
                     Scene::new(town, Some(plan.hazard()), plan.description.clone(), notes).unwrap();
-                assert_eq!(
-                    scene.escape(&Engine::default(), notes).unwrap().way.is_some(),
-                    gets_out
-                );
+                assert_eq!(scene.escape(&Engine::default()).unwrap().way.is_some(), gets_out);
             }
         }
     }

@@ -33,13 +33,13 @@ pub struct Spread {
     /// The times: .tif, .asc, .npy, or a picture as .png or .gif
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The raster is a rate of spread in this unit. Zero is a wall, and the result is in minutes
+    /// The raster is a rate of spread in this unit, which it may also declare. Zero is a wall, and the result is in minutes, at any angle
     #[arg(long, value_name = "m/s|m/min|km/h|ft/min|ch/h")]
     rate: Option<SpeedUnit>,
     /// Cross cells in any direction, so that the front is a circle and not an octagon
     #[arg(long)]
     any_angle: bool,
-    /// Where the wind drives the front, clockwise from north: a number or a raster. It implies --any-angle
+    /// Where the wind drives the front, clockwise: a number from true north, or a raster from the map's. It implies --any-angle
     #[arg(long, value_name = "DEGREES", requires = "elongation", allow_negative_numbers = true)]
     heading: Option<NumberOrRaster>,
     /// The front's length over its breadth, from 1 to 8: a number or a raster. The cost is then its head's
@@ -95,9 +95,12 @@ impl Spread {
     }
 
     fn compute<F: Storable>(&self, job: &mut Job) -> Result<Report> {
-        let limit = self.checked_limit()?;
         let mut cost = job.raster::<F>(&self.cost)?;
-        self.rate.map_or(Ok(()), |unit| invert(&mut cost, unit))?;
+        let declared = cost.metadata.unit.as_deref().unwrap_or_default();
+        let rate = SpeedUnit::of_layer(&cost.frame.name, declared, self.rate)?;
+        let is_rate = rate.is_some();
+        let limit = self.checked_limit(is_rate)?;
+        rate.map_or(Ok(()), |unit| invert(&mut cost, unit))?;
         let wind = self.heading.as_ref().zip(self.elongation.as_ref()).map(<[_; 2]>::from);
         let wind_grids = wind
             .iter()
@@ -133,8 +136,7 @@ impl Spread {
         // Bad targets and bad names are refused before the long work.
         Region::locate(&to, &frame, Outline::IfNeeded, &mut job.notes, |_, _, _| {})?;
         let nodata = OpenNodata::new(&self.from, &cost)?;
-        let wind =
-            wind.map(|wind| wind::read::<F>(wind, (&frame, &sizes), &nodata, job)).transpose()?;
+        let wind = wind.map(|wind| wind::read::<F>(wind, &frame, &nodata, job)).transpose()?;
         let mut outputs = job.outputs();
         self.nearest
             .iter()
@@ -154,7 +156,7 @@ impl Spread {
         }
         match &wind {
             Some([heading, elongation]) => spread = spread.wind(heading.view(), elongation.view()),
-            None if self.any_angle => spread = spread.any_angle(),
+            None if self.any_angle || is_rate => spread = spread.any_angle(),
             None => {}
         }
         let (mut routed, mut lines) = (None, Vec::new());
@@ -196,7 +198,7 @@ impl Spread {
         nodata.restore(&mut cost);
         elevation.iter().chain([&cost]).for_each(|layer| blank_walls(&mut field.times, layer));
 
-        let (label, unit) = (&self.label(&frame), if self.rate.is_some() { " min" } else { "" });
+        let (label, unit) = (&self.label(&frame, is_rate), if is_rate { " min" } else { "" });
         let result = Times {
             limit: limit.is_finite().then_some(limit),
             layer: Some(&cost),
@@ -213,14 +215,14 @@ impl Spread {
         Ok(report)
     }
 
-    fn checked_limit(&self) -> Result<f64> {
-        if self.rate.is_some() && self.elevation.is_some() {
+    fn checked_limit(&self, is_rate: bool) -> Result<f64> {
+        if is_rate && self.elevation.is_some() {
             bail!(
                 "--elevation cannot go with --rate: its slope is a walker's, who is slower uphill where a fire is faster, and a model's rate of spread already holds the slope"
             );
         }
         match self.limit {
-            Some(Limit::Minutes(_)) if self.rate.is_none() => {
+            Some(Limit::Minutes(_)) if !is_rate => {
                 bail!(
                     "--limit can have a unit only with --rate; otherwise the result is cost × meters, so give a number of those"
                 )
@@ -230,11 +232,11 @@ impl Spread {
         }
     }
 
-    fn label(&self, frame: &Frame) -> String {
-        let unit = match (self.rate, frame.transform) {
-            (Some(_), _) => "Minutes",
-            (None, Some(_)) => "Cost × meters",
-            (None, None) => "Cost × cells",
+    fn label(&self, frame: &Frame, is_rate: bool) -> String {
+        let unit = match frame.transform {
+            _ if is_rate => "Minutes",
+            Some(_) => "Cost × meters",
+            None => "Cost × cells",
         };
         format!("{unit} {} the sources", if self.inward { "to" } else { "from" })
     }

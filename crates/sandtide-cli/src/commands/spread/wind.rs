@@ -1,15 +1,14 @@
 //! A heading and an elongation, each a number or a raster.
 
 use std::convert::Infallible;
-use std::f64::consts::TAU;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Result;
 use sandtide::{Grid, PerCell};
 use sandtide_files::Note;
 use sandtide_formats::Storable;
-use sandtide_geo::{Frame, GroundSizes, Pixel, Resampling, Sample, Statistics};
+use sandtide_geo::{Frame, Resampling, Sample, Statistics, degrees_in_heading};
 
 use crate::job::{Job, OpenNodata};
 
@@ -36,22 +35,6 @@ pub enum Values<F> {
     Grid(Grid<F>),
 }
 
-impl NumberOrRaster {
-    fn read<F: Storable>(
-        &self,
-        frame: &Frame,
-        resampling: Resampling,
-        job: &mut Job,
-    ) -> Result<Values<F>> {
-        Ok(match self {
-            Self::Number(value) => Values::Same(*value),
-            Self::Raster(path) => {
-                Values::Grid(job.raster(path)?.align(frame, resampling, &mut job.notes)?)
-            }
-        })
-    }
-}
-
 impl<F: Sample> Values<F> {
     pub fn view(&self) -> PerCell<'_, F> {
         match self {
@@ -64,39 +47,48 @@ impl<F: Sample> Values<F> {
 /// The heading, as the engine counts it, and the elongation.
 pub fn read<F: Storable>(
     [heading, elongation]: [&NumberOrRaster; 2],
-    (frame, sizes): (&Frame, &GroundSizes),
+    frame: &Frame,
     nodata: &OpenNodata,
     job: &mut Job,
 ) -> Result<[Values<F>; 2]> {
-    // Between 359 and 1 lies 0, so headings are not interpolated.
-    let mut wind = [
-        heading.read::<F>(frame, Resampling::Nearest, job)?,
-        elongation.read(frame, Resampling::Bilinear, job)?,
-    ];
-    let on_grid = |degrees| frame.transform.map_or(degrees, |grid| grid.heading_on_grid(degrees));
-    match (&mut wind[0], heading) {
-        (Values::Same(degrees), _) => *degrees = on_grid(*degrees),
-        (Values::Grid(grid), NumberOrRaster::Raster(path)) => {
-            let Statistics { min, max, .. } = Statistics::of(grid.values());
-            if max != 0.0 && max.max(-min) <= TAU + 1e-3 {
-                job.notes.push(Note::MayBeRadians { layer: path.display().to_string() });
-            }
-            grid.values_mut()
-                .iter_mut()
-                .for_each(|value| *value = F::narrow(on_grid((*value).into())));
+    let heading = match heading {
+        NumberOrRaster::Number(degrees) => {
+            Values::Same(on_grid(degrees + frame.true_north(), frame))
         }
-        (Values::Grid(_), NumberOrRaster::Number(_)) => {}
-    }
+        NumberOrRaster::Raster(path) => Values::Grid(headings(path, frame, job)?),
+    };
+    let elongation = match elongation {
+        NumberOrRaster::Number(ratio) => Values::Same(*ratio),
+        NumberOrRaster::Raster(path) => {
+            Values::Grid(job.raster(path)?.align(frame, Resampling::Bilinear, &mut job.notes)?)
+        }
+    };
+    let mut wind = [heading, elongation];
     for values in &mut wind {
         if let Values::Grid(grid) = values {
             nodata.fill(grid, 1.0);
         }
     }
-    if let Some(Pixel { col, row }) = frame.northward() {
-        let cell = sizes.in_row(frame.shape.rows() / 2);
-        let turn = (col / cell.width).atan2(-row / cell.height).to_degrees() - on_grid(0.0);
-        let degrees = ((turn + 180.0).rem_euclid(360.0) - 180.0).abs();
-        job.notes.extend((degrees >= NOTABLE_TURN).then_some(Note::GridNorth { degrees }));
-    }
     Ok(wind)
+}
+
+/// A fire model knows only its grid, so its headings count from the map's own north.
+fn headings<F: Storable>(path: &Path, frame: &Frame, job: &mut Job) -> Result<Grid<F>> {
+    let raster = job.raster::<F>(path)?;
+    let layer = raster.frame.name.clone();
+    let Statistics { min, max, .. } = Statistics::of(raster.values.values());
+    let declared = raster.metadata.unit.as_deref().unwrap_or_default();
+    let unit = degrees_in_heading(&layer, declared, max.max(-min))?;
+    // Between 359 and 1 lies 0, so headings are not interpolated.
+    let mut grid = raster.align(frame, Resampling::Nearest, &mut job.notes)?;
+    for heading in grid.values_mut() {
+        *heading = F::narrow(on_grid((*heading).into() * unit, frame));
+    }
+    let degrees = frame.true_north().abs();
+    job.notes.extend((degrees >= NOTABLE_TURN).then_some(Note::GridNorth { layer, degrees }));
+    Ok(grid)
+}
+
+fn on_grid(degrees: f64, frame: &Frame) -> f64 {
+    frame.transform.map_or(degrees, |grid| grid.heading_on_grid(degrees))
 }

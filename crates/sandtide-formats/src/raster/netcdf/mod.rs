@@ -11,7 +11,7 @@ use netcdf_reader::{
     Storage, StorageBuffer,
 };
 use sandtide::Shape;
-use sandtide_geo::{AxisRole, Budget, Frame, Metadata, Raster, Sample, excerpt};
+use sandtide_geo::{AxisRole, Budget, Frame, Metadata, Raster, Sample, Vertical, excerpt};
 
 use self::axes::{Layout, role_of};
 use super::{blank, narrow};
@@ -143,7 +143,14 @@ impl Variable {
             );
             values[at] = narrow(if is_single { f64::from(value as f32) } else { value })?;
         }
-        let metadata = Metadata { is_single, unit: text(variable, "units"), ..Metadata::default() };
+        let [positive, name] =
+            ["positive", "standard_name"].map(|key| text(variable, key).unwrap_or_default());
+        let metadata = Metadata {
+            is_single,
+            unit: text(variable, "units"),
+            vertical: Vertical::of(&positive, &name),
+            ..Metadata::default()
+        };
         Ok(Raster { frame: self.frame.clone(), values, metadata })
     }
 }
