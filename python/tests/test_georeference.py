@@ -202,10 +202,10 @@ def test_a_vertical_system_gives_the_unit_and_is_not_inherited(tmp_path):
         assert_allclose(sandtide.flood(converted, [(0, 0)])[0, 0], SIX, rtol=1e-5)
 
 
-def test_doubtful_heights_get_a_warning():
-    with pytest.warns(UserWarning, match="no known length"):
+def test_doubtful_heights_are_refused():
+    with pytest.raises(ValueError, match="no known length"):
         sandtide.flood(ones(**UTM).assign_attrs(units="fathoms"), [(0, 0)])
-    with pytest.warns(UserWarning, match="has a grid in feet"):
+    with pytest.raises(ValueError, match="has a grid in feet"):
         sandtide.flood(ones(**UTM).rio.write_crs(2227), [(0, 0)])
 
 

@@ -64,7 +64,9 @@ def test_commands_in_the_manual(request, tmp_path, name):
     if name == "README.md":
         shell("sandtide demo", tmp_path)
     lay_out_examples(tmp_path)
-    for place in {"evacuation.md": ["seaside", "hilo"], "wildfire.md": ["landfire"]}.get(name, []):
+    for place in {"evacuation.md": ["seaside", "hilo"], "wildfire.md": ["roxborough"]}.get(
+        name, []
+    ):
         shutil.copytree(request.getfixturevalue("data") / place, tmp_path, dirs_exist_ok=True)
     for command, shown in commands(PAGES[name]):
         if "sandtide check" in command and not shutil.which("c++"):

@@ -41,7 +41,9 @@ def opened(name):
 )
 def test_the_command_and_python_give_circles_and_ellipses(shop, options, expected):
     for name, value in {"cost": 1.0, "heading": 340.0, "ratio": 2.0}.items():
-        shop.write(f"{name}.tif", np.full(SOUTH.shape, value))
+        # On the zone's middle meridian, the map's north is the true one.
+        grid = shop.utm * Affine.translation(-20.5, 0)
+        shop.write(f"{name}.tif", np.full(SOUTH.shape, value), grid)
     flags = [
         f"--{key.replace('_', '-')} {value}".removesuffix("True") for key, value in options.items()
     ]
@@ -123,11 +125,11 @@ def test_a_hazard_is_refused_with_the_reason():
         sandtide.spread([[1, 1]], [(0, 0)], hazard=[[9, 9]], any_angle=True)
 
 
-def test_radians_and_a_turned_north_are_noticed(shop):
+def test_a_raster_of_headings_gets_a_note_where_north_is_turned(shop):
     albers = Affine(30, 0, -2_000_000, 0, -30, 2_000_000), "EPSG:5070"
-    shop.write("a.tif", [[1.0, 5]], *albers)
+    shop.write("a.tif", [[1.0, 50]], *albers)
     shop.run("spread a.tif --from cell:0,0 --heading a.tif --elongation 2 -o o.tif")
-    assert "not radians" in shop.err and "true north lies 14 degrees off" in shop.err
+    assert "true north lies 14 degrees off" in shop.err
 
 
 def test_a_route_bends_only_round_the_wall(shop):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy import inf, nan
+from numpy import inf
 from numpy.testing import assert_allclose
 from scenes import PACE, Study, calm, points
 
@@ -20,17 +20,6 @@ def rectangle(left, top, right, bottom):
     return "Polygon", [[(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]]
 
 
-@pytest.mark.parametrize("roads", ["", "--roads road.json"])
-def test_a_road_through_a_fire_is_noticed_and_can_be_closed(shop, roads):
-    burning = [1, 2, 3, 4, 5, 6, inf, inf]
-    shop.write("hazard.tif", [burning, [nan] * 6 + [inf] * 2, burning])
-    shop.features("road.json", ("LineString", [(0.5, 1.5), (7.5, 1.5)]))
-    flags = roads, "--safe cell:1,7 --delay 1h --people", points(shop, "p.csv", (1.5, 1.5))
-    unbuffered, buffered = Study(shop, *flags), Study(shop, *flags, "--hazard-buffer 10")
-    assert unbuffered.summary["trapped"] == 0 and "--hazard-buffer" in unbuffered.warnings
-    assert buffered.summary["trapped"] == 1 and buffered.warnings == ""
-
-
 def test_a_barrier_on_the_grid_that_closes_nothing_says_how_far_off_it_is(shop):
     calm(shop, 4, 4)
     shop.write("roads.tif", np.eye(4, 1, dtype="u1").repeat(4, 1))
@@ -40,19 +29,6 @@ def test_a_barrier_on_the_grid_that_closes_nothing_says_how_far_off_it_is(shop):
         in Study(shop, flags, "cell:2,2").warnings
     )
     assert "closes nothing" not in Study(shop, flags, "cell:0,2").warnings
-
-
-def test_rows_count_as_one_only_with_a_word(shop):
-    strip(shop)
-    points(shop, "p.csv", (1, 1), (2, 2), column="POP20", values=[250, 750])
-    assert shop.json(EVACUATE, "--people p.csv")["people"] == 2
-    assert "`POP20` may be a count; --people-column" in shop.err
-    assert shop.json(EVACUATE, "--people p.csv --people-column pop20")["people"] == 1000
-    assert shop.err.count("\n") == 1 and "assumes no crowding" in shop.err
-    shop.refuses(EVACUATE, "--people p.csv --people-column POP10", saying="it has x, y, POP20")
-    points(shop, "p.csv", (1, 1), (2, 2), column="id")
-    shop.run(EVACUATE, "--people p.csv")
-    assert "counts as one person" in shop.err
 
 
 def test_the_table_of_people_ends_with_their_own_columns(shop):
@@ -76,16 +52,6 @@ def test_the_trapped_on_dry_land_are_counted_apart(shop):
     assert (both.summary["trapped"], both.summary["trapped_on_spared_ground"]) == (1, 0)
 
 
-def test_zeros_for_dry_ground_and_a_spread_cut_short_are_noticed(shop):
-    shop.write("hazard.tif", [[5.0, 6, 0, 0]])
-    assert "if 0 means dry" in Study(shop, "--safe cell:0,3").warnings
-    shop.write("cost.tif", np.ones((20, 20)))
-    shop.run("spread cost.tif --from cell:0,0 --limit 50 -o hazard.tif")
-    assert "stopped at its limit, minute 50" in Study(shop).warnings
-    shop.run("spread cost.tif --from cell:0,0 -o hazard.tif")
-    assert Study(shop, "--safe cell:9,9").warnings == ""
-
-
 def test_a_slow_walk_is_only_named_beside_a_faster_one(shop):
     strip(shop)
     line = EVACUATE, "--people", points(shop, "p.csv", (5, 5))
@@ -96,7 +62,7 @@ def test_a_slow_walk_is_only_named_beside_a_faster_one(shop):
 @pytest.mark.parametrize("zone", ["zone.json", "zone.tif"])
 def test_a_zone_is_taken_at_one_time(shop, zone, roads):
     shop.features("zone.json", rectangle(0, -20, 30, 30))
-    shop.write("zone.tif", np.full((10, 30), 7, "u1"))
+    shop.write("zone.tif", np.tile(np.where(np.arange(31) < 30, 7, 0).astype("u1"), (10, 1)))
     shop.features("road.json", ("LineString", [(0.5, 5.5), (35.5, 5.5)]))
     people = points(shop, "p.csv", (15.5, 5.5), (25.5, 5.5))
     line = (

@@ -53,7 +53,8 @@ def test_a_study_of_the_first_release_opens_and_can_be_replaced(shop):
     evacuate(shop, "new", "--safe cell:0,0 --safe cell:0,11 --cell-size 5")
     found = shop.json("compare old new -o page.html")
     assert [(one["trapped"], one["saved"]) for one in found["studies"]] == [(320, None), (20, 300)]
-    assert [one["name"] for one in found["differences"]] == ["safe", "cell_size_m", "cols", "rows"]
+    names = [one["name"] for one in found["differences"]]
+    assert names == ["safe", "closes_nodata", "cell_size_m", "cols", "rows"]
     evacuate(shop, "old", "--safe cell:0,0")
     assert Path("old/study.gpkg").exists()
 

@@ -1,5 +1,6 @@
 """Reading and writing rasters, against rasterio."""
 
+import shutil
 import struct
 import sys
 from pathlib import Path
@@ -87,10 +88,17 @@ def test_georeferencing_is_kept(shop, crs, turn, anchor):
     assert_same_place("out.tif", "in.tif")
 
 
+def declare_meters(path):
+    """Heights on a grid in feet must say what they are in."""
+    band = '<PAMRasterBand band="1"><UnitType>m</UnitType></PAMRasterBand>'
+    Path(f"{path}.aux.xml").write_text(f"<PAMDataset>{band}</PAMDataset>")
+
+
 @pytest.mark.parametrize("crs", ["EPSG:32610", "EPSG:4326", "EPSG:2263", "EPSG:4269", ALBERS_FEET])
 def test_a_system_survives_a_round_trip_through_every_format(shop, crs):
     shop.write("in.asc", [[1.5, 2.5]], Affine(2, 0, 10, 0, -3, 40), crs, driver="AAIGrid")
     for source, target in [("in.asc", "a.npy"), ("a.npy", "b.tif"), ("b.tif", "c.asc")]:
+        declare_meters(source)
         shop.run("flood", source, "--from edge -o", target)
     for name in ["b.tif", "c.asc"]:
         with rasterio.open(name) as ours, rasterio.open("in.asc") as theirs:
@@ -220,6 +228,9 @@ def test_outside_files_read_as_rasterio_reads_them(shop, data):
         if path.name == "cogeo.tif":
             shop.refuses("info", path, saying="JPEG")
             continue
+        if shop.status("flood", path, "--from edge -o out.tif") and "grid in feet" in shop.err:
+            path = Path(shutil.copy(path, path.name))
+            declare_meters(path)
         # A flood is in meters, and this file declares its heights in centimeters.
         expected = shop.read(path) * (0.01 if path.name == "test_esri_wkt.tif" else 1)
         assert shop.json("info", path)["valid"] == np.isfinite(expected).sum(), path

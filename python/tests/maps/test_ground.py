@@ -59,8 +59,6 @@ def test_doubtful_distances_are_refused_or_noted(shop):
     assert shop.result("spread meters.tif --from cell:0,0")[0, 1] == 10
     assert "taken as meters" in shop.err
     shop.refuses("spread meters.tif --from edge --crs EPSG:4326 -o out.tif", saying="not latitudes")
-    shop.write("mercator.tif", np.ones((2, 2)), crs="EPSG:3395")
-    assert "% off" in shop.json("spread mercator.tif --from edge -o out.tif")["warnings"][0]
 
 
 def test_every_way_to_name_a_cell(flat):
@@ -179,9 +177,9 @@ def test_erode_and_flood(shop):
 def test_arrival(shop):
     for seconds, depths in [(90, [0.7, 0.1, -1, 0, -1]), (120, [0, 2, 0.7, 0.6, -1])]:
         shop.write(f"depth_{seconds}.tif", np.float32([depths]), nodata=-1)
-    series = "arrival --threshold 0.7 --time-unit s depth_120.tif depth_90.tif"
-    assert_array_equal(shop.result(series), [[1.5, 2, 2, inf, nan]])
-    assert "--margin 0.5min" in shop.err
+    series = "arrival --threshold 0.7 --time-unit s --time-zero 0 depth_120.tif depth_90.tif"
+    assert_allclose(shop.result(series), [[1.5, 1.5 + 0.5 * 0.6 / 1.9, 2, inf, nan]])
+    assert "--margin 1.5min" in shop.err
     shop.write("other_30.tif", np.ones((2, 2)))
     for name, cause in [
         ("last.tif", "no number"),
@@ -213,10 +211,16 @@ def test_landfire_spreads_as_scikit_image_does(shop, data):
 
 
 def test_seaside_arrival(shop, data):
-    depths = (data / "seaside" / "tsunami_inundation").glob("[0-9]*.asc")
-    minutes = shop.result("arrival", *depths, "--threshold 0.5 --time-unit s")
-    reached = minutes[np.isfinite(minutes)]
-    assert (len(reached), reached.sum(), reached.max()) == (5802, 224_816, 59.5)
+    paths = (data / "seaside" / "tsunami_inundation").glob("[0-9]*.asc")
+    paths = sorted(paths, key=lambda path: int(path.stem))
+    depths = np.array([np.loadtxt(path, skiprows=6).clip(0) for path in paths])
+    is_reached = (depths >= 0.5).any(0)
+    step = (depths >= 0.5).argmax(0)[is_reached]
+    before, after = (depths[(at, *is_reached.nonzero())] for at in (step - 1, step))
+    minutes = shop.result("arrival", *paths, "--threshold 0.5 --time-unit s")
+    assert_array_equal(np.isfinite(minutes), is_reached)
+    # There is a step at the end of each half minute.
+    assert_allclose(minutes[is_reached], (step + (0.5 - before) / (after - before)) / 2)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ KINDS = ["NETCDF3_CLASSIC", "NETCDF3_64BIT", "NETCDF4"]
 VALUES = np.array([[1.5, 2, nan], [4, 5, 6.25]])
 NORTH_UP = {"lat": [45.5, 44.5], "lon": [10.0, 12, 14]}
 # One more cell floods at each step.
-DEPTHS = np.tril(np.ones((3, 4), "f4")).reshape(3, 2, 2)
+DEPTHS = np.tril(np.full((3, 4), 0.5, "f4")).reshape(3, 2, 2)
 
 
 def grid(values=VALUES, **axes):
@@ -95,7 +95,10 @@ def test_the_grid_mapping_places_coordinates_in_kilometers(shop, code, has_text)
     axes = {n: (n, at * unit / 1000 + steps, {"units": "km"}) for n, at in [("y", y), ("x", x)]}
     z = grid(np.ones((5, 5)), **axes).assign_attrs(grid_mapping="crs")
     z.to_dataset().assign(crs=((), 0, mapping)).to_netcdf("a.nc")
-    assert_allclose(shop.result(f"spread a.nc --from lonlat:{lon},{lat}")[2], [20, 10, 0, 10, 20])
+    # These two are measured on the ground, since their scale is over 1% off here.
+    scale = pyproj.Proj(system).get_factors(lon, lat).parallel_scale if code in (3395, 3413) else 1
+    meters = shop.result(f"spread a.nc --from lonlat:{lon},{lat}")[2]
+    assert_allclose(meters * scale, [20, 10, 0, 10, 20])
 
 
 def test_files_that_gdal_writes(shop):
@@ -193,7 +196,8 @@ def test_outside_files_read_as_xarray_reads_them(shop, data):
                 assert_array_equal(ours[[0, -1]], file[name][30, [0, -1]])
             reached = (file.tcc >= 0.99).values
         minutes = shop.result("arrival", path, "--variable tcc --threshold 0.99")
-        assert_array_equal(minutes, np.where(reached.any(0), reached.argmax(0) * 1440, inf))
+        days = np.where(reached.any(0), reached.argmax(0), inf)
+        assert_array_equal(np.ceil(minutes / 1440), days)
 
 
 @pytest.mark.parametrize("kind", ["NETCDF3_CLASSIC", "NETCDF4"])

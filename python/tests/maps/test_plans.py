@@ -247,8 +247,8 @@ def street(shop):
 def test_zones_keep_their_order_and_a_crowded_street_is_a_warning(shop, street):
     study = Study(shop, street)
     assert study.summary["zones"] == [
-        {"name": "<East>", "people": 40, "trapped": 0},
-        {"name": "West", "people": 307, "trapped": 7},
+        {"name": "<East>", "people": 40, "trapped": 0, "without_place": None},
+        {"name": "West", "people": 307, "trapped": 7, "without_place": None},
     ]
     busiest = study.summary["busiest_street"]
     assert (busiest["people"], busiest["people_in_a_minute"]) == (340, 300)
@@ -276,7 +276,9 @@ def test_the_geopackage_holds_the_plan(shop, street):
     assert trapped(shop, street, "--safe study/study.gpkg:sites") == 0
 
 
-@pytest.mark.parametrize("crs", ["EPSG:32610", None, "+proj=laea +lat_0=1 +lon_0=2 +datum=WGS84"])
+@pytest.mark.parametrize(
+    "crs", ["EPSG:32610", None, "+proj=laea +y_0=5000000 +lon_0=2 +datum=WGS84"]
+)
 def test_gdal_s_validator_accepts_the_geopackage(shop, crs):
     validator = ["/usr/bin/python3", "-m", "osgeo_utils.samples.validate_gpkg"]
     if not Path("/usr/lib/python3/dist-packages/osgeo_utils").exists():
@@ -335,7 +337,7 @@ def test_the_report_opens_with_what_to_do(shop, street, visit):
     assert page.inner_text("#trapped") == "307"
     advice = page.inner_text("#advice")
     assert "would save all of the 307 trapped" in advice and "Start with West" in advice
-    assert "without it 347 are trapped, which is 40 more" in advice
+    assert "without it 347 are trapped or without a place, which is 40 more" in advice
     page.check("[value=saves]")
     assert "a new refuge here would save" in page.inner_text("#legend-title")
     assert json.loads(page.inner_text("#data"))["refuges"][0]["name"] == "new site 1"
@@ -343,11 +345,12 @@ def test_the_report_opens_with_what_to_do(shop, street, visit):
 
 def test_seaside_s_plan(shop, seaside):
     summary = shop.json("evacuate", *seaside, "--delay 25 --add-refuges 3 -o study")
-    assert sum(site["saves"] for site in summary["sites"]) == 1433
-    assert summary["sites_save_at_most"] == summary["trapped"] == 1435
+    assert sum(site["saves"] for site in summary["sites"]) == 1502
+    assert summary["sites_save_at_most"] == summary["trapped"] == 1503
     Path("bridge.csv").write_text("x,y,name\n429059,5093693,Broadway")
     summary = shop.json("evacuate", *seaside, "--delay 20 --closures bridge.csv -o study")
-    assert summary["closures"] == [{"name": "Broadway", "trapped": pytest.approx(1300, abs=40)}]
+    (closure,) = summary["closures"]
+    assert (closure["name"], closure["trapped"]) == ("Broadway", 1385)
 
 
 @on_both

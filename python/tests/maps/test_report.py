@@ -293,13 +293,13 @@ def test_a_basemap_that_lies_elsewhere_is_refused(shop):
 def test_the_page_has_its_title_and_credit_and_no_folders(shop, visit):
     Path("secret folder").mkdir()
     hazard = Path("secret folder/hazard.tif").resolve()
-    shop.write(hazard, [[5.0, 6, 0, 0]])
+    shop.write(hazard, [[5.0, 6, 7, -1]])
     words = Path("--title=<b>Our town"), Path("--credit=Data: the county")
     shop.run("evacuate --safe cell:0,3 --delay 1min -o s --hazard", hazard, *words)
     page = visit("s/report.html")
     assert page.title() == page.inner_text("#title") == "<b>Our town"
     assert page.inner_text("#credit") == "Data: the county"
-    assert "hazard.tif has no +inf" in page.inner_text("#warnings")
+    assert "hazard.tif has times before 0" in page.inner_text("#warnings")
     assert not re.search(
         "secret|1 minutes|one-open|one is trapped", Path("s/report.html").read_text()
     )

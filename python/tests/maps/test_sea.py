@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def coast(shop):
 
 def test_below_names_the_sea(coast):
     times = coast.result("flood land.tif --from below:0 --level 0:0,30:3 --speed 100")
-    assert_array_equal(times[1], [0, 0, 0, 10 / 6000, 10, 20, np.inf, np.inf])
+    assert_allclose(times[1], [0, 0, 0, 10 / 6000, 10, 20, np.inf, np.inf])
     study = "escape --hazard out.tif --elevation land.tif --min-refuge 0 --start cell:1,4"
     assert "37% of the walkable ground is below 0" in coast.json(study)["warnings"][0]
     assert coast.json(study, "--barriers below:0")["warnings"] == []

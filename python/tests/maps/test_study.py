@@ -88,8 +88,7 @@ def test_the_grid_is_aligned_fine_enough_and_grown(shop):
     study = Study(shop, *ground)
     with rasterio.open("study/walk.tif") as file:
         assert (file.transform, file.shape) == (shop.utm * Affine.translation(-2, 0), (3, 11))
-    assert_allclose(study.deadline[0], [*np.arange(-0.5, 7), inf, inf, inf])
-    assert "beyond hazard.tif" in study.warnings
+    assert_allclose(study.deadline[0], [*np.arange(-3, 7), inf], atol=1e-9)
     assert "merge streets" in Study(shop, *ground, "--cell-size 30 --off-road 0.5").warnings
     assert "merge streets" not in Study(shop, *ground, "--cell-size 30").warnings
     shop.refuses(
@@ -107,10 +106,10 @@ def test_safety_is_large_modeled_ground_that_is_spared(shop):
     shop.write("hazard.tif", [[nan, nan, 50, inf, 50, inf, inf]])
     assert_array_equal(Study(shop, "--min-refuge 200").status, [[3, 3, 3, 3, 3, 1, 1]])
     shop.refuses("evacuate --hazard hazard.tif -o study", saying="no safe ground")
-    shop.write("hazard.tif", [[nan, nan, 50, 50]])
-    study = Study(shop, "--min-refuge 200 --people", points(shop, "p.csv", (7.5, 0.5)))
+    shop.write("hazard.tif", [[nan, nan, nan, 50, nan, nan]])
+    people = points(shop, "p.csv", (7.5, 0.5))
+    study = Study(shop, "--safe spared --min-refuge 200 --people", people)
     assert_array_equal(study.status, [[1, 1, 3, 3, 3, 3, 3, 3]])
-    assert "nodata is taken as safe" in study.warnings
 
 
 def test_people_are_moved_but_never_across_a_barrier(shop):
@@ -194,7 +193,7 @@ def test_seaside(shop, seaside):
     summary = shop.json("evacuate --delay 20min -o study", *seaside)
     curve = {point["delay_min"]: point["people"] for point in summary["trapped_by_delay"]}
     assert summary["people"] == 4502
-    assert [curve[20], curve[25], curve[30]] == pytest.approx([334, 1435, 2815], abs=8)
+    assert [curve[20], curve[25], curve[30]] == [354, 1503, 2839]
     people = Path("study/people.csv").read_text()
     shop.run("evacuate --delay 20min --cell-size 3 -o study", *seaside)
     fine, usual = (

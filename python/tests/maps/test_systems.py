@@ -189,9 +189,15 @@ def test_custom_systems(shop, terms, dialect):
         write_ascii(grid, system.to_wkt(dialect), "1 " * 9)
         raster = "grid.asc"
     loses_shift = dialect == "WKT1_ESRI" and "towgs84" in terms
-    assert outcome(shop, "lonlat:11,47", raster) == ("refused" if loses_shift else "right")
+    if "moll" in terms or "sinu" in terms:
+        # No distance is true on these, but they can still be read onto another grid.
+        shop.refuses("spread", raster, "--from edge -o out.asc", saying="gdalwarp")
+        shop.write("degrees.tif", ONES, grid_around((11, 47), 1e-6), "EPSG:4326")
+        assert outcome(shop, raster, "degrees.tif") == "right"
+    else:
+        assert outcome(shop, "lonlat:11,47", raster) == ("refused" if loses_shift else "right")
     if not loses_shift:
-        shop.run("spread", raster, "--from edge -o out.asc")
+        shop.run("flood", raster, "--from edge -o out.asc")
         with rasterio.open("out.asc") as file:
             written = project(pyproj.CRS(file.crs.to_wkt()), (11, 47))[0]
         assert_allclose(written, project(system, (11, 47))[0], atol=0.02, rtol=0)
@@ -220,7 +226,7 @@ def test_a_bad_prj_is_refused(shop, prj, cause):
 @pytest.mark.parametrize("code", [32610, 4326, 25832, 31467, 2263, 3857, 2048])
 def test_esri_text_gets_its_code(shop, code):
     write_ascii(grid_around((10, 10), 1), pyproj.CRS(code).to_wkt("WKT1_ESRI"))
-    shop.run("flood grid.asc --from edge -o out.tif")
+    shop.run("erode grid.asc -o out.tif")
     with rasterio.open("out.tif") as file:
         assert file.crs.to_wkt().endswith(f'AUTHORITY["EPSG","{code}"]]')
 
@@ -233,7 +239,7 @@ def test_an_output_has_no_vertical_system(shop, horizontal):
     write_ascii(shop.utm, compound.to_wkt("WKT1_ESRI"), "1 " * 9)
     for source in ["in.tif", "grid.asc"]:
         for target in ["out.tif", "out.asc"]:
-            shop.run("spread", source, "--from edge -o", target)
+            shop.run("flood", source, "--from edge -o", target)
             with rasterio.Env(GTIFF_REPORT_COMPD_CS=True), rasterio.open(target) as file:
                 assert "VERT" not in file.crs.to_wkt()
                 assert file.crs.to_dict() == rasterio.CRS.from_user_input(horizontal).to_dict()

@@ -8,8 +8,8 @@ import rasterio
 from numpy import inf
 from numpy.testing import assert_allclose
 
-# One more cell floods at each step.
-DEPTHS = np.tril(np.ones((3, 4), "f4"))[:, None]
+# One more cell reaches the threshold at each step, and no sooner.
+DEPTHS = np.tril(np.full((3, 4), 0.5, "f4"))[:, None]
 ARRIVAL = "arrival --threshold 0.5"
 
 

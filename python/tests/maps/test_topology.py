@@ -115,7 +115,30 @@ def test_openstreetmaps_ways_meet_only_at_a_node(shop):
 def test_an_export_keeps_that_topology(shop):
     lines = [[WEST, (10, 5)], [(10.2, 5), EAST]]
     assert walk(shop, drawn(shop, lines)) == about(18)
-    assert walk(shop, drawn(shop, lines, [{"osm_id": 1}, {"osm_id": 2}])) == inf
+    for key in "osm_id", "osmid", "@id":
+        assert walk(shop, drawn(shop, lines, [{key: 1}, {key: 2}])) == inf
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {"highway": "['primary', 'motorway']"},
+        {"access": ["private", "no"]},
+        {"waterway": "ditch"},
+        {"access_res": '[{"access_type": "denied", "when": {"mode": ["foot", "bic'},
+    ],
+)
+def test_what_an_export_lists_or_cuts_short_still_closes_a_way(shop, tags):
+    assert walk(shop, drawn(shop, THREE_WAYS, [PATH, tags, PATH])) == inf
+
+
+def test_a_straight_walk_is_slower_on_a_steep_slope(shop):
+    shop.write("heights.tif", np.tile(2.0 * np.arange(20), (20, 1)).T)
+    flags = drawn(shop, [[WEST, EAST]]), "--elevation heights.tif"
+    climb = 10 * np.exp(3.5 * 0.2)
+    assert walk(shop, *flags, refuge=(10, 15)) == about(9 + climb)
+    assert walk(shop, *flags, home=(10, 15)) == about(10 * np.exp(3.5 * 0.1) + 9)
+    assert walk(shop, *flags, home=(10, 1)) == about(0.4 * climb + 9)
 
 
 @pytest.mark.parametrize("write", [osm, drawn])
@@ -167,6 +190,8 @@ def test_a_bridge_of_several_ways_runs_level_over_a_valley(shop):
     over = walk(shop, osm(shop, lines, [PATH, bridge, bridge, PATH]), "--elevation heights.tif")
     assert over == about(18)
     assert walk(shop, osm(shop, lines), "--elevation heights.tif") > 30
+    merged = drawn(shop, [[WEST, EAST]], [bridge | {"osmid": [1, 2, 3]}])
+    assert walk(shop, merged, "--elevation heights.tif") > 30
 
 
 def test_a_tunnel_is_entered_at_its_ends(shop):

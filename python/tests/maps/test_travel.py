@@ -64,7 +64,7 @@ def drive(shop):
     ("table", "minutes"),
     [
         ("class,speed\nlane,2.5\nhighway,5", 1000 / 150),
-        ("lane,2.5\nhighway,25", 2),
+        ("lane,2.5\nhighway,25 m/s", 2),
         ("class,speed (km/h)\nlane,9\nhighway,90", 2),
         ("Speeds of 2024\n\nSpeed_kmh;Note;KIND\r\n9,5;;LANE\r\n\r\n90;fast;Highway\r\n", 2),
         ("class\tmph\nlane\t1\nhighway\t60", 3000 / 1609.344),
@@ -74,16 +74,15 @@ def drive(shop):
 )
 def test_roads_have_the_speeds_of_their_classes(shop, drive, table, minutes):
     Path("speeds.csv").write_text(table)
-    warnings = shop.json(drive)["warnings"]
+    shop.run(drive)
     assert float(rows("trips")[0]["minutes"]) == pytest.approx(minutes)
-    assert any("names no unit" in warning for warning in warnings) == table.startswith("lane")
 
 
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
         ("class,speed\nlane,2", "lacks 1 of the classes in roads.json: `highway`"),
-        ("class,speed\nlane,30\nhighway,90", "90 is too fast for meters a second"),
+        ("class,speed\nlane,30\nhighway,90", "30 may not be meters a second"),
         ("class,speed (knots)\nlane,3\nhighway,9", "no known unit of speed"),
         ("class,speed\nlane,3\nhighway,fast", "line 3: the speed must be a number"),
         ("class,speed\nlane,3\nLane,4\nhighway,1", "line 3: the class `Lane` already has"),

@@ -168,7 +168,7 @@ def test_kml_as_google_earth_saves_it(shop):
         geopandas.GeoSeries([Point(shop.utm * (2.5, 1.5))], crs=32610).to_crs(4326)[0].coords[0]
     )
     text = f"""<?xml version="1.0"?><kml xmlns="http://www.opengis.net/kml/2.2"><Document>
-        <Style><IconStyle><scale>1,1</scale></IconStyle></Style><NetworkLink/>
+        <Style><IconStyle><scale>1,1</scale></IconStyle></Style>
         <Folder><name>Folder</name><Placemark><name><![CDATA[A & B]]></name>
         <LookAt><longitude>0</longitude></LookAt>
         <ExtendedData><Data name="people"><value>7</value></Data></ExtendedData>
@@ -176,10 +176,12 @@ def test_kml_as_google_earth_saves_it(shop):
         </Document></kml>"""
     Path("doc.kml").write_text(text, "utf-16")
     pack("a.kmz", {"doc.kml": "doc.kml", "files/icon.png": "base.tif"})
-    assert cells(shop, "a.kmz") == [[1, 2]] and "not followed" in shop.err
+    assert cells(shop, "a.kmz") == [[1, 2]]
     assert people(shop, "a.kmz")[["name", "people"]].values.tolist() == [["A & B", 7]]
     Path("doc.kml").write_text(text.replace(f"{lon}", f"{lon}".replace(".", ",")))
     shop.refuses("spread base.tif --from doc.kml -o out.tif", saying="placemark 1")
+    Path("doc.kml").write_text(text.replace("</Style>", "</Style><NetworkLink/>"))
+    shop.refuses("spread base.tif --from doc.kml -o out.tif", saying="links to other files")
 
 
 @pytest.mark.parametrize(
@@ -217,7 +219,8 @@ def test_deleted_records_bad_unused_fields_and_a_missing_table(shop):
         assert cells(shop, "p.shp") == [[5, 5]] and shop.err == ""
         assert list(people(shop, "p.shp").people) == [2]
     Path("p.dbf").unlink()
-    assert len(people(shop, "p.shp")) == 2 and "warning: p.shp has no .dbf" in shop.err
+    shop.refuses("evacuate --hazard base.tif -o study --people p.shp", saying="counts of people")
+    assert len(people(shop, "p.shp --people-column none")) == 2
 
 
 def test_unused_columns_of_text_are_not_read(shop):
