@@ -65,8 +65,12 @@ def arrival(
             yield minute, _layers.grid("depths", depths.isel({dim: index}))
 
     zero = None if time_zero is None else _arguments.minutes("time_zero", time_zero)
-    times, interval = _native.arrival(steps(), _arguments.number("threshold", threshold), zero)
+    times, interval, limit = _native.arrival(
+        steps(), _arguments.number("threshold", threshold), zero
+    )
     labels = labels_of("depths", plane_of("depths", depths.isel({dim: 0}, drop=True)))
+    if limit is not None:
+        labels.attrs[_layers.LIMIT] = limit
     return labels.put_on(times).assign_attrs(units="min", interval_min=interval)
 
 

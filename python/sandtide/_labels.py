@@ -115,7 +115,10 @@ def _in_degrees(plane: "DataArray") -> Any:
     is_clear = _units.is_degrees(unit)
     largest = 0.0 if is_clear else float(np.nanmax(np.abs(headings)))
     degrees = _native.degrees_in_heading("heading", unit, largest)
-    return headings if degrees == 1 else np.multiply(headings, degrees, dtype=float)
+    turn = _native.turn_of_heading(str(plane.attrs.get("standard_name", "")))
+    if (degrees, turn) == (1, 0):
+        return headings
+    return np.multiply(headings, degrees, dtype=float) + turn
 
 
 def _on_grid(heading: Any, shape: tuple[int, ...], location: _georeference.Location) -> Any:

@@ -30,6 +30,8 @@ pub enum Note {
     Overflow { row: usize, col: usize },
     /// the headings in {layer} count from the map's own north, and true north lies {degrees:.0} degrees off
     GridNorth { layer: String, degrees: f64 },
+    /// the water was still advancing when the series ended, at minute {minute:.1}, so a study closes the ground ahead of it then
+    StillAdvancing { minute: f64 },
     /// nothing floods: the water never rises to the ground at any source
     NothingFloods,
     /// the water is taken to rise evenly between two steps, so a sudden wave can come up to {minutes} min sooner

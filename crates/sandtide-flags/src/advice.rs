@@ -74,7 +74,7 @@ pub fn with_advice(cause: &str, remedy: Option<Remedy>) -> String {
             format!("`gdal_translate -a_nodata {value:e} {} declared.tif` does", quoted(&layer))
         }
         Remedy::WarpRaster { layer, target } => format!(
-            "convert it with `gdalwarp -t_srs {target} {} warped.tif`, adding -r sum for people, -r min for a hazard or -r bilinear for heights",
+            "convert it with `gdalwarp -t_srs {target} -ot Float32 -dstnodata nan {} warped.tif`, adding -r sum for people, -r min for a hazard or -r bilinear for heights",
             quoted(&layer)
         ),
         Remedy::ConvertShapes { target } => format!(

@@ -18,6 +18,12 @@ pub fn degrees_in_heading(layer: &str, declared: &str, largest: f64) -> Result<f
     Ok(1.0)
 }
 
+/// The degrees to add to a layer's headings. Weather models give the direction that the wind comes from, and
+/// say so in the layer's `title`.
+pub fn turn_of_heading(title: &str) -> f64 {
+    if title.contains("from_direction") { 180.0 } else { 0.0 }
+}
+
 impl Frame {
     /// How many degrees true north lies clockwise of the system's own, in the middle of the grid.
     pub fn true_north(&self) -> f64 {

@@ -44,7 +44,7 @@ pub use error::{Error, Result};
 pub use features::{Attributes, Column, Features, Outline, Part, column_key, unit_in_heading};
 pub use frame::{Extent, Frame, bounds, tidy};
 pub use geo::{Coord, Rect};
-pub use heading::degrees_in_heading;
+pub use heading::{degrees_in_heading, turn_of_heading};
 pub use length::{coordinate_factor, height_unit, meters_in};
 pub use note::{Note, Notes, Severity, excerpt};
 pub use numbers::{DecimalMarks, NumberError, parse_number};

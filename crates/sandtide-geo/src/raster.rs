@@ -52,6 +52,8 @@ pub struct Metadata {
     pub is_single: bool,
     /// Their unit, as it is spelled there.
     pub unit: Option<String>,
+    /// What it calls them: their standard name, their long name and their description. It may be empty.
+    pub title: String,
     /// What they have been multiplied by, as the source asks.
     pub scale: Option<f64>,
     /// They are the times of a spread that was stopped at this one.

@@ -36,6 +36,7 @@ impl FromStr for SpeedUnit {
             "kmh" | "kph" | "kmph" => ("km", "h"),
             "mph" => ("mi", "h"),
             "mps" => ("m", "s"),
+            "fps" => ("ft", "s"),
             // As the CF conventions write it: `m s-1`.
             other if other.ends_with("-1") => {
                 other.trim_end_matches("-1").split_once(' ').unwrap_or_default()

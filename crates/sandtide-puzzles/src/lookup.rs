@@ -44,7 +44,10 @@ impl Puzzle {
     /// # Ok::<(), sandtide_puzzles::Error>(())
     /// ```
     pub fn named(name: &str) -> Result<&'static Puzzle> {
-        Ok(find(name)?.puzzle)
+        match Self::all().iter().find(|puzzle| puzzle.name == name) {
+            Some(puzzle) => Ok(puzzle),
+            None => Ok(find(name)?.puzzle),
+        }
     }
 }
 

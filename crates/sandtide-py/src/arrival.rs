@@ -8,13 +8,13 @@ use crate::advice::refuse;
 use crate::arguments::array;
 use crate::layers::GridArgument;
 
-/// `steps` yields minutes with their depths, in order. Gives the arrivals, and the longest interval.
+/// `steps` yields minutes with their depths, in order. Gives the arrivals, the longest interval, and any limit.
 #[pyfunction]
 pub fn arrival<'py>(
     steps: &Bound<'py, PyAny>,
     threshold: f64,
     time_zero: Option<f64>,
-) -> PyResult<(Bound<'py, PyAny>, f64)> {
+) -> PyResult<(Bound<'py, PyAny>, f64, Option<f64>)> {
     let mut first = FirstArrival::new(threshold, time_zero.map(Minutes), sandtide_files::budget())
         .map_err(refuse)?;
     for step in steps.try_iter()? {
@@ -22,7 +22,7 @@ pub fn arrival<'py>(
         first.add(minute, depths.raster()?).map_err(refuse)?;
     }
     let found = first.finish().map_err(refuse)?;
-    Ok((array(steps.py(), found.raster.values)?, found.interval))
+    Ok((array(steps.py(), found.raster.values)?, found.interval, found.raster.metadata.limit))
 }
 
 /// The minutes in a duration such as `90s`.

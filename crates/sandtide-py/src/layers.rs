@@ -77,6 +77,7 @@ impl GridArgument<'_> {
         raster.metadata = Metadata {
             is_single: self.is_single,
             unit: self.unit.clone(),
+            title: self.standard_name.clone(),
             scale: None,
             limit: self.limit,
             vertical: Vertical::of("", &self.standard_name),

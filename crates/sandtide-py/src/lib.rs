@@ -45,7 +45,7 @@ mod native {
     #[pymodule_export]
     use crate::units::{
         axis_role, coordinate_factor, declares_rate, degrees_in_heading, grows_downward,
-        height_unit, meters_in, spacing,
+        height_unit, meters_in, spacing, turn_of_heading,
     };
 
     #[pymodule_export]

@@ -41,6 +41,11 @@ pub fn degrees_in_heading(name: &str, declared: &str, largest: f64) -> PyResult<
 }
 
 #[pyfunction]
+pub fn turn_of_heading(title: &str) -> f64 {
+    sandtide_geo::turn_of_heading(title)
+}
+
+#[pyfunction]
 pub fn coordinate_factor(own: f64, of_system: f64) -> f64 {
     sandtide_geo::coordinate_factor(own, of_system)
 }

@@ -38,10 +38,10 @@ pub enum Error {
     #[error("{layer} says that its times are in {stated}, and not in {given}")]
     OtherTimeUnit { layer: String, stated: &'static str, given: &'static str },
 
-    #[error("{layer} has `{word}` in its name, and declares no unit for its times")]
+    #[error("{layer} has `{word}` in its name or its title, and declares no unit for its times")]
     UnclearTimeUnit { layer: String, word: String },
 
-    #[error("{layer} says that it is in {unit}, which is a length and no time")]
+    #[error("{layer} says that it is in `{unit}`, which is no unit of time that sandtide knows")]
     HazardIsNoTime { layer: String, unit: String },
 
     #[error("{layer} has the time {value}, which looks like nodata that it does not declare")]
@@ -56,7 +56,7 @@ pub enum Error {
     NodataMayNotBeSafe { layer: String },
 
     #[error("{layer} spares no ground: {}, at minute {minute:.1}", match has_limit {
-        true => "it is a spread that was stopped at its limit",
+        true => "it was still spreading at its limit, or at the end of its series",
         false => "its front was still moving when it ended",
     })]
     StoppedEarly { layer: String, minute: f64, has_limit: bool },
@@ -132,6 +132,11 @@ pub enum Error {
         "{layer}: feature {number} has a speed of {speed}; it must be from 0.05 to 100 meters a second"
     )]
     BadSpeed { layer: String, number: usize, speed: f64 },
+
+    #[error(
+        "{layer}: feature {number} has a speed of {speed}, which may not be meters a second; name the unit in the heading, as in `speed (km/h)`"
+    )]
+    SpeedWithoutUnit { layer: String, number: usize, speed: f64 },
 
     #[error("the class `{0}` already has another speed")]
     RoadClassTwice(String),

@@ -43,8 +43,15 @@ def test_a_hazards_own_unit_is_used_and_cannot_be_contradicted(shop):
     assert minutes_of(shop, "hazard.tif") == minutes_of(shop, "hazard.tif", "--hazard-unit s")
     assert minutes_of(shop, "hazard.tif") == [1, 2]
     shop.refuses(EVACUATE, "--hazard-unit min", saying="leave out --hazard-unit")
-    declare("hazard.tif", "m")
-    shop.refuses(EVACUATE, saying="--hazard-time")
+    declare("hazard.tif", "time (s)")
+    assert minutes_of(shop, "hazard.tif") == [1, 2]
+    for unit in "m", "Julian day", "ms":
+        declare("hazard.tif", unit)
+        shop.refuses(EVACUATE, saying="no unit of time")
+    shop.write("tagged.tif", [[60.0, 120]])
+    with rasterio.open("tagged.tif", "r+") as file:
+        file.update_tags(1, units="s")
+    assert minutes_of(shop, "tagged.tif") == [1, 2]
 
 
 @pytest.mark.parametrize("name", ["Arrival Time (0.1ft hrs).Terrain.tif", "run.inittm"])
@@ -53,10 +60,11 @@ def test_a_models_own_name_gives_its_unit(shop, name):
     assert minutes_of(shop, name) == [30, 120]
 
 
-def test_a_unit_in_any_other_name_must_be_confirmed(shop):
-    shop.write("fire_24_hours.tif", [[30.0, 120]])
-    shop.refuses("evacuate --hazard fire_24_hours.tif -o s", saying="--hazard-unit")
-    assert minutes_of(shop, "fire_24_hours.tif", "--hazard-unit min") == [30, 120]
+@pytest.mark.parametrize("name", ["fire_24_hours.tif", "ArrivalSeconds.tif", "arrival_s.tif"])
+def test_a_unit_in_any_other_name_must_be_confirmed(shop, name):
+    shop.write(name, [[30.0, 120]])
+    shop.refuses("evacuate -o s --hazard", name, saying="--hazard-unit")
+    assert minutes_of(shop, name, "--hazard-unit min") == [30, 120]
 
 
 def test_a_rates_own_unit_is_used_at_any_angle(shop):
@@ -85,6 +93,18 @@ def test_headings_in_radians_must_say_so(shop):
     assert fire.values[0, 10, 20] == pytest.approx(100)
 
 
+def test_a_wind_that_says_where_it_comes_from_is_turned_round(shop):
+    shop.write("rate.tif", np.ones((21, 21)))
+    shop.write("wind.tif", np.full((21, 21), 270.0))
+    with rasterio.open("wind.tif", "r+") as file:
+        file.update_tags(1, standard_name="wind_from_direction")
+    line = "spread rate.tif --from cell:10,10 --elongation 2 --heading wind.tif"
+    assert shop.result(line)[10, 20] == pytest.approx(100)
+    rate, wind = (rioxarray.open_rasterio(name) for name in ("rate.tif", "wind.tif"))
+    fire = sandtide.spread(rate, [(10, 10)], heading=wind, elongation=2)
+    assert fire.values[0, 10, 20] == pytest.approx(100)
+
+
 def test_a_heading_as_a_number_counts_from_true_north(shop):
     grid = Affine(30, 0, 1_837_200, 0, -30, 2_605_290)
     shop.write("rate.tif", np.ones((61, 61)), grid, "EPSG:5070")
@@ -110,8 +130,11 @@ def test_units_in_the_headings_of_columns_count(shop):
     points(shop, "p.csv", (20.5, 5.5), column="speed (km/h)", values=[0.6])
     own = Study(shop, "--people p.csv --speed-column speed")
     assert own.deadlines == pytest.approx([0.5])
-    points(shop, "p.csv", (25.5, 5.5), column="delay_h", values=[1])
-    assert Study(shop, "--people p.csv --delay-column delay_h").summary["trapped"] == 1
+    for column in "delay_h", "hours_delay":
+        points(shop, "p.csv", (25.5, 5.5), column=column, values=[1])
+        assert Study(shop, "--people p.csv --delay-column", column).summary["trapped"] == 1
+    points(shop, "p.csv", (25.5, 5.5), column="speed", values=[33])
+    shop.refuses(EVACUATE, "--people p.csv --speed-column speed", saying="name the unit")
     points(shop, "p.csv", (25.5, 5.5), column="speed (knots)")
     shop.refuses(EVACUATE, "--people p.csv --speed-column speed", saying="names no unit")
 
@@ -141,6 +164,19 @@ def test_arrival_lies_between_two_steps_and_counts_from_time_zero(shop):
     shop.refuses(line, "-o o.tif", saying="--time-zero")
     assert_allclose(shop.result(line, "--time-zero 100min")[0], [15, inf, 30, nan, 0])
     assert_allclose(shop.result(line, "--time-zero 0")[0], [115, inf, 130, nan, 50])
+
+
+@pytest.mark.parametrize(("widths", "is_advancing"), [((1, 2, 3), True), ((1, 3, 3), False)])
+def test_a_series_that_ends_while_the_water_advances_spares_nothing(shop, widths, is_advancing):
+    depths = [np.tile(1.0 * (np.arange(20) < width), (10, 1)) for width in widths]
+    for minute, depth in enumerate(depths):
+        shop.write(f"d_{minute}min.tif", depth)
+    shop.run("arrival d_0min.tif d_1min.tif d_2min.tif --threshold 0.5 -o hazard.tif")
+    assert ("still advancing" in shop.err) == is_advancing
+    assert shop.status(EVACUATE) == (2 if is_advancing else 0)
+    series = xarray.DataArray(depths, {"time": [0, 1, 2]}, ("time", "y", "x"))
+    limit = sandtide.arrival(series, 0.5, time_unit="min").attrs.get("SANDTIDE_LIMIT")
+    assert limit == (2 if is_advancing else None)
 
 
 def test_a_download_that_was_cut_short_is_refused(shop):
@@ -188,12 +224,15 @@ def test_a_road_through_a_fire_closes_with_it(shop, roads):
 
 
 @pytest.mark.parametrize("ground", ["", "--off-road 0.01", "--hazard-buffer 5"])
-def test_no_route_goes_round_the_edge_of_the_model(shop, ground):
-    shop.write("hazard.tif", np.tile(np.where(abs(np.arange(20) - 10) < 3, 30, inf), (5, 1)))
+@pytest.mark.parametrize("margin", [0, 3, 9])
+def test_no_route_goes_round_the_edge_of_the_model(shop, ground, margin):
+    times = np.tile(np.where(abs(np.arange(20) - 10) < 3, 30, inf), (5, 1))
+    shop.write("hazard.tif", np.pad(times, ((0, margin), (0, 0)), constant_values=nan))
     shop.features("road.json", ("LineString", [(1.5, 2.5), (1.5, 9.5), (18.5, 9.5), (18.5, 2.5)]))
     people = points(shop, "p.csv", (1.5, 9.5))
     study = Study(shop, "--roads road.json --safe cell:2,18", ground, "--people", people)
-    assert study.deadlines == pytest.approx([18 if "buffer" in ground else 18.5])
+    # The band is left after 11.5 minutes. Nodata beside it closes too, which adds up to a cell.
+    assert 17.5 - 1e-6 <= study.deadlines[0] <= 18.5 + 1e-6
 
 
 def test_nodata_is_a_refuge_only_if_one_says_so(shop):
@@ -214,7 +253,7 @@ def test_ground_past_a_limit_is_not_spared_unless_it_is_walled_off(shop):
     cost = np.ones((20, 40))
     shop.write("cost.tif", cost)
     shop.run("spread cost.tif --from cell:0,0 --limit 50 -o hazard.tif")
-    shop.refuses(EVACUATE, saying="stopped at its limit, at minute 50")
+    shop.refuses(EVACUATE, saying="spreading at its limit")
     people = "--people", points(shop, "p.csv", (35.5, 5.5))
     assert Study(shop, "--safe cell:5,39", *people).deadlines == pytest.approx([50 - 3.5])
     cost[:, 20] = nan
@@ -246,7 +285,7 @@ def test_those_without_a_place_count_everywhere(shop, roads):
     shop.features("bridge.json", ("Point", (22.5, 0.5)))
     shop.features("zone.json", ("Polygon", [[(0, 0), (9, 0), (9, 1), (0, 1), (0, 0)]]))
     points(shop, "p.csv", (1.5, 0.5), values=[100])
-    points(shop, "s.csv", (10.5, 0.5), (35.5, 0.5), column="Capacity", values=[30, 10])
+    points(shop, "s.csv", (10.5, 0.5), (35.5, 0.5), column="Max capacity", values=[30, 10])
     closures = "--closures roads" if roads else "--closures bridge.json"
     flags = roads, "--people p.csv --safe s.csv --zones zone.json --add-refuges 1", closures
     summary = Study(shop, *flags).summary

@@ -114,7 +114,10 @@ def test_bad_places(flat):
         ("in.tif --from cell:6,0", "6 x 8 cells"),
         ("in.tif --from bare.csv", "needs a header"),
         ("in.tif --from cut.shp", "cut short"),
-        ("in.tif --from nad27.tif", "gdalwarp -t_srs EPSG:32610 nad27.tif"),
+        (
+            "in.tif --from nad27.tif",
+            "gdalwarp -t_srs EPSG:32610 -ot Float32 -dstnodata nan nad27.tif",
+        ),
         (f"nad27.tif --from lonlat:{lon},{lat}", "datum shift"),
         ("holes.tif --from edge", "holes.tif: the cost at row 0, column 2 is negative"),
     ]:

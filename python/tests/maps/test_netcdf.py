@@ -182,7 +182,7 @@ def test_a_series_that_is_not_one_is_refused(shop):
 
 
 def test_a_depth_that_is_packed_in_single_precision_reaches_its_threshold(shop):
-    depth = series([0, 1, 2], units="min") / 2
+    depth = series([0, 1, 2], units="min")
     depth.encoding = {"dtype": "i2", "scale_factor": np.float32(0.01), "_FillValue": -1}
     depth.to_netcdf("a.nc")
     assert arrival(shop, "a.nc") == [0, 1, 2, inf]

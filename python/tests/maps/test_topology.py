@@ -194,6 +194,15 @@ def test_a_bridge_of_several_ways_runs_level_over_a_valley(shop):
     assert walk(shop, merged, "--elevation heights.tif") > 30
 
 
+@pytest.mark.parametrize(("home", "refuge"), [(WEST, EAST), (EAST, WEST)])
+def test_no_one_walks_straight_across_a_lost_bridge(shop, home, refuge):
+    calm(shop, 20, 20)
+    road = drawn(shop, [[WEST, (10, 5)], [(10, 5), EAST]], [PATH, PATH | {"bridge": "yes"}])
+    flags = "--people", points(shop, "p.csv", home), "--safe", points(shop, "s.csv", refuge)
+    closures = Study(shop, road, *flags, "--closures roads").summary["closures"]
+    assert (closures[0]["name"], closures[0]["trapped"]) == ("2", 1)
+
+
 def test_a_tunnel_is_entered_at_its_ends(shop):
     road = osm(shop, [[WEST, EAST]], [PATH | {"tunnel": "yes"}])
     assert walk(shop, road, home=(5, 8)) == about(5 + 18)

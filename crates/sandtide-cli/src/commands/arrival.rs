@@ -57,9 +57,12 @@ impl Arrival {
             label: "Minute at which the water arrives",
             unit: " min",
         };
-        let result = Times::new(&found.raster.frame, &found.raster.values, wording);
+        let limit = found.raster.metadata.limit;
+        let result =
+            Times { limit, ..Times::new(&found.raster.frame, &found.raster.values, wording) };
         let mut report = job.finish(job.outputs(), &self.output, &result)?;
         job.notes.push(Note::Interval { minutes: figure(found.interval) });
+        job.notes.extend(limit.map(|minute| Note::StillAdvancing { minute }));
         report.json["interval_min"] = found.interval.into();
         Ok(report)
     }

@@ -35,7 +35,7 @@ pub(super) struct DeclaredBand {
     pub positive: String,
     pub standard_name: String,
     offset: Option<f64>,
-    description: Option<String>,
+    pub description: Option<String>,
     time: Option<f64>,
 }
 
@@ -111,6 +111,7 @@ impl Declared {
             (Some(band), "scale") => band.scale = number("scale")?,
             (Some(band), "offset") => band.offset = number("offset")?,
             (Some(band), "unittype") => band.unit = Some(text.into()),
+            (Some(band), "units" | "UNITS") if band.unit.is_none() => band.unit = Some(text.into()),
             (Some(band), "positive") => band.positive = text.into(),
             (Some(band), "standard_name") => band.standard_name = text.into(),
             (Some(band), "description") => band.description = Some(text.into()),

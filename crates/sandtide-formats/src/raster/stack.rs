@@ -71,6 +71,10 @@ impl Stack {
         metadata.unit = declared.unit.or(metadata.unit.take());
         metadata.scale = declared.scale;
         metadata.limit = self.declared.limit;
+        if metadata.title.is_empty() {
+            let description = declared.description.unwrap_or_default();
+            metadata.title = format!("{} {description}", declared.standard_name);
+        }
         if metadata.vertical == Vertical::Unstated {
             metadata.vertical = Vertical::of(&declared.positive, &declared.standard_name);
         }

@@ -29,7 +29,7 @@ pub fn column_key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The unit that ends a column's name, as in `speed (km/h)`, `delay_s` or `kph`. It is an error, which holds
+/// The unit in a column's name, as in `speed (km/h)`, `delay_s`, `hours_delay` or `kph`. It is an error, which holds
 /// the name, if that ends in brackets and they hold no such unit.
 pub fn unit_in_heading<Unit: FromStr>(heading: &str) -> Result<Option<Unit>, String> {
     let bare = heading.trim().trim_end_matches([')', ']', '）']);
@@ -37,7 +37,11 @@ pub fn unit_in_heading<Unit: FromStr>(heading: &str) -> Result<Option<Unit>, Str
         bare.match_indices([' ', '_', '(', '[', '（']).map(|(at, mark)| &bare[at + mark.len()..]);
     let is_joined = ["speed", "delay"].iter().any(|word| column_key(bare).starts_with(word));
     let after_word = bare.get(5..).filter(|rest| is_joined && rest.len() > 1);
-    match [bare].into_iter().chain(tails).chain(after_word).find_map(|tail| tail.parse().ok()) {
+    // Only a plural or the like leads as a unit: a `day_delay` is one by day.
+    let first_word =
+        bare.split([' ', '_']).next().filter(|word| word.len() > 1 && word.ends_with(['s', 'h']));
+    let mut likely = [bare].into_iter().chain(tails).chain(after_word).chain(first_word);
+    match likely.find_map(|text| text.parse().ok()) {
         None if bare != heading.trim() => Err(excerpt(heading)),
         unit => Ok(unit),
     }

@@ -43,6 +43,7 @@ pub(crate) fn close_each(
             roads::add_losses(scene, on_roads, walkers, &mut trapped, engine)?;
         }
         to_rerun = roads::only_ways_in(scene, on_roads);
+        to_rerun.extend(roads::decks_with_homes(scene, on_roads));
         to_rerun.extend(needed_by_the_placed(evacuation, on_roads, engine)?);
         to_rerun.sort_unstable();
         to_rerun.dedup();

@@ -44,6 +44,16 @@ pub(super) fn only_ways_in(scene: &Scene, (network, stretches): OnRoads) -> Vec<
     (0..network.roads.len()).filter(is_only_way_in).collect()
 }
 
+/// The bridges and tunnels that someone walks straight to. Those people stay on their side when one is lost.
+pub(super) fn decks_with_homes(scene: &Scene, (network, stretches): OnRoads) -> Vec<usize> {
+    let approaches = scene.persons.iter().filter_map(|person| person.approach);
+    let streets = approaches.map(|own| stretches.items[own.location.way as usize].street);
+    let decks = BTreeSet::from_iter(streets.filter(|&street| network.streets[street].is_deck));
+    let has_homes =
+        |&road: &usize| network.streets_of_road[road].iter().any(|street| decks.contains(street));
+    (0..network.roads.len()).filter(has_homes).collect()
+}
+
 /// Adds to `losses`, for each road, how many more of a cohort cannot end their `walk` in time without it.
 pub(super) fn add_losses(
     scene: &Scene,

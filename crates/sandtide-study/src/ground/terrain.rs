@@ -92,8 +92,8 @@ impl Ground {
             surveyor.require_memory(&lines, description.budget)?;
             let mut junctions = Junctions::new(&lines, &roads.items);
             drop(lines);
-            if let Some(lost) = lost_road.map(|feature| feature as u32) {
-                junctions.chains.retain(|own| own.feature != lost && !own.twins.contains(&lost));
+            if let Some(lost) = lost_road {
+                junctions.lose(lost as u32);
             }
             let (network, closes) = surveyor.survey(&junctions, roads.items, notes);
             let index = RoadIndex::new(&network);

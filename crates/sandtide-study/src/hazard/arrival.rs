@@ -4,7 +4,11 @@ use sandtide::Grid;
 use sandtide_geo::{Budget, Raster, Vertical};
 
 use crate::error::{Error, Result};
+use crate::hazard::silence;
 use crate::units::Minutes;
+
+/// The end of a series is its last step, or this share of its time if that is longer.
+const END: f64 = 0.02;
 
 /// Finds when the depth in each cell first reaches a threshold, rising evenly from one step to the next.
 /// It holds two grids, however long the series.
@@ -28,7 +32,8 @@ struct SoFar {
 /// The result of a [`FirstArrival`].
 #[derive(Clone, Debug)]
 pub struct Arrival {
-    /// Minutes. +∞ where it stays dry, and nodata where every raster has nodata.
+    /// Minutes. +∞ where it stays dry, and nodata where every raster has nodata. If the water was still
+    /// advancing when the series ended, that minute is its limit.
     pub raster: Raster<f64>,
     /// The longest gap in the series, in minutes. A sudden rise can come up to that much sooner.
     pub interval: f64,
@@ -99,12 +104,16 @@ impl FirstArrival {
 
     /// Fails if nothing was added.
     pub fn finish(self) -> Result<Arrival> {
-        let raster = self.so_far.ok_or(Error::EmptySeries)?.arrivals;
+        let mut raster = self.so_far.ok_or(Error::EmptySeries)?.arrivals;
         let first = self.minutes[0];
         let gaps = self.minutes.array_windows().map(|[before, after]| after - before);
         let longest = gaps.reduce(f64::max).unwrap_or(first);
         if self.time_zero.is_none() && first > longest * (1.0 + 1e-6) {
             return Err(Error::NoTimeZero { first });
+        }
+        if let Some(&[before, last]) = self.minutes.last_chunk() {
+            let end = Minutes(before.min(last - END * (last - first)));
+            raster.metadata.limit = silence::advances_after(end, &raster.values).then_some(last);
         }
         Ok(Arrival { raster, interval: longest.max(first) })
     }

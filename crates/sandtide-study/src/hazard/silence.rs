@@ -14,6 +14,8 @@ const BESIDE: Meters = Meters(10.0);
 /// A front was still moving if so many cells, and this share of those along it, were about to be taken.
 const MOVING_CELLS: usize = 3;
 const MOVING_SHARE: f64 = 0.02;
+/// The share for a series of depths, whose water still creeps into a few cells long after it has turned.
+const ADVANCING_SHARE: f64 = 0.05;
 
 /// Gives times to the cells that the hazard may take, though its raster has none for them. `range` is the
 /// first and the last time that it has. Returns the minute at which its model stopped, if that was too soon.
@@ -34,6 +36,9 @@ pub(super) fn close(
     }
     let says_never = raster.metadata.limit.is_some() || values.contains(&f64::INFINITY);
     let ahead = if says_never { Vec::new() } else { ahead_of_moving_front(&raster.values, range) };
+    if says_never {
+        close_margins(&mut raster.values);
+    }
     if buffer.is_none() {
         description.budget.require_cells(raster.frame.shape, 2 * size_of::<f64>())?;
         close_nodata_beside(raster)?;
@@ -64,17 +69,61 @@ fn ahead_of_moving_front(times: &Grid<f64>, [first, last]: [Minutes; 2]) -> Vec<
         let pace = times[cell] - before;
         first < last && times[cell] + pace >= last.0
     };
+    ahead_of(times, f64::is_nan, was_moving, MOVING_SHARE)
+}
+
+/// Whether the front was still advancing into unreached ground after a minute.
+pub(super) fn advances_after(minute: Minutes, times: &Grid<f64>) -> bool {
+    let is_unreached = |time| time == f64::INFINITY;
+    let was_moving = |cell: Cell| times[cell] > minute.0;
+    !ahead_of(times, is_unreached, was_moving, ADVANCING_SHARE).is_empty()
+}
+
+/// The stretches of open ground that at least this `share` of the front beside them was moving into.
+fn ahead_of(
+    times: &Grid<f64>,
+    is_open: impl Fn(f64) -> bool,
+    was_moving: impl Fn(Cell) -> bool,
+    share: f64,
+) -> Vec<Span> {
     let is_ahead = |spans: &Vec<Span>| {
-        let cells = spans.iter().flat_map(Span::cells);
-        let front =
-            Vec::from_iter(cells.filter(|&cell| taken_around(times, cell).next().is_some()));
-        let moving =
-            front.iter().filter(|&&cell| taken_around(times, cell).any(was_moving)).count();
-        moving >= MOVING_CELLS && moving as f64 >= MOVING_SHARE * front.len() as f64
+        let mut front = 0;
+        let mut moving = 0;
+        for cell in spans.iter().flat_map(Span::cells) {
+            front += usize::from(taken_around(times, cell).next().is_some());
+            moving += usize::from(taken_around(times, cell).any(&was_moving));
+        }
+        moving >= MOVING_CELLS && moving as f64 >= share * front as f64
     };
-    let mut ahead = stretches(times, f64::is_nan);
+    let mut ahead = stretches(times, is_open);
     ahead.retain(is_ahead);
     ahead.concat()
+}
+
+/// Nodata around a model, as a warp leaves it, lies beyond the model. So the time at its edge holds there,
+/// along each row and each column.
+fn close_margins(times: &mut Grid<f64>) {
+    let (rows, cols) = (times.shape().rows(), times.shape().cols());
+    for row in 0..rows {
+        let cells = (0..cols).map(|col| Cell::new(row, col));
+        close_margin(cells.clone(), times);
+        close_margin(cells.rev(), times);
+    }
+    for col in 0..cols {
+        let cells = (0..rows).map(|row| Cell::new(row, col));
+        close_margin(cells.clone(), times);
+        close_margin(cells.rev(), times);
+    }
+}
+
+/// `inward` leads from the raster's border across it.
+fn close_margin(inward: impl Iterator<Item = Cell> + Clone, times: &mut Grid<f64>) {
+    let edge = inward.clone().find(|&cell| !times[cell].is_nan());
+    if let Some(edge) = edge.filter(|&edge| times[edge].is_finite()) {
+        for cell in inward.take_while(|&cell| cell != edge) {
+            times[cell] = times[edge];
+        }
+    }
 }
 
 fn close_nodata_beside(raster: &mut Raster<f64>) -> Result<()> {

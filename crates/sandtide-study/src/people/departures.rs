@@ -11,6 +11,8 @@ use crate::units::{Minutes, Speed};
 
 /// Each speed takes its own searches. Past this many, they are rounded down.
 const MOST_SPEEDS: usize = 20;
+/// A higher speed without a unit is no walker's, so it is hardly in meters a second.
+const DOUBTFUL: f64 = 7.0;
 /// In a meter a second.
 const SPEED_STEPS: f64 = 20.0;
 
@@ -37,6 +39,10 @@ impl Departures {
             let speed_of = amounts(features, column, "speed");
             for row in 0..features.count() {
                 let speed = speed_of(row)?.map(|speed| speed * factor);
+                if let Some(speed) = speed.filter(|&speed| unit.is_none() && speed > DOUBTFUL) {
+                    let layer = features.name.clone();
+                    return Err(Error::SpeedWithoutUnit { layer, number: row + 1, speed });
+                }
                 if let Some(speed) =
                     speed.filter(|speed| !(1.0 / SPEED_STEPS..=100.0).contains(speed))
                 {

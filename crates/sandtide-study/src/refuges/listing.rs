@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sandtide_geo::{Features, Frame, GroundSizes, Outline, Part, Pixel, Region, excerpt};
+use sandtide_geo::{
+    Features, Frame, GroundSizes, Outline, Part, Pixel, Region, column_key, excerpt,
+};
 
 use crate::description::study::Description;
 use crate::error::{Error, Result};
@@ -218,10 +220,13 @@ fn spared(gates: &Gates, layout: &Layout, description: &Description) -> Result<V
     Ok(stretches.into_iter().map(|spans| Listed { spans, ..Listed::default() }).collect())
 }
 
-/// The first column among the refuges' layers that is known to hold capacities.
+/// The first column among the refuges' layers that is known to hold capacities, or else that is named so.
 pub(crate) fn usual_capacity_column(places: &[Safe]) -> Option<String> {
-    let mut layers = places.iter().filter_map(|safe| safe.region()?.features());
-    Some(layers.find_map(|features| features.attributes.find(&CAPACITY_COLUMNS))?.name.clone())
+    let layers = places.iter().filter_map(|safe| safe.region()?.features());
+    let known = layers.clone().find_map(|features| features.attributes.find(&CAPACITY_COLUMNS));
+    let mut columns = layers.flat_map(|features| &features.attributes.columns);
+    let likely = || columns.find(|column| column_key(&column.name).contains("capacity"));
+    Some(known.or_else(likely)?.name.clone())
 }
 
 /// A column may be missing from some of the refuges' layers, but not from all.

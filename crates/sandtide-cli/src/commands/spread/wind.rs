@@ -8,7 +8,7 @@ use anyhow::Result;
 use sandtide::{Grid, PerCell};
 use sandtide_files::Note;
 use sandtide_formats::Storable;
-use sandtide_geo::{Frame, Resampling, Sample, Statistics, degrees_in_heading};
+use sandtide_geo::{Frame, Resampling, Sample, Statistics, degrees_in_heading, turn_of_heading};
 
 use crate::job::{Job, OpenNodata};
 
@@ -79,10 +79,11 @@ fn headings<F: Storable>(path: &Path, frame: &Frame, job: &mut Job) -> Result<Gr
     let Statistics { min, max, .. } = Statistics::of(raster.values.values());
     let declared = raster.metadata.unit.as_deref().unwrap_or_default();
     let unit = degrees_in_heading(&layer, declared, max.max(-min))?;
+    let turn = turn_of_heading(&raster.metadata.title);
     // Between 359 and 1 lies 0, so headings are not interpolated.
     let mut grid = raster.align(frame, Resampling::Nearest, &mut job.notes)?;
     for heading in grid.values_mut() {
-        *heading = F::narrow(on_grid((*heading).into() * unit, frame));
+        *heading = F::narrow(on_grid((*heading).into() * unit + turn, frame));
     }
     let degrees = frame.true_north().abs();
     job.notes.extend((degrees >= NOTABLE_TURN).then_some(Note::GridNorth { layer, degrees }));

@@ -143,11 +143,12 @@ impl Variable {
             );
             values[at] = narrow(if is_single { f64::from(value as f32) } else { value })?;
         }
-        let [positive, name] =
-            ["positive", "standard_name"].map(|key| text(variable, key).unwrap_or_default());
+        let [positive, name, long_name] = ["positive", "standard_name", "long_name"]
+            .map(|key| text(variable, key).unwrap_or_default());
         let metadata = Metadata {
             is_single,
             unit: text(variable, "units"),
+            title: format!("{name} {long_name}"),
             vertical: Vertical::of(&positive, &name),
             ..Metadata::default()
         };

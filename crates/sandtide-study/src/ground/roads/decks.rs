@@ -10,22 +10,6 @@ use crate::ground::roads::junctions::{Chain, Junctions};
 use crate::support::ids::NodeId;
 use crate::support::lists::Lists;
 
-/// For each node, whether it is on the ground. The others lie between two parts of a bridge or a tunnel.
-pub(super) fn grounded(junctions: &Junctions) -> Vec<bool> {
-    let mut is_grounded = vec![false; junctions.nodes.len()];
-    let mut degrees = vec![0u32; junctions.nodes.len()];
-    for chain in &junctions.chains {
-        for end in chain.ends {
-            is_grounded[end] |= !chain.is_deck;
-            degrees[end] += 1;
-        }
-    }
-    for (is_grounded, degree) in is_grounded.iter_mut().zip(degrees) {
-        *is_grounded |= degree == 1;
-    }
-    is_grounded
-}
-
 pub(super) fn length_of_chain(chain: &Chain) -> f64 {
     chain.points.array_windows().map(|&[start, end]| length_of(Line::new(start, end))).sum()
 }

@@ -1,12 +1,12 @@
 //! Which lines of a layer of roads are joined, and where.
 
-use geo::Coord;
+use geo::{Coord, Line};
 
-use crate::ground::roads::access;
-use crate::ground::roads::gaps;
+use crate::geometry::shapes::{at_share, length_of};
 use crate::ground::roads::layer::Road;
 use crate::ground::roads::lines::{Lines, RoadLine};
 use crate::ground::roads::mesh::Mesh;
+use crate::ground::roads::{access, gaps};
 use crate::support::ids::NodeId;
 use crate::support::lists::Lists;
 use crate::support::sets::Sets;
@@ -39,6 +39,50 @@ impl Junctions {
         }
         drop_lone_piers(&mut mesh, roads);
         Tracer::new(&mesh).trace_all()
+    }
+
+    /// For each node, whether it is on the ground. The others lie between two parts of a bridge or a tunnel.
+    pub fn grounded(&self) -> Vec<bool> {
+        let mut is_grounded = vec![false; self.nodes.len()];
+        let mut degrees = vec![0u32; self.nodes.len()];
+        for chain in &self.chains {
+            for end in chain.ends {
+                is_grounded[end] |= !chain.is_deck;
+                degrees[end] += 1;
+            }
+        }
+        for (is_grounded, degree) in is_grounded.iter_mut().zip(degrees) {
+            *is_grounded |= degree == 1;
+        }
+        is_grounded
+    }
+
+    /// Takes away a road, by its position in the layer. A bridge or a tunnel leaves a stump where it met the
+    /// ground, or those beside it would walk straight across to the next road.
+    pub fn lose(&mut self, feature: u32) {
+        /// In meters.
+        const STUMP: f64 = 0.01;
+        let is_grounded = self.grounded();
+        let is_lost = |own: &mut Chain| own.feature == feature || own.twins.contains(&feature);
+        let lost = Vec::from_iter(self.chains.extract_if(.., is_lost));
+        for Chain { ends, points, .. } in lost.into_iter().filter(|chain| chain.is_deck) {
+            let last = points.len() - 1;
+            let lines =
+                [(0, 1), (last, last - 1)].map(|(at, next)| Line::new(points[at], points[next]));
+            for (end, line) in ends.into_iter().zip(lines).filter(|&(end, _)| is_grounded[end]) {
+                let tip = at_share(line, (STUMP / length_of(line)).min(0.5));
+                let ends = [end, NodeId::new(self.nodes.len())];
+                self.nodes.push(tip);
+                let points = vec![line.start, tip];
+                self.chains.push(Chain {
+                    ends,
+                    points,
+                    is_deck: false,
+                    feature,
+                    twins: Vec::new(),
+                });
+            }
+        }
     }
 }
 

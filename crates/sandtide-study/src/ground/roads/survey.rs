@@ -92,7 +92,7 @@ impl<'a> Surveyor<'a> {
         roads: Vec<Road>,
         notes: &mut Vec<Note>,
     ) -> (Network, Vec<bool>) {
-        let is_grounded = decks::grounded(junctions);
+        let is_grounded = junctions.grounded();
         let deck_heights = decks::heights(junctions, &is_grounded, |point| self.height_at(point));
         let nodes = junctions.nodes.iter().zip(is_grounded);
         let mut survey = Survey {
