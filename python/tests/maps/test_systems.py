@@ -197,7 +197,7 @@ def test_custom_systems(shop, terms, dialect):
     else:
         assert outcome(shop, "lonlat:11,47", raster) == ("refused" if loses_shift else "right")
     if not loses_shift:
-        shop.run("flood", raster, "--from edge -o out.asc")
+        shop.run("erode", raster, "-o out.asc")
         with rasterio.open("out.asc") as file:
             written = project(pyproj.CRS(file.crs.to_wkt()), (11, 47))[0]
         assert_allclose(written, project(system, (11, 47))[0], atol=0.02, rtol=0)
