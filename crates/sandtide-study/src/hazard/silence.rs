@@ -89,8 +89,9 @@ fn ahead_of(
     let is_ahead = |spans: &Vec<Span>| {
         let mut front = 0;
         let mut moving = 0;
-        for cell in spans.iter().flat_map(Span::cells) {
-            front += usize::from(taken_around(times, cell).next().is_some());
+        let is_on_front = |&cell: &Cell| taken_around(times, cell).next().is_some();
+        for cell in spans.iter().flat_map(Span::cells).filter(is_on_front) {
+            front += 1;
             moving += usize::from(taken_around(times, cell).any(&was_moving));
         }
         moving >= MOVING_CELLS && moving as f64 >= share * front as f64
