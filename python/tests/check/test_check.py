@@ -127,8 +127,8 @@ def test_pages_that_processes_share_count_once(desk):
 
 
 def test_time_is_the_processors_and_includes_children(desk):
-    arguments = "hedgehog", "--tests", desk.write("case.txt", "1 2\nSD\n"), "--time-limit", "400ms"
-    assert desk.check(*arguments, "--", "sh", "-c", "sleep 0.5; echo 1")["verdict"] == "passed"
+    arguments = "hedgehog", "--tests", desk.write("case.txt", "1 2\nSD\n"), "--time-limit", "1500ms"
+    assert desk.check(*arguments, "--", "sh", "-c", "sleep 1.6; echo 1")["verdict"] == "passed"
     failure = desk.check(*arguments, "--", "sh", "-c", "(while :; do :; done) & wait")["failure"]
     assert (failure["verdict"], failure["hint"]) == ("time_limit", None)
     assert "Does it sleep" in desk.check(*arguments, "--", "sleep", "600")["failure"]["hint"]
