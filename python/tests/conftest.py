@@ -14,6 +14,11 @@ def help_at_its_own_width(monkeypatch):
     monkeypatch.delenv("COLUMNS", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "en")
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(1)

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use memmap2::Mmap;
+use sandtide_text::say;
 
 /// Below this, copying a file is cheaper than mapping it.
 const WORTH_MAPPING: u64 = 1 << 20;
@@ -22,9 +23,9 @@ impl Input {
     pub fn read(path: Option<&Path>) -> Result<Self> {
         let (name, bytes) = match path.filter(|&path| path != "-") {
             Some(path) => (path.display().to_string(), read_file(path)),
-            None => ("standard input".into(), read_standard_input()),
+            None => (say!("standard input"), read_standard_input()),
         };
-        let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
+        let bytes = bytes.with_context(|| say!("cannot read {name}", name))?;
         Ok(Self { name, bytes })
     }
 
@@ -47,8 +48,9 @@ fn read_file(path: &Path) -> io::Result<Box<dyn Deref<Target = [u8]>>> {
 
 fn read_standard_input() -> io::Result<Box<dyn Deref<Target = [u8]>>> {
     if io::stdin().is_terminal() {
-        let key = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        let _ = writeln!(io::stderr(), "Type or paste the input, then press {key} on a new line.");
+        let key = if cfg!(windows) { say!("Ctrl-Z and Enter") } else { "Ctrl-D".into() };
+        let prompt = say!("Type or paste the input, then press {key} on a new line.", key);
+        let _ = writeln!(io::stderr(), "{prompt}");
     }
     read_all(io::stdin().lock())
 }

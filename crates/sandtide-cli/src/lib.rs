@@ -7,6 +7,7 @@ mod exhaustion;
 mod help;
 mod input;
 mod job;
+mod lang;
 mod output;
 mod picture;
 mod player;
@@ -21,6 +22,7 @@ use std::io::{self, Write};
 use clap::Parser;
 use sandtide_files::{Error, printable};
 use sandtide_flags::advice::with_advice;
+use sandtide_text::say;
 
 use commands::Command;
 pub use exhaustion::Refusing;
@@ -54,7 +56,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(status) => status,
         Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {}", explain(error));
+            let _ = writeln!(io::stderr(), "{}", say!("error: {cause}", cause = explain(error)));
             BAD_INPUT
         }
     }

@@ -39,7 +39,7 @@ function draw() {
 }
 
 function goTo(frame) {
-  if (play.textContent === "Pause") play.click();
+  if (play.textContent === play.dataset.pause) play.click();
   slider.value = frame;
   draw();
 }

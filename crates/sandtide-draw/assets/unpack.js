@@ -19,12 +19,13 @@ export async function unpackFloats(text) {
 
 /** Lets a button run a slider to its end. Moving the slider by hand pauses it. */
 export function player(button, slider, milliseconds) {
+  const labels = { play: button.textContent, pause: button.dataset.pause ?? "Pause" };
   let timer = null;
   const isAtEnd = () => slider.valueAsNumber >= Number(slider.max);
   const pause = () => {
     clearInterval(timer);
     timer = null;
-    button.textContent = "Play";
+    button.textContent = labels.play;
   };
   const moveTo = (value) => {
     slider.value = value;
@@ -34,7 +35,7 @@ export function player(button, slider, milliseconds) {
   slider.addEventListener("input", (event) => event.isTrusted && pause());
   button.addEventListener("click", () => {
     if (timer !== null) return pause();
-    button.textContent = "Pause";
+    button.textContent = labels.pause;
     timer = setInterval(() => moveTo(slider.valueAsNumber + 1), milliseconds);
     if (isAtEnd()) moveTo(0);
   });

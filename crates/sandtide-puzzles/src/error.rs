@@ -1,3 +1,5 @@
+use sandtide_text::say;
+
 /// The result of reading or solving a puzzle.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -6,11 +8,11 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[non_exhaustive]
 pub enum Error {
     /// No puzzle has this name or alias.
-    #[error("there is no puzzle `{0}`; the puzzles are {names}", names = crate::catalog::names())]
+    #[error("{}", say!("there is no puzzle `{name}`; the puzzles are {names}", name = .0, names = crate::catalog::names()))]
     UnknownPuzzle(String),
 
     /// Several puzzles have this title.
-    #[error("`{name}` may be {}; say which", choices.join(" or "))]
+    #[error("{}", say!("`{name}` may be {choices}; say which", name, choices = choices.join(&say!(" or "))))]
     AmbiguousPuzzle {
         /// As it was given.
         name: String,
@@ -19,7 +21,7 @@ pub enum Error {
     },
 
     /// The text does not follow the puzzle's format.
-    #[error("line {line}, column {column}: {cause}")]
+    #[error("{}", say!("line {line}, column {column}: {cause}", line, column, cause))]
     Input {
         /// Counted from 1.
         line: usize,
@@ -30,7 +32,7 @@ pub enum Error {
     },
 
     /// The input has fewer cases than the one asked for.
-    #[error("there is no case {wanted}: the input has {count}")]
+    #[error("{}", say!("there is no case {wanted}: the input has {count}", wanted, count))]
     NoSuchCase {
         /// Counted from 1.
         wanted: usize,

@@ -1,6 +1,7 @@
 //! The terms in which a puzzle is described.
 
 use sandtide::unit::Outside;
+use sandtide_text::{say, word};
 
 use crate::limits::Limits;
 
@@ -22,7 +23,7 @@ pub struct Puzzle {
     pub(crate) limits: Limits,
 }
 
-/// The words in which a replay or a mistake is told.
+/// The words in which a replay or a mistake is told, in English.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Wording {
     /// The unit of time.
@@ -163,24 +164,26 @@ impl Puzzle {
 
     /// What it asks, in a sentence.
     pub fn question(&self) -> &'static str {
-        self.asks
+        word(self.asks)
     }
 
     /// How its input is written, in a line.
     pub fn input_format(&self) -> String {
-        let cases = match self.cases {
-            Cases::One => "",
-            Cases::Counted => "a case count, and for each case ",
-            Cases::MaybeCounted => "an optional case count, and for each case ",
-        };
-        let header =
-            self.frame.header().map_or(String::new(), |header| format!("`{header}`, then "));
+        let legend = self.legend();
         let rows = match self.frame {
-            Frame::Json => "a JSON list of rows of",
-            _ if self.has_spaced_numbers() => "rows of spaced numbers:",
-            _ => "rows of",
+            Frame::Json => say!("a JSON list of rows of {legend}", legend),
+            _ if self.has_spaced_numbers() => say!("rows of spaced numbers: {legend}", legend),
+            _ => say!("rows of {legend}", legend),
         };
-        format!("{cases}{header}{rows} {}", self.legend())
+        let case = match self.frame.header() {
+            Some(header) => say!("`{header}`, then {rows}", header, rows),
+            None => rows,
+        };
+        match self.cases {
+            Cases::One => case,
+            Cases::Counted => say!("a case count, and for each case {case}", case),
+            Cases::MaybeCounted => say!("an optional case count, and for each case {case}", case),
+        }
     }
 
     /// What its answer looks like, in a line.
@@ -207,10 +210,10 @@ impl Puzzle {
     #[doc(hidden)]
     pub fn nouns(&self) -> [(&'static str, &'static str); 6] {
         [
-            ("source", self.wording.source),
-            ("hazard", self.wording.hazard),
-            ("walker", self.wording.walker),
-            ("tick", self.wording.tick),
+            ("source", word(self.wording.source)),
+            ("hazard", self.hazard()),
+            ("walker", self.walker()),
+            ("tick", word(self.wording.tick)),
             ("wall", self.noun(Role::Wall)),
             ("den", self.noun(Role::Den)),
         ]
@@ -234,9 +237,9 @@ impl Puzzle {
     pub(crate) fn legend(&self) -> String {
         let runs = self.symbols.chunk_by(|a, b| a.2 == b.2).map(|run| match run {
             [Symbol(first, _, meaning), .., Symbol(last, ..)] => {
-                format!("`{first}`-`{last}` {meaning}")
+                format!("`{first}`-`{last}` {}", word(meaning))
             }
-            _ => format!("`{}` {}", run[0].0, run[0].2),
+            _ => format!("`{}` {}", run[0].0, word(run[0].2)),
         });
         runs.collect::<Vec<_>>().join(", ")
     }
@@ -264,7 +267,15 @@ impl Puzzle {
 
     /// What a role is called.
     pub(crate) fn noun(&self, role: Role) -> &'static str {
-        self.symbol_for(role).map_or("", |symbol| symbol.2)
+        self.symbol_for(role).map_or("", |symbol| word(symbol.2))
+    }
+
+    pub(crate) fn hazard(&self) -> &'static str {
+        word(self.wording.hazard)
+    }
+
+    pub(crate) fn walker(&self) -> &'static str {
+        word(self.wording.walker)
     }
 
     pub(crate) fn symbol_for(&self, role: Role) -> Option<&Symbol> {
@@ -275,9 +286,9 @@ impl Puzzle {
 impl Frame {
     pub fn header(self) -> Option<&'static str> {
         match self {
-            Self::RowsCols => Some("ROWS COLUMNS"),
-            Self::ColsRows => Some("COLUMNS ROWS"),
-            Self::SideSpeed => Some("SIDE SPEED"),
+            Self::RowsCols => Some(word("ROWS COLUMNS")),
+            Self::ColsRows => Some(word("COLUMNS ROWS")),
+            Self::SideSpeed => Some(word("SIDE SPEED")),
             Self::Bare | Self::Json => None,
         }
     }

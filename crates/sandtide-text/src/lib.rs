@@ -1,11 +1,15 @@
-//! Bytes as text, for every reader in sandtide.
+//! Bytes as text for every reader in sandtide, and sentences in its user's language.
 //!
 //! This library serves the `sandtide` command, and its interface may change in any release.
+
+mod locale;
 
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
+
+pub use locale::{Locale, counted, fill, numbered, word};
 
 /// The text in a file that does not say how it is encoded, without any byte-order mark. UTF-8 is
 /// borrowed, and other text takes up to three times the file's size.

@@ -7,8 +7,10 @@ use sandtide_draw::replay;
 use sandtide_files::Outputs;
 use sandtide_flags::Threads;
 use sandtide_puzzles::{Puzzle, Replay};
+use sandtide_text::{Locale, say};
 
 use crate::input::Input;
+use crate::lang::Lang;
 use crate::signals::Signals;
 use crate::{help, output, picture, player};
 
@@ -27,22 +29,27 @@ pub struct Play {
     #[arg(long, value_name = "N")]
     case: Option<NonZeroUsize>,
     #[command(flatten)]
+    lang: Lang,
+    #[command(flatten)]
     threads: Threads,
 }
 
 impl Play {
     pub fn run(self) -> Result<()> {
+        self.lang.adopt();
+        // The pictures' font has no Korean letters.
+        if self.output.as_deref().is_some_and(|path| matches!(&*picture::extension(path), "png" | "gif")) {
+            Locale::English.adopt();
+        }
         let puzzle = Puzzle::named(&self.puzzle)?;
         let input = Input::read(self.file.as_deref())?;
         let replay = puzzle
             .replay(input.bytes(), self.case.map_or(1, usize::from), &self.threads.engine())
             .context(input.name)?;
         if self.case.is_none() && replay.case_count() > 1 {
-            let _ = writeln!(
-                io::stderr(),
-                "note: this is case 1 of {}; --case picks another",
-                replay.case_count()
-            );
+            let count = replay.case_count();
+            let note = say!("note: this is case 1 of {count}; --case picks another", count);
+            let _ = writeln!(io::stderr(), "{note}");
         }
         if let Some(path) = &self.output {
             self.save(&replay, path)?;
@@ -64,7 +71,7 @@ impl Play {
             "png" => |replay, file: &mut dyn Write| replay::write_png(replay, file),
             "gif" => |replay, file: &mut dyn Write| replay::write_gif(replay, file),
             "html" | "htm" => |replay, file: &mut dyn Write| replay::write_html(replay, file),
-            _ => bail!("{}: the output's name must end in .png, .gif or .html", path.display()),
+            _ => bail!(say!("{path}: the output's name must end in .png, .gif or .html", path = path.display())),
         };
         let mut outputs = Outputs::default();
         self.file.iter().for_each(|input| outputs.protect(input));

@@ -7,6 +7,7 @@ use sandtide_puzzles::{Case, Detail, Outcome, Puzzle, Solution};
 use serde::{Serialize, Serializer};
 
 use crate::input::Input;
+use crate::lang::Lang;
 use crate::{help, output};
 
 /// Solve a puzzle, and print exactly what its judge expects
@@ -21,11 +22,14 @@ pub struct Solve {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    lang: Lang,
+    #[command(flatten)]
     threads: Threads,
 }
 
 impl Solve {
     pub fn run(self) -> Result<()> {
+        self.lang.adopt();
         let puzzle = Puzzle::named(&self.puzzle)?;
         let input = Input::read(self.file.as_deref())?;
         let detail = if self.json { Detail::Explained } else { Detail::Answer };

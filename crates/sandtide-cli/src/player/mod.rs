@@ -16,12 +16,12 @@ use sandtide::Cell;
 use sandtide_draw::replay::{Overview, Style, longest_story, steps_per_second, story};
 use sandtide_draw::words::wrap;
 use sandtide_puzzles::{Look, Replay};
+use sandtide_text::say;
+use unicode_width::UnicodeWidthStr;
 
 use paint::{Paint, Rgb};
 use screen::Screen;
 
-const KEYS: &str = "space pause   ←→ step   +- speed   q quit";
-const ZOOM_KEYS: &str = "   z zoom   wasd scroll";
 const SHORTEST_FRAME: Duration = Duration::from_millis(40);
 
 /// Plays on standard output, which must be a terminal, until the user quits or `is_stopped`.
@@ -103,7 +103,7 @@ impl Player<'_> {
             .filter(|&(width, height)| width > 1 && height > 0)
             .unwrap_or((80, 24));
         let (width, height) = (usize::from(size.0), usize::from(size.1));
-        let lines_of = |story: String| wrap(&story, |line| line.chars().count() < width);
+        let lines_of = |story: String| wrap(&story, |line| line.width() < width);
         let legend = self.legend(width)?;
         let room = [
             width / 2,
@@ -120,21 +120,20 @@ impl Player<'_> {
                 let corner = *corner;
                 (
                     self.cells(corner, room)?,
-                    format!("   from row {}, column {}", corner.row + 1, corner.col + 1),
+                    say!("   from row {row}, column {column}", row = corner.row + 1, column = corner.col + 1),
                 )
             }
             _ if fits => (self.cells(Cell::new(0, 0), room)?, String::new()),
             _ => self.overview([width, room[1]])?,
         };
-        let state =
-            if self.is_paused { "paused".into() } else { format!("{:.1} a second", self.pace) };
-        let status = format!(
-            "{}   step {} of {}   {state}{view}",
-            replay.puzzle().name(),
-            self.step,
-            replay.last_step()
-        );
-        let keys = format!("{KEYS}{}", if fits { "" } else { ZOOM_KEYS });
+        let pace = format!("{:.1}", self.pace);
+        let state = if self.is_paused { say!("paused") } else { say!("{pace} a second", pace) };
+        let step = say!("step {step} of {last}", step = self.step, last = replay.last_step());
+        let status = format!("{}   {step}   {state}{view}", replay.puzzle().name());
+        let mut keys = say!("space pause   ←→ step   +- speed   q quit");
+        if !fits {
+            keys += &say!("   z zoom   wasd scroll");
+        }
         let lines = [
             vec![status],
             grid,
@@ -178,18 +177,18 @@ impl Player<'_> {
         };
         let lines =
             blocks.looks.chunks(stacked * blocks.cols).map(line).collect::<io::Result<_>>()?;
-        Ok((lines, format!("   scale 1:{}", blocks.scale)))
+        Ok((lines, say!("   scale 1:{scale}", scale = blocks.scale)))
     }
 
     fn legend(&self, width: usize) -> io::Result<Vec<String>> {
         let (mut lines, mut used) = (Vec::<String>::new(), width);
         for (look, meaning) in self.replay.legend() {
             let entry = format!("{} {meaning}  ", self.paint.line([self.swatch(look)])?);
-            used += meaning.len() + 5;
+            used += meaning.width() + 5;
             match lines.last_mut() {
                 Some(line) if used <= width => *line += &entry,
                 _ => {
-                    used = meaning.len() + 5;
+                    used = meaning.width() + 5;
                     lines.push(entry);
                 }
             }

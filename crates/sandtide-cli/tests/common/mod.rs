@@ -39,7 +39,7 @@ pub fn launch(program: impl Into<OsString>) -> Vec<OsString> {
 pub fn command() -> Command {
     let words = launch(env!("CARGO_BIN_EXE_sandtide"));
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]);
+    command.args(&words[1..]).env("LANGUAGE", "en");
     command
 }
 

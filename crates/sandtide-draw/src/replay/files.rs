@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use sandtide_puzzles::{Look, Replay};
+use sandtide_text::{Locale, say};
 use serde_json::{Value, json};
 
 use super::{badge, color_of, longest_story, looks, story, title};
@@ -67,11 +68,29 @@ pub fn write_html(replay: &Replay, mut out: impl Write) -> io::Result<()> {
         "captions": Value::from_iter(steps.iter().map(|&step| story(replay, step))),
         "milliseconds": milliseconds_per_frame(steps.len()),
     });
+    let mut notes = Vec::new();
+    if blocks.size > 1 {
+        notes.push(say!("Each square stands for {side} × {side} cells.", side = blocks.size));
+    }
+    let all = replay.last_step() as usize + 1;
+    if steps.len() < all {
+        notes.push(say!("{shown} of {all} steps are shown.", shown = steps.len(), all));
+    }
+    let labels = json!({
+        "grid": say!("The grid"),
+        "back": say!("Step back"),
+        "forward": say!("Step forward"),
+        "step": say!("Step"),
+        "play": say!("Play"),
+        "pause": say!("Pause"),
+        "keys": say!("Keys: ← and → step, Space plays and pauses, Home and End go to the ends."),
+    });
     let context = json!({
         "title": title(replay),
-        "block": blocks.size,
+        "language": Locale::current().tag(),
+        "labels": labels,
+        "notes": notes.join(" "),
         "frames": steps.len(),
-        "steps": u64::from(replay.last_step()) + 1,
         "legend": Value::from_iter(replay.legend().into_iter().map(key)), "data": data,
     });
     out.write_all(page::render("replay.html", &context)?.as_bytes())

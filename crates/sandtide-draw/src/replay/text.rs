@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use sandtide::Cell;
 use sandtide_puzzles::{Look, Replay};
+use sandtide_text::say;
+use unicode_width::UnicodeWidthStr;
 
 use crate::animation::sample;
 
@@ -33,14 +35,11 @@ pub fn strip(replay: &Replay, width: usize) -> Option<String> {
     let mut text = String::new();
     for steps in steps.chunks(abreast) {
         let mut line = |part: &dyn Fn(u32) -> String| {
-            text += steps
-                .iter()
-                .map(|&step| format!("{:pitch$}", part(step)))
-                .collect::<String>()
-                .trim_end();
+            let padded = |part: String| format!("{part}{}", " ".repeat(pitch - part.width()));
+            text += steps.iter().map(|&step| padded(part(step))).collect::<String>().trim_end();
             text.push('\n');
         };
-        line(&|step| if step == 0 { "start".into() } else { step.to_string() });
+        line(&|step| if step == 0 { say!("start") } else { step.to_string() });
         (0..shape.rows()).for_each(|row| line(&|step| row_at(replay, row, step)));
     }
     Some(text + &legend(replay))

@@ -1,6 +1,7 @@
 //! Changing an input by hand. Whatever is drawn can be read again.
 
 use sandtide::{Cell, Grid, Shape};
+use sandtide_text::word;
 
 use super::{Judge, Sample};
 use crate::puzzle::{Question, Role, Symbol};
@@ -22,7 +23,7 @@ impl Judge {
     pub fn brushes(&self) -> Vec<Brush> {
         let brush = |&Symbol(spelling, role, meaning): &Symbol| Brush {
             spelling,
-            meaning,
+            meaning: word(meaning),
             look: self.look_of(role),
         };
         self.puzzle.symbols.iter().map(brush).collect()

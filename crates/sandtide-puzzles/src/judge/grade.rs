@@ -3,11 +3,11 @@
 use std::str::SplitAsciiWhitespace;
 
 use sandtide::Cell;
+use sandtide_text::{counted, say};
 
 use super::sample::Sketch;
 use super::{Judge, Sample};
 use crate::puzzle::{Question, Role};
-use crate::text::counted;
 use crate::{Detail, Outcome, Result};
 
 /// The first thing that is wrong with an output.
@@ -32,7 +32,7 @@ impl Judge {
                 let cause = match words.next() {
                     Some(word) if word == expected => continue,
                     Some(_) => None,
-                    None => Some("the output ends too early".into()),
+                    None => Some(say!("the output ends too early")),
                 };
                 return Ok(Some(Objection { case, cause }));
             }
@@ -40,7 +40,7 @@ impl Judge {
                 return Ok(Some(Objection { case, cause: Some(cause) }));
             }
         }
-        let cause = Some("more output follows the answer".into());
+        let cause = Some(say!("more output follows the answer"));
         Ok(words.next().map(|_| Objection { case: sample.cases.len(), cause }))
     }
 
@@ -51,39 +51,37 @@ impl Judge {
         words: &mut SplitAsciiWhitespace<'_>,
     ) -> Result<Option<String>> {
         let Some(length) = words.next().and_then(|word| word.parse::<usize>().ok()) else {
-            return Ok(Some("the path's length must follow YES".into()));
+            return Ok(Some(say!("the path's length must follow YES")));
         };
         let moves = if length == 0 { "" } else { words.next().unwrap_or("") };
         let (shape, made) = (sketch.shape(), moves.chars().count());
         if made != length {
-            return Ok(Some(format!(
-                "the length is {length}, but the path has {}",
-                counted(made, "move")
-            )));
+            return Ok(Some(say!("the length is {length}, but the path has {moves}", length, moves = counted(made, "move"))));
         }
         if length > shape.cell_count() {
-            return Ok(Some("the path has more moves than the grid has cells".into()));
+            return Ok(Some(say!("the path has more moves than the grid has cells")));
         }
         let hazard = self.hazard_times(sketch)?;
         let mut here = sketch.find(Role::Start).expect("an admitted grid has a start");
         for (minute, letter) in (1..).zip(moves.chars()) {
             let next = step(here, letter);
             let fault = match next {
-                None => "is none of U, D, L and R",
-                Some(cell) if !shape.contains(cell) => "leaves the grid",
-                Some(cell) if sketch.cells[cell] == Role::Wall => "runs into a wall",
+                None => say!("is none of U, D, L and R"),
+                Some(cell) if !shape.contains(cell) => say!("leaves the grid"),
+                Some(cell) if sketch.cells[cell] == Role::Wall => say!("runs into a wall"),
                 Some(cell) if hazard[cell] <= minute => {
-                    "enters a cell that a monster can reach by then"
+                    say!("enters a cell that a monster can reach by then")
                 }
                 Some(cell) => {
                     here = cell;
                     continue;
                 }
             };
-            return Ok(Some(format!("move {minute} ({letter:?}) {fault}")));
+            let letter = format!("{letter:?}");
+            return Ok(Some(say!("move {minute} ({letter}) {fault}", minute, letter, fault)));
         }
         let is_out = shape.border().any(|cell| cell == here);
-        Ok((!is_out).then(|| "the path does not end on the border".into()))
+        Ok((!is_out).then(|| say!("the path does not end on the border")))
     }
 }
 

@@ -2,12 +2,12 @@
 
 use sandtide::unit::{self, Hazard, Mask, NEVER, NO_HURRY};
 use sandtide::{Cell, Engine, Grid};
+use sandtide_text::{counted, say};
 
 use super::catch::{self, Catch};
 use super::{Look, Tally, Timeline, place, taken};
 use crate::Result;
 use crate::puzzle::{Exit, Puzzle, Question, Role};
-use crate::text::counted;
 use crate::walk::Walk;
 
 pub(super) struct Chase {
@@ -97,25 +97,61 @@ impl Chase {
 
     fn way_out(&self) -> String {
         match self.exit {
-            Exit::Den => format!("its {}", self.puzzle.noun(Role::Den)),
-            Exit::Border | Exit::OffGrid => "the border".into(),
-            Exit::FarCorner => "the far corner".into(),
+            Exit::Den => say!("its {den}", den = self.puzzle.noun(Role::Den)),
+            Exit::Border | Exit::OffGrid => say!("the border"),
+            Exit::FarCorner => say!("the far corner"),
         }
     }
 
     fn why_trapped(&self) -> String {
-        let (wording, way_out) = (self.puzzle.wording, self.way_out());
-        let (walker, hazard) = (wording.walker, wording.hazard);
+        let way_out = self.way_out();
+        let hazard = self.puzzle.hazard();
         match self.catch {
-            None => format!("no way leads to {way_out}, even without the {hazard}"),
-            Some(Catch { cell, minute, is_tie: true }) => format!(
-                "on its best route to {way_out}, the {walker} would be in {} in minute {minute}, together with the {hazard}, and a tie loses",
-                place(cell)
+            None => say!("no way leads to {way_out}, even without the {hazard}", way_out, hazard),
+            Some(Catch { cell, minute, is_tie: true }) => say!(
+                "on its best route to {way_out}, the {walker} would be in {place} in minute {minute}, together with the {hazard}, and a tie loses",
+                way_out, walker = self.puzzle.walker(), place = place(cell), minute, hazard
             ),
-            Some(Catch { cell, minute, .. }) => format!(
-                "every route to {way_out} is cut by the {hazard}. The best one is {} too late, and ends in {} in minute {minute}",
-                counted(1 - self.deadline, "step"),
-                place(cell)
+            Some(Catch { cell, minute, .. }) => say!(
+                "every route to {way_out} is cut by the {hazard}. The best one is {steps} too late, and ends in {place} in minute {minute}",
+                way_out, hazard, steps = counted(1 - self.deadline, "step"), place = place(cell), minute
+            ),
+        }
+    }
+
+    fn why_no_longer_wait(&self, exit: Cell) -> String {
+        let hazard = self.puzzle.hazard();
+        let wait = counted(self.wait, "minute");
+        match self.deadline {
+            NO_HURRY => say!("the route shown is never cut by the {hazard}", hazard),
+            _ if self.hazard[exit] == self.last_step() => say!(
+                "after a wait of {wait} the route shown ties with the {hazard} in {place}, in minute {minute}, and a tie there wins",
+                wait, hazard, place = place(exit), minute = self.last_step()
+            ),
+            _ => say!(
+                "after a wait of {wait} the route shown still works, and a minute later every route is cut by the {hazard}",
+                wait, hazard
+            ),
+        }
+    }
+
+    fn why_no_sooner(&self, length: usize) -> String {
+        let hazard = self.puzzle.hazard();
+        let way_out = self.way_out();
+        let steps = counted(length, "step");
+        let direct = self.unhindered.filter(|&direct| direct < length as u64);
+        match (self.catch, direct) {
+            (Some(Catch { cell, minute, .. }), _) => say!(
+                "a shorter way ties with the {hazard} in {place}, in minute {minute}, and a tie loses, so the shortest open route to {way_out} takes {steps}",
+                hazard, place = place(cell), minute, way_out, steps
+            ),
+            (None, Some(direct)) => say!(
+                "the way of {direct} is cut by the {hazard}, so the shortest open route to {way_out} takes {steps}",
+                direct = counted(direct, "step"), hazard, way_out, steps
+            ),
+            (None, None) => say!(
+                "the shortest route to {way_out} takes {steps} and stays ahead of the {hazard}",
+                way_out, steps, hazard
             ),
         }
     }
@@ -152,77 +188,59 @@ impl Timeline for Chase {
     }
 
     fn legend(&self) -> Vec<(Look, String)> {
-        let wording = self.puzzle.wording;
-        let mut legend =
-            vec![(Look::Walker, wording.walker.into()), (Look::Reach, "could be here".into())];
-        legend.extend((!self.route.is_empty()).then(|| (Look::Trail, "route".into())));
-        legend.extend((self.best_try.len() > 1).then(|| (Look::Trail, "best try".into())));
-        legend.extend(
-            self.catch
-                .map(|catch| (Look::Caught, if catch.is_tie { "tie" } else { "cut off" }.into())),
-        );
-        legend.extend(self.ends[1].map(|_| {
-            (Look::Exit, self.puzzle.symbol_for(Role::Den).map_or("exit", |den| den.2).into())
-        }));
+        let mut legend = vec![
+            (Look::Walker, self.puzzle.walker().into()),
+            (Look::Reach, say!("could be here")),
+        ];
+        if !self.route.is_empty() {
+            legend.push((Look::Trail, say!("route")));
+        }
+        if self.best_try.len() > 1 {
+            legend.push((Look::Trail, say!("best try")));
+        }
+        if let Some(catch) = self.catch {
+            legend.push((Look::Caught, if catch.is_tie { say!("tie") } else { say!("cut off") }));
+        }
+        match self.exit {
+            Exit::Den => legend.push((Look::Exit, self.puzzle.noun(Role::Den).into())),
+            Exit::FarCorner => legend.push((Look::Exit, say!("exit"))),
+            Exit::Border | Exit::OffGrid => {}
+        }
         legend.extend([
-            (Look::Taken, wording.hazard.into()),
-            (Look::Front, "just lost".into()),
+            (Look::Taken, self.puzzle.hazard().into()),
+            (Look::Front, say!("just lost")),
             (Look::Wall, self.puzzle.noun(Role::Wall).into()),
         ]);
         legend
     }
 
     fn event(&self, step: u32) -> String {
-        let wording = self.puzzle.wording;
-        let lost =
-            format!("{} lost to the {}", counted(self.lost.at(step), "cell"), wording.hazard);
         let is_last = step == self.last_step();
         let deed = match self.gained.at(step) {
-            _ if is_last && self.route.is_empty() => "has no new cell to go to".into(),
-            _ if is_last && self.exit == Exit::OffGrid => "steps off the grid".into(),
-            _ if is_last => format!("is at {}", self.way_out()),
-            _ if step == 0 => "has yet to move".into(),
-            _ if step <= self.wait => "waits".into(),
-            cells => format!("can reach {}", counted(cells, "new cell")),
+            _ if is_last && self.route.is_empty() => say!("has no new cell to go to"),
+            _ if is_last && self.exit == Exit::OffGrid => say!("steps off the grid"),
+            _ if is_last => say!("is at {way_out}", way_out = self.way_out()),
+            _ if step == 0 => say!("has yet to move"),
+            _ if step <= self.wait => say!("waits"),
+            cells => say!("can reach {cells}", cells = counted(cells, "new cell")),
         };
-        format!("{lost}, and the {} {deed}", wording.walker)
+        say!(
+            "{cells} lost to the {hazard}, and the {walker} {deed}",
+            cells = counted(self.lost.at(step), "cell"),
+            hazard = self.puzzle.hazard(),
+            walker = self.puzzle.walker(),
+            deed
+        )
     }
 
     fn reason(&self) -> String {
         let Some(length) = self.route.len().checked_sub(1) else { return self.why_trapped() };
-        let (hazard, way_out, steps) =
-            (self.puzzle.wording.hazard, self.way_out(), counted(length, "step"));
-        if let Question::Wait { .. } = self.puzzle.question {
-            let exit = self.route[length];
-            return match self.deadline {
-                NO_HURRY => format!("the route shown is never cut by the {hazard}"),
-                _ if self.hazard[exit] == self.last_step() => format!(
-                    "after a wait of {} the route shown ties with the {hazard} in {}, in minute {}, and a tie there wins",
-                    counted(self.wait, "minute"),
-                    place(exit),
-                    self.last_step()
-                ),
-                _ => format!(
-                    "after a wait of {} the route shown still works, and a minute later every route is cut by the {hazard}",
-                    counted(self.wait, "minute")
-                ),
-            };
-        }
-        let off = if self.exit == Exit::OffGrid { ", and one more leaves the grid" } else { "" };
-        if let Some(Catch { cell, minute, .. }) = self.catch {
-            return format!(
-                "a shorter way ties with the {hazard} in {}, in minute {minute}, and a tie loses, so the shortest open route to {way_out} takes {steps}{off}",
-                place(cell)
-            );
-        }
-        match self.unhindered.filter(|&direct| direct < length as u64) {
-            Some(direct) => format!(
-                "the way of {} is cut by the {hazard}, so the shortest open route to {way_out} takes {steps}{off}",
-                counted(direct, "step")
-            ),
-            None => format!(
-                "the shortest route to {way_out} takes {steps} and stays ahead of the {hazard}{off}"
-            ),
+        match (self.puzzle.question, self.exit) {
+            (Question::Wait { .. }, _) => self.why_no_longer_wait(self.route[length]),
+            (_, Exit::OffGrid) => {
+                say!("{reason}, and one more leaves the grid", reason = self.why_no_sooner(length))
+            }
+            _ => self.why_no_sooner(length),
         }
     }
 

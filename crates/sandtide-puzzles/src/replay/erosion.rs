@@ -2,11 +2,11 @@
 
 use sandtide::unit::{self, Outside, Strength};
 use sandtide::{Cell, Connectivity, Engine, Grid};
+use sandtide_text::{counted, say};
 
 use super::{Look, Tally, Timeline, legend, taken};
 use crate::Result;
 use crate::puzzle::{Puzzle, Question};
-use crate::text::counted;
 
 pub(super) struct Erosion {
     question: Question,
@@ -71,36 +71,37 @@ impl Timeline for Erosion {
 
     fn event(&self, step: u32) -> String {
         let next = match self.fallen.at(step + 1) {
-            0 => "nothing more will fall".into(),
-            count => format!("{} will fall next", counted(count, "cell")),
+            0 => say!("nothing more will fall"),
+            count => say!("{cells} will fall next", cells = counted(count, "cell")),
         };
-        let fell = counted(self.fallen.at(step), "cell");
+        let cells = counted(self.fallen.at(step), "cell");
+        let event = say!("{cells} fell, and {next}", cells, next);
         let number = match self.question {
-            Question::Waves => "a number is a cell's strength less its empty neighbors",
-            _ => "a roll's number is 5 less its empty neighbors",
+            Question::Waves => say!("a number is a cell's strength less its empty neighbors"),
+            _ => say!("a roll's number is 5 less its empty neighbors"),
         };
         match step {
-            0 => format!("this is the input, and {next}"),
-            1 => format!("{fell} fell, and {next}. From here on, {number}, and at 0 it falls"),
-            _ => format!("{fell} fell, and {next}"),
+            0 => say!("this is the input, and {next}", next),
+            1 => say!("{event}. From here on, {number}, and at 0 it falls", event, number),
+            _ => event,
         }
     }
 
     fn reason(&self) -> String {
-        let standing = self.times.shape().cell_count() - self.fallen.total();
-        let then = match standing {
-            0 => "nothing is left".into(),
-            _ => format!("what stands ({}) has too few empty neighbors", counted(standing, "cell")),
+        let then = match self.times.shape().cell_count() - self.fallen.total() {
+            0 => say!("nothing is left"),
+            standing => say!("what stands ({cells}) has too few empty neighbors", cells = counted(standing, "cell")),
         };
         match (self.question, self.fallen.last()) {
-            (Question::Waves, 0) => format!("no cell falls, since {then}"),
-            (_, 0) => format!("none go in the first wave and none in all, since {then}"),
+            (Question::Waves, 0) => say!("no cell falls, since {then}", then),
+            (_, 0) => say!("none go in the first wave and none in all, since {then}", then),
             (Question::Waves, last) => {
-                format!("wave {last} is the last to take a cell, and then {then}")
+                say!("wave {last} is the last to take a cell, and then {then}", last, then)
             }
-            (_, last) => {
-                format!("that many go in the first wave and in all, and after wave {last} {then}")
-            }
+            (_, last) => say!(
+                "that many go in the first wave and in all, and after wave {last} {then}",
+                last, then
+            ),
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use sandtide::unit::Mask;
 use sandtide::{Cell, Engine, Grid};
+use sandtide_text::{counted, say};
 
 use super::{Look, Tally, Timeline, legend, place, taken};
 use crate::Result;
 use crate::board::Ice;
-use crate::text::counted;
 use crate::thaw::Lake;
 
 pub(super) struct Thawing {
@@ -56,21 +56,21 @@ impl Timeline for Thawing {
 
     fn event(&self, step: u32) -> String {
         let swans =
-            if step == self.last_step() { "water joins the swans" } else { "ice parts the swans" };
+            if step == self.last_step() { say!("water joins the swans") } else { say!("ice parts the swans") };
         match step {
-            0 => swans.into(),
-            _ => format!("{} melted, and {swans}", counted(self.melted.at(step), "cell")),
+            0 => swans,
+            _ => say!("{cells} melted, and {swans}", cells = counted(self.melted.at(step), "cell"), swans),
         }
     }
 
     fn reason(&self) -> String {
         let day = self.last_step();
         match self.route.iter().find(|&&cell| self.lake.thawed[cell] == day) {
-            Some(&cell) if day > 0 => format!(
-                "every way between the swans has ice until day {day}, as the one shown has in {}",
-                place(cell)
+            Some(&cell) if day > 0 => say!(
+                "every way between the swans has ice until day {day}, as the one shown has in {place}",
+                day, place = place(cell)
             ),
-            _ => "water joins the swans from the start".into(),
+            _ => say!("water joins the swans from the start"),
         }
     }
 

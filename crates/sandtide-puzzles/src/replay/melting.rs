@@ -2,11 +2,11 @@
 
 use sandtide::unit::thaw;
 use sandtide::{Cell, Grid};
+use sandtide_text::{counted, say};
 
 use super::{Look, Tally, Timeline, legend, taken};
 use crate::Result;
 use crate::board::Ice;
-use crate::text::counted;
 
 pub(super) struct Melting {
     cheese: Grid<u8>,
@@ -56,23 +56,23 @@ impl Timeline for Melting {
     }
 
     fn event(&self, step: u32) -> String {
-        let melted = counted(self.melted.at(step), "cell");
+        let cells = counted(self.melted.at(step), "cell");
         match (step, self.opened.at(step)) {
-            (0, _) => format!("{} of cheese", counted(self.melted.total(), "cell")),
-            (_, 0) => format!("{melted} melted"),
-            (_, opened) => format!(
-                "{melted} melted, which lets the air into {} of hole",
-                counted(opened, "cell")
+            (0, _) => say!("{cells} of cheese", cells = counted(self.melted.total(), "cell")),
+            (_, 0) => say!("{cells} melted", cells),
+            (_, opened) => say!(
+                "{cells} melted, which lets the air into {opened} of hole",
+                cells, opened = counted(opened, "cell")
             ),
         }
     }
 
     fn reason(&self) -> String {
         match self.last_step() {
-            0 => "there is no cheese".into(),
-            last => format!(
-                "hour {last} melts what is left, which is {}",
-                counted(self.melted.at(last), "cell")
+            0 => say!("there is no cheese"),
+            last => say!(
+                "hour {last} melts what is left, which is {cells}",
+                last, cells = counted(self.melted.at(last), "cell")
             ),
         }
     }

@@ -10,9 +10,10 @@ mod wearing;
 
 use sandtide::unit::NEVER;
 use sandtide::{Cell, Engine, Grid, Shape};
+use sandtide_text::{numbered, say, word};
 
 use crate::board::Board;
-use crate::puzzle::{Puzzle, Question, Role, Wording};
+use crate::puzzle::{Puzzle, Question, Role};
 use crate::walk::Walk;
 use crate::{Case, Detail, Error, Outcome, Result, text};
 
@@ -124,8 +125,8 @@ impl Puzzle {
         // A line of moves can be a million letters long, and the picture shows it anyway.
         let answer = match (self.question, self.wording.gloss) {
             (Question::Moves { .. }, _) => answer.lines().take(1).collect(),
-            (_, Some(gloss)) if outcome == Outcome::Impossible => format!("{answer} ({gloss})"),
-            _ => answer.replace('\n', " and "),
+            (_, Some(gloss)) if outcome == Outcome::Impossible => format!("{answer} ({})", word(gloss)),
+            _ => answer.replace('\n', &say!(" and ")),
         };
         Ok(Replay { puzzle: self, case_count: count, answer, timeline })
     }
@@ -154,17 +155,17 @@ impl Replay {
 
     /// What [`times`](Self::times) holds, in a few words.
     pub fn times_label(&self) -> String {
-        let wording = self.puzzle.wording;
-        let event = match self.puzzle.question {
-            Question::Waves | Question::Fallen(_) => "in which each cell falls".into(),
-            Question::Melting { .. } => "from which each cell is outside air".into(),
-            Question::Split | Question::Meeting => "in which each cell melts".into(),
+        let puzzle = self.puzzle;
+        let tick = capitalized(word(puzzle.wording.tick));
+        match puzzle.question {
+            Question::Waves | Question::Fallen(_) => say!("{tick} in which each cell falls", tick),
+            Question::Melting { .. } => say!("{tick} from which each cell is outside air", tick),
+            Question::Split | Question::Meeting => say!("{tick} in which each cell melts", tick),
             Question::Coverage { .. } => {
-                format!("from which each cell is {}", self.puzzle.noun(Role::Hazard))
+                say!("{tick} from which each cell is {taken}", tick, taken = puzzle.noun(Role::Hazard))
             }
-            _ => format!("in which each cell is lost to the {}", wording.hazard),
-        };
-        format!("{} {event}", capitalized(wording.tick))
+            _ => say!("{tick} in which each cell is lost to the {hazard}", tick, hazard = puzzle.hazard()),
+        }
     }
 
     /// The step at which the answer is settled.
@@ -194,10 +195,12 @@ impl Replay {
 
     /// What [`walker_time`](Self::walker_time) gives, in a few words, if the puzzle has a walker.
     pub fn walker_label(&self) -> Option<String> {
-        let Wording { tick, walker, .. } = self.puzzle.wording;
-        let first = if self.puzzle.marks_of(Role::Start) > 1 { "first " } else { "" };
-        (!walker.is_empty())
-            .then(|| format!("{} in which the {first}{walker} can be there", capitalized(tick)))
+        let tick = capitalized(word(self.puzzle.wording.tick));
+        match (self.puzzle.walker(), self.puzzle.marks_of(Role::Start)) {
+            ("", _) => None,
+            (walker, 2) => Some(say!("{tick} in which the first {walker} can be there", tick, walker)),
+            (walker, _) => Some(say!("{tick} in which the {walker} can be there", tick, walker)),
+        }
     }
 
     /// For a cell of sand: how many of its neighbors are empty as a `wave` begins, and how many make it fall.
@@ -252,16 +255,16 @@ impl Replay {
     /// What happened in a step, as a sentence.
     pub fn caption(&self, step: u32) -> String {
         let when = if step == 0 {
-            "Start".into()
+            say!("Start")
         } else {
-            format!("{} {step}", capitalized(self.puzzle.wording.tick))
+            capitalized(&numbered(self.puzzle.wording.tick, step))
         };
         format!("{when}: {}.", self.timeline.event(step))
     }
 
     /// The answer and why it is so, as a sentence.
     pub fn verdict(&self) -> String {
-        format!("The answer is {}: {}.", self.answer, self.timeline.reason())
+        say!("The answer is {answer}: {reason}.", answer = self.answer, reason = self.timeline.reason())
     }
 }
 
@@ -272,11 +275,12 @@ fn digit(number: u8) -> char {
 
 /// A cell as people count it.
 fn place(Cell { row, col }: Cell) -> String {
-    format!("row {}, column {}", row + 1, col + 1)
+    say!("row {row}, column {column}", row = row + 1, column = col + 1)
 }
 
-fn capitalized(word: &str) -> String {
-    word[..1].to_uppercase() + &word[1..]
+fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// How many cells have each time, from 0 to the last.
@@ -311,5 +315,5 @@ fn taken(time: u32, step: u32) -> Option<Look> {
 }
 
 fn legend<const N: usize>(meanings: [(Look, &str); N]) -> Vec<(Look, String)> {
-    meanings.map(|(look, meaning)| (look, meaning.into())).into()
+    meanings.map(|(look, meaning)| (look, word(meaning).into())).into()
 }

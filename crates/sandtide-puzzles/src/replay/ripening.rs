@@ -2,12 +2,12 @@
 
 use sandtide::unit::{self, Mask, NEVER};
 use sandtide::{Cell, Engine, Grid};
+use sandtide_text::{counted, say};
 
 use super::{Look, Tally, Timeline, place, taken};
 use crate::Result;
 use crate::board::Maze;
 use crate::puzzle::{Puzzle, Role};
-use crate::text::counted;
 
 pub(super) struct Ripening {
     puzzle: &'static Puzzle,
@@ -45,32 +45,32 @@ impl Timeline for Ripening {
         let noun = |role| self.puzzle.noun(role).to_string();
         vec![
             (Look::Floor, noun(Role::Floor)),
-            (Look::Front, format!("newly {}", noun(Role::Hazard))),
+            (Look::Front, say!("newly {taken}", taken = noun(Role::Hazard))),
             (Look::Taken, noun(Role::Hazard)),
             (Look::Wall, noun(Role::Wall)),
         ]
     }
 
     fn event(&self, step: u32) -> String {
-        let verb = if step == 0 { "began" } else { "turned" };
-        format!(
-            "{} {verb} {}",
-            counted(self.turned.at(step), "cell"),
-            self.puzzle.noun(Role::Hazard)
-        )
+        let cells = counted(self.turned.at(step), "cell");
+        let taken = self.puzzle.noun(Role::Hazard);
+        match step {
+            0 => say!("{cells} began {taken}", cells, taken),
+            _ => say!("{cells} turned {taken}", cells, taken),
+        }
     }
 
     fn reason(&self) -> String {
         let [before, after] = [Role::Floor, Role::Hazard].map(|role| self.puzzle.noun(role));
         match (self.open.cells().find(|&cell| self.times[cell] == NEVER), self.turned.last()) {
-            (Some(cell), _) => format!(
-                "the cell in {} stays {before}, since nothing {after} has a way to it",
-                place(cell)
+            (Some(cell), _) => say!(
+                "the cell in {place} stays {before}, since nothing {after} has a way to it",
+                place = place(cell), before, after
             ),
-            (None, 0) => format!("no cell is {before} to begin with"),
-            (None, last) => format!(
-                "the farthest {before} cell is {} from one that began {after}",
-                counted(last, "step")
+            (None, 0) => say!("no cell is {before} to begin with", before),
+            (None, last) => say!(
+                "the farthest {before} cell is {steps} from one that began {after}",
+                before, steps = counted(last, "step"), after
             ),
         }
     }

@@ -2,11 +2,11 @@
 
 use sandtide::unit::thaw;
 use sandtide::{Cell, Connectivity, Grid};
+use sandtide_text::{counted, say};
 
 use super::{Look, Tally, Timeline, legend, taken};
 use crate::Result;
 use crate::board::Ice;
-use crate::text::counted;
 use crate::thaw::first_split;
 
 pub(super) struct Wearing {
@@ -56,20 +56,20 @@ impl Timeline for Wearing {
     fn event(&self, step: u32) -> String {
         let pieces = self.pieces_after(step);
         match step {
-            0 => format!("{pieces} of ice"),
-            _ => format!(
-                "{} melted away, which leaves {pieces}",
-                counted(self.melted.at(step), "cell")
+            0 => say!("{pieces} of ice", pieces),
+            _ => say!(
+                "{cells} melted away, which leaves {pieces}",
+                cells = counted(self.melted.at(step), "cell"), pieces
             ),
         }
     }
 
     fn reason(&self) -> String {
         match (first_split(&self.pieces), self.melted.last()) {
-            (Some(0), _) => format!("there are {} from the start", self.pieces_after(0)),
-            (Some(year), _) => format!("year {year} is the first to leave more than one piece"),
-            (None, 0) => "nothing melts, so nothing splits".into(),
-            (None, last) => format!("the ice stays in one piece until it is gone, in year {last}"),
+            (Some(0), _) => say!("there are {pieces} from the start", pieces = self.pieces_after(0)),
+            (Some(year), _) => say!("year {year} is the first to leave more than one piece", year),
+            (None, 0) => say!("nothing melts, so nothing splits"),
+            (None, last) => say!("the ice stays in one piece until it is gone, in year {last}", last),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Splits a line into cells, in two ways: one that explains every fault, and a quick one for plain
 //! ASCII that only has to notice them.
 
+use sandtide_text::say;
+
 use super::blanks::{is_blank, quote, words};
 use super::lines::{Line, Lines};
 use crate::Result;
@@ -33,7 +35,8 @@ pub(super) fn cells<'a>(
 }
 
 pub(super) fn unknown_symbol(puzzle: &Puzzle, quoted: &str) -> String {
-    format!("unknown symbol {quoted}; {} has {}", puzzle.name, puzzle.legend())
+    let legend = puzzle.legend();
+    say!("unknown symbol {quoted}; {name} has {legend}", quoted, name = puzzle.name, legend)
 }
 
 pub(super) fn count_cells(puzzle: &Puzzle, lines: &Lines<'_>, line: Line<'_>) -> Result<usize> {

@@ -2,10 +2,10 @@
 
 use memchr::memchr_iter;
 use sandtide::{Cell, Engine};
+use sandtide_text::{counted, say, word};
 
 use super::blanks::quote;
 use super::cells::{cells, count_cells, squeeze};
-use super::counted;
 use super::header::{self, Header};
 use super::lines::{Line, Lines};
 use crate::board::{Board, BoardPacker, Marks};
@@ -64,7 +64,7 @@ impl<'a> Body<'a> {
             Some(line) if !next_case(&line) => Ok(line),
             instead => {
                 let (found, rows) = (counted(row, "row"), self.header.shape.rows());
-                let cause = format!("the grid ends after {found}, but the header says {rows}");
+                let cause = say!("the grid ends after {found}, but the header says {rows}", found, rows);
                 Err(match instead {
                     Some(line) => lines.error_at(line.offset, cause),
                     None => lines.error_at_end(cause),
@@ -105,13 +105,15 @@ impl<'a> Body<'a> {
         if found == cols {
             return Ok(());
         }
-        let rule =
-            if self.puzzle.frame == Frame::Bare { "the first row has" } else { "the header says" };
-        let mut cause =
-            format!("row {} has {}, but {rule} {cols}", row + 1, counted(found, "cell"));
+        let row = row + 1;
+        let found = counted(found, "cell");
+        let mut cause = if self.puzzle.frame == Frame::Bare {
+            say!("row {row} has {found}, but the first row has {cols}", row, found, cols)
+        } else {
+            say!("row {row} has {found}, but the header says {cols}", row, found, cols)
+        };
         if let Some(order) = self.puzzle.frame.header().filter(|_| self.fits_transposed()) {
-            cause +=
-                &format!("; the rows fit the header with its numbers swapped (it is `{order}`)");
+            cause += &say!("; the rows fit the header with its numbers swapped (it is `{order}`)", order);
         }
         Err(self.error_at_cell(line, cols, cause))
     }
@@ -128,13 +130,13 @@ impl<'a> Body<'a> {
         let Some(line) = next else { return Ok(()) };
         let is_header = self.puzzle.cases != Cases::One && header::is_numeric(line);
         let cause = if is_header && is_last {
-            "another case starts here, but the input does not announce it".into()
+            say!("another case starts here, but the input does not announce it")
         } else if is_header {
             return Ok(());
         } else if count_cells(self.puzzle, &self.first, line).is_ok() {
-            format!("extra row: the header says {}", counted(self.header.shape.rows(), "row"))
+            say!("extra row: the header says {rows}", rows = counted(self.header.shape.rows(), "row"))
         } else {
-            format!("unexpected {} after the last row", quote(line.text))
+            say!("unexpected {found} after the last row", found = quote(line.text))
         };
         Err(self.first.error_at(line.offset, cause))
     }
@@ -151,10 +153,13 @@ impl<'a> Body<'a> {
         let Some(symbol) = self.puzzle.symbol_for(role) else { return Ok(()) };
         for col in memchr_iter(symbol.byte(), symbols) {
             if found.len() == self.puzzle.marks_of(role) {
-                let (first, extra) = (found[0], if found.len() == 1 { "second" } else { "third" });
-                let place =
-                    format!("the first is in row {}, cell {}", first.row + 1, first.col + 1);
-                let cause = format!("a {extra} {} `{}`; {place}", symbol.2, symbol.0);
+                let mark = format!("{} `{}`", word(symbol.2), symbol.0);
+                let first = found[0];
+                let place = say!("row {row}, cell {cell}", row = first.row + 1, cell = first.col + 1);
+                let cause = match found.len() {
+                    1 => say!("a second {mark}; the first is in {place}", mark, place),
+                    _ => say!("a third {mark}; the first is in {place}", mark, place),
+                };
                 return Err(self.error_at_cell(line, col, cause));
             }
             found.push(Cell::new(row, col));
@@ -167,8 +172,11 @@ impl<'a> Body<'a> {
         let Some(symbol) = self.puzzle.symbol_for(role).filter(|_| is_short) else {
             return Ok(());
         };
-        let lacking = if found.is_empty() { "no" } else { "no second" };
-        let cause = format!("the grid has {lacking} {} `{}`", symbol.2, symbol.0);
+        let mark = format!("{} `{}`", word(symbol.2), symbol.0);
+        let cause = match found {
+            [] => say!("the grid has no {mark}", mark),
+            _ => say!("the grid has no second {mark}", mark),
+        };
         Err(self.first.error_at(self.header.offset, cause))
     }
 

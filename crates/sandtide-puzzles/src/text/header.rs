@@ -2,6 +2,7 @@
 
 use sandtide::Shape;
 use sandtide::unit::MAX_SPEED;
+use sandtide_text::{say, word};
 
 use super::blanks::{quote, words};
 use super::cells::count_cells;
@@ -24,15 +25,16 @@ pub(super) fn case_count(puzzle: &Puzzle, lines: &mut Lines<'_>) -> Result<usize
     };
     let Some(line) = lines.peek().filter(is_counted) else { return Ok(1) };
     lines.next();
-    let [(_, count)] = numbers(lines, line, "the number of cases", ["the number of cases"])?;
+    let name = word("the number of cases");
+    let [(_, count)] = numbers(lines, line, name, [name])?;
     Ok(count)
 }
 
 /// Reads the header, or measures a grid that has none. There must be a line left.
 pub(super) fn read(puzzle: &Puzzle, lines: &mut Lines<'_>) -> Result<Header> {
     let line = lines.peek().expect("the caller has seen a line");
-    let expected = format!("the header `{}`", puzzle.frame.header().unwrap_or_default());
-    let (rows, cols) = ("the number of rows", "the number of columns");
+    let expected = say!("the header `{header}`", header = puzzle.frame.header().unwrap_or_default());
+    let (rows, cols) = (word("the number of rows"), word("the number of columns"));
     let mut speed = 1;
     let [rows, cols] = match puzzle.frame {
         Frame::Bare | Frame::Json => [lines.clone().count(), count_cells(puzzle, lines, line)?],
@@ -43,9 +45,9 @@ pub(super) fn read(puzzle: &Puzzle, lines: &mut Lines<'_>) -> Result<Header> {
         }
         Frame::SideSpeed => {
             let [(_, side), (at, steps)] =
-                numbers(lines, line, &expected, ["the side", "the speed"])?;
+                numbers(lines, line, &expected, [word("the side"), word("the speed")])?;
             let too_fast =
-                || lines.error_at(at, format!("the speed is over the limit of {MAX_SPEED}"));
+                || lines.error_at(at, say!("the speed is over the limit of {most}", most = MAX_SPEED));
             speed = u32::try_from(steps)
                 .ok()
                 .filter(|&steps| steps <= MAX_SPEED)
@@ -76,7 +78,7 @@ fn numbers<const N: usize>(
     names: [&str; N],
 ) -> Result<[(usize, usize); N]> {
     let unexpected =
-        |at| lines.error_at(at, format!("expected {expected}, found {}", quote(line.text)));
+        |at| lines.error_at(at, say!("expected {expected}, found {found}", expected, found = quote(line.text)));
     let mut words = words(line.text).map(|(at, word)| (line.offset + at, word));
     let found: Vec<_> = words.by_ref().take(N).collect();
     if found.len() < N {
@@ -94,11 +96,11 @@ fn numbers<const N: usize>(
         *number = match word.parse() {
             Ok(value @ 1..) => (at, value),
             Err(_) if digits == word => {
-                return Err(lines.error_at(at, format!("{name}, {}, is too large", quote(word))));
+                return Err(lines.error_at(at, say!("{name}, {found}, is too large", name, found = quote(word))));
             }
             _ => {
                 return Err(
-                    lines.error_at(at, format!("{name} must be at least 1, not {}", quote(word)))
+                    lines.error_at(at, say!("{name} must be at least 1, not {found}", name, found = quote(word)))
                 );
             }
         };

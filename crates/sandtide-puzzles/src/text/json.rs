@@ -5,11 +5,11 @@ use std::fmt;
 
 use memchr::memchr_iter;
 use sandtide::{Engine, Shape};
+use sandtide_text::{counted, say};
 use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Visitor};
 
 use super::blanks::is_blank;
 use super::cells::unknown_symbol;
-use super::counted;
 use super::lines::Lines;
 use crate::board::{Board, BoardPacker, Marks};
 use crate::error::reserve;
@@ -68,14 +68,14 @@ fn locate(text: &str, start: usize, error: &serde_json::Error) -> Error {
     let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
     let lines = Lines::new(text);
     if error.is_eof() {
-        return lines.error_at_end("the input ends before the JSON list is closed".into());
+        return lines.error_at_end(say!("the input ends before the JSON list is closed"));
     }
     let line_starts = memchr_iter(b'\n', &text.as_bytes()[start..]).map(|at| at + 1);
     let line_start = line_starts.take(error.line().saturating_sub(1)).last().unwrap_or(0);
     let offset = (start + line_start + error.column().saturating_sub(1)).min(text.len());
     lines.error_at(
         offset,
-        if error.is_syntax() { format!("invalid JSON: {message}") } else { message.into() },
+        if error.is_syntax() { say!("invalid JSON: {message}", message) } else { message.into() },
     )
 }
 
@@ -83,12 +83,12 @@ fn require_open_corners(puzzle: &Puzzle, text: &str, start: usize) -> Result<()>
     let wall = puzzle.symbol_for(Role::Wall).map(|symbol| symbol.byte());
     let cells = (start..text.len()).filter(|&at| text.as_bytes()[at].is_ascii_digit());
     let corners = [
-        ("start, at the top left", cells.clone().next()),
-        ("exit, at the bottom right", { cells }.next_back()),
+        (say!("the start, at the top left, is a wall"), cells.clone().next()),
+        (say!("the exit, at the bottom right, is a wall"), { cells }.next_back()),
     ];
-    for (corner, at) in corners {
+    for (cause, at) in corners {
         if let Some(at) = at.filter(|&at| Some(text.as_bytes()[at]) == wall) {
-            return Err(Lines::new(text).error_at(at, format!("the {corner}, is a wall")));
+            return Err(Lines::new(text).error_at(at, cause));
         }
     }
     Ok(())
@@ -126,11 +126,11 @@ impl<'de> Visitor<'de> for Part<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.depth {
-            Depth::Grid => write!(f, "a list of rows, such as [[0,1],[1,0]]"),
-            Depth::Row => write!(f, "a row, such as [0,1]"),
-            Depth::Cell => write!(f, "a cell: {}", self.table.puzzle.legend()),
-        }
+        f.write_str(&match self.depth {
+            Depth::Grid => say!("a list of rows, such as [[0,1],[1,0]]"),
+            Depth::Row => say!("a row, such as [0,1]"),
+            Depth::Cell => say!("a cell: {legend}", legend = self.table.puzzle.legend()),
+        })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<(), A::Error> {
@@ -140,7 +140,7 @@ impl<'de> Visitor<'de> for Part<'_, '_> {
             Depth::Row => Depth::Cell,
             Depth::Cell => {
                 return Err(de::Error::custom(
-                    "the JSON is nested too deep: a row holds numbers, not lists",
+                    say!("the JSON is nested too deep: a row holds numbers, not lists"),
                 ));
             }
         };
@@ -152,9 +152,7 @@ impl<'de> Visitor<'de> for Part<'_, '_> {
             table.rows += 1;
             if table.rows > 1 && count != table.cols {
                 let (row, found, cols) = (table.rows, counted(count, "cell"), table.cols);
-                return Err(de::Error::custom(format!(
-                    "row {row} has {found}, but the first row has {cols}"
-                )));
+                return Err(de::Error::custom(say!("row {row} has {found}, but the first row has {cols}", row, found, cols)));
             }
             table.cols = count;
         }

@@ -8,6 +8,7 @@ mod json;
 mod lines;
 
 use sandtide::Engine;
+use sandtide_text::say;
 
 use crate::Result;
 use crate::board::Board;
@@ -24,9 +25,8 @@ pub(crate) fn read_boards(
     let text = blanks::as_text(input)?;
     let mut lines = Lines::new(&text);
     if lines.peek().is_none() {
-        return Err(
-            lines.error_at(0, format!("the input is empty; expected {}", puzzle.input_format()))
-        );
+        let cause = say!("the input is empty; expected {format}", format = puzzle.input_format());
+        return Err(lines.error_at(0, cause));
     }
     if puzzle.frame == Frame::Json {
         return accept(json::read(puzzle, &text, engine)?);
@@ -34,15 +34,11 @@ pub(crate) fn read_boards(
     let cases = header::case_count(puzzle, &mut lines)?;
     for case in 1..=cases {
         if lines.peek().is_none() {
-            return Err(lines.error_at_end(format!("the input ends before case {case} of {cases}")));
+            let cause = say!("the input ends before case {case} of {cases}", case, cases);
+            return Err(lines.error_at_end(cause));
         }
         let header = header::read(puzzle, &mut lines)?;
         accept(grid::read(puzzle, header, case == cases, &mut lines, engine)?)?;
     }
     Ok(())
-}
-
-pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

@@ -1,5 +1,9 @@
 //! The mistakes that people make, what each is called, and which puzzles invite it.
 
+use std::fmt::Display;
+
+use sandtide_text::{fill, say, word};
+
 use crate::judge::Judge;
 use crate::puzzle::{Exit, Frame, Puzzle, Question};
 
@@ -99,11 +103,16 @@ impl Mistake {
     /// A clause in the puzzle's own words, to follow "a solution in which".
     pub fn clause(self, puzzle: &Puzzle) -> String {
         if self == Self::OneTooFew && puzzle.question.exit() == Some(Exit::OffGrid) {
-            return "the step off the grid is not counted".into();
+            return say!("the step off the grid is not counted");
         }
-        let fill = |clause: String, (gap, word)| clause.replace(&format!("{{{gap}}}"), word);
-        puzzle.nouns().into_iter().fold(self.template().into(), fill)
+        in_words_of(puzzle, self.template())
     }
+}
+
+/// A text of the catalog, with the puzzle's nouns in its gaps.
+fn in_words_of(puzzle: &Puzzle, text: &str) -> String {
+    let nouns = puzzle.nouns();
+    fill(word(text), &nouns.each_ref().map(|(gap, noun)| (*gap, noun as &dyn Display)))
 }
 
 impl Judge {
