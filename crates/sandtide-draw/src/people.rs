@@ -168,10 +168,9 @@ impl<'a> PeopleTable<'a> {
     }
 }
 
-/// A spreadsheet would run text that starts like a formula. A negative number is none.
+/// A negative number is no formula.
 fn inert(text: &str) -> Cow<'_, str> {
     let is_number =
         text.starts_with('-') && sandtide_geo::parse_number(text).is_some_and(f64::is_finite);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number;
-    if is_formula { format!("'{text}").into() } else { text.into() }
+    if is_number { text.into() } else { sandtide_text::as_cell(text) }
 }

@@ -32,3 +32,14 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     detector.feed(bytes, true);
     detector.guess(None, Utf8Detection::Allow)
 }
+
+/// A person's text for a cell of a spreadsheet, which would run one that starts like a formula.
+///
+/// ```
+/// assert_eq!(sandtide_text::as_cell("=1+2"), "'=1+2");
+/// assert_eq!(sandtide_text::as_cell("Peñón"), "Peñón");
+/// ```
+pub fn as_cell(text: &str) -> Cow<'_, str> {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{text}").into() } else { text.into() }
+}

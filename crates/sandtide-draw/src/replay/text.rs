@@ -39,7 +39,7 @@ pub fn strip(replay: &Replay, width: usize) -> Option<String> {
             text += steps.iter().map(|&step| padded(part(step))).collect::<String>().trim_end();
             text.push('\n');
         };
-        line(&|step| if step == 0 { say!("start") } else { step.to_string() });
+        line(&|step| if step == 0 { say!("Start").to_lowercase() } else { step.to_string() });
         (0..shape.rows()).for_each(|row| line(&|step| row_at(replay, row, step)));
     }
     Some(text + &legend(replay))

@@ -20,13 +20,17 @@ pub struct Objection {
 }
 
 impl Judge {
+    /// Whether an input can have more than one right output.
+    pub fn has_many_answers(&self) -> bool {
+        matches!(self.puzzle.question, Question::Moves { .. })
+    }
+
     /// Finds the first thing that is wrong with a solution's output, if anything is.
     pub fn grade(&self, sample: &Sample, output: &str) -> Result<Option<Objection>> {
         let mut words = output.split_ascii_whitespace();
         for (case, sketch) in (1..).zip(&sample.cases) {
             let right = self.solve(sketch, Detail::Answer)?;
-            let takes_any_path = matches!(self.puzzle.question, Question::Moves { .. })
-                && right.outcome != Outcome::Impossible;
+            let takes_any_path = self.has_many_answers() && right.outcome != Outcome::Impossible;
             let fixed_words = if takes_any_path { "YES" } else { &right.answer };
             for expected in fixed_words.split_ascii_whitespace() {
                 let cause = match words.next() {
@@ -56,7 +60,11 @@ impl Judge {
         let moves = if length == 0 { "" } else { words.next().unwrap_or("") };
         let (shape, made) = (sketch.shape(), moves.chars().count());
         if made != length {
-            return Ok(Some(say!("the length is {length}, but the path has {moves}", length, moves = counted(made, "move"))));
+            return Ok(Some(say!(
+                "the length is {length}, but the path has {moves}",
+                length,
+                moves = counted(made, "move")
+            )));
         }
         if length > shape.cell_count() {
             return Ok(Some(say!("the path has more moves than the grid has cells")));

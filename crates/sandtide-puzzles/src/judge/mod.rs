@@ -19,6 +19,7 @@ mod grade;
 mod guarantees;
 mod mistakes;
 mod plan;
+mod probes;
 mod recipe;
 mod sample;
 mod shrink;
@@ -29,7 +30,7 @@ use sandtide::Engine;
 
 pub use drawing::Brush;
 pub use grade::Objection;
-pub use mistakes::{Comparison, Course, Diagnosis, Example, Mistake, Trace, Variant};
+pub use mistakes::{Comparison, Course, Diagnosis, Example, Mistake, Trace, Variant, Waste};
 pub use plan::seed_of;
 pub use recipe::{Kind, Recipe};
 pub use sample::Sample;

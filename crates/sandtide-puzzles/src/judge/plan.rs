@@ -1,11 +1,17 @@
 //! Which inputs a check tries: those that defeat the known mistakes, then small ones of growing
 //! size, so that a failure is easy to read, and the worst last.
 
+use super::generate::Dice;
 use super::{Judge, Kind, Recipe};
 use crate::Result;
 
 /// The longest side of a small input.
 const SMALL_SIDE: usize = 24;
+
+/// A close call is the first of this many inputs that is one, or else the last of them.
+const CLOSE_CALL_TRIES: usize = 12;
+/// Their seeds begin here, beyond those of any usual check.
+const CLOSE_CALL_SEEDS: usize = 500_000;
 
 /// The order of the inputs of full size. Those that break the most solutions come first.
 const LARGE_KINDS: [Kind; 10] = [
@@ -50,6 +56,36 @@ impl Judge {
         });
         let seeded = move |(index, recipe)| Recipe { seed: seed_of(seed, index), ..recipe };
         Ok(fixed.into_iter().chain(drawn).chain((small_count..).zip(large).map(seeded)))
+    }
+
+    /// One of an endless series of small inputs. In three of four, a tie or a near miss decides the
+    /// answer, so that a rule that is a step off somewhere gets it wrong.
+    pub fn close_call(&self, index: usize, seed: u64) -> Result<Recipe> {
+        let mut kinds = self.small_kinds();
+        let mut dice = Dice::for_sizes(seed_of(seed, CLOSE_CALL_SEEDS + index));
+        let mut draw = |kinds: &[Kind], attempt| {
+            let side = dice.between(3, 9) + self.margin();
+            let seed = seed_of(seed, CLOSE_CALL_SEEDS + index * CLOSE_CALL_TRIES + attempt);
+            self.recipe_within(side, kinds[dice.between(0, kinds.len() - 1)], seed)
+        };
+        if index % 4 == 3 {
+            return Ok(draw(&kinds, 0));
+        }
+        let is_close = |kind: &Kind| matches!(kind, Kind::Tie | Kind::TwoWays);
+        if self.puzzle.question.exit().is_some() {
+            kinds.retain(is_close);
+        }
+        let mistakes = self.mistakes_of_timing();
+        let forms = self.variants(mistakes[index / 4 % mistakes.len()]);
+        let mut fallback = None;
+        for attempt in 0..CLOSE_CALL_TRIES {
+            let recipe = draw(&kinds, attempt);
+            if self.defeats(&self.generate(recipe)?, &forms)? {
+                return Ok(recipe);
+            }
+            fallback = Some(recipe);
+        }
+        Ok(fallback.expect("there is at least one try"))
     }
 
     /// The input that takes the longest, of those that a solution must survive.

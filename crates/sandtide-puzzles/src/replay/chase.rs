@@ -110,11 +110,19 @@ impl Chase {
             None => say!("no way leads to {way_out}, even without the {hazard}", way_out, hazard),
             Some(Catch { cell, minute, is_tie: true }) => say!(
                 "on its best route to {way_out}, the {walker} would be in {place} in minute {minute}, together with the {hazard}, and a tie loses",
-                way_out, walker = self.puzzle.walker(), place = place(cell), minute, hazard
+                way_out,
+                walker = self.puzzle.walker(),
+                place = place(cell),
+                minute,
+                hazard
             ),
             Some(Catch { cell, minute, .. }) => say!(
                 "every route to {way_out} is cut by the {hazard}. The best one is {steps} too late, and ends in {place} in minute {minute}",
-                way_out, hazard, steps = counted(1 - self.deadline, "step"), place = place(cell), minute
+                way_out,
+                hazard,
+                steps = counted(1 - self.deadline, "step"),
+                place = place(cell),
+                minute
             ),
         }
     }
@@ -126,11 +134,15 @@ impl Chase {
             NO_HURRY => say!("the route shown is never cut by the {hazard}", hazard),
             _ if self.hazard[exit] == self.last_step() => say!(
                 "after a wait of {wait} the route shown ties with the {hazard} in {place}, in minute {minute}, and a tie there wins",
-                wait, hazard, place = place(exit), minute = self.last_step()
+                wait,
+                hazard,
+                place = place(exit),
+                minute = self.last_step()
             ),
             _ => say!(
                 "after a wait of {wait} the route shown still works, and a minute later every route is cut by the {hazard}",
-                wait, hazard
+                wait,
+                hazard
             ),
         }
     }
@@ -143,15 +155,24 @@ impl Chase {
         match (self.catch, direct) {
             (Some(Catch { cell, minute, .. }), _) => say!(
                 "a shorter way ties with the {hazard} in {place}, in minute {minute}, and a tie loses, so the shortest open route to {way_out} takes {steps}",
-                hazard, place = place(cell), minute, way_out, steps
+                hazard,
+                place = place(cell),
+                minute,
+                way_out,
+                steps
             ),
             (None, Some(direct)) => say!(
                 "the way of {direct} is cut by the {hazard}, so the shortest open route to {way_out} takes {steps}",
-                direct = counted(direct, "step"), hazard, way_out, steps
+                direct = counted(direct, "step"),
+                hazard,
+                way_out,
+                steps
             ),
             (None, None) => say!(
                 "the shortest route to {way_out} takes {steps} and stays ahead of the {hazard}",
-                way_out, steps, hazard
+                way_out,
+                steps,
+                hazard
             ),
         }
     }
@@ -188,10 +209,8 @@ impl Timeline for Chase {
     }
 
     fn legend(&self) -> Vec<(Look, String)> {
-        let mut legend = vec![
-            (Look::Walker, self.puzzle.walker().into()),
-            (Look::Reach, say!("could be here")),
-        ];
+        let mut legend =
+            vec![(Look::Walker, self.puzzle.walker().into()), (Look::Reach, say!("could be here"))];
         if !self.route.is_empty() {
             legend.push((Look::Trail, say!("route")));
         }
@@ -254,6 +273,10 @@ impl Timeline for Chase {
 
     fn caught_at(&self) -> Option<Cell> {
         self.catch.map(|catch| catch.cell)
+    }
+
+    fn has_ties(&self) -> bool {
+        self.speed == 1
     }
 
     fn walker_time(&self, cell: Cell) -> Option<u32> {

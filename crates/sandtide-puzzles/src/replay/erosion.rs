@@ -90,7 +90,10 @@ impl Timeline for Erosion {
     fn reason(&self) -> String {
         let then = match self.times.shape().cell_count() - self.fallen.total() {
             0 => say!("nothing is left"),
-            standing => say!("what stands ({cells}) has too few empty neighbors", cells = counted(standing, "cell")),
+            standing => say!(
+                "what stands ({cells}) has too few empty neighbors",
+                cells = counted(standing, "cell")
+            ),
         };
         match (self.question, self.fallen.last()) {
             (Question::Waves, 0) => say!("no cell falls, since {then}", then),
@@ -100,7 +103,8 @@ impl Timeline for Erosion {
             }
             (_, last) => say!(
                 "that many go in the first wave and in all, and after wave {last} {then}",
-                last, then
+                last,
+                then
             ),
         }
     }

@@ -55,11 +55,18 @@ impl Timeline for Thawing {
     }
 
     fn event(&self, step: u32) -> String {
-        let swans =
-            if step == self.last_step() { say!("water joins the swans") } else { say!("ice parts the swans") };
+        let swans = if step == self.last_step() {
+            say!("water joins the swans")
+        } else {
+            say!("ice parts the swans")
+        };
         match step {
             0 => swans,
-            _ => say!("{cells} melted, and {swans}", cells = counted(self.melted.at(step), "cell"), swans),
+            _ => say!(
+                "{cells} melted, and {swans}",
+                cells = counted(self.melted.at(step), "cell"),
+                swans
+            ),
         }
     }
 
@@ -68,7 +75,8 @@ impl Timeline for Thawing {
         match self.route.iter().find(|&&cell| self.lake.thawed[cell] == day) {
             Some(&cell) if day > 0 => say!(
                 "every way between the swans has ice until day {day}, as the one shown has in {place}",
-                day, place = place(cell)
+                day,
+                place = place(cell)
             ),
             _ => say!("water joins the swans from the start"),
         }

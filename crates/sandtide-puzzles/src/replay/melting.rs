@@ -62,7 +62,8 @@ impl Timeline for Melting {
             (_, 0) => say!("{cells} melted", cells),
             (_, opened) => say!(
                 "{cells} melted, which lets the air into {opened} of hole",
-                cells, opened = counted(opened, "cell")
+                cells,
+                opened = counted(opened, "cell")
             ),
         }
     }
@@ -72,7 +73,8 @@ impl Timeline for Melting {
             0 => say!("there is no cheese"),
             last => say!(
                 "hour {last} melts what is left, which is {cells}",
-                last, cells = counted(self.melted.at(last), "cell")
+                last,
+                cells = counted(self.melted.at(last), "cell")
             ),
         }
     }

@@ -2,6 +2,7 @@
 
 mod catch;
 mod chase;
+mod effort;
 mod erosion;
 mod lake;
 mod melting;
@@ -89,6 +90,10 @@ trait Timeline: Send + Sync {
         None
     }
 
+    fn has_ties(&self) -> bool {
+        false
+    }
+
     fn walker_time(&self, _: Cell) -> Option<u32> {
         None
     }
@@ -125,7 +130,9 @@ impl Puzzle {
         // A line of moves can be a million letters long, and the picture shows it anyway.
         let answer = match (self.question, self.wording.gloss) {
             (Question::Moves { .. }, _) => answer.lines().take(1).collect(),
-            (_, Some(gloss)) if outcome == Outcome::Impossible => format!("{answer} ({})", word(gloss)),
+            (_, Some(gloss)) if outcome == Outcome::Impossible => {
+                format!("{answer} ({})", word(gloss))
+            }
             _ => answer.replace('\n', &say!(" and ")),
         };
         Ok(Replay { puzzle: self, case_count: count, answer, timeline })
@@ -162,9 +169,17 @@ impl Replay {
             Question::Melting { .. } => say!("{tick} from which each cell is outside air", tick),
             Question::Split | Question::Meeting => say!("{tick} in which each cell melts", tick),
             Question::Coverage { .. } => {
-                say!("{tick} from which each cell is {taken}", tick, taken = puzzle.noun(Role::Hazard))
+                say!(
+                    "{tick} from which each cell is {taken}",
+                    tick,
+                    taken = puzzle.noun(Role::Hazard)
+                )
             }
-            _ => say!("{tick} in which each cell is lost to the {hazard}", tick, hazard = puzzle.hazard()),
+            _ => say!(
+                "{tick} in which each cell is lost to the {hazard}",
+                tick,
+                hazard = puzzle.hazard()
+            ),
         }
     }
 
@@ -188,6 +203,11 @@ impl Replay {
         self.timeline.caught_at()
     }
 
+    /// Whether a walker and a hazard each take one step a minute, so that they can come to a cell together.
+    pub fn has_ties(&self) -> bool {
+        self.timeline.has_ties()
+    }
+
     /// The step in which the walker can first be in a cell, if it ever can before the end.
     pub fn walker_time(&self, cell: Cell) -> Option<u32> {
         self.timeline.walker_time(cell)
@@ -198,7 +218,9 @@ impl Replay {
         let tick = capitalized(word(self.puzzle.wording.tick));
         match (self.puzzle.walker(), self.puzzle.marks_of(Role::Start)) {
             ("", _) => None,
-            (walker, 2) => Some(say!("{tick} in which the first {walker} can be there", tick, walker)),
+            (walker, 2) => {
+                Some(say!("{tick} in which the first {walker} can be there", tick, walker))
+            }
             (walker, _) => Some(say!("{tick} in which the {walker} can be there", tick, walker)),
         }
     }
@@ -264,7 +286,11 @@ impl Replay {
 
     /// The answer and why it is so, as a sentence.
     pub fn verdict(&self) -> String {
-        say!("The answer is {answer}: {reason}.", answer = self.answer, reason = self.timeline.reason())
+        say!(
+            "The answer is {answer}: {reason}.",
+            answer = self.answer,
+            reason = self.timeline.reason()
+        )
     }
 }
 

@@ -65,12 +65,16 @@ impl Timeline for Ripening {
         match (self.open.cells().find(|&cell| self.times[cell] == NEVER), self.turned.last()) {
             (Some(cell), _) => say!(
                 "the cell in {place} stays {before}, since nothing {after} has a way to it",
-                place = place(cell), before, after
+                place = place(cell),
+                before,
+                after
             ),
             (None, 0) => say!("no cell is {before} to begin with", before),
             (None, last) => say!(
                 "the farthest {before} cell is {steps} from one that began {after}",
-                before, steps = counted(last, "step"), after
+                before,
+                steps = counted(last, "step"),
+                after
             ),
         }
     }

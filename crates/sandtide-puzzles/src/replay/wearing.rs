@@ -59,17 +59,22 @@ impl Timeline for Wearing {
             0 => say!("{pieces} of ice", pieces),
             _ => say!(
                 "{cells} melted away, which leaves {pieces}",
-                cells = counted(self.melted.at(step), "cell"), pieces
+                cells = counted(self.melted.at(step), "cell"),
+                pieces
             ),
         }
     }
 
     fn reason(&self) -> String {
         match (first_split(&self.pieces), self.melted.last()) {
-            (Some(0), _) => say!("there are {pieces} from the start", pieces = self.pieces_after(0)),
+            (Some(0), _) => {
+                say!("there are {pieces} from the start", pieces = self.pieces_after(0))
+            }
             (Some(year), _) => say!("year {year} is the first to leave more than one piece", year),
             (None, 0) => say!("nothing melts, so nothing splits"),
-            (None, last) => say!("the ice stays in one piece until it is gone, in year {last}", last),
+            (None, last) => {
+                say!("the ice stays in one piece until it is gone, in year {last}", last)
+            }
         }
     }
 }

@@ -64,7 +64,8 @@ impl<'a> Body<'a> {
             Some(line) if !next_case(&line) => Ok(line),
             instead => {
                 let (found, rows) = (counted(row, "row"), self.header.shape.rows());
-                let cause = say!("the grid ends after {found}, but the header says {rows}", found, rows);
+                let cause =
+                    say!("the grid ends after {found}, but the header says {rows}", found, rows);
                 Err(match instead {
                     Some(line) => lines.error_at(line.offset, cause),
                     None => lines.error_at_end(cause),
@@ -113,7 +114,10 @@ impl<'a> Body<'a> {
             say!("row {row} has {found}, but the header says {cols}", row, found, cols)
         };
         if let Some(order) = self.puzzle.frame.header().filter(|_| self.fits_transposed()) {
-            cause += &say!("; the rows fit the header with its numbers swapped (it is `{order}`)", order);
+            cause += &say!(
+                "; the rows fit the header with its numbers swapped (it is `{order}`)",
+                order
+            );
         }
         Err(self.error_at_cell(line, cols, cause))
     }
@@ -134,7 +138,10 @@ impl<'a> Body<'a> {
         } else if is_header {
             return Ok(());
         } else if count_cells(self.puzzle, &self.first, line).is_ok() {
-            say!("extra row: the header says {rows}", rows = counted(self.header.shape.rows(), "row"))
+            say!(
+                "extra row: the header says {rows}",
+                rows = counted(self.header.shape.rows(), "row")
+            )
         } else {
             say!("unexpected {found} after the last row", found = quote(line.text))
         };
@@ -155,7 +162,8 @@ impl<'a> Body<'a> {
             if found.len() == self.puzzle.marks_of(role) {
                 let mark = format!("{} `{}`", word(symbol.2), symbol.0);
                 let first = found[0];
-                let place = say!("row {row}, cell {cell}", row = first.row + 1, cell = first.col + 1);
+                let place =
+                    say!("row {row}, cell {cell}", row = first.row + 1, cell = first.col + 1);
                 let cause = match found.len() {
                     1 => say!("a second {mark}; the first is in {place}", mark, place),
                     _ => say!("a third {mark}; the first is in {place}", mark, place),

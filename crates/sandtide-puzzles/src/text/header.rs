@@ -33,7 +33,8 @@ pub(super) fn case_count(puzzle: &Puzzle, lines: &mut Lines<'_>) -> Result<usize
 /// Reads the header, or measures a grid that has none. There must be a line left.
 pub(super) fn read(puzzle: &Puzzle, lines: &mut Lines<'_>) -> Result<Header> {
     let line = lines.peek().expect("the caller has seen a line");
-    let expected = say!("the header `{header}`", header = puzzle.frame.header().unwrap_or_default());
+    let expected =
+        say!("the header `{header}`", header = puzzle.frame.header().unwrap_or_default());
     let (rows, cols) = (word("the number of rows"), word("the number of columns"));
     let mut speed = 1;
     let [rows, cols] = match puzzle.frame {
@@ -46,8 +47,9 @@ pub(super) fn read(puzzle: &Puzzle, lines: &mut Lines<'_>) -> Result<Header> {
         Frame::SideSpeed => {
             let [(_, side), (at, steps)] =
                 numbers(lines, line, &expected, [word("the side"), word("the speed")])?;
-            let too_fast =
-                || lines.error_at(at, say!("the speed is over the limit of {most}", most = MAX_SPEED));
+            let too_fast = || {
+                lines.error_at(at, say!("the speed is over the limit of {most}", most = MAX_SPEED))
+            };
             speed = u32::try_from(steps)
                 .ok()
                 .filter(|&steps| steps <= MAX_SPEED)
@@ -77,8 +79,12 @@ fn numbers<const N: usize>(
     expected: &str,
     names: [&str; N],
 ) -> Result<[(usize, usize); N]> {
-    let unexpected =
-        |at| lines.error_at(at, say!("expected {expected}, found {found}", expected, found = quote(line.text)));
+    let unexpected = |at| {
+        lines.error_at(
+            at,
+            say!("expected {expected}, found {found}", expected, found = quote(line.text)),
+        )
+    };
     let mut words = words(line.text).map(|(at, word)| (line.offset + at, word));
     let found: Vec<_> = words.by_ref().take(N).collect();
     if found.len() < N {
@@ -96,12 +102,16 @@ fn numbers<const N: usize>(
         *number = match word.parse() {
             Ok(value @ 1..) => (at, value),
             Err(_) if digits == word => {
-                return Err(lines.error_at(at, say!("{name}, {found}, is too large", name, found = quote(word))));
+                return Err(lines.error_at(
+                    at,
+                    say!("{name}, {found}, is too large", name, found = quote(word)),
+                ));
             }
             _ => {
-                return Err(
-                    lines.error_at(at, say!("{name} must be at least 1, not {found}", name, found = quote(word)))
-                );
+                return Err(lines.error_at(
+                    at,
+                    say!("{name} must be at least 1, not {found}", name, found = quote(word)),
+                ));
             }
         };
     }

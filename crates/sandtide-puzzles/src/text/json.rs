@@ -139,9 +139,9 @@ impl<'de> Visitor<'de> for Part<'_, '_> {
             Depth::Grid => Depth::Row,
             Depth::Row => Depth::Cell,
             Depth::Cell => {
-                return Err(de::Error::custom(
-                    say!("the JSON is nested too deep: a row holds numbers, not lists"),
-                ));
+                return Err(de::Error::custom(say!(
+                    "the JSON is nested too deep: a row holds numbers, not lists"
+                )));
             }
         };
         let mut count = 0;
@@ -152,7 +152,12 @@ impl<'de> Visitor<'de> for Part<'_, '_> {
             table.rows += 1;
             if table.rows > 1 && count != table.cols {
                 let (row, found, cols) = (table.rows, counted(count, "cell"), table.cols);
-                return Err(de::Error::custom(say!("row {row} has {found}, but the first row has {cols}", row, found, cols)));
+                return Err(de::Error::custom(say!(
+                    "row {row} has {found}, but the first row has {cols}",
+                    row,
+                    found,
+                    cols
+                )));
             }
             table.cols = count;
         }

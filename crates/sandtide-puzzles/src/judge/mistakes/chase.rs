@@ -47,6 +47,12 @@ pub(super) fn escape(
         (_, None) => "NO".into(),
         (_, Some(_)) => "YES".into(),
     };
+    // The search is over once the walker is out. One that goes depth first has been elsewhere before.
+    if let Some(arrival) = chase.arrival(&steps).filter(|_| !variant.has(DepthFirst)) {
+        for step in steps.values_mut().iter_mut().filter(|step| **step > arrival) {
+            *step = NEVER;
+        }
+    }
     Ok(Trace { answer, front: chase.hazard, walker: Some(steps), wait: waited })
 }
 
@@ -74,7 +80,11 @@ impl Chase<'_> {
         let is_safe = |cell, step| wait.is_none_or(|wait| self.is_safe(cell, wait, step));
         if is_safe(self.start, 0) || variant.has(WaitsInHazard) {
             steps[self.start] = 0;
-            let enter = |Arrival { cell, step, pops, .. }| {
+            let enter = |Arrival { from, cell, step, pops }| {
+                // A walk ends where it gets out. Only a formula looks at the ways beyond.
+                if wait.is_some() && self.is_way_out(from) {
+                    return None;
+                }
                 let is_open =
                     self.sketch.cells[cell] != Role::Wall || variant.has(WalksThroughWalls);
                 let clock = if variant.has(SpreadsAtEachPop) { pops } else { step };
@@ -101,17 +111,21 @@ impl Chase<'_> {
         minute < self.hazard[cell] || minute == self.hazard[cell] && tie_wins
     }
 
-    fn arrival(&self, steps: &Grid<u32>) -> Option<u32> {
-        let shape = self.sketch.shape();
-        let least = match self.exit {
-            Exit::Den => self.sketch.find(Role::Den).map(|den| steps[den]),
-            Exit::FarCorner => Some(steps[corners(shape)[1]]),
+    fn is_way_out(&self, cell: Cell) -> bool {
+        let [_, last] = corners(self.sketch.shape());
+        match self.exit {
+            Exit::Den => self.sketch.cells[cell] == Role::Den,
+            Exit::FarCorner => cell == last,
+            _ if cell == self.start && self.variant.has(StartIsNoExit) => false,
             Exit::Border | Exit::OffGrid => {
-                let is_seen = |&cell: &Cell| cell != self.start || !self.variant.has(StartIsNoExit);
-                shape.border().filter(is_seen).map(|cell| steps[cell]).min()
+                [0, last.row].contains(&cell.row) || [0, last.col].contains(&cell.col)
             }
-        };
-        least.filter(|&steps| steps != NEVER)
+        }
+    }
+
+    fn arrival(&self, steps: &Grid<u32>) -> Option<u32> {
+        let reached = self.sketch.shape().cells().filter(|&cell| steps[cell] != NEVER);
+        reached.filter(|&cell| self.is_way_out(cell)).map(|cell| steps[cell]).min()
     }
 
     /// [`NEVER`] if any will do.

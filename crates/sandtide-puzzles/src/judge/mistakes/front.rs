@@ -7,28 +7,41 @@ use sandtide::{Cell, Grid};
 
 use super::Mistake::*;
 use super::trace::{last_step, taken_in};
-use super::variant::{Form, Mover, Moves};
+use super::variant::{Discipline, Form, Mover, Moves};
 use super::{Trace, Variant};
 use crate::Result;
 use crate::judge::guarantees::corners;
 use crate::judge::sample::Sketch;
 use crate::puzzle::Role;
 
-/// A breadth-first search over the cells that have no time yet. Its starts have theirs.
+/// A search over the cells that have no time yet. Its starts have theirs.
 pub(super) fn search(
     times: &mut Grid<u32>,
     starts: impl IntoIterator<Item = Cell>,
     moves: &Moves,
     mut time_of: impl FnMut(Arrival) -> Option<u32>,
 ) {
-    let (mut queue, mut pops): (VecDeque<_>, _) = (starts.into_iter().collect(), 0);
-    while let Some(from) = queue.pop_front() {
+    let mut queue = VecDeque::from_iter(starts);
+    let mut pops = 0;
+    loop {
+        let next = if moves.discipline == Discipline::Stack {
+            queue.pop_back()
+        } else {
+            queue.pop_front()
+        };
+        let Some(from) = next else { return };
         pops += 1;
         for cell in moves.around(from) {
             if times[cell] == NEVER
                 && let Some(time) = time_of(Arrival { from, cell, step: times[from] + 1, pops })
             {
                 times[cell] = time;
+                if moves.discipline == Discipline::Recursion {
+                    // It comes back to this cell once all beyond the new one is done.
+                    queue.push_front(from);
+                    queue.push_front(cell);
+                    break;
+                }
                 queue.push_back(cell);
             }
         }

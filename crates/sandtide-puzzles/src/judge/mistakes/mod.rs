@@ -14,6 +14,7 @@ mod prediction;
 mod thaw;
 mod trace;
 mod variant;
+mod waste;
 
 pub use catalog::Mistake;
 pub use counterexamples::Example;
@@ -21,6 +22,7 @@ pub use diagnosis::Diagnosis;
 pub use lesson::{Comparison, Course};
 pub use trace::Trace;
 pub use variant::Variant;
+pub use waste::Waste;
 
 use sandtide::{Grid, Shape};
 

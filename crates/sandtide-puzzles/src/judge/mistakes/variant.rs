@@ -45,6 +45,18 @@ pub(super) enum Form {
     FirstHour,
     /// The swan goes on from the ice that stopped it the day before, without a look at whether it melted.
     TrustsShore,
+    /// This one does not take its cells in the order in which it found them.
+    Takes(Mover, Discipline),
+}
+
+/// Which of the cells that a search has found it goes on from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Discipline {
+    Queue,
+    /// The last one found. A cell's neighbors are all found together.
+    Stack,
+    /// Each one as soon as it is found.
+    Recursion,
 }
 
 /// Who goes from cell to cell. Where nobody walks, the search for pieces or for a swan stands for the walker.
@@ -102,7 +114,11 @@ impl Variant {
         }
         offsets.retain(|&offset| !has(Mistake::MissingDirection) || Some(offset) != left_out);
         let skipped_edge = left_out.filter(|_| has(Mistake::EdgeSkipped));
-        Moves { shape, offsets, skipped_edge, wraps: has(Mistake::WrapsAround) }
+        let discipline = match self.form {
+            Form::Takes(whom, discipline) if whom == mover => discipline,
+            _ => Discipline::Queue,
+        };
+        Moves { shape, offsets, skipped_edge, wraps: has(Mistake::WrapsAround), discipline }
     }
 }
 
@@ -111,6 +127,7 @@ pub(super) struct Moves {
     offsets: Vec<Offset>,
     skipped_edge: Option<Offset>,
     wraps: bool,
+    pub discipline: Discipline,
 }
 
 impl Moves {
@@ -138,7 +155,7 @@ impl Judge {
     pub fn variants(&self, mistake: Mistake) -> Vec<Variant> {
         use Mistake::*;
         let orders = match mistake {
-            OnePopPerStep | SpreadsAtEachPop | StateKept => every_order(),
+            OnePopPerStep | SpreadsAtEachPop | StateKept | DepthFirst => every_order(),
             _ => vec![SIDES],
         };
         let forms = self.forms(mistake);
@@ -205,6 +222,12 @@ impl Judge {
                 Form::TurnsInDen { enters_sideways: true },
                 Form::TurnsInDen { enters_sideways: false },
             ],
+            DepthFirst => {
+                let movers =
+                    [Mover::Walker, Mover::Front].into_iter().skip(usize::from(!has_walker));
+                let disciplines = [Discipline::Stack, Discipline::Recursion];
+                movers.flat_map(|mover| disciplines.map(|how| Form::Takes(mover, how))).collect()
+            }
             SwansAreNotWater => vec![Form::TrustsShore, Form::Usual],
             CountsWrongHour => vec![Form::Usual, Form::FirstHour],
             _ => vec![Form::Usual],
