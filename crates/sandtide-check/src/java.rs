@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use memchr::memmem;
+use sandtide_text::say;
 
 use crate::compiler::{Workshop, words};
 use crate::{Error, Result};
@@ -14,20 +15,21 @@ const MAIN_CONSTANT: &[u8] = b"\x01\x00\x04main";
 const PARAMETER_CONSTANT: &[u8] = b"([Ljava/lang/String;)V";
 
 /// Compiles a text that stands for the workshop's file, and gives the command that runs it. Without
-/// a `class` to start, one with a `main` is looked for.
+/// a `class` to start, one with a `main` is looked for. Other classes may lie in its `home`.
 pub(crate) fn build(
     workshop: &Workshop<'_>,
     text: &str,
+    home: &Path,
     class: Option<&str>,
     heap_mib: u64,
 ) -> Result<Vec<OsString>> {
-    let (file, classes) = (workshop.file, workshop.folder.join("classes"));
+    let (file, classes) = (workshop.name, workshop.folder().join("classes"));
     let compile_as = |name: &str| {
-        let copy = workshop.folder.join(format!("{name}.java"));
+        let copy = workshop.folder().join(format!("{name}.java"));
         fs::write(&copy, text)?;
-        let command =
-            words!["javac", "-J-Duser.language=en", "-encoding", "UTF-8", "-d", classes, copy];
-        workshop.compile(&copy, &command)
+        let javac = words!["javac", "-J-Duser.language=en", "-J-XX:-UsePerfData", "-proc:none"];
+        let files = words!["-encoding", "UTF-8", "-sourcepath", home, "-d", classes, copy];
+        workshop.compile(&copy, [javac, files].concat())
     };
     fs::create_dir(&classes)?;
     let mut name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -39,7 +41,7 @@ pub(crate) fn build(
         other => other?,
     };
     let Some(class) = class.map(String::from).or(main_class(&classes, &name)?) else {
-        return Err(Error::Compile(file.into(), "no class has a `main` method".into()));
+        return Err(Error::Compile(file.into(), say!("no class has a `main` method")));
     };
     Ok([machine(heap_mib), words!["-cp", classes, class]].concat())
 }

@@ -42,6 +42,11 @@ impl Language {
         matches!(self, Self::C | Self::Cpp)
     }
 
+    /// Whether its compiler reads other files that the code names.
+    pub(crate) fn can_include(self) -> bool {
+        matches!(self, Self::C | Self::Cpp | Self::Rust | Self::Java)
+    }
+
     /// Limits under which a plain linear solution passes on a fast machine, where one in C gets `seconds`.
     pub fn limits(self, seconds: u32, is_sanitized: bool) -> Limits {
         let (slowness, memory) = match self {

@@ -11,9 +11,11 @@ use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use sandtide_puzzles::judge::Trace;
 use tempfile::TempDir;
 
-use crate::process::{self, Group, Launcher, Usage};
+use crate::booth::{self, Booth};
+use crate::process::{self, Fence, Group, Launcher, Usage};
 use crate::{Error, Result};
 
 /// The longest right answer has about a million characters.
@@ -21,9 +23,6 @@ const MOST_OUTPUT: u64 = 16 << 20;
 /// Judges ignore standard error, so a solution may well log to it.
 const MOST_ERRORS: u64 = 256 << 20;
 const ERRORS_KEPT: u64 = 4 << 20;
-/// What runtimes say when they refuse more memory.
-const OUT_OF_MEMORY: [&str; 4] =
-    ["MemoryError", "out of memory", "bad_alloc", "memory allocation of"];
 
 /// A run may go this much longer than its time limit without using the processor.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -54,6 +53,13 @@ pub struct Run {
     pub peak_memory: u64,
 }
 
+impl Run {
+    /// What it printed, or a mark for no answer if it did not finish.
+    pub fn answer(&self) -> &str {
+        if self.ending == Ending::Finished { &self.output } else { Trace::ENDLESS }
+    }
+}
+
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -71,24 +77,66 @@ pub enum Ending {
     TooMuchOutput,
 }
 
-/// Runs commands one at a time. It owns a temporary folder, and while it lives, this process must
-/// start no other children.
+/// A command, and how it is started.
+#[derive(Debug)]
+pub(crate) struct Launch {
+    command: Vec<OsString>,
+    pub variables: Vec<(&'static str, OsString)>,
+    /// Whether it runs in its booth, and not in the current folder.
+    pub is_at_desk: bool,
+    pub fence: Option<Fence>,
+}
+
+impl Launch {
+    pub fn of(command: Vec<OsString>) -> Self {
+        Self { command, variables: Vec::new(), is_at_desk: false, fence: None }
+    }
+}
+
+/// Runs commands, on any number of threads. It owns a temporary folder, and while it lives, this
+/// process must start no other children.
 pub struct Runner<'a> {
     folder: TempDir,
     launcher: Launcher,
-    is_interrupted: &'a dyn Fn() -> bool,
+    /// What every solution may read.
+    open_places: Vec<PathBuf>,
+    is_interrupted: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl<'a> Runner<'a> {
     /// Once `is_interrupted` says so, a run is ended and gives [`Error::Interrupted`].
-    pub fn new(is_interrupted: &'a dyn Fn() -> bool) -> Result<Self> {
+    pub fn new(is_interrupted: &'a (dyn Fn() -> bool + Sync)) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("sandtide-check-").tempdir()?;
-        Ok(Self { folder, launcher: Launcher::new(), is_interrupted })
+        Ok(Self { folder, launcher: Launcher::new(), open_places: Vec::new(), is_interrupted })
     }
 
-    /// An empty folder that lasts as long as the runner.
-    pub(crate) fn new_folder(&self) -> Result<PathBuf> {
-        Ok(tempfile::Builder::new().prefix("build-").tempdir_in(&self.folder)?.keep())
+    /// Whether this system can keep a solution from other files.
+    pub fn can_fence() -> bool {
+        Fence::is_supported()
+    }
+
+    /// Whether this system has refused to hand over the orphans of a solution, so that they may run on.
+    pub fn misses_orphans(&self) -> bool {
+        self.launcher.misses_orphans()
+    }
+
+    /// It lasts as long as the runner, and no solution may read what others put there.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// From now on, solutions may read everything except these places and the runner's own folder.
+    pub fn open_all_but(&mut self, mut hidden: Vec<PathBuf>) {
+        hidden.push(self.folder().into());
+        self.open_places = booth::all_but(&hidden);
+    }
+
+    pub(crate) fn open_places(&self) -> &[PathBuf] {
+        &self.open_places
+    }
+
+    pub(crate) fn new_booth(&self) -> Result<Booth> {
+        Ok(Booth::new_in(self.folder())?)
     }
 
     /// Fails unless so many bytes can be written, so that a full disk is not held against a solution.
@@ -98,18 +146,30 @@ impl<'a> Runner<'a> {
 
     pub(crate) fn run(
         &self,
-        command: &[OsString],
-        variables: &[(&str, &str)],
+        launch: &Launch,
+        booth: &Booth,
+        arguments: &[OsString],
         input: &str,
         limits: Limits,
     ) -> Result<Run> {
+        let command = &launch.command;
         let [input_path, output_path, errors_path] =
-            ["input", "output", "errors"].map(|name| self.folder.path().join(name));
+            ["input", "output", "errors"].map(|name| booth.streams().join(name));
         fs::write(&input_path, input)?;
         let (output, errors) = (File::create(&output_path)?, File::create(&errors_path)?);
         let mut child = Command::new(&command[0]);
-        child.args(&command[1..]).envs(variables.iter().copied()).stdin(File::open(&input_path)?);
-        child.stdout(output.try_clone()?).stderr(errors.try_clone()?);
+        child.args(&command[1..]).args(arguments).envs(launch.variables.iter().cloned());
+        child
+            .stdin(File::open(&input_path)?)
+            .stdout(output.try_clone()?)
+            .stderr(errors.try_clone()?);
+        if launch.is_at_desk {
+            booth.clear_desk()?;
+            child.current_dir(booth.desk());
+        }
+        if let Some(fence) = &launch.fence {
+            fence.surround(&mut child)?;
+        }
         let not_started = |error| Error::NotStarted(command[0].to_string_lossy().into(), error);
         let group = self.launcher.start(child, limits.memory).map_err(not_started)?;
 
@@ -121,10 +181,6 @@ impl<'a> Runner<'a> {
         // On Windows, compilers and runtimes write in the system's code page.
         let decode = if cfg!(windows) { sandtide_text::decode } else { String::from_utf8_lossy };
         run.errors = decode(&errors).into();
-        let was_refused_memory = OUT_OF_MEMORY.iter().any(|sign| run.errors.contains(sign));
-        if matches!(run.ending, Ending::Crashed(_)) && was_refused_memory {
-            run.ending = Ending::OutOfMemory;
-        }
         Ok(run)
     }
 

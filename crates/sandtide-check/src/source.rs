@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use regex_lite::{Captures, Regex};
+use sandtide_text::{say, word};
 
-use crate::{Error, Language, Result};
+use crate::{Error, Language, Result, leetcode};
 
 /// Calls that open a file by a name, in any of the languages.
 const OPENS_FILE: &str = r#"(?x) \b (
@@ -13,9 +14,14 @@ const OPENS_FILE: &str = r#"(?x) \b (
     | File | FileReader | FileInputStream | [io]?fstream \s+ \w+
 ) \s* [({] \s* r? ["'`] (?P<name> [^"'`]+ )"#;
 
+/// A string or a character, in any of the languages.
+const QUOTED: &str = r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
+
 pub(crate) struct Source {
     pub language: Language,
     pub text: String,
+    /// Whether its compiler would misread the file's encoding, and so gets a copy in UTF-8.
+    pub needs_recoding: bool,
     /// The text without its comments, line for line.
     code: String,
 }
@@ -40,13 +46,51 @@ impl Source {
         let text = sandtide_text::decode(&bytes).into_owned();
         let comment = if language == Language::Python { "#.*" } else { r"//.*|(?s:/\*.*?\*/)" };
         // Quoted text is matched too, since what looks like a comment there is none.
-        let pattern = format!(r#"(?P<quoted>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|{comment}"#);
+        let pattern = format!("(?P<quoted>{QUOTED})|{comment}");
         let kept = |found: &Captures<'_>| match found.name("quoted") {
             Some(quoted) => quoted.as_str().into(),
             None => found[0].matches('\n').collect::<String>(),
         };
         let code = regex(&pattern).replace_all(&text, kept).into_owned();
-        Ok(Self { language, text, code })
+        let declares_encoding =
+            language == Language::Python && regex(r"coding[:=]").is_match(&text);
+        // C and C++ take any bytes in a comment, as long as the code itself is ASCII.
+        let is_tolerated = language.has_sanitizers() && !bytes.contains(&0);
+        let needs_recoding = str::from_utf8(&bytes).is_err() && !is_tolerated && !declares_encoding;
+        Ok(Self { language, text, needs_recoding, code })
+    }
+
+    /// Whether it could be a whole solution, and not only a part of one.
+    pub fn is_program(&self, function: Option<&str>) -> bool {
+        self.reads_standard_input()
+            || function.is_some_and(|function| leetcode::program(self, function).is_some())
+    }
+
+    /// Adds to a compiler's message what a web page or a word processor has left in the code.
+    pub fn with_causes(&self, error: Error) -> Error {
+        match (error, self.stray_character()) {
+            (Error::Compile(file, message), Some(cause)) => {
+                Error::Compile(file, format!("{message}\n\n{cause}"))
+            }
+            (error, _) => error,
+        }
+    }
+
+    fn stray_character(&self) -> Option<String> {
+        let bare = regex(QUOTED).replace_all(&self.code, "");
+        let mut strays = Vec::new();
+        for (line, code) in (1..).zip(bare.lines()) {
+            strays.extend(code.chars().filter_map(|stray| Some((line, stray, name_of(stray)?))));
+        }
+        let &(line, stray, name) = strays.first()?;
+        let count = strays.iter().filter(|other| other.1 == stray).count();
+        Some(say!(
+            "Line {line} has {name} ({code}), as code that is pasted from a page often does. A judge refuses it too, so type it again. The file has {count} in all.",
+            line,
+            name,
+            code = format!("U+{:04X}", stray as u32),
+            count
+        ))
     }
 
     /// Whether a pattern occurs outside the comments.
@@ -81,4 +125,20 @@ impl Source {
         }
         None
     }
+}
+
+/// The characters that look like plain ones, or like none.
+fn name_of(character: char) -> Option<&'static str> {
+    Some(match character {
+        '\u{A0}' | '\u{2007}' | '\u{202F}' => word("a no-break space"),
+        '\u{FEFF}' => word("a byte-order mark"),
+        '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{3164}' => {
+            word("an invisible character")
+        }
+        '\u{2018}'..='\u{201F}' => word("a curly quote"),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => word("a dash in place of a minus"),
+        '\u{FF01}'..='\u{FF5E}' => word("a full-width character"),
+        _ if character.is_whitespace() && !character.is_ascii() => word("an unusual space"),
+        _ => return None,
+    })
 }

@@ -1,8 +1,9 @@
-//! The descendants of this process, from the list that any system gives. An orphan is known only if it
-//! was seen while its parent lived.
+//! A child's descendants, from the list that any system gives. An orphan is known only if it was seen
+//! while its parent lived.
 
-use std::cell::RefCell;
 use std::collections::HashSet;
+use std::io;
+use std::process::Child;
 use std::time::Duration;
 
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -12,19 +13,35 @@ use super::Usage;
 /// A process's number and its start, since numbers are used again.
 type Identity = (Pid, u64);
 
+/// Here, runs share nothing.
+pub struct Orphanage;
+
+/// Dropping this ends the members that were seen. The rest have ended with their process group.
 pub struct Family {
-    /// Children from before the check, which are none of its business.
-    elders: HashSet<Identity>,
-    members: RefCell<HashSet<Identity>>,
+    /// Until it has been seen, and so has an identity.
+    leader: Option<Pid>,
+    members: HashSet<Identity>,
+}
+
+impl Orphanage {
+    pub fn open() -> Self {
+        Self
+    }
+
+    /// That is so on every such system, and the manual says it.
+    pub fn misses_orphans(&self) -> bool {
+        false
+    }
+
+    pub fn raise(&self, start: impl FnOnce() -> io::Result<Child>) -> io::Result<(Child, Family)> {
+        let child = start()?;
+        let family = Family { leader: Some(Pid::from_u32(child.id())), members: HashSet::new() };
+        Ok((child, family))
+    }
 }
 
 impl Family {
-    pub fn adopt_orphans() -> Self {
-        let elders = list(ProcessesToUpdate::All).processes().values().map(identity).collect();
-        Self { elders, members: RefCell::default() }
-    }
-
-    pub fn die_with_parent() {}
+    pub fn found() {}
 
     pub fn own_peak_memory() -> u64 {
         Self::peak_memory_of(std::process::id())
@@ -36,8 +53,8 @@ impl Family {
         list(ProcessesToUpdate::Some(&[pid])).process(pid).map_or(0, Process::memory)
     }
 
-    /// The bytes that all descendants hold now, and the time that they have taken.
-    pub fn usage(&self) -> Usage {
+    /// The bytes that all members hold now, and the time that they have taken.
+    pub fn usage(&mut self) -> Usage {
         let system = list(ProcessesToUpdate::All);
         let members = self.members(&system);
         let milliseconds = members.iter().map(|member| member.accumulated_cpu_time()).sum();
@@ -45,26 +62,26 @@ impl Family {
         Usage { time: Duration::from_millis(milliseconds), memory }
     }
 
-    /// Ends those that were seen, and their descendants. The rest have ended with their process group.
-    pub fn kill(&self) {
-        if !self.members.borrow().is_empty() {
-            self.members(&list(ProcessesToUpdate::All)).iter().for_each(|member| _ = member.kill());
-            self.members.take();
-        }
-    }
-
-    fn members<'a>(&self, system: &'a System) -> Vec<&'a Process> {
-        let (mut known, own) = (self.members.borrow_mut(), Pid::from_u32(std::process::id()));
-        let is_member = |process: &&Process| {
+    fn members<'a>(&mut self, system: &'a System) -> Vec<&'a Process> {
+        self.members.extend(self.leader.take().and_then(|pid| system.process(pid)).map(identity));
+        let is_member = |process: &&'a Process| {
             let parent = |child: &&'a Process| system.process(child.parent()?);
-            let line = std::iter::successors(system.process(process.pid()), parent);
-            (line.take_while(|forebear| !self.elders.contains(&identity(forebear)))).any(
-                |forebear| forebear.parent() == Some(own) || known.contains(&identity(forebear)),
-            )
+            let mut line = std::iter::successors(Some(*process), parent);
+            line.any(|forebear| self.members.contains(&identity(forebear)))
         };
         let members = Vec::from_iter(system.processes().values().filter(is_member));
-        *known = members.iter().map(|member| identity(member)).collect();
+        self.members = members.iter().map(|member| identity(member)).collect();
         members
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        if !self.members.is_empty() {
+            for member in self.members(&list(ProcessesToUpdate::All)) {
+                member.kill();
+            }
+        }
     }
 }
 
@@ -88,18 +105,16 @@ mod tests {
 
     #[test]
     fn a_grandchild_is_counted_and_ended_even_once_it_is_an_orphan() {
-        let family = Family::adopt_orphans();
-        assert_eq!(family.usage().memory, 0);
         let mut shell = Command::new("sh");
-        let mut shell =
-            shell.args(["-c", "sleep 600 & echo; wait"]).stdout(Stdio::piped()).spawn().unwrap();
+        shell.args(["-c", "sleep 600 & echo; wait"]).stdout(Stdio::piped());
+        let (mut shell, mut family) = Orphanage::open().raise(|| shell.spawn()).unwrap();
         let mut output = BufReader::new(shell.stdout.take().unwrap());
         output.read_line(&mut String::new()).unwrap();
         assert!(family.usage().memory > 0 && Family::peak_memory_of(shell.id()) > 0);
-        assert_eq!(family.members.borrow().len(), 2);
+        assert_eq!(family.members.len(), 2);
 
         shell.kill().and_then(|()| shell.wait()).unwrap();
-        family.kill();
+        drop(family);
         // The pipe closes only with the last process that has it.
         assert_eq!(output.read_to_end(&mut Vec::new()).unwrap(), 0);
     }

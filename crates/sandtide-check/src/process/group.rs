@@ -3,14 +3,15 @@
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::process::{self as system, Pid, Resource, Rlimit, Signal};
+use sandtide_text::{say, word};
 use signal_hook::{consts, low_level};
 use wait4::Wait4;
 
-use super::family::Family;
+use super::family::{Family, Orphanage};
 use super::{Exit, Usage};
 
 /// Judges allow deep recursion.
@@ -19,38 +20,38 @@ const STACK_BYTES: u64 = 256 << 20;
 const CENSUS_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Launcher {
-    family: Rc<Family>,
+    orphanage: Arc<Orphanage>,
 }
 
 /// Dropping this ends the child and all that it started.
 pub struct Group {
     leader: Child,
     has_ended: bool,
-    family: Rc<Family>,
+    family: Family,
     last_census: Instant,
 }
 
 impl Launcher {
     pub fn new() -> Self {
-        Self { family: Rc::new(Family::adopt_orphans()) }
+        Self { orphanage: Arc::new(Orphanage::open()) }
+    }
+
+    pub fn misses_orphans(&self) -> bool {
+        self.orphanage.misses_orphans()
     }
 
     /// Memory is only watched, since a limit here would count what is never touched.
     pub fn start(&self, mut command: Command, _most_bytes: u64) -> io::Result<Group> {
         let prepare = || {
-            Family::die_with_parent();
+            Family::found();
             set_limit(Resource::Core, 0);
             set_limit(Resource::Stack, STACK_BYTES);
             Ok(())
         };
         // SAFETY: `prepare` makes only system calls: it allocates nothing and takes no lock.
-        let leader = unsafe { command.process_group(0).pre_exec(prepare) }.spawn()?;
-        Ok(Group {
-            leader,
-            has_ended: false,
-            family: self.family.clone(),
-            last_census: Instant::now(),
-        })
+        unsafe { command.process_group(0).pre_exec(prepare) };
+        let (leader, family) = self.orphanage.raise(|| command.spawn())?;
+        Ok(Group { leader, has_ended: false, family, last_census: Instant::now() })
     }
 }
 
@@ -94,21 +95,20 @@ impl Drop for Group {
             let _ = self.leader.kill();
             let _ = self.leader.wait();
         }
-        self.family.kill();
     }
 }
 
 /// How a process ended, with the usual reason.
 pub fn describe(status: ExitStatus) -> String {
     let Some(signal) = status.signal() else {
-        return format!("exit status {}", status.code().unwrap_or_default());
-    };
-    let reason = match signal {
-        consts::SIGSEGV | consts::SIGBUS => " (a bad index or pointer, or a stack overflow)",
-        consts::SIGABRT => " (a failed assertion or an uncaught exception)",
-        consts::SIGFPE => " (a division by zero)",
-        _ => "",
+        return say!("exit status {code}", code = status.code().unwrap_or_default());
     };
     let name = low_level::signal_name(signal).map_or_else(|| signal.to_string(), Into::into);
-    format!("signal {name}{reason}")
+    let reason = match signal {
+        consts::SIGSEGV | consts::SIGBUS => word("a bad index or pointer, or a stack overflow"),
+        consts::SIGABRT => word("a failed assertion or an uncaught exception"),
+        consts::SIGFPE => word("a division by zero"),
+        _ => return say!("signal {name}", name),
+    };
+    say!("signal {name} ({reason})", name, reason)
 }

@@ -9,6 +9,7 @@ use std::ptr;
 use std::time::Duration;
 
 use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject};
+use sandtide_text::{say, word};
 use windows_sys::Win32::Foundation::{self as status, FILETIME};
 use windows_sys::Win32::System::JobObjects::{self as jobs, JOBOBJECTINFOCLASS};
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
@@ -40,6 +41,10 @@ struct Members {
 impl Launcher {
     pub fn new() -> Self {
         Self
+    }
+
+    pub fn misses_orphans(&self) -> bool {
+        false
     }
 
     pub fn start(&self, command: Command, most_bytes: u64) -> io::Result<Group> {
@@ -170,13 +175,13 @@ fn ticks_of(process: BorrowedHandle<'_>) -> u64 {
 pub fn describe(exit: ExitStatus) -> String {
     let code = exit.code().unwrap_or_default();
     let reason = match code {
-        status::STATUS_ACCESS_VIOLATION => "a bad index or pointer",
-        status::STATUS_STACK_OVERFLOW => "a stack overflow",
-        status::STATUS_INTEGER_DIVIDE_BY_ZERO => "a division by zero",
-        status::STATUS_STACK_BUFFER_OVERRUN => "a failed assertion or an uncaught exception",
-        status::STATUS_DLL_NOT_FOUND => "a DLL that it needs is not on the PATH",
-        0.. => return format!("exit status {code}"),
-        _ => return format!("exception {code:#X}"),
+        status::STATUS_ACCESS_VIOLATION => word("a bad index or pointer"),
+        status::STATUS_STACK_OVERFLOW => word("a stack overflow"),
+        status::STATUS_INTEGER_DIVIDE_BY_ZERO => word("a division by zero"),
+        status::STATUS_STACK_BUFFER_OVERRUN => word("a failed assertion or an uncaught exception"),
+        status::STATUS_DLL_NOT_FOUND => word("a DLL that it needs is not on the PATH"),
+        0.. => return say!("exit status {code}", code),
+        _ => return say!("exception {code}", code = format!("{code:#X}")),
     };
-    format!("exception {code:#X} ({reason})")
+    say!("exception {code} ({reason})", code = format!("{code:#X}"), reason)
 }
