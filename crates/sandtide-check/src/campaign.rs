@@ -4,13 +4,17 @@ use std::time::Duration;
 
 use sandtide_puzzles::judge::seed_of;
 
-use crate::inquiry::Examiner;
+use crate::inquiry::{Allowance, Examiner};
 use crate::{
     Candidate, Failure, Limits, Origin, Report, Result, Run, Runner, Stage, Suite, Verdict,
 };
 
 /// Each takes as long as the limit, so a check that keeps going still stops after this many.
 const MOST_OVER_LIMITS: usize = 3;
+/// Further small inputs are tried until the solution has used this much processor time on a fast
+/// machine, or until there have been this many.
+const FURTHER_TIME: Duration = Duration::from_secs(3);
+const MOST_FURTHER: usize = 1500;
 
 /// One check of one solution.
 pub struct Campaign<'a> {
@@ -26,6 +30,8 @@ pub struct Campaign<'a> {
     pub time_factor: f64,
     /// The most inputs to try.
     pub cases: usize,
+    /// Whether a solution that passes those goes on to further small ones.
+    pub tries_more: bool,
     /// Decides which.
     pub seed: u64,
     /// Whether to go on after a failure, and look for others of a different kind.
@@ -72,7 +78,27 @@ impl Campaign<'_> {
                 self.record(*failure, &mut report)?;
             }
         }
+        if self.tries_more && report.failures.is_empty() {
+            self.try_further(&mut report)?;
+        }
         Ok(report)
+    }
+
+    /// A rare mistake needs many inputs, and a quick solution has the time for them.
+    fn try_further(&self, report: &mut Report) -> Result<()> {
+        let examiner = self.examiner();
+        let allowance = Allowance::new(examiner.scaled(FURTHER_TIME));
+        for index in (0..MOST_FURTHER).take_while(|_| !allowance.is_spent()) {
+            let Some(origin) = self.suite.further_origin(index, self.seed)? else { break };
+            let Some(test) = self.suite.test(origin, usize::MAX)? else { break };
+            (self.on_stage)(Stage::Trying(self.cases + index));
+            match examiner.attempt(self.cases + index + 1, test, self.limits)? {
+                Ok(run) => allowance.spend(&run),
+                Err(failure) => return self.record(*failure, report),
+            }
+            report.passed_more += 1;
+        }
+        Ok(())
     }
 
     fn examiner(&self) -> Examiner<'_> {

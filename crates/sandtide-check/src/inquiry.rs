@@ -1,13 +1,14 @@
-//! Runs a solution on one input, and looks into a failure: its mistake, a smaller input, its growth.
+//! Runs a solution on one input, and looks into a failure: its mistake, and a smaller input.
 
 use std::cell::Cell;
-use std::iter;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sandtide_puzzles::judge::{Example, Judge, Kind, Recipe, Sample, Trial};
+use sandtide_puzzles::judge::{Example, Judge, Kind, Sample, Trial};
 
-use crate::{Candidate, Ending, Failure, Limits, Origin, Result, Run, Runner, Test, Verdict};
+use crate::{
+    Candidate, Ending, Failure, Growth, Limits, Origin, Result, Run, Runner, Test, Verdict,
+};
 
 /// Shrinking gets the processor time of this many runs, within these bounds on a fast machine.
 const SHRINKING_RUNS: u32 = 150;
@@ -15,12 +16,14 @@ const LEAST_SHRINKING: Duration = Duration::from_secs(5);
 const MOST_SHRINKING: Duration = Duration::from_secs(20);
 /// By the clock it may take this many times as long, as on a busy machine or with a solution that sleeps.
 const MOST_SLOWDOWN: u32 = 4;
-/// The processor time that each smaller input may take when it is timed, beyond that of starting the solution.
-const GROWTH_TIME: Duration = Duration::from_millis(1200);
 /// A smaller input that takes four times as long and this much more is a loop.
 const LOOPING: Duration = Duration::from_millis(250);
+const STARTS_TIMED: u64 = 3;
+const SLOWEST_START: Duration = Duration::from_secs(2);
 /// A counterexample of this many cells can be followed by hand.
 const FEW_CELLS: usize = 20;
+/// No solution needs time for so many cells.
+const SMALL_CELLS: usize = 400;
 const SECOND_SEARCH_CASES: usize = 600;
 
 /// What a check is busy with.
@@ -50,36 +53,56 @@ pub(crate) struct Examiner<'a> {
 }
 
 /// The time that is left for trying other inputs.
-struct Allowance {
+pub(crate) struct Allowance {
     processor: Cell<Duration>,
     until: Instant,
 }
 
 impl Allowance {
-    fn new(time: Duration) -> Self {
+    pub fn new(time: Duration) -> Self {
         Self { processor: Cell::new(time), until: Instant::now() + MOST_SLOWDOWN * time }
     }
 
-    fn spend(&self, run: &Run) {
+    pub fn spend(&self, run: &Run) {
         self.processor.set(self.processor.get().saturating_sub(run.time));
     }
 
-    fn is_spent(&self) -> bool {
+    pub fn is_spent(&self) -> bool {
         self.processor.get().is_zero() || Instant::now() > self.until
     }
 }
 
 impl Examiner<'_> {
     /// What takes so long on a fast machine takes this long here.
-    fn scaled(&self, time: Duration) -> Duration {
+    pub fn scaled(&self, time: Duration) -> Duration {
         time.mul_f64(self.time_factor)
+    }
+
+    /// Runs the solution on an input, for so long at most.
+    pub fn run_on(&self, judge: &Judge, sample: &Sample, time: Duration) -> Result<Run> {
+        self.candidate.run(self.runner, &[], &judge.text(sample), Limits { time, ..self.limits })
+    }
+
+    /// Its run on an input so small that all its time and memory are those of starting.
+    pub fn start(&self, judge: &Judge) -> Result<Option<Run>> {
+        let mut finished = Vec::new();
+        for seed in 0..STARTS_TIMED {
+            let tiny = judge.generate(judge.recipe_within(0, Kind::Largest, seed))?;
+            let run =
+                self.run_on(judge, &tiny, self.limits.time.min(self.scaled(SLOWEST_START)))?;
+            if run.ending != Ending::Finished && !matches!(run.ending, Ending::Crashed(_)) {
+                break;
+            }
+            finished.push(run);
+        }
+        Ok(finished.into_iter().min_by_key(|run| run.time))
     }
 
     /// Gives the run if it passes.
     pub fn attempt(
         &self,
         number: usize,
-        test: Rc<Test>,
+        test: Arc<Test>,
         limits: Limits,
     ) -> Result<std::result::Result<Run, Box<Failure>>> {
         let run = self.candidate.run(self.runner, &[], &test.input, limits)?;
@@ -95,7 +118,9 @@ impl Examiner<'_> {
             run,
             objection,
             diagnosis: None,
-            growth: Vec::new(),
+            habit: None,
+            growth: Growth::default(),
+            time_needed: None,
         };
         Ok(Err(Box::new(failure)))
     }
@@ -107,49 +132,50 @@ impl Examiner<'_> {
         else {
             return Ok(false);
         };
-        Ok(other.verdict() == Verdict::WrongAnswer
-            && judge.explain(diagnosis, sample, &other.run.output)?.is_some())
+        Ok(judge.explain(diagnosis, sample, other.run.answer())?.is_some())
     }
 
     pub fn look_into(&self, mut failure: Failure) -> Result<Failure> {
         let Some(judge) = self.judge else { return Ok(failure) };
-        if failure.verdict() == Verdict::WrongAnswer {
-            (self.on_stage)(Stage::Diagnosing);
-            self.diagnose(judge, &mut failure)?;
+        if failure.run.ending == Ending::Stalled || failure.verdict() == Verdict::TooMuchOutput {
+            return Ok(failure);
         }
-        match (failure.verdict(), &failure.test.origin) {
-            (Verdict::WrongAnswer | Verdict::Crash, Origin::Recipe(_)) => {
-                (self.on_stage)(Stage::Shrinking);
-                let time = (SHRINKING_RUNS * failure.run.time)
-                    .clamp(self.scaled(LEAST_SHRINKING), self.scaled(MOST_SHRINKING));
-                let allowance = &Allowance::new(time);
-                self.shrink(judge, &mut failure, allowance)?;
-                self.search_tiny_inputs(judge, &mut failure, allowance)?;
-            }
-            (Verdict::TimeLimit, &Origin::Recipe(recipe))
-                if failure.run.ending == Ending::OutOfTime =>
-            {
-                (self.on_stage)(Stage::Timing);
-                failure.growth = self.growth(judge, recipe)?;
-            }
-            _ => {}
+        let Some(start) = self.start(judge)? else { return Ok(failure) };
+        (self.on_stage)(Stage::Diagnosing);
+        self.diagnose(judge, &mut failure, &start)?;
+        let is_about_rule = matches!(failure.verdict(), Verdict::WrongAnswer | Verdict::Crash);
+        if is_about_rule && matches!(failure.test.origin, Origin::Recipe(_)) {
+            (self.on_stage)(Stage::Shrinking);
+            let time = (SHRINKING_RUNS * failure.run.time)
+                .clamp(self.scaled(LEAST_SHRINKING), self.scaled(MOST_SHRINKING));
+            let allowance = &Allowance::new(time);
+            self.shrink(judge, &mut failure, allowance)?;
+            self.search_tiny_inputs(judge, &mut failure, allowance)?;
         }
         // A mistake is named only beside an answer that it accounts for.
-        if !self.has_mistake_of(&failure, &failure)? {
-            failure.diagnosis = None;
+        if self.has_mistake_of(&failure, &failure)? {
+            return Ok(failure);
+        }
+        failure.diagnosis = None;
+        (self.on_stage)(Stage::Timing);
+        failure.habit = self.habit(judge, &failure, &start)?;
+        if failure.run.ending == Ending::OutOfTime {
+            self.time_growth(judge, &mut failure, &start)?;
         }
         Ok(failure)
     }
 
-    fn diagnose(&self, judge: &Judge, failure: &mut Failure) -> Result<()> {
+    fn diagnose(&self, judge: &Judge, failure: &mut Failure, start: &Run) -> Result<()> {
         let Some(sample) = &failure.test.sample else { return Ok(()) };
         let mut error = None;
-        let output = |sample: &Sample| {
-            let run = self.candidate.run(self.runner, &[], &judge.text(sample), self.limits);
-            let run = run.map_err(|stop| error = Some(stop)).ok()?;
-            (run.ending == Ending::Finished).then_some(run.output)
+        // A loop is not worth the whole time limit.
+        let time = self.limits.time.min(4 * start.time + self.scaled(LOOPING));
+        let answer = |sample: &Sample| {
+            let time = if sample.cell_count() > SMALL_CELLS { self.limits.time } else { time };
+            let run = self.run_on(judge, sample, time).map_err(|stop| error = Some(stop)).ok()?;
+            Some(run.answer().into())
         };
-        failure.diagnosis = judge.diagnose(sample, &failure.run.output, output)?;
+        failure.diagnosis = judge.diagnose(sample, failure.run.answer(), answer)?;
         error.map_or(Ok(()), Err)?;
         // A path can be wrong where the word before it is right, and then another input shows more.
         if let (Some(diagnosis), Origin::Recipe(_)) = (&failure.diagnosis, &failure.test.origin)
@@ -203,7 +229,7 @@ impl Examiner<'_> {
         }
         // A loop is not worth the whole time limit.
         let time = self.limits.time.min(4 * failure.run.time + self.scaled(LOOPING));
-        let test = Rc::new(Test::of_sample(judge, example.recipe, example.sample)?);
+        let test = Arc::new(Test::of_sample(judge, example.recipe, example.sample)?);
         let is_alike = |other: &Failure| {
             other.verdict() == failure.verdict()
                 && (!self.keeps_symptom || other.symptom() == failure.symptom())
@@ -244,29 +270,5 @@ impl Examiner<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Times the recipe at sides that double, for as long as that is quick.
-    fn growth(&self, judge: &Judge, slow: Recipe) -> Result<Vec<(Recipe, Duration)>> {
-        let halve = |recipe: &Recipe| {
-            let half = |side: usize| if side < 8 { side } else { side / 2 };
-            let smaller = Recipe { rows: half(recipe.rows), cols: half(recipe.cols), ..*recipe };
-            (recipe.rows.max(recipe.cols) >= 8).then_some(smaller)
-        };
-        let recipes: Vec<_> = iter::successors(halve(&slow), halve).collect();
-        let mut growth: Vec<(Recipe, Duration)> = Vec::new();
-        for recipe in recipes.into_iter().rev() {
-            // Half a side may be less than the judge allows.
-            let Ok(sample) = judge.generate(recipe) else { continue };
-            let start = growth.first().map_or(Duration::ZERO, |&(_, time)| time);
-            let time = self.limits.time.min(start + self.scaled(GROWTH_TIME));
-            let limits = Limits { time, ..self.limits };
-            let run = self.candidate.run(self.runner, &[], &judge.text(&sample), limits)?;
-            if run.ending != Ending::Finished {
-                break;
-            }
-            growth.push((recipe, run.time));
-        }
-        Ok(growth)
     }
 }

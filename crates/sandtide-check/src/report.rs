@@ -1,18 +1,20 @@
 //! What a check finds.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
-use sandtide_puzzles::judge::{Diagnosis, Objection, Recipe};
+use sandtide_puzzles::judge::{Diagnosis, Mistake, Objection};
 
-use crate::{Ending, FileUse, Origin, Run, Test};
+use crate::{Ending, FileUse, Growth, Origin, Run, Test};
 
 /// The result of a check.
 #[derive(Debug, Default)]
 pub struct Report {
     /// The inputs answered rightly: before the first failure, or in all if the check kept going.
     pub passed: usize,
+    /// The further small ones that were, beyond those.
+    pub passed_more: usize,
     /// Those that were not.
     pub failed: usize,
     /// The longest that one which passed took, and which it was.
@@ -31,7 +33,7 @@ pub struct Failure {
     /// Its place among the inputs, from 1.
     pub number: usize,
     /// The input, after any shrinking.
-    pub test: Rc<Test>,
+    pub test: Arc<Test>,
     /// Whether that is no longer what its origin gives.
     pub is_shrunk: bool,
     /// The solution's run on it.
@@ -40,8 +42,12 @@ pub struct Failure {
     pub objection: Option<Objection>,
     /// The known mistake that the solution's answers match.
     pub diagnosis: Option<Diagnosis>,
-    /// After a time limit: smaller inputs of the same kind, and their times.
-    pub growth: Vec<(Recipe, Duration)>,
+    /// The known mistake that its behavior on special inputs shows, where the answers name none.
+    pub habit: Option<Mistake>,
+    /// After a time limit: how its time grows.
+    pub growth: Growth,
+    /// After a time limit: the time of its right answer, if only its language keeps it from passing.
+    pub time_needed: Option<Duration>,
 }
 
 /// A judge's word on a solution.

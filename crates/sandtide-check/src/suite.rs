@@ -1,14 +1,14 @@
 //! Where inputs come from, and what says which answers are right.
 
-use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fmt, fs};
 
 use sandtide_puzzles::judge::{Judge, Objection, Recipe, Sample, seed_of};
+use sandtide_text::{say, word};
 
 use crate::{Candidate, Ending, Error, Limits, Result, Runner};
 
@@ -16,6 +16,8 @@ use crate::{Candidate, Ending, Error, Limits, Result, Runner};
 const HELPER_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 4 << 30 };
 /// Up to this many bytes of tests are kept for the next solution.
 const MOST_KEPT: usize = 128 << 20;
+/// Where a judge's package keeps the tests that are shown, and the others.
+pub const JUDGE_FOLDERS: [&str; 2] = ["sample", "secret"];
 const ANSWER_EXTENSIONS: [&str; 3] = ["out", "ans", "OUT"];
 
 /// What the solutions are given.
@@ -25,7 +27,7 @@ pub enum Inputs<'a> {
     /// These files.
     Saved(Vec<PathBuf>),
     /// What a program prints for each seed.
-    Generated(Candidate),
+    Generated(Box<Candidate>),
 }
 
 /// What answers an input that has no saved answer.
@@ -33,7 +35,7 @@ pub enum Answers<'a> {
     /// A puzzle's judge.
     Judge(&'a Judge),
     /// A solution that is trusted.
-    Reference(Candidate),
+    Reference(Box<Candidate>),
     /// Nothing does.
     Saved,
 }
@@ -69,8 +71,15 @@ pub struct Suite<'a> {
     inputs: Inputs<'a>,
     answers: Answers<'a>,
     runner: &'a Runner<'a>,
-    kept: Option<RefCell<HashMap<Origin, Rc<Test>>>>,
-    kept_bytes: Cell<usize>,
+    kept: Mutex<Kept>,
+}
+
+#[derive(Default)]
+struct Kept {
+    tests: HashMap<Origin, Arc<Test>>,
+    room: usize,
+    /// By their place in the order, since each takes a search.
+    close_calls: HashMap<usize, Recipe>,
 }
 
 impl Test {
@@ -106,10 +115,10 @@ fn first_difference(expected: &str, output: &str) -> Option<String> {
     match words.find_map(|(line, word)| {
         Some((line, given.next())).filter(|(_, given)| *given != Some(word))
     }) {
-        None => Some("more output follows the answer".into()),
-        Some((_, None)) => Some("the output ends too early".into()),
+        None => Some(say!("more output follows the answer")),
+        Some((_, None)) => Some(say!("the output ends too early")),
         Some((1, _)) => None,
-        Some((line, _)) => Some(format!("the first difference is in line {line} of the answer")),
+        Some((line, _)) => Some(say!("the first difference is in line {line} of the answer", line)),
     }
 }
 
@@ -121,13 +130,8 @@ impl<'a> Suite<'a> {
         runner: &'a Runner<'a>,
         is_shared: bool,
     ) -> Self {
-        Self {
-            inputs,
-            answers,
-            runner,
-            kept: is_shared.then(RefCell::default),
-            kept_bytes: Cell::new(0),
-        }
+        let kept = Kept { room: if is_shared { MOST_KEPT } else { 0 }, ..Kept::default() };
+        Self { inputs, answers, runner, kept: Mutex::new(kept) }
     }
 
     pub(crate) fn judge(&self) -> Option<&'a Judge> {
@@ -153,24 +157,32 @@ impl<'a> Suite<'a> {
         })
     }
 
+    /// One of the small inputs that follow the planned ones, if there are such.
+    pub(crate) fn further_origin(&self, index: usize, seed: u64) -> Result<Option<Origin>> {
+        let Inputs::Planned(judge) = self.inputs else { return Ok(None) };
+        let known = self.kept.lock().unwrap().close_calls.get(&index).copied();
+        let recipe = known.map_or_else(|| judge.close_call(index, seed), Ok)?;
+        self.kept.lock().unwrap().close_calls.insert(index, recipe);
+        Ok(Some(Origin::Recipe(recipe)))
+    }
+
     /// Makes a test, unless a generator's input is longer than `most_bytes`.
-    pub(crate) fn test(&self, origin: Origin, most_bytes: usize) -> Result<Option<Rc<Test>>> {
-        if let Some(test) = self.kept.as_ref().and_then(|kept| kept.borrow().get(&origin).cloned())
-        {
+    pub(crate) fn test(&self, origin: Origin, most_bytes: usize) -> Result<Option<Arc<Test>>> {
+        if let Some(test) = self.kept.lock().unwrap().tests.get(&origin).cloned() {
             return Ok((test.input.len() <= most_bytes).then_some(test));
         }
-        let test = Rc::new(match (&origin, &self.inputs) {
+        let test = Arc::new(match (&origin, &self.inputs) {
             (&Origin::Recipe(recipe), Inputs::Planned(judge)) => {
                 Test::of_sample(judge, recipe, judge.generate(recipe)?)?
             }
             (Origin::Seed(seed), Inputs::Generated(generator)) => {
-                let input = self.output_of(
-                    "generator",
-                    generator,
-                    &origin,
-                    &[seed.to_string().into()],
-                    "",
-                )?;
+                let role = word("generator");
+                let input =
+                    self.output_of(role, generator, &origin, &[seed.to_string().into()], "")?;
+                if input.trim().is_empty() {
+                    let cause = say!("it printed nothing");
+                    return Err(Error::Helper { role, input: origin.to_string(), cause });
+                }
                 if input.len() > most_bytes {
                     return Ok(None);
                 }
@@ -191,16 +203,16 @@ impl<'a> Suite<'a> {
             _ => unreachable!("each origin is of the suite's own inputs"),
         });
         // A sample takes about twice the bytes of its text.
-        let bytes = self.kept_bytes.get() + 3 * test.input.len() + test.expected.len();
-        if let Some(kept) = self.kept.as_ref().filter(|_| bytes <= MOST_KEPT) {
-            kept.borrow_mut().insert(origin, test.clone());
-            self.kept_bytes.set(bytes);
+        let bytes = 3 * test.input.len() + test.expected.len();
+        let mut kept = self.kept.lock().unwrap();
+        if bytes <= kept.room && kept.tests.insert(origin, test.clone()).is_none() {
+            kept.room -= bytes;
         }
         Ok(Some(test))
     }
 
     fn answered(&self, origin: Origin, bytes: &[u8], saved: Option<String>) -> Result<Test> {
-        let unusable = |cause: String| Error::Saved(origin.to_string().into(), cause);
+        let unusable = |cause: String| Error::Unusable(origin.to_string().into(), cause);
         let (mut input, mut sample, mut disputed_by) = (as_text(bytes), None, None);
         let expected = match (&self.answers, saved) {
             (Answers::Judge(judge), saved) => {
@@ -218,10 +230,10 @@ impl<'a> Suite<'a> {
             }
             (_, Some(saved)) => saved,
             (Answers::Reference(reference), None) => {
-                self.output_of("reference", reference, &origin, &[], &input)?
+                self.output_of(word("reference"), reference, &origin, &[], &input)?
             }
             (Answers::Saved, None) => {
-                return Err(unusable("it has no .out file, and there is no reference".into()));
+                return Err(unusable(say!("it has no .out file, and there is no reference")));
             }
         };
         Ok(Test { origin, input, expected, sample, disputed_by })
@@ -238,16 +250,13 @@ impl<'a> Suite<'a> {
         let run = program.run(self.runner, arguments, input, HELPER_LIMITS)?;
         self.runner.require_room(1)?;
         let how = match run.ending {
-            Ending::Finished if role == "generator" && run.output.trim().is_empty() => {
-                "it printed nothing".into()
-            }
             Ending::Finished => return Ok(run.output),
             Ending::Crashed(how) => how,
             Ending::OutOfTime | Ending::Stalled => {
-                format!("it took over {} s", HELPER_LIMITS.time.as_secs())
+                say!("it took over {seconds} s", seconds = HELPER_LIMITS.time.as_secs())
             }
-            Ending::OutOfMemory => "it ran out of memory".into(),
-            Ending::TooMuchOutput => "it printed over 16 MiB".into(),
+            Ending::OutOfMemory => say!("it ran out of memory"),
+            Ending::TooMuchOutput => say!("it printed over 16 MiB"),
         };
         let last_line =
             run.errors.trim_end().lines().last().map(|line| format!("\n{}", line.escape_debug()));
@@ -262,23 +271,27 @@ impl<'a> Suite<'a> {
 impl fmt::Display for Origin {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Recipe(Recipe { kind, rows, cols, .. }) => {
-                write!(out, "a {rows} x {cols} input of the kind `{kind}`")
-            }
+            Self::Recipe(Recipe { kind, rows, cols, .. }) => out.write_str(&say!(
+                "a {rows} x {cols} input of the kind `{kind}`",
+                rows,
+                cols,
+                kind
+            )),
             Self::File(path) => write!(out, "{}", path.display()),
-            Self::Seed(seed) => write!(out, "the input of seed {seed}"),
+            Self::Seed(seed) => out.write_str(&say!("the input of seed {seed}", seed)),
         }
     }
 }
 
-/// The `.in` files in a folder, the smallest first. A file stands for itself.
+/// The `.in` files in a folder and in its `sample` and `secret`, the smallest first. A file stands for itself.
 pub fn saved_inputs(place: &Path) -> Result<Vec<PathBuf>> {
     let unreadable = |error| Error::Unreadable(place.into(), error);
     if !place.metadata().map_err(unreadable)?.is_dir() {
         return Ok(vec![place.into()]);
     }
     let mut files = Vec::new();
-    for entry in fs::read_dir(place).map_err(unreadable)? {
+    let inner = JUDGE_FOLDERS.iter().flat_map(|name| fs::read_dir(place.join(name))).flatten();
+    for entry in fs::read_dir(place).map_err(unreadable)?.chain(inner) {
         let path = entry.map_err(unreadable)?.path();
         // An archive made on a Mac has a `._1.in` beside each `1.in`.
         let is_hidden =
@@ -292,7 +305,7 @@ pub fn saved_inputs(place: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     if files.is_empty() {
-        return Err(Error::Saved(place.into(), "the folder has no .in files".into()));
+        return Err(Error::Unusable(place.into(), say!("the folder has no .in files")));
     }
     files.sort();
     Ok(files.into_iter().map(|(_, path)| path).collect())

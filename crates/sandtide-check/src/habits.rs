@@ -1,0 +1,173 @@
+//! Mistakes that the answers do not show, found by experiments that tell each from its look-alikes.
+
+use std::time::Duration;
+
+use sandtide_puzzles::judge::{Judge, Kind, Mistake, Recipe, Sample};
+
+use crate::inquiry::Examiner;
+use crate::{Ending, Failure, Language, Result, Run, Verdict};
+
+/// On a few hundred cells, only work that multiplies with each step takes this long.
+const EXPLOSION: Duration = Duration::from_secs(1);
+/// The ways across a field multiply by nearly 4 with each row, so this many rows fewer are quick.
+const ROWS_BACK: usize = 5;
+const LEAST_FIELD: usize = 3;
+const MOST_FIELD: usize = 24;
+/// The sides of the corridors or chains that are set in a large, idle grid.
+const BUSY_SIDES: [usize; 9] = [6, 8, 12, 16, 24, 32, 48, 64, 96];
+const IDLE_SIDE: usize = 400;
+/// Times that differ by less than this prove nothing.
+const NOISE: Duration = Duration::from_millis(40);
+/// What runtimes say of a recursion that is too deep.
+const TOO_DEEP: [&str; 4] =
+    ["RecursionError", "StackOverflowError", "Maximum call stack size", "stack-overflow"];
+/// On fewer cells, such a recursion is not deep but endless.
+const DEEP_CELLS: usize = 500;
+const SQUARES_TRIED: u64 = 30;
+const OBLONGS_FAILED: usize = 5;
+
+/// What a solution's memory did while it ran out of time.
+#[derive(PartialEq)]
+enum Memory {
+    Flat,
+    Unclear,
+    Swollen,
+}
+
+impl Examiner<'_> {
+    /// `start` is the solution's run on a tiny input.
+    pub(crate) fn habit(
+        &self,
+        judge: &Judge,
+        failure: &Failure,
+        start: &Run,
+    ) -> Result<Option<Mistake>> {
+        let Some(sample) = &failure.test.sample else { return Ok(None) };
+        let is_too_deep = TOO_DEEP.iter().any(|sign| failure.run.errors.contains(sign));
+        match failure.verdict() {
+            Verdict::Crash if is_too_deep => {
+                Ok((sample.cell_count() >= DEEP_CELLS).then_some(Mistake::DeepRecursion))
+            }
+            Verdict::WrongAnswer | Verdict::Crash => {
+                Ok(self.mixes_sides(judge, sample)?.then_some(Mistake::MixedSides))
+            }
+            _ => match self.explosion(judge, start)? {
+                None if failure.verdict() == Verdict::TimeLimit => {
+                    Ok(self.rescans(judge, sample)?.then_some(Mistake::RescansEveryWave))
+                }
+                found => Ok(found),
+            },
+        }
+    }
+
+    /// Whether it is right on every square grid, and wrong on several that are not, and not thin either.
+    fn mixes_sides(&self, judge: &Judge, failing: &Sample) -> Result<bool> {
+        if judge.is_square() || failing.shapes().all(|shape| shape.rows() == shape.cols()) {
+            return Ok(false);
+        }
+        let is_right = |rows, cols, seed: u64| -> Result<bool> {
+            let kind = [Kind::Random, Kind::ManySources, Kind::Largest][seed as usize % 3];
+            let sample = judge.generate(Recipe { kind, rows, cols, seed })?;
+            let run = self.run_on(judge, &sample, self.limits.time)?;
+            Ok(run.ending == Ending::Finished && judge.grade(&sample, &run.output)?.is_none())
+        };
+        let mut failed = 0;
+        for seed in 0..SQUARES_TRIED {
+            let short = 5 + seed as usize % 3;
+            let long = short + 3;
+            if !is_right(short, short, seed)? || !is_right(long, long, seed)? {
+                return Ok(false);
+            }
+            if failed < OBLONGS_FAILED {
+                failed +=
+                    usize::from(!is_right(short, long, seed)? || !is_right(long, short, seed)?);
+            }
+            // A slip that has nothing to do with the sides is rarer than this.
+            if seed as usize >= 2 * OBLONGS_FAILED && failed < OBLONGS_FAILED {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Work that multiplies with each step. A corridor has one way to each cell, and a field has very many.
+    fn explosion(&self, judge: &Judge, start: &Run) -> Result<Option<Mistake>> {
+        let run = |sample: &Sample| self.run_on(judge, sample, start.time + self.scaled(EXPLOSION));
+        let explodes = |run: &Run| matches!(run.ending, Ending::OutOfTime | Ending::OutOfMemory);
+        let is_quick = |run: &Run| {
+            run.ending == Ending::Finished
+                && run.time < 2 * start.time + self.scaled(EXPLOSION) / 20
+        };
+        if let Some([short, long]) = judge.corridors()? {
+            let long = run(&long)?;
+            if explodes(&long) {
+                let is_queue = self.memory(&long, start) == Memory::Swollen;
+                return Ok((is_queue && is_quick(&run(&short)?)).then_some(Mistake::NeverMarks));
+            }
+        }
+        for (index, largest) in judge.open_fields(MOST_FIELD)?.iter().enumerate() {
+            if !explodes(&run(largest)?) {
+                continue;
+            }
+            let mut smaller = Vec::new();
+            for side in LEAST_FIELD..=MOST_FIELD {
+                let last = run(&judge.open_fields(side)?[index])?;
+                if !explodes(&last) {
+                    smaller.push(last);
+                    continue;
+                }
+                let before = smaller.get(smaller.len().saturating_sub(ROWS_BACK));
+                match self.memory(&last, start) {
+                    _ if !before.is_some_and(is_quick) => break,
+                    Memory::Swollen => return Ok(Some(Mistake::MarksOnPop)),
+                    Memory::Flat if smaller.last().is_some_and(|run| run.time > 2 * start.time) => {
+                        return Ok(Some(Mistake::TriesEveryWay));
+                    }
+                    _ => break,
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn memory(&self, run: &Run, start: &Run) -> Memory {
+        // A runtime lets this many mebibytes of garbage lie.
+        let garbage = match self.candidate.language() {
+            Some(Language::C | Language::Cpp | Language::Rust | Language::Python) => 4,
+            Some(Language::Go) => 16,
+            _ => 200,
+        };
+        let grown = run.peak_memory.saturating_sub(start.peak_memory) >> 20;
+        match grown {
+            _ if run.ending == Ending::OutOfMemory || grown > garbage => Memory::Swollen,
+            _ if grown <= garbage / 2 => Memory::Flat,
+            _ => Memory::Unclear,
+        }
+    }
+
+    /// Whether many waves in a large grid cost far more than those waves and that grid do apart.
+    fn rescans(&self, judge: &Judge, failing: &Sample) -> Result<bool> {
+        let side = IDLE_SIDE.min(judge.largest_square());
+        let Some([_, few_waves]) = judge.alone_and_padded(BUSY_SIDES[0] - 2, side)? else {
+            return Ok(false);
+        };
+        let idle = self.run_on(judge, &few_waves, self.limits.time)?;
+        // On a small input, a time limit has some other cause.
+        if idle.ending != Ending::Finished || failing.cell_count() <= DEEP_CELLS {
+            return Ok(false);
+        }
+        for busy_side in BUSY_SIDES.into_iter().filter(|busy_side| 3 * busy_side <= side) {
+            let Some([alone, padded]) = judge.alone_and_padded(busy_side, side)? else { break };
+            let alone = self.run_on(judge, &alone, idle.time + self.scaled(EXPLOSION))?;
+            let telling = 2 * (idle.time + alone.time) + self.scaled(NOISE);
+            let both = self.run_on(judge, &padded, 8 * telling)?;
+            if alone.ending != Ending::Finished || both.ending != Ending::Finished {
+                break;
+            }
+            if both.time > telling {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
