@@ -17,6 +17,7 @@ __all__ = [
     "Travel",
     "__version__",
     "arrival",
+    "check",
     "compare",
     "deadline",
     "deadline_routes",

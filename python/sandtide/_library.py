@@ -2,6 +2,7 @@
 
 from . import _native
 from ._arrival import arrival
+from ._check import check
 from ._compare import compare
 from ._evacuation import deadline, deadline_routes, escape
 from ._fronts import erode, flood
@@ -18,6 +19,7 @@ __all__ = [
     "Study",
     "Travel",
     "arrival",
+    "check",
     "compare",
     "deadline",
     "deadline_routes",

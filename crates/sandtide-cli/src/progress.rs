@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use sandtide::Engine;
+use sandtide_text::say;
 
 const PATIENCE: Duration = Duration::from_secs(1);
 const STEPS: u64 = 1000;
@@ -51,7 +52,7 @@ impl Progress {
     /// Names work of which `done` parts out of `all` are done.
     pub fn count(&self, name: &str, done: usize, all: usize) {
         set_style(&self.bar, "{spinner} {msg} {bar:40} {elapsed}");
-        self.bar.set_message(format!("{name} {} of {all}", done + 1));
+        self.bar.set_message(say!("{name} {number} of {all}", name, number = done + 1, all));
         self.bar.set_position(STEPS * done as u64 / all as u64);
     }
 

@@ -5,11 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sandtide_check::JUDGE_FOLDERS;
 use sandtide_files::Outputs;
 use sandtide_flags::Threads;
-use sandtide_puzzles::judge::{Judge, Kind, Recipe, Sample};
+use sandtide_puzzles::judge::{Judge, Kind, Recipe, Sample, seed_of};
 
-use crate::{output, signals};
+use crate::output;
+
+const SAMPLES: u64 = 3;
+const SAMPLE_SIDE: usize = 6;
+const SECRETS: u32 = 60;
 
 /// Print a valid input for a puzzle, or write many with their answers
 #[derive(clap::Args)]
@@ -26,12 +31,15 @@ pub struct Generate {
     /// The same seed gives the same input on every machine [default: a new one, which is printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How many inputs to write, with seeds that count up [default: just one]
+    /// How many inputs to write, with seeds that count up [default: just one, or with --judge 60 secret ones]
     #[arg(long, value_name = "N", requires = "output")]
     count: Option<NonZeroU32>,
     /// Write .in and .out files into this folder instead
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    /// Write a judge's folders `sample` and `secret`, with inputs of every kind and .ans files
+    #[arg(long, requires = "output", conflicts_with_all = ["kind", "size"])]
+    judge: bool,
     #[command(flatten)]
     threads: Threads,
 }
@@ -42,10 +50,12 @@ impl Generate {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
         let first = self.sample(&judge, seed)?;
         if self.seed.is_none() {
-            let what = if self.count.is_some() { "these inputs" } else { "this input" };
+            let what =
+                if self.count.is_some() || self.judge { "these inputs" } else { "this input" };
             let _ = writeln!(io::stderr(), "note: --seed {seed} makes {what} again");
         }
         match &self.output {
+            Some(folder) if self.judge => self.write_for_judge(&judge, seed, folder),
             Some(folder) => self.write_pairs(&judge, seed, folder),
             None => output::print(&judge.text(&first)),
         }
@@ -59,26 +69,12 @@ impl Generate {
 
     /// Each name tells how its input was made, so that several runs can fill one folder.
     fn write_pairs(&self, judge: &Judge, first_seed: u64, folder: &Path) -> Result<()> {
-        fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-        signals::tidy_outputs_on_stop();
         let mut outputs = Outputs::default();
         let count = self.count.map_or(1, NonZeroU32::get);
         let size = self.size.map(|(rows, cols)| format!("-{rows}x{cols}")).unwrap_or_default();
         for seed in (0..count).map(|index| first_seed.wrapping_add(index.into())) {
-            let sample = self.sample(judge, seed)?;
-            for (extension, text) in [("in", judge.text(&sample)), ("out", judge.answer(&sample)?)]
-            {
-                let path = folder.join(format!("{}{size}-{seed}.{extension}", self.kind));
-                if !path.exists() {
-                    outputs.stage_text(&path, &text)?;
-                } else if fs::read(&path).ok() != Some(text.into_bytes()) {
-                    bail!(
-                        "{}: it exists, and holds something else; choose another folder",
-                        path.display()
-                    );
-                }
-            }
+            let input = folder.join(format!("{}{size}-{seed}.in", self.kind));
+            stage_pair(judge, &self.sample(judge, seed)?, &input, "out", &mut outputs)?;
         }
         outputs.commit()?;
         let pairs = if count == 1 {
@@ -88,6 +84,56 @@ impl Generate {
         };
         output::print(&format!("Wrote {pairs} to {}.\n", folder.display()))
     }
+
+    /// The secret inputs are those of a check, and are numbered in its order.
+    fn write_for_judge(&self, judge: &Judge, seed: u64, folder: &Path) -> Result<()> {
+        let count = self.count.map_or(SECRETS, NonZeroU32::get) as usize;
+        let side = SAMPLE_SIDE + judge.margin();
+        let sample = |index| {
+            judge.recipe_within(side, Kind::Random, seed_of(seed, count).wrapping_add(index))
+        };
+        let recipes =
+            [Vec::from_iter((0..SAMPLES).map(sample)), judge.plan(count, seed)?.collect()];
+        let mut outputs = Outputs::default();
+        for (name, recipes) in JUDGE_FOLDERS.into_iter().zip(recipes) {
+            let digits = recipes.len().to_string().len();
+            for (number, recipe) in (1..).zip(recipes) {
+                let input = folder.join(name).join(format!("{number:0digits$}-{}.in", recipe.kind));
+                stage_pair(judge, &judge.generate(recipe)?, &input, "ans", &mut outputs)?;
+            }
+        }
+        outputs.commit()?;
+        let mut text = format!(
+            "Wrote {SAMPLES} samples and {count} secret inputs, with their answers, to {}.\n",
+            folder.display()
+        );
+        if judge.has_many_answers() {
+            text += "Any safe path is right, so the judge needs a validator of its own, and must not compare the answers.\n";
+        }
+        output::print(&text)
+    }
+}
+
+/// An input, and beside it its answer. A file that is there already must hold the same.
+fn stage_pair(
+    judge: &Judge,
+    sample: &Sample,
+    input: &Path,
+    extension: &str,
+    outputs: &mut Outputs,
+) -> Result<()> {
+    let folder = input.parent().unwrap_or(input);
+    fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    let answer = input.with_extension(extension);
+    for (path, text) in [(input, judge.text(sample)), (&answer, judge.answer(sample)?)] {
+        if !path.exists() {
+            outputs.stage_text(path, &text)?;
+        } else if fs::read(path).ok() != Some(text.into_bytes()) {
+            bail!("{}: it exists, and holds something else; choose another folder", path.display());
+        }
+    }
+    Ok(())
 }
 
 /// The command that prints a recipe's input.

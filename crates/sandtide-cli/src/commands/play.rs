@@ -38,7 +38,11 @@ impl Play {
     pub fn run(self) -> Result<()> {
         self.lang.adopt();
         // The pictures' font has no Korean letters.
-        if self.output.as_deref().is_some_and(|path| matches!(&*picture::extension(path), "png" | "gif")) {
+        if self
+            .output
+            .as_deref()
+            .is_some_and(|path| matches!(&*picture::extension(path), "png" | "gif"))
+        {
             Locale::English.adopt();
         }
         let puzzle = Puzzle::named(&self.puzzle)?;
@@ -71,7 +75,10 @@ impl Play {
             "png" => |replay, file: &mut dyn Write| replay::write_png(replay, file),
             "gif" => |replay, file: &mut dyn Write| replay::write_gif(replay, file),
             "html" | "htm" => |replay, file: &mut dyn Write| replay::write_html(replay, file),
-            _ => bail!(say!("{path}: the output's name must end in .png, .gif or .html", path = path.display())),
+            _ => bail!(say!(
+                "{path}: the output's name must end in .png, .gif or .html",
+                path = path.display()
+            )),
         };
         let mut outputs = Outputs::default();
         self.file.iter().for_each(|input| outputs.protect(input));

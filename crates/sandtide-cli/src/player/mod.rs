@@ -120,7 +120,11 @@ impl Player<'_> {
                 let corner = *corner;
                 (
                     self.cells(corner, room)?,
-                    say!("   from row {row}, column {column}", row = corner.row + 1, column = corner.col + 1),
+                    say!(
+                        "   from row {row}, column {column}",
+                        row = corner.row + 1,
+                        column = corner.col + 1
+                    ),
                 )
             }
             _ if fits => (self.cells(Cell::new(0, 0), room)?, String::new()),

@@ -1,16 +1,22 @@
 //! Several solutions, side by side.
 
-use std::path::Path;
+use std::io::{self, Write};
 
 use anyhow::Result;
-use sandtide_check::{Error, Verdict};
+use sandtide_check::{Code, Error, Verdict};
+use sandtide_text::{as_cell, say, word};
 use serde::Serialize;
 
-use super::findings::Findings;
+use super::findings::{Evidence, Findings};
 use super::json::{self, ReportJson};
-use super::setup::{Checked, Setup};
-use super::{FOUND_FAILURE, layout, quantity};
+use super::setup::{Entry, Setup};
+use super::{FOUND_FAILURE, layout, quantity, words};
 use crate::BAD_INPUT;
+
+const MARKS_COLUMNS: [&str; 8] =
+    ["student", "file", "verdict", "passed", "failed", "slowest_s", "mistake", "remark"];
+/// Without it, Excel takes UTF-8 for the system's code page.
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 pub struct Class<'a> {
     puzzle: &'static str,
@@ -18,8 +24,16 @@ pub struct Class<'a> {
 }
 
 struct Row<'a> {
-    file: &'a Path,
-    findings: Result<Findings<'a>, &'a Error>,
+    student: &'a str,
+    file: Option<String>,
+    findings: Result<Findings<'a>, NotRun>,
+}
+
+/// Why a submission was given no input.
+#[derive(Serialize)]
+struct NotRun {
+    verdict: &'static str,
+    error: String,
 }
 
 #[derive(Serialize)]
@@ -29,124 +43,161 @@ pub struct ClassJson<'a> {
 }
 
 #[derive(Serialize)]
-#[serde(untagged)]
-enum SolutionJson<'a> {
-    Checked {
-        file: String,
-        #[serde(flatten)]
-        report: Box<ReportJson<'a>>,
-    },
-    NotRun {
-        file: String,
-        verdict: &'static str,
-        error: String,
-    },
+struct SolutionJson<'a> {
+    student: &'a str,
+    file: Option<&'a str>,
+    #[serde(flatten)]
+    report: Option<ReportJson<'a>>,
+    #[serde(flatten)]
+    not_run: Option<&'a NotRun>,
 }
 
 impl<'a> Class<'a> {
-    pub fn new(setup: &'a Setup<'a>, entries: &'a [Result<Checked, Error>]) -> Result<Self> {
-        let row = |(file, entry): (&'a Path, &'a Result<Checked, Error>)| {
-            let findings = match entry {
-                Ok(checked) => Ok(Findings::new(setup, checked)?),
-                Err(error) => Err(error),
-            };
-            Ok(Row { file, findings })
-        };
-        Ok(Self {
-            puzzle: setup.name(),
-            rows: setup.sources().zip(entries).map(row).collect::<Result<_>>()?,
-        })
+    pub fn new(setup: &'a Setup<'a>, entries: &'a [Entry]) -> Result<Self> {
+        let rows = entries.iter().map(|entry| Row::new(setup, entry));
+        Ok(Self { puzzle: setup.name(), rows: rows.collect::<Result<_>>()? })
     }
 
-    /// A file that does not compile has failed. One that could not even be tried is bad input.
+    /// Code that is missing or does not compile has failed. Code that could not be tried is bad input.
     pub fn status(&self) -> u8 {
-        let status = |row: &Row<'_>| match &row.findings {
-            Ok(findings) if findings.evidence.is_empty() => 0,
-            Ok(_) | Err(Error::Compile(..)) => FOUND_FAILURE,
-            Err(_) => BAD_INPUT,
+        let status = |row: &Row<'_>| match row.verdict() {
+            "passed" => 0,
+            "not_run" => BAD_INPUT,
+            _ => FOUND_FAILURE,
         };
         self.rows.iter().map(status).max().unwrap_or(0)
     }
 
     pub fn json(&self) -> ClassJson<'_> {
-        let solutions = self.rows.iter().map(|Row { file, findings }| {
-            let file = file.display().to_string();
-            match findings {
-                Ok(findings) => {
-                    SolutionJson::Checked { file, report: Box::new(ReportJson::new(findings)) }
-                }
-                Err(error) => SolutionJson::NotRun {
-                    file,
-                    verdict: why_not_run(error),
-                    error: error.to_string(),
-                },
-            }
+        let solutions = self.rows.iter().map(|row| SolutionJson {
+            student: row.student,
+            file: row.file.as_deref(),
+            report: row.findings.as_ref().ok().map(ReportJson::new),
+            not_run: row.findings.as_ref().err(),
         });
         ClassJson { puzzle: self.puzzle, solutions: solutions.collect() }
     }
 
     pub fn table(&self) -> String {
-        let heading = ["Solution", "Verdict", "Time", "Mistake"].map(String::from);
-        let lines: Vec<_> =
-            [heading].into_iter().chain(self.rows.iter().flat_map(Row::lines)).collect();
-        let has_passed = |row: &&Row<'_>| {
-            row.findings.as_ref().is_ok_and(|findings| findings.evidence.is_empty())
-        };
-        let (passed, all) = (self.rows.iter().filter(has_passed).count(), self.rows.len());
-        let advice = if passed < all { " Check one alone to see why it fails." } else { "" };
-        format!("{}\n{passed} of {all} passed.{advice}\n", layout::columns(&lines))
+        let mut lines = vec![[say!("Solution"), say!("Verdict"), say!("Time"), say!("Mistake")]];
+        lines.extend(self.rows.iter().flat_map(Row::lines));
+        let passed = self.rows.iter().filter(|row| row.verdict() == "passed").count();
+        let all = self.rows.len();
+        let mut total = say!("{passed} of {all} passed.", passed, all);
+        if passed < all {
+            total += &say!(" Check one alone to see why it fails.");
+        }
+        format!("{}\n{total}\n", layout::columns(&lines))
+    }
+
+    /// A spreadsheet with a row for each student.
+    pub fn write_marks(&self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+        let mut table = csv::Writer::from_writer(out);
+        table.write_record(MARKS_COLUMNS)?;
+        for row in &self.rows {
+            table.write_record(row.marks())?;
+        }
+        table.flush()
     }
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    fn new(setup: &'a Setup<'a>, Entry { submission, outcome }: &'a Entry) -> Result<Self> {
+        let not_run =
+            |verdict, error: &dyn ToString| Err(NotRun { verdict, error: error.to_string() });
+        let findings = match (outcome, &submission.code) {
+            (Some(Ok(checked)), _) => Ok(Findings::new(setup, checked)?),
+            (Some(Err(error @ Error::Compile(..))), _) => not_run("compile_error", error),
+            (Some(Err(error)), _) => not_run("not_run", error),
+            (None, Code::Unclear(cause)) => not_run("not_run", cause),
+            (None, _) => not_run("no_code", &say!("there is no source file in a known language")),
+        };
+        let file = match &submission.code {
+            Code::File { name, .. } => Some(name.display().to_string()),
+            Code::Missing | Code::Unclear(_) => None,
+        };
+        Ok(Self { student: &submission.student, file, findings })
+    }
+
+    fn verdict(&self) -> &'static str {
+        match &self.findings {
+            Ok(findings) => json::verdict(findings.report.verdict()),
+            Err(not_run) => not_run.verdict,
+        }
+    }
+
     /// One for each kind of failure.
     fn lines(&self) -> Vec<[String; 4]> {
-        let (file, spelled) =
-            (layout::printable(&self.file.to_string_lossy()), |name: &str| name.replace('_', " "));
+        let line = |verdict: &str, time: String, remark: &str| {
+            let verdict = word(&verdict.replace('_', " ")).into();
+            [layout::printable(self.student), verdict, time, layout::printable(remark)]
+        };
         let findings = match &self.findings {
             Ok(findings) => findings,
-            Err(error) => {
-                let cause = if matches!(error, Error::Compile(..)) {
-                    String::new()
-                } else {
-                    error.to_string()
-                };
-                return vec![[
-                    file,
-                    spelled(why_not_run(error)),
-                    "-".into(),
-                    layout::printable(&cause),
-                ]];
+            Err(NotRun { verdict: verdict @ "not_run", error }) => {
+                return vec![line(verdict, "-".into(), error)];
             }
+            Err(NotRun { verdict, .. }) => return vec![line(verdict, "-".into(), "")],
         };
         let slowest = findings.report.slowest.as_ref().map(|&(time, _)| time).unwrap_or_default();
         if findings.evidence.is_empty() {
-            return vec![[file, "passed".into(), quantity::time(slowest), String::new()]];
+            return vec![line("passed", quantity::time(slowest), "")];
         }
-        let opens_file = findings
-            .report
-            .file_use
-            .as_ref()
-            .map(|usage| format!("line {} opens a file", usage.line));
         let lines = findings.evidence.iter().map(|evidence| {
             let failure = evidence.failure;
             let time = match failure.verdict() {
-                Verdict::TimeLimit => format!("over {}", quantity::time(findings.limits.time)),
+                Verdict::TimeLimit => {
+                    say!("over {limit}", limit = quantity::time(findings.limits.time))
+                }
                 _ => quantity::time(slowest.max(failure.run.time)),
             };
-            let mistake =
-                evidence.mistake.as_ref().map(|named| named.clause.clone()).or(opens_file.clone());
-            [
-                file.clone(),
-                spelled(json::verdict(failure.verdict())),
+            line(
+                json::verdict(failure.verdict()),
                 time,
-                mistake.unwrap_or_default(),
-            ]
+                &cause(findings, evidence).unwrap_or_default(),
+            )
         });
         lines.collect()
     }
+
+    fn marks(&self) -> [String; MARKS_COLUMNS.len()] {
+        let mut counts = <[String; 3]>::default();
+        let mut mistake = "";
+        let mut remark = String::new();
+        match &self.findings {
+            Ok(findings @ Findings { report, .. }) => {
+                let slowest =
+                    report.slowest.as_ref().map(|(time, _)| format!("{:.3}", time.as_secs_f64()));
+                counts = [
+                    report.passed.to_string(),
+                    report.failed.to_string(),
+                    slowest.unwrap_or_default(),
+                ];
+                if let Some(evidence) = findings.evidence.first() {
+                    mistake = evidence.mistake.as_ref().map_or("", |named| named.mistake.name());
+                    remark = cause(findings, evidence)
+                        .unwrap_or_else(|| words::headline(findings, evidence.failure));
+                }
+            }
+            Err(not_run) => remark = layout::excerpt(&not_run.error),
+        }
+        let [passed, failed, slowest] = counts;
+        [
+            as_cell(self.student).into(),
+            as_cell(self.file.as_deref().unwrap_or_default()).into(),
+            self.verdict().into(),
+            passed,
+            failed,
+            slowest,
+            mistake.into(),
+            as_cell(remark.trim_end()).into(),
+        ]
+    }
 }
 
-fn why_not_run(error: &Error) -> &'static str {
-    if matches!(error, Error::Compile(..)) { "compile_error" } else { "not_run" }
+fn cause(findings: &Findings<'_>, evidence: &Evidence<'_>) -> Option<String> {
+    let opens_file = findings.report.file_use.as_ref();
+    let opens_file = opens_file.map(|usage| say!("line {line} opens a file", line = usage.line));
+    evidence.mistake.as_ref().map(|named| named.clause.clone()).or(opens_file)
 }

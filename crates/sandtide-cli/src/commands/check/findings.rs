@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 use sandtide::Engine;
-use sandtide_check::{Failure, Limits, Origin, Report};
+use sandtide_check::{Failure, Language, Limits, Origin, Report};
 use sandtide_flags::Shell;
 use sandtide_puzzles::Replay;
-use sandtide_puzzles::judge::{Judge, Mistake, Trace, Variant};
+use sandtide_puzzles::judge::{Judge, Mistake, Trace, Variant, Waste};
 
 use super::setup::{Checked, Setup};
 use crate::commands::generate;
@@ -19,6 +19,7 @@ pub struct Findings<'a> {
     pub setup: &'a Setup<'a>,
     pub report: &'a Report,
     pub limits: Limits,
+    pub language: Option<Language>,
     /// One for each failure.
     pub evidence: Vec<Evidence<'a>>,
 }
@@ -40,18 +41,31 @@ pub struct NamedMistake {
     pub mistake: Mistake,
     /// What follows "a solution in which".
     pub clause: String,
-    /// The case by the rule, and with the mistake.
+    /// A sentence.
+    pub cure: String,
+    /// The case by the rule and with the mistake, if the answers gave its name.
     pub traces: Option<[Trace; 2]>,
+    /// The work that it wastes, if it is a slow one.
+    pub waste: Option<Waste>,
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(setup: &'a Setup<'a>, Checked { report, limits }: &'a Checked) -> Result<Self> {
+    pub fn new(
+        setup: &'a Setup<'a>,
+        Checked { report, limits, language }: &'a Checked,
+    ) -> Result<Self> {
         let mut saved = setup.flags.save.as_deref();
         let evidence = report
             .failures
             .iter()
             .map(|failure| Evidence::new(setup.judge.as_ref(), failure, saved.take()));
-        Ok(Self { setup, report, limits: *limits, evidence: evidence.collect::<Result<_>>()? })
+        Ok(Self {
+            setup,
+            report,
+            limits: *limits,
+            language: *language,
+            evidence: evidence.collect::<Result<_>>()?,
+        })
     }
 }
 
@@ -81,20 +95,23 @@ impl<'a> Evidence<'a> {
                 .filter(|_| !failure.is_shrunk)
                 .map(|generate| format!("{generate} | {play}")),
         };
+        let named = |mistake: Mistake, traces, waste| NamedMistake {
+            mistake,
+            clause: mistake.clause(judge.puzzle()),
+            cure: mistake.cure(judge.puzzle()),
+            traces,
+            waste,
+        };
         let mut mistake = None;
         if let Some(diagnosis) = &failure.diagnosis
-            && let Some(variant) = judge.explain(diagnosis, sample, &failure.run.output)?
+            && let Some(variant) = judge.explain(diagnosis, sample, failure.run.answer())?
         {
-            let trace = |variant| {
-                Ok::<_, anyhow::Error>(
-                    judge.simulate(variant, sample)?.map(|mut all| all.remove(case - 1)),
-                )
-            };
-            mistake = Some(NamedMistake {
-                mistake: diagnosis.mistake,
-                clause: diagnosis.mistake.clause(judge.puzzle()),
-                traces: trace(Variant::RIGHT)?.zip(trace(variant)?).map(Into::into),
-            });
+            let right = judge.simulate(Variant::RIGHT, sample)?;
+            let both = right.zip(judge.simulate(variant, sample)?);
+            let traces = both.map(|both| <[_; 2]>::from(both).map(|mut all| all.remove(case - 1)));
+            mistake = Some(named(diagnosis.mistake, traces, None));
+        } else if let Some(habit) = failure.habit {
+            mistake = Some(named(habit, None, judge.waste(habit)?));
         }
         let replay = judge.puzzle().replay(test.input.as_bytes(), case, &Engine::default())?;
         Ok(Self { replay: Some(replay), generate, play, mistake, ..bare })

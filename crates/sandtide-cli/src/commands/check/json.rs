@@ -6,13 +6,14 @@ use sandtide_puzzles::judge::Sample;
 use serde::Serialize;
 
 use super::findings::{Evidence, Findings};
-use super::words;
+use super::hints;
 
 #[derive(Serialize)]
 pub struct ReportJson<'a> {
     puzzle: &'a str,
     verdict: &'static str,
     passed: usize,
+    passed_more: usize,
     failed: usize,
     seed: u64,
     time_limit_s: f64,
@@ -44,12 +45,14 @@ struct FailureJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     generator_seed: Option<u64>,
     growth: Vec<TimingJson>,
+    growth_exponent: Option<f64>,
 }
 
 #[derive(Serialize)]
 struct MistakeJson<'a> {
     name: &'static str,
     description: &'a str,
+    cure: &'a str,
 }
 
 #[derive(Serialize)]
@@ -79,6 +82,7 @@ impl<'a> ReportJson<'a> {
             puzzle: findings.setup.name(),
             verdict: verdict(report.verdict()),
             passed: report.passed,
+            passed_more: report.passed_more,
             failed: report.failed,
             seed: findings.setup.flags.seed,
             time_limit_s: findings.limits.time.as_secs_f64(),
@@ -95,7 +99,7 @@ impl<'a> ReportJson<'a> {
 impl<'a> FailureJson<'a> {
     fn new(findings: &Findings<'_>, evidence: &'a Evidence<'a>) -> Self {
         let (failure, test) = (evidence.failure, &evidence.failure.test);
-        let growth = failure.growth.iter().map(|(recipe, time)| TimingJson {
+        let growth = failure.growth.timings.iter().map(|(recipe, time)| TimingJson {
             rows: recipe.rows,
             cols: recipe.cols,
             time_s: time.as_secs_f64(),
@@ -120,14 +124,16 @@ impl<'a> FailureJson<'a> {
             mistake: (evidence.mistake.as_ref()).map(|named| MistakeJson {
                 name: named.mistake.name(),
                 description: &named.clause,
+                cure: &named.cure,
             }),
-            hint: words::hint(findings, evidence),
+            hint: hints::cause(findings, failure).or_else(|| hints::tool(findings, failure)),
             explanation: evidence.replay.as_ref().map(Replay::verdict),
             generate: evidence.generate.as_deref(),
             play: evidence.play.as_deref(),
             file,
             generator_seed,
             growth: growth.collect(),
+            growth_exponent: failure.growth.exponent,
         }
     }
 }

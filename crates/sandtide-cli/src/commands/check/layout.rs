@@ -1,5 +1,6 @@
 //! Text from a solution, made fit to print, and text in columns.
 
+use sandtide_text::say;
 use unicode_width::UnicodeWidthStr;
 
 pub const WIDTH: usize = 96;
@@ -7,8 +8,13 @@ const MOST_LINES: usize = 12;
 
 /// A label, with the text's lines in a column beside it.
 pub fn labelled(label: &str, text: &str) -> String {
-    let text = if text.trim().is_empty() { "(nothing)".into() } else { excerpt(text) };
-    format!("{label:10}{}\n", text.replace('\n', "\n          "))
+    let text = if text.trim().is_empty() { say!("(nothing)") } else { excerpt(text) };
+    format!("{}{}\n", padded(label, 10), text.replace('\n', "\n          "))
+}
+
+/// A text with blanks after it, to fill so many columns of a terminal.
+pub fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
 pub fn indented(text: &str) -> String {
@@ -46,8 +52,7 @@ pub fn excerpt(text: &str) -> String {
 pub fn columns<const N: usize>(lines: &[[String; N]]) -> String {
     let widths: [_; N] =
         std::array::from_fn(|at| lines.iter().map(|line| line[at].width()).max().unwrap_or(0));
-    let padded =
-        |(part, width): (&String, usize)| part.clone() + &" ".repeat(width + 3 - part.width());
+    let padded = |(part, width): (&String, usize)| padded(part, width + 3);
     let line = |parts: &[String; N]| {
         parts.iter().zip(widths).map(padded).collect::<String>().trim_end().to_owned() + "\n"
     };
