@@ -8,12 +8,19 @@ let timer: number | undefined;
 
 export const readLink = () => new URLSearchParams(location.hash.slice(1));
 
-/** Tells whether it fits. If not, the link is left empty, so that it cannot pass for this state. */
+/** What the address is about to hold. */
+let state = readLink();
+
+/** Changes some of its values, and tells whether it fits. If not, it holds no puzzle, so that it cannot pass for this one. */
 export function writeLink(values: Record<string, string | null>): boolean {
-  const given = Object.entries(values).filter((pair): pair is [string, string] => pair[1] !== null);
-  const link = new URLSearchParams(given).toString().replaceAll("+", "%20");
-  const fits = link.length <= LONGEST;
-  const write = () => history.replaceState(null, "", `#${fits ? link : ""}`);
+  for (const [key, value] of Object.entries(values)) {
+    if (value === null) state.delete(key);
+    else state.set(key, value);
+  }
+  const spelled = (link: URLSearchParams) => link.toString().replaceAll("+", "%20");
+  const fits = spelled(state).length <= LONGEST;
+  const link = spelled(fits ? state : new URLSearchParams([...state].filter(([key]) => key === "lang" || key === "view")));
+  const write = () => history.replaceState(null, "", `#${link}`);
   if (timer === undefined) write();
   const isLate = timer !== undefined;
   clearTimeout(timer);
@@ -28,6 +35,7 @@ export function onNewLink(follow: () => void) {
   addEventListener("hashchange", () => {
     clearTimeout(timer);
     timer = undefined;
+    state = readLink();
     follow();
   });
 }

@@ -11,7 +11,8 @@ type Half = "playground" | "study";
 async function start() {
   const module = await loadModule();
   const engine = new Engine(module);
-  const playground = new Playground(engine, await engine.ask("puzzles", {}));
+  const puzzles = { en: await engine.ask("puzzles", { lang: "en" }), ko: await engine.ask("puzzles", { lang: "ko" }) };
+  const playground = new Playground(engine, puzzles);
   let study: Study | null = null;
 
   function open(half: Half) {
@@ -20,16 +21,16 @@ async function start() {
       element(`open-${other}`).ariaCurrent = String(other === half);
     }
     element("language").hidden = half === "study";
+    writeLink({ view: half === "study" ? half : null, study: null });
     if (half === "playground") return;
     playground.pause();
-    writeLink({ view: "study" });
     study ??= new Study(new Engine(module));
   }
 
   function followLink() {
     const link = readLink();
     open(link.get("view") === "study" || link.has("study") ? "study" : "playground");
-    if (!element("playground").hidden) playground.follow(link);
+    playground.follow(link);
   }
 
   element("open-study").onclick = () => open("study");

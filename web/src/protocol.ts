@@ -15,8 +15,9 @@ export interface Puzzle {
   isSquare: boolean;
   nouns: Nouns;
   brushes: { spelling: string; meaning: string; color: Color }[];
-  mistakes: { name: string; clause: string }[];
-  kinds: string[];
+  mistakes: { name: string; clause: string; cure: string }[];
+  /** Each one's name, and its label. */
+  kinds: [string, string][];
 }
 
 /** A step has two halves, and each is a beat. So are the start and the answer. */
@@ -47,7 +48,7 @@ export interface Board {
 export interface Level {
   step: number;
   count: number;
-  /** The first few. */
+  /** Up to a thousand. */
   cells: Cell[];
 }
 
@@ -66,8 +67,10 @@ export interface Picture {
   levels: Level[][];
   legend: { color: Color; meaning: string }[];
   route: Cell[];
-  caughtAt: Cell | null;
-  outcome: number | "impossible" | "unlimited";
+  /** Where the walker would arrive together with the hazard, in this beat. */
+  ties: Cell[];
+  /** The cells that a queue and a rescan have looked at so far, if they are compared. */
+  effort: [number, number] | null;
   verdict: string;
   lesson: Lesson | null;
 }
@@ -78,6 +81,7 @@ export interface Sheet {
   /** From 0. */
   case: number;
   mistake: string | null;
+  rescan: boolean;
 }
 
 export interface View {
@@ -112,10 +116,10 @@ export interface Surroundings {
 
 /** For each request: what it takes, and what it gives. */
 export interface Requests {
-  puzzles: [object, Puzzle[]];
+  puzzles: [{ lang: string }, Puzzle[]];
   generate: [{ puzzle: string; kind: string; seed: number }, string];
-  edit: [Sheet & { change: Change }, string];
-  show: [Sheet & { beat: number | null }, View];
+  edit: [Sheet & { lang: string; change: Change }, string];
+  show: [Sheet & { lang: string; beat: number | null }, View];
   lesson: [{ puzzle: string; mistake: string }, { input: string; case: number }];
   keep: [{ name: string }, null];
   guess: [object, { name: string; role: string | null }[]];

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use sandtide::unit::NEVER;
-use sandtide::{Cell, Grid};
+use sandtide::{Cell, Connectivity, Grid};
 use sandtide_draw::replay::Style;
 use sandtide_puzzles::judge::{Comparison, Course};
 use sandtide_puzzles::{Look, Replay};
@@ -15,7 +15,7 @@ use crate::refusal::Result;
 /// Larger grids have no room for numbers.
 const MOST_NUMBERED: usize = 10_000;
 const LEVELS_SHOWN: u32 = 4;
-const CELLS_LISTED: usize = 12;
+const CELLS_LISTED: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -48,6 +48,11 @@ impl Beat {
 
     pub fn answer(last_step: u32) -> Self {
         Self::new(2 * last_step + 1, last_step)
+    }
+
+    /// At the answer, that is as many as there can be.
+    pub fn steps_begun(self) -> u32 {
+        if self.phase == Phase::Answer { u32::MAX } else { self.step }
     }
 }
 
@@ -135,6 +140,20 @@ impl<'a> Story<'a> {
 
     pub fn differs_from(&self, other: &Self, beat: Beat) -> bool {
         self.front.shape().cells().any(|cell| self.differs_in(other, cell, beat))
+    }
+
+    /// The cells that the walker cannot enter in this beat, only because the hazard has just done so.
+    pub fn ties(&self, beat: Beat) -> Vec<Cell> {
+        let Some(walker) = self.walker.as_ref().filter(|_| beat.phase == Phase::Second) else {
+            return Vec::new();
+        };
+        let shape = self.front.shape();
+        let is_tie = |&cell: &Cell| {
+            let mut beside = shape.neighbors(cell, Connectivity::Four);
+            let is_next = beside.any(|next| walker[next] == beat.step - 1);
+            is_next && self.front[cell] == beat.step && walker[cell] == NEVER
+        };
+        if self.replay.has_ties() { shape.cells().filter(is_tie).collect() } else { Vec::new() }
     }
 
     /// Cells are marked where some `rivals` differ, or else while they leave the queue.

@@ -7,11 +7,19 @@ mod playground;
 mod refusal;
 mod study;
 
+use sandtide_text::Locale;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use refusal::Result;
 use study::{Scenario, Studies};
+
+/// Any request may name the language of its answer.
+#[derive(Deserialize)]
+struct Spoken {
+    #[serde(default)]
+    lang: String,
+}
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -57,6 +65,7 @@ enum Request {
 
 /// A request may bring `bytes`, and leave others there.
 fn answer(request: &[u8], bytes: &mut Vec<u8>, studies: &mut Studies) -> Result<Value> {
+    Locale::of_tag(&serde_json::from_slice::<Spoken>(request)?.lang).adopt();
     match serde_json::from_slice(request)? {
         Request::Puzzles => playground::puzzles(),
         Request::Generate { puzzle, kind, seed } => playground::generate(&puzzle, &kind, seed),

@@ -3,7 +3,8 @@
 use sandtide::{Cell, Engine, Shape};
 use sandtide_draw::replay::{Style, color_of};
 use sandtide_puzzles::judge::{Judge, Kind, Mistake};
-use sandtide_puzzles::{Detail, Look, Outcome, Puzzle, Replay};
+use sandtide_puzzles::{Detail, Look, Puzzle, Replay};
+use sandtide_text::{say, word};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -28,14 +29,16 @@ pub fn puzzles() -> Result<Value> {
         let brushes = judge.brushes().into_iter().map(|brush| {
             json!({ "spelling": brush.spelling, "meaning": brush.meaning, "color": color_of(brush.look) })
         });
-        let mistakes = (judge.mistakes().into_iter())
-            .map(|mistake| json!({ "name": mistake.name(), "clause": mistake.clause(puzzle) }));
+        let mistakes = judge.mistakes().into_iter().map(|mistake| {
+            json!({ "name": mistake.name(), "clause": mistake.clause(puzzle), "cure": mistake.cure(puzzle) })
+        });
+        let kinds = judge.kinds().map(|kind| json!([kind.name(), word(kind.name())]));
         Ok(json!({
             "name": puzzle.name(), "aliases": puzzle.aliases(), "question": puzzle.question(),
             "format": puzzle.input_format(), "method": puzzle.method(), "isSquare": judge.is_square(),
             "nouns": Value::from_iter(puzzle.nouns()),
             "brushes": Value::from_iter(brushes), "mistakes": Value::from_iter(mistakes),
-            "kinds": Value::from_iter(judge.kinds().map(Kind::name)),
+            "kinds": Value::from_iter(kinds),
         }))
     };
     Puzzle::all().iter().map(describe).collect()
@@ -99,6 +102,8 @@ pub struct Show {
     input: String,
     case: usize,
     mistake: Option<String>,
+    /// Whether a rescan runs beside the queue.
+    rescan: bool,
     /// Without one, the beat at which the mistake first shows.
     beat: Option<u32>,
 }
@@ -113,15 +118,9 @@ impl Show {
             "puzzle": puzzle.name(), "answer": solution.output().trim_end(),
             "case": case, "cases": solution.cases.len(), "picture": null,
         });
-        if let Some(own) = solution.cases.get(case).filter(|it| it.shape.cell_count() <= MOST_DRAWN)
-        {
+        if solution.cases.get(case).is_some_and(|own| own.shape.cell_count() <= MOST_DRAWN) {
             let replay = puzzle.replay(input, case + 1, engine)?;
             view["picture"] = self.picture(&judge, &replay, case)?;
-            view["picture"]["outcome"] = match own.outcome {
-                Outcome::Value(value) => value.into(),
-                Outcome::Impossible => "impossible".into(),
-                Outcome::Unlimited => "unlimited".into(),
-            };
         }
         Ok(view)
     }
@@ -148,8 +147,8 @@ impl Show {
         let key = |(look, meaning): (Look, String)| {
             let counts = matches!(look, Look::Sand(_)) && replay.puzzle().method() == "erode";
             let meaning = match look {
-                Look::Sand(_) if both.is_some() => "as given".into(),
-                _ if counts => "empty neighbors / strength".into(),
+                Look::Sand(_) if both.is_some() => say!("as given"),
+                _ if counts => say!("empty neighbors / strength"),
                 _ => meaning,
             };
             json!({ "color": Style::of(replay, look).ground, "meaning": meaning })
@@ -161,16 +160,24 @@ impl Show {
         let position = |cell: &Cell| [cell.row, cell.col];
         let boards =
             stories.iter().map(|story| story.board(beat, both.as_ref().map(|_| &stories[..])));
+        let effort = (self.rescan && both.is_none()).then(|| effort(replay, beat)).transpose()?;
         Ok(json!({
             "beat": beat, "lastBeat": last, "boards": Value::from_iter(boards),
             "levels": stories[stories.len() - 1].levels(beat),
             "legend": Value::from_iter(replay.legend().into_iter().filter(is_drawn).map(key)),
             "route": Value::from_iter(replay.route().iter().map(position).map(Vec::from)),
-            "caughtAt": replay.caught_at().as_ref().map(position),
+            "ties": Value::from_iter(stories[0].ties(beat).iter().map(position).map(Vec::from)),
+            "effort": effort,
             "verdict": replay.verdict(),
             "lesson": both.as_ref().map(|both| json!({
                 "right": both.right.answers, "wrong": both.wrong.answers, "parting": parting.flatten(),
             })),
         }))
     }
+}
+
+/// How many cells a queue and a rescan have looked at so far.
+fn effort(replay: &Replay, beat: Beat) -> Result<[u64; 2]> {
+    let looks = replay.effort(beat.steps_begun())?;
+    Ok(looks.map(|counts| counts.values().iter().copied().map(u64::from).sum()))
 }

@@ -1,7 +1,8 @@
-import type { Beat, Method } from "../protocol";
+import type { Beat, Cell, Method } from "../protocol";
 import { inLine, type Language } from "./language";
 
 const cells = (count: number) => `${count.toLocaleString("en")} cell${count === 1 ? "" : "s"}`;
+const place = ([row, col]: Cell) => `row ${row + 1}, column ${col + 1}`;
 const when = ({ step }: Beat) => (step === 0 ? "at the start" : `in {tick} ${step}`);
 
 /** What happens to the cells of a level, in the two halves of a step without a walker. */
@@ -53,6 +54,8 @@ export const english: Language = {
     leavesQueue: "leaves the queue",
     walkerTime: "the {walker}'s {tick}",
     frontTime: "the {tick} in which it is taken",
+    format: "Format",
+    runRescan: "Beside the queue, run a rescan, which looks at every cell in every step",
   },
   methods: {
     erode: ["queue every empty cell", "for each wave, while the queue has cells:", "take out one level, and add 1 to the count of each cell's 8 neighbors", "sand whose count reaches its strength falls, and is queued", "answer from the cells that fell"],
@@ -64,11 +67,8 @@ export const english: Language = {
     meet: ["queue all water, and one swan", "for each day, until the swans meet:", "melt the ice beside one whole level of water, and queue it", "let the swan swim on from where ice had stopped it", "answer the day"],
   },
   fill: (text, nouns) => text.replace(/\{(\w+)\}/g, (gap, name: keyof typeof nouns) => nouns[name] ?? gap),
-  word: (word) => word,
   title: ({ name, aliases }) => `${name} (${aliases[0]})`,
-  question: ({ question }) => question,
-  clause: ({ clause }) => clause,
-  place: ([row, col]) => `row ${row + 1}, column ${col + 1}`,
+  place,
   level: (step, count) => `{tick} ${step}, ${cells(count)}`,
 
   caption({ step, phase }, { front, walker }, method) {
@@ -80,7 +80,12 @@ export const english: Language = {
     return walker === undefined ? `In {tick} ${step}, the swan swims on.` : `In {tick} ${step}, the {walker} can then reach ${cells(walker).replace("cell", "new cell")}.`;
   },
 
-  verdict: ({ verdict }) => verdict,
+  tie(ties) {
+    const more = ties.length > 1 ? ` and in ${cells(ties.length - 1)} more` : "";
+    return `In ${place(ties[0])}${more} it would arrive together with the {hazard}. That is a tie, and a tie loses.`;
+  },
+
+  effort: ([queue, rescan]) => [`The queue has looked at ${cells(queue)}`, `The rescan has looked at ${cells(rescan)}`],
 
   lesson({ right, wrong, parting }, clause) {
     const isWrong = inLine(right) !== inLine(wrong);

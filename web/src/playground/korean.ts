@@ -1,19 +1,23 @@
 // A language model wrote this Korean.
 
 import type { Method, Nouns } from "../protocol";
-import { MISTAKES, PUZZLES, WORDS } from "./korean-words";
 import { inLine, type Language } from "./language";
+
+const TITLES: Record<string, string> = {
+  sandcastle: "모래성", hedgehog: "탈출", tomatoes: "토마토", oranges: "썩는 오렌지", "paper-rolls": "종이 두루마리",
+  "maze-fire": "불!", "building-fire": "불", monsters: "괴물", mecho: "곰돌이 메초", "spreading-fire": "번지는 불",
+  cheese: "치즈", "cheese-two-sides": "치즈, 두 면", iceberg: "빙산", "swan-lake": "백조의 호수",
+};
 
 /** The form of each particle after a vowel. */
 const AFTER_VOWEL: Record<string, string> = { 이: "가", 을: "를", 은: "는", 과: "와" };
 const hasFinalConsonant = (word: string) => (word.charCodeAt(word.length - 1) - "가".charCodeAt(0)) % 28 !== 0;
-const word = (english: string) => WORDS[english] ?? english;
 const place = ([row, col]: [number, number]) => `${row + 1}행 ${col + 1}열`;
 
 function fill(text: string, nouns: Nouns): string {
-  const counted = nouns.tick === "wave" ? text.replace(/(\d)\{tick\}(째)?/g, "$1번째 {tick}") : text;
+  const counted = nouns.tick === "파도" ? text.replace(/(\d)\{tick\}(째)?/g, "$1번째 {tick}") : text;
   return counted.replace(/\{(\w+)(?::(.))?\}/g, (_, name: keyof Nouns, particle = "") => {
-    const noun = word(nouns[name]);
+    const noun = nouns[name];
     return noun + (hasFinalConsonant(noun) ? particle : (AFTER_VOWEL[particle] ?? ""));
   });
 }
@@ -47,7 +51,7 @@ export const korean: Language = {
     case: "테스트",
     kind: "종류",
     generate: "만들기",
-    translation: "한국어 문장은 언어 모델이 작성했습니다. 입력 형식과 오류 메시지는 명령줄 도구와 같은 영어 문장입니다.",
+    translation: "한국어 문장은 언어 모델이 작성했습니다.",
     privacy: "이 페이지는 아무 데도 접속하지 않습니다. 입력한 내용은 이 기기에만 남습니다.",
     play: "재생",
     pause: "멈춤",
@@ -66,6 +70,8 @@ export const korean: Language = {
     leavesQueue: "큐에서 꺼내는 칸",
     walkerTime: "{walker:이} 닿는 때",
     frontTime: "{hazard:이} 닿는 때",
+    format: "형식",
+    runRescan: "단계마다 모든 칸을 다시 훑는 풀이를 큐와 나란히 돌려 보기",
   },
   methods: {
     erode: ["모든 빈칸을 큐에 넣는다", "큐가 빌 때까지, 파도마다:", "한 레벨을 꺼내, 각 칸 주위 8칸의 빈 이웃 수를 1 늘린다", "빈 이웃 수가 튼튼함에 이른 칸은 무너뜨리고 큐에 넣는다", "무너진 칸들로 답을 구한다"],
@@ -77,10 +83,7 @@ export const korean: Language = {
     meet: ["모든 물과 백조 한 마리를 큐에 넣는다", "두 백조가 만날 때까지, 날마다:", "물의 한 레벨을 모두 꺼내 옆의 얼음을 녹이고 큐에 넣는다", "얼음에 막혔던 곳부터 백조를 이어서 옮긴다", "그 날짜를 출력한다"],
   },
   fill,
-  word,
-  title: ({ name, aliases }) => `${PUZZLES[name]?.[0] ?? name} (${aliases[0]})`,
-  question: ({ name, question }) => PUZZLES[name]?.[1] ?? question,
-  clause: ({ name, clause }, { nouns }) => (name in MISTAKES ? fill(MISTAKES[name], nouns) : clause),
+  title: ({ name, aliases }) => `${TITLES[name] ?? name} (${aliases[0]})`,
   place,
   level: (step, count) => `${step === 0 ? "처음" : `${step}{tick}째`}, ${count}칸`,
 
@@ -93,21 +96,12 @@ export const korean: Language = {
     return walker === undefined ? `${when} 백조가 이어서 헤엄칩니다.` : `${when} 이어서 {walker:이} 새로 갈 수 있는 칸은 ${walker}칸입니다.`;
   },
 
-  verdict({ outcome, caughtAt, beat }, answer, method) {
-    const opening = `정답: ${answer}.`;
-    if (outcome === "unlimited") return `${opening} {hazard:이} 끝내 막지 못하는 길이 있어 얼마든지 기다릴 수 있습니다.`;
-    const trapped = caughtAt ? `가장 나은 길도 ${place(caughtAt)}에서 {hazard}에 막힙니다. 동시에 도착해도 실패입니다.` : "{hazard:이} 없더라도 나가는 길이 없습니다.";
-    const reasons: Record<Method, [string, string?]> = {
-      erode: [beat.step ? `${beat.step}번째 파도 뒤로는 무너지는 칸이 없습니다.` : "무너지는 칸이 없습니다."],
-      spread: [`${beat.step}{tick}째에 더 번질 칸이 없어집니다.`, "끝내 닿지 못하는 칸이 있습니다."],
-      escape: ["표시된 길이 {hazard}보다 앞서 가는 가장 짧은 길입니다.", trapped],
-      wait: [`${outcome}분을 기다려도 표시된 길로 갈 수 있고, 1분 더 기다리면 모든 길이 막힙니다.`, trapped],
-      melt: [`${beat.step}시간째에 치즈가 모두 녹습니다.`],
-      wear: [`${beat.step}년째에 처음으로 둘 이상의 덩어리가 됩니다.`, "끝까지 갈라지지 않습니다."],
-      meet: [`${beat.step}일째에 두 백조 사이가 물로 이어집니다.`],
-    };
-    return `${opening} ${reasons[method][Number(outcome === "impossible")]}`;
+  tie(ties) {
+    const more = ties.length > 1 ? ` 외 ${ties.length - 1}칸` : "";
+    return `${place(ties[0])}${more}에는 {hazard:과} 같은 때에 닿습니다. 동시 도착은 실패이므로 들어갈 수 없습니다.`;
   },
+
+  effort: ([queue, rescan]) => [`큐가 살펴본 칸: ${queue.toLocaleString("ko")}칸`, `다시 훑기가 살펴본 칸: ${rescan.toLocaleString("ko")}칸`],
 
   lesson({ right, wrong, parting }, clause) {
     const isWrong = inLine(right) !== inLine(wrong);

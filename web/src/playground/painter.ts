@@ -14,7 +14,8 @@ export interface Overlay {
 }
 
 export function paint(canvas: HTMLCanvasElement, board: Board, { route = [], cursor }: Overlay) {
-  const room = [canvas.parentElement?.clientWidth ?? 0, Math.max(240, innerHeight - 360)];
+  // Unlike `innerHeight`, this stays as it is when a phone hides its address bar.
+  const room = [canvas.parentElement?.clientWidth ?? 0, Math.max(240, document.documentElement.clientHeight - 360)];
   const fitting = Math.min(LARGEST_CELL, room[0] / board.cols, room[1] / board.rows);
   const side = fitting >= LINED ? Math.floor(fitting) : fitting;
   const [width, height] = [board.cols, board.rows].map((count) => Math.max(2, count * side));

@@ -3,9 +3,10 @@
 import { element, enable, field, isUndoKey } from "../dom";
 import { type Engine, Refusal } from "../engine";
 import { writeLink } from "../link";
-import type { Cell, Change, Puzzle, Refused, Sheet, View } from "../protocol";
+import type { Board, Cell, Change, Puzzle, Refused, Sheet, View } from "../protocol";
 import { english } from "./english";
 import { korean } from "./korean";
+import type { Language } from "./language";
 import { paint } from "./painter";
 import { showExplanation, showLabels, showPuzzle, showRefusal } from "./panels";
 import { Pencil } from "./pencil";
@@ -21,7 +22,7 @@ const MOST_UNDONE = 100;
 const [SLOWEST_BEAT, WHOLE_STORY, TYPING_PAUSE] = [650, 20_000, 1000];
 
 export class Playground {
-  private sheet: Sheet = { puzzle: "hedgehog", input: OPENINGS.hedgehog, case: 0, mistake: null };
+  private sheet: Sheet = { puzzle: "hedgehog", input: OPENINGS.hedgehog, case: 0, mistake: null, rescan: false };
   private earlier: Sheet[] = [];
   /** Null lets the engine choose: the start, or where a mistake first shows. */
   private beat: number | null = null;
@@ -36,7 +37,7 @@ export class Playground {
   private player: number | null = null;
   private lastTyped = -Infinity;
 
-  constructor(private engine: Engine, private puzzles: Puzzle[]) {
+  constructor(private engine: Engine, private puzzles: Record<Language["code"], Puzzle[]>) {
     this.puzzle = this.named(this.sheet.puzzle);
     this.pencil = new Pencil(element("board"), {
       size: () => this.size(),
@@ -53,7 +54,7 @@ export class Playground {
     this.showLanguage();
     this.change(async () => {
       const [puzzle, mistake] = [link.get("puzzle") ?? "hedgehog", link.get("mistake")];
-      const sheet = { puzzle, mistake, case: Math.max(0, (Math.floor(Number(link.get("case"))) || 1) - 1) };
+      const sheet = { puzzle, mistake, rescan: !mistake && link.has("rescan"), case: Math.max(0, (Math.floor(Number(link.get("case"))) || 1) - 1) };
       const input = link.get("input");
       if (input !== null) return { ...sheet, input };
       return { ...sheet, ...(mistake ? await this.engine.ask("lesson", { puzzle, mistake }) : { input: await this.opening(puzzle) }) };
@@ -74,11 +75,16 @@ export class Playground {
     const { engine } = this;
     field("puzzle").onchange = () => {
       const puzzle = field("puzzle").value;
-      this.change(async () => ({ puzzle, input: await this.opening(puzzle), case: 0, mistake: null }));
+      // A text that was refused may well be meant for the puzzle that is now chosen.
+      this.change(async ({ input }) => ({ puzzle, input: this.keepsInput() ? input : await this.opening(puzzle), case: 0, mistake: null }));
     };
     field("mistake").onchange = () => {
       const mistake = field("mistake").value || null;
-      this.change(async ({ puzzle }) => ({ mistake, ...(mistake && (await engine.ask("lesson", { puzzle, mistake }))) }));
+      this.change(async ({ puzzle }) => ({ mistake, rescan: false, ...(mistake && !this.keepsInput() && (await engine.ask("lesson", { puzzle, mistake }))) }));
+    };
+    field("rescan").onchange = () => {
+      const rescan = field("rescan").checked;
+      this.change(() => ({ rescan, mistake: null }));
     };
     field("input").oninput = ({ timeStamp }) => {
       const input = field("input").value;
@@ -133,7 +139,7 @@ export class Playground {
 
   private async solve(): Promise<View> {
     if (this.sheet.input.length > MOST_CHARACTERS) throw new Refusal({ message: "the input has over 20 million characters", needsCommand: true });
-    const view = await this.engine.ask("show", { ...this.sheet, beat: this.beat });
+    const view = await this.engine.ask("show", { ...this.sheet, lang: this.language.code, beat: this.beat });
     this.sheet = { ...this.sheet, puzzle: view.puzzle, case: view.case };
     this.beat = view.picture?.beat.number ?? null;
     return view;
@@ -149,7 +155,7 @@ export class Playground {
   }
 
   private edit(change: Change, isNewStep: boolean) {
-    this.change(async (sheet) => ({ input: await this.engine.ask("edit", { ...sheet, change }) }), isNewStep);
+    this.change(async (sheet) => ({ input: await this.engine.ask("edit", { ...sheet, lang: this.language.code, change }) }), isNewStep);
   }
 
   private undo() {
@@ -180,7 +186,12 @@ export class Playground {
   }
 
   private named(name: string): Puzzle {
-    return this.puzzles.find((puzzle) => puzzle.name === name || puzzle.aliases.includes(name)) ?? this.puzzle;
+    return this.puzzles[this.language.code].find((puzzle) => puzzle.name === name || puzzle.aliases.includes(name)) ?? this.puzzle;
+  }
+
+  /** Whether the input is someone's text with a fault, which they would not want to paste again. */
+  private keepsInput(): boolean {
+    return Boolean(this.refused?.place) && this.sheet.input.trim() !== "";
   }
 
   private otherLanguage() {
@@ -199,7 +210,8 @@ export class Playground {
   }
 
   private showLanguage() {
-    showLabels(this.language, this.otherLanguage(), this.puzzles);
+    this.puzzle = this.named(this.puzzle.name);
+    showLabels(this.language, this.otherLanguage(), this.puzzles[this.language.code]);
     showPuzzle(this.language, this.puzzle);
     this.pause();
   }
@@ -210,6 +222,7 @@ export class Playground {
     if (this.puzzle !== this.named(sheet.puzzle)) showPuzzle(language, (this.puzzle = this.named(sheet.puzzle)));
     if (field("input").value !== sheet.input) field("input").value = sheet.input;
     field("mistake").value = sheet.mistake ?? "";
+    field("rescan").checked = sheet.rescan;
     element("answer").textContent = refused || !view ? "" : view.answer;
     element("drawing").parentElement?.classList.toggle("stale", Boolean(refused));
     showRefusal(language, sheet, refused);
@@ -224,21 +237,26 @@ export class Playground {
       this.showBoards();
     }
     element("playground").ariaBusy = "false";
-    if (element("playground").hidden) return;
-    const link = { puzzle: sheet.puzzle, input: sheet.input, case: sheet.case ? String(sheet.case + 1) : null, mistake: sheet.mistake, lang: language === english ? null : language.code };
+    const link = { puzzle: sheet.puzzle, input: sheet.input, case: sheet.case ? String(sheet.case + 1) : null, mistake: sheet.mistake, rescan: sheet.rescan ? "1" : null, lang: language.code };
     element("link-note").textContent = writeLink(link) ? language.labels.linkHolds : language.labels.linkTooLong;
   }
 
   private showBoards() {
     const picture = this.view?.picture;
     element("boards").hidden = !picture;
-    element("wrong-figure").hidden = !picture?.lesson;
+    element("wrong-figure").hidden = !picture?.lesson && !picture?.effort;
     if (!picture) return;
     const [[right, wrong], { cursor }] = [picture.boards, this.pencil];
     paint(element("board"), right, { cursor, route: picture.beat.phase === "start" && !wrong ? picture.route : [] });
     if (wrong) paint(element("wrong-board"), wrong, {});
+    if (picture.effort) paint(element("wrong-board"), rescanned(right, picture.beat.phase === "first"), {});
     const ground = cursor && String(right.styles[right.looks[cursor[0] * right.cols + cursor[1]]].ground);
     const key = [...picture.legend, ...this.puzzle.brushes].find(({ color }) => String(color) === ground);
-    element("cursor").textContent = cursor ? `${this.language.place(cursor)} ${this.language.word(key?.meaning ?? "")}` : "";
+    element("cursor").textContent = cursor ? `${this.language.place(cursor)} ${key?.meaning ?? ""}` : "";
   }
+}
+
+/** The same cells, all of which are marked while a scan goes over them. */
+function rescanned(board: Board, isScanning: boolean): Board {
+  return { ...board, details: board.details.map((detail) => ({ ...detail, isMarked: isScanning })) };
 }
