@@ -56,6 +56,7 @@ pub struct Candidate {
     built: Option<(PathBuf, PathBuf)>,
     language: Option<Language>,
     pub(crate) file_use: Option<FileUse>,
+    pub(crate) shifts_a_list: bool,
 }
 
 impl Candidate {
@@ -73,6 +74,7 @@ impl Candidate {
             built: None,
             language: None,
             file_use: None,
+            shifts_a_list: false,
         })
     }
 
@@ -114,6 +116,7 @@ impl Candidate {
             built: Some((path, build.name.into())),
             language: Some(source.language),
             file_use: source.file_use(),
+            shifts_a_list: source.shifts_a_list(),
         })
     }
 

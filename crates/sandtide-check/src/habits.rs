@@ -15,6 +15,8 @@ const LEAST_FIELD: usize = 3;
 const MOST_FIELD: usize = 24;
 /// The sides of the corridors or chains that are set in a large, idle grid.
 const BUSY_SIDES: [usize; 9] = [6, 8, 12, 16, 24, 32, 48, 64, 96];
+/// The sides of fields with a column of sources. So few leave any queue short.
+const SOURCE_SIDES: [usize; 3] = [50, 120, 300];
 const IDLE_SIDE: usize = 400;
 /// Times that differ by less than this prove nothing.
 const NOISE: Duration = Duration::from_millis(40);
@@ -52,12 +54,52 @@ impl Examiner<'_> {
                 Ok(self.mixes_sides(judge, sample)?.then_some(Mistake::MixedSides))
             }
             _ => match self.explosion(judge, start)? {
-                None if failure.verdict() == Verdict::TimeLimit => {
-                    Ok(self.rescans(judge, sample)?.then_some(Mistake::RescansEveryWave))
-                }
+                None if failure.verdict() == Verdict::TimeLimit => self.drag(judge, sample, start),
                 found => Ok(found),
             },
         }
+    }
+
+    /// Work that grows like a power of the cells.
+    fn drag(&self, judge: &Judge, failing: &Sample, start: &Run) -> Result<Option<Mistake>> {
+        // On a small input, a time limit has some other cause.
+        Ok(if failing.cell_count() <= DEEP_CELLS {
+            None
+        } else if self.searches_per_source(judge, start)? {
+            Some(Mistake::SearchPerSource)
+        } else if self.rescans(judge)? {
+            Some(Mistake::RescansEveryWave)
+        } else if self.has_slow_queue(judge, failing)? {
+            Some(Mistake::SlowQueue)
+        } else {
+            None
+        })
+    }
+
+    /// Whether more sources cost far more time, though they leave fewer waves.
+    fn searches_per_source(&self, judge: &Judge, start: &Run) -> Result<bool> {
+        for side in SOURCE_SIDES {
+            let Some([one, many]) = judge.one_source_and_many(side)? else { break };
+            let one = self.run_on(judge, &one, start.time + self.scaled(EXPLOSION))?;
+            let telling = 3 * one.time + self.scaled(NOISE);
+            if one.ending != Ending::Finished {
+                break;
+            }
+            if self.run_on(judge, &many, telling)?.ending == Ending::OutOfTime {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the code takes from the front of a list, and is quick on as many cells in a thin front.
+    fn has_slow_queue(&self, judge: &Judge, failing: &Sample) -> Result<bool> {
+        let Some(shape) = failing.shapes().next().filter(|_| self.candidate.shifts_a_list) else {
+            return Ok(false);
+        };
+        let (rows, cols) = (shape.rows(), shape.cols());
+        let corridor = judge.generate(Recipe { kind: Kind::Slowest, rows, cols, seed: 0 })?;
+        Ok(self.run_on(judge, &corridor, self.limits.time / 2)?.ending == Ending::Finished)
     }
 
     /// Whether it is right on every square grid, and wrong on several that are not, and not thin either.
@@ -146,14 +188,13 @@ impl Examiner<'_> {
     }
 
     /// Whether many waves in a large grid cost far more than those waves and that grid do apart.
-    fn rescans(&self, judge: &Judge, failing: &Sample) -> Result<bool> {
+    fn rescans(&self, judge: &Judge) -> Result<bool> {
         let side = IDLE_SIDE.min(judge.largest_square());
         let Some([_, few_waves]) = judge.alone_and_padded(BUSY_SIDES[0] - 2, side)? else {
             return Ok(false);
         };
         let idle = self.run_on(judge, &few_waves, self.limits.time)?;
-        // On a small input, a time limit has some other cause.
-        if idle.ending != Ending::Finished || failing.cell_count() <= DEEP_CELLS {
+        if idle.ending != Ending::Finished {
             return Ok(false);
         }
         for busy_side in BUSY_SIDES.into_iter().filter(|busy_side| 3 * busy_side <= side) {

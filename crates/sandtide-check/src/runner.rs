@@ -56,7 +56,7 @@ pub struct Run {
 impl Run {
     /// What it printed, or a mark for no answer if it did not finish.
     pub fn answer(&self) -> &str {
-        if self.ending == Ending::Finished { &self.output } else { Trace::ENDLESS }
+        if self.ending == Ending::Finished { &self.output } else { Trace::NO_ANSWER }
     }
 }
 

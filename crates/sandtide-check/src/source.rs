@@ -112,6 +112,18 @@ impl Source {
         })
     }
 
+    /// Whether it takes the first item out of an array, which moves the rest.
+    pub fn shifts_a_list(&self) -> bool {
+        self.has(match self.language {
+            Language::C | Language::Cpp => r"\.erase\(\s*\w+\.begin\(\)\s*\)",
+            Language::Rust | Language::Java => r"\.remove\(0\)",
+            Language::Kotlin => r"\.removeAt\(0\)",
+            Language::JavaScript => r"\.shift\(\)",
+            Language::Python => r"\.pop\(0\)|\bdel\s+\w+\[0\]",
+            Language::Go => return false,
+        })
+    }
+
     /// The first, leaving out those under an `#if`, which is how they are kept from a judge.
     pub fn file_use(&self) -> Option<FileUse> {
         let (opens_file, mut depth) = (regex(OPENS_FILE), 0_usize);

@@ -24,7 +24,8 @@ mod recipe;
 mod sample;
 mod shrink;
 
-use std::sync::OnceLock;
+use std::collections::HashMap;
+use std::sync::{Mutex, OnceLock};
 
 use sandtide::Engine;
 
@@ -51,6 +52,8 @@ pub struct Judge {
     symbols: [Option<&'static Symbol>; Role::COUNT],
     /// Found when they are first asked for.
     counterexamples: OnceLock<Result<Vec<Example>>>,
+    /// The small inputs that every diagnosis goes through, since each takes many drafts.
+    pooled: Mutex<HashMap<Recipe, Sample>>,
 }
 
 impl Judge {
@@ -61,7 +64,8 @@ impl Judge {
             puzzle.cases == Cases::Counted || alias.is_some() && alias == puzzle.limits.counted_as;
         let mut symbols = [None; Role::COUNT];
         puzzle.symbols.iter().for_each(|symbol| symbols[symbol.1.number()] = Some(symbol));
-        Ok(Self { puzzle, is_counted, engine, symbols, counterexamples: OnceLock::new() })
+        let (counterexamples, pooled) = Default::default();
+        Ok(Self { puzzle, is_counted, engine, symbols, counterexamples, pooled })
     }
 
     /// The puzzle that it sets.

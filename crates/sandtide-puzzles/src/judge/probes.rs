@@ -84,6 +84,19 @@ impl Judge {
         Ok(Some([sample(alone), sample(padded)]))
     }
 
+    /// An open field with one source, and the same with a whole column of them, if the puzzle has sources.
+    pub fn one_source_and_many(&self, side: usize) -> Result<Option<[Sample; 2]>> {
+        let one = self.sketch(Kind::Largest, side.min(self.largest_square()))?;
+        let Some(first) = one.find(Hazard) else { return Ok(None) };
+        let mut many = one.clone();
+        for row in first.row + 1..one.shape().rows() - 2 {
+            if many.cells[(row, first.col)] == Floor {
+                many.cells[(row, first.col)] = Hazard;
+            }
+        }
+        Ok(Some([sample(one), sample(many)]))
+    }
+
     /// One corridor, with the hazard at the heels of any walker, so that no wait is long.
     fn close_chase(&self, side: usize) -> Result<Sketch> {
         let mut sketch = self.sketch(Kind::Slowest, side)?;

@@ -38,11 +38,13 @@ pub enum Kind {
     Dry,
     /// The walker and the fire come to the far corner close together, each by either of its sides.
     TwoWays,
+    /// A room with one door, and the hazard so close behind that a detour loses.
+    Pursuit,
 }
 
 impl Kind {
     /// Every kind.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Random,
         Self::Tiny,
         Self::Thin,
@@ -57,6 +59,7 @@ impl Kind {
         Self::Slowest,
         Self::Dry,
         Self::TwoWays,
+        Self::Pursuit,
     ];
 
     /// Its name on the command line.
@@ -76,6 +79,7 @@ impl Kind {
             Self::Slowest => "slowest",
             Self::Dry => "dry",
             Self::TwoWays => "two-ways",
+            Self::Pursuit => "pursuit",
         }
     }
 }
@@ -120,6 +124,7 @@ impl Judge {
             }
             Kind::Dry => question.exit().is_some() && guarantee != Guarantee::Connected,
             Kind::TwoWays => question.exit() == Some(Exit::FarCorner),
+            Kind::Pursuit => question.exit() == Some(Exit::Border),
             Kind::Maze => !is_sand,
             Kind::WalledIn => !is_sand && guarantee != Guarantee::Connected,
             Kind::Chain => is_sand,

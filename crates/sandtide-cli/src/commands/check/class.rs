@@ -163,7 +163,7 @@ impl<'a> Row<'a> {
 
     fn marks(&self) -> [String; MARKS_COLUMNS.len()] {
         let mut counts = <[String; 3]>::default();
-        let mut mistake = "";
+        let mut mistakes = Vec::new();
         let mut remark = String::new();
         match &self.findings {
             Ok(findings @ Findings { report, .. }) => {
@@ -175,7 +175,7 @@ impl<'a> Row<'a> {
                     slowest.unwrap_or_default(),
                 ];
                 if let Some(evidence) = findings.evidence.first() {
-                    mistake = evidence.mistake.as_ref().map_or("", |named| named.mistake.name());
+                    mistakes.extend(evidence.mistakes.iter().map(|named| named.mistake.name()));
                     remark = cause(findings, evidence)
                         .unwrap_or_else(|| words::headline(findings, evidence.failure));
                 }
@@ -190,7 +190,7 @@ impl<'a> Row<'a> {
             passed,
             failed,
             slowest,
-            mistake.into(),
+            mistakes.join(" "),
             as_cell(remark.trim_end()).into(),
         ]
     }
@@ -199,5 +199,5 @@ impl<'a> Row<'a> {
 fn cause(findings: &Findings<'_>, evidence: &Evidence<'_>) -> Option<String> {
     let opens_file = findings.report.file_use.as_ref();
     let opens_file = opens_file.map(|usage| say!("line {line} opens a file", line = usage.line));
-    evidence.mistake.as_ref().map(|named| named.clause.clone()).or(opens_file)
+    evidence.clause().or(opens_file)
 }

@@ -8,6 +8,7 @@ use sandtide_check::{Failure, Language, Limits, Origin, Report};
 use sandtide_flags::Shell;
 use sandtide_puzzles::Replay;
 use sandtide_puzzles::judge::{Judge, Mistake, Trace, Variant, Waste};
+use sandtide_text::say;
 
 use super::setup::{Checked, Setup};
 use crate::commands::generate;
@@ -34,7 +35,12 @@ pub struct Evidence<'a> {
     pub generate: Option<String>,
     /// The command that replays it, unless it is shrunk, not saved, and cannot be spelled out.
     pub play: Option<String>,
-    pub mistake: Option<NamedMistake>,
+    /// At most two.
+    pub mistakes: Vec<NamedMistake>,
+    /// The case by the rule and with those mistakes, if the answers gave their names.
+    pub traces: Option<[Trace; 2]>,
+    /// The work that is wasted, if the mistake is a slow one.
+    pub waste: Option<Waste>,
 }
 
 pub struct NamedMistake {
@@ -43,10 +49,6 @@ pub struct NamedMistake {
     pub clause: String,
     /// A sentence.
     pub cure: String,
-    /// The case by the rule and with the mistake, if the answers gave its name.
-    pub traces: Option<[Trace; 2]>,
-    /// The work that it wastes, if it is a slow one.
-    pub waste: Option<Waste>,
 }
 
 impl<'a> Findings<'a> {
@@ -72,7 +74,16 @@ impl<'a> Findings<'a> {
 impl<'a> Evidence<'a> {
     fn new(judge: Option<&Judge>, failure: &'a Failure, saved: Option<&'a Path>) -> Result<Self> {
         let test = &failure.test;
-        let bare = Self { failure, saved, replay: None, generate: None, play: None, mistake: None };
+        let bare = Self {
+            failure,
+            saved,
+            replay: None,
+            generate: None,
+            play: None,
+            mistakes: Vec::new(),
+            traces: None,
+            waste: None,
+        };
         let Some((judge, sample)) = judge.zip(test.sample.as_ref()) else { return Ok(bare) };
         let case = failure.objection.as_ref().map_or(1, |objection| objection.case);
         let (generate, file) = match &test.origin {
@@ -95,25 +106,36 @@ impl<'a> Evidence<'a> {
                 .filter(|_| !failure.is_shrunk)
                 .map(|generate| format!("{generate} | {play}")),
         };
-        let named = |mistake: Mistake, traces, waste| NamedMistake {
-            mistake,
-            clause: mistake.clause(judge.puzzle()),
-            cure: mistake.cure(judge.puzzle()),
-            traces,
-            waste,
-        };
-        let mut mistake = None;
+        let (mut mistakes, mut traces, mut waste) = (Vec::new(), None, None);
         if let Some(diagnosis) = &failure.diagnosis
             && let Some(variant) = judge.explain(diagnosis, sample, failure.run.answer())?
         {
             let right = judge.simulate(Variant::RIGHT, sample)?;
             let both = right.zip(judge.simulate(variant, sample)?);
-            let traces = both.map(|both| <[_; 2]>::from(both).map(|mut all| all.remove(case - 1)));
-            mistake = Some(named(diagnosis.mistake, traces, None));
+            traces = both.map(|both| <[_; 2]>::from(both).map(|mut all| all.remove(case - 1)));
+            mistakes.clone_from(&diagnosis.mistakes);
         } else if let Some(habit) = failure.habit {
-            mistake = Some(named(habit, None, judge.waste(habit)?));
+            waste = judge.waste(habit)?;
+            mistakes.push(habit);
         }
-        let replay = judge.puzzle().replay(test.input.as_bytes(), case, &Engine::default())?;
-        Ok(Self { replay: Some(replay), generate, play, mistake, ..bare })
+        let named = |mistake: Mistake| NamedMistake {
+            mistake,
+            clause: mistake.clause(judge.puzzle()),
+            cure: mistake.cure(judge.puzzle()),
+        };
+        let mistakes = mistakes.into_iter().map(named).collect();
+        let replay =
+            Some(judge.puzzle().replay(test.input.as_bytes(), case, &Engine::default())?);
+        Ok(Self { replay, generate, play, mistakes, traces, waste, ..bare })
+    }
+
+    pub fn has(&self, mistake: Mistake) -> bool {
+        self.mistakes.iter().any(|named| named.mistake == mistake)
+    }
+
+    /// What follows "a solution in which", if any mistake is named.
+    pub fn clause(&self) -> Option<String> {
+        let clauses = self.mistakes.iter().map(|named| named.clause.clone());
+        clauses.reduce(|first, second| say!("{first}, and {second}", first, second))
     }
 }

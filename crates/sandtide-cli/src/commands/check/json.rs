@@ -36,6 +36,7 @@ struct FailureJson<'a> {
     stderr: &'a str,
     cause: Option<&'a str>,
     mistake: Option<MistakeJson<'a>>,
+    second_mistake: Option<MistakeJson<'a>>,
     hint: Option<String>,
     explanation: Option<String>,
     generate: Option<&'a str>,
@@ -104,6 +105,11 @@ impl<'a> FailureJson<'a> {
             cols: recipe.cols,
             time_s: time.as_secs_f64(),
         });
+        let mut mistakes = evidence.mistakes.iter().map(|named| MistakeJson {
+            name: named.mistake.name(),
+            description: &named.clause,
+            cure: &named.cure,
+        });
         let (kind, file, generator_seed) = match &test.origin {
             Origin::Recipe(recipe) => (recipe.kind.name(), None, None),
             Origin::File(path) => ("saved", Some(path.display().to_string()), None),
@@ -121,11 +127,8 @@ impl<'a> FailureJson<'a> {
                 Ending::Crashed(how) => Some(how),
                 _ => failure.objection.as_ref().and_then(|objection| objection.cause.as_deref()),
             },
-            mistake: (evidence.mistake.as_ref()).map(|named| MistakeJson {
-                name: named.mistake.name(),
-                description: &named.clause,
-                cure: &named.cure,
-            }),
+            mistake: mistakes.next(),
+            second_mistake: mistakes.next(),
             hint: hints::cause(findings, failure).or_else(|| hints::tool(findings, failure)),
             explanation: evidence.replay.as_ref().map(Replay::verdict),
             generate: evidence.generate.as_deref(),

@@ -10,7 +10,7 @@ use sandtide_puzzles::Replay;
 use sandtide_puzzles::judge::{Mistake, Recipe, Trace, Waste};
 use sandtide_text::say;
 
-use super::findings::NamedMistake;
+use super::findings::Evidence;
 use super::layout::{WIDTH, columns, indented};
 use super::quantity;
 
@@ -21,8 +21,8 @@ const FEW_CELLS: usize = 100;
 const TIMINGS_SHOWN: usize = 6;
 
 /// Why the right answer is right. Where a named mistake moves the front, that says more.
-pub fn explanation(replay: &Replay, mistake: Option<&NamedMistake>) -> String {
-    if let Some(comparison) = mistake.and_then(|named| comparison(replay, named)) {
+pub fn explanation(replay: &Replay, evidence: &Evidence<'_>) -> String {
+    if let Some(comparison) = comparison(replay, evidence) {
         return comparison;
     }
     let strip = replay::strip(replay, WIDTH - 2).map(|strip| indented(&strip));
@@ -30,19 +30,22 @@ pub fn explanation(replay: &Replay, mistake: Option<&NamedMistake>) -> String {
 }
 
 /// The times by the rule beside those with a mistake, if they differ.
-fn comparison(replay: &Replay, named: &NamedMistake) -> Option<String> {
-    let [right, wrong]: &[Trace; 2] = named.traces.as_ref()?;
-    let (label, times) = match named.mistake {
-        // A place in the queue shows in no cell's time.
-        Mistake::ReadingOrder => return None,
-        _ if right.front.shape() != wrong.front.shape() => return None,
-        _ if right.front != wrong.front => (replay.times_label(), [&right.front, &wrong.front]),
-        Mistake::DepthFirst => {
-            (replay.walker_label()?, [right.walker.as_ref()?, wrong.walker.as_ref()?])
-        }
-        _ => return None,
+fn comparison(replay: &Replay, evidence: &Evidence<'_>) -> Option<String> {
+    let [right, wrong]: &[Trace; 2] = evidence.traces.as_ref()?;
+    // A place in the queue shows in no cell's time.
+    if evidence.has(Mistake::ReadingOrder) || right.front.shape() != wrong.front.shape() {
+        return None;
+    }
+    let (label, times) = if right.front != wrong.front {
+        (replay.times_label(), [&right.front, &wrong.front])
+    } else if evidence.has(Mistake::DepthFirst) {
+        (replay.walker_label()?, [right.walker.as_ref()?, wrong.walker.as_ref()?])
+    } else {
+        return None;
     };
-    let headings = [say!("By the rule"), say!("With that mistake")];
+    let mistaken =
+        if evidence.mistakes.len() == 1 { say!("With that mistake") } else { say!("With both") };
+    let headings = [say!("By the rule"), mistaken];
     let grids = side_by_side(headings, times, &|cell| replay.is_wall(cell));
     Some(grids.map_or_else(String::new, |grids| {
         format!("{}\n{grids}", say!("{label} (- is never):", label))

@@ -4,7 +4,7 @@ use sandtide_check::{Ending, Failure, Origin, Verdict};
 use sandtide_puzzles::judge::Judge;
 use sandtide_text::say;
 
-use super::findings::{Evidence, Findings, NamedMistake, SHORT_INPUT};
+use super::findings::{Evidence, Findings, SHORT_INPUT};
 use super::layout::{WIDTH, excerpt, indented, labelled, padded, printable};
 use super::{hints, lesson, quantity};
 
@@ -39,7 +39,7 @@ fn failed(findings: &Findings<'_>, evidence: &Evidence<'_>) -> String {
     if failure.verdict() == Verdict::TimeLimit {
         opening += &scaling(findings);
     }
-    opening.extend(evidence.mistake.as_ref().map(naming));
+    opening.extend(naming(evidence));
     let mut parts = vec![opening];
     if test.input.len() <= SHORT_INPUT {
         let lines: Vec<_> = test.input.lines().map(printable).collect();
@@ -65,26 +65,29 @@ fn failed(findings: &Findings<'_>, evidence: &Evidence<'_>) -> String {
     parts.join("\n")
 }
 
-fn naming(NamedMistake { clause, cure, traces, .. }: &NamedMistake) -> String {
-    let finding = match traces {
+fn naming(evidence: &Evidence<'_>) -> Option<String> {
+    let clause = evidence.clause()?;
+    let finding = match evidence.traces {
         Some(_) => say!("Your answers match a solution in which {clause}.", clause),
         None => say!("Your solution behaves like one in which {clause}.", clause),
     };
-    format!("{finding}\n{cure}\n")
+    let mut cures = Vec::from_iter(evidence.mistakes.iter().map(|named| &*named.cure));
+    cures.dedup();
+    Some(format!("{finding}\n{}\n", cures.join("\n")))
 }
 
 fn teaching(findings: &Findings<'_>, evidence: &Evidence<'_>) -> Option<String> {
-    let (failure, mistake) = (evidence.failure, evidence.mistake.as_ref());
+    let failure = evidence.failure;
     if let Some(hint) = hints::cause(findings, failure) {
         return Some(hint + "\n");
     }
-    if let Some(waste) = mistake.and_then(|named| named.waste.as_ref()) {
+    if let Some(waste) = &evidence.waste {
         return Some(lesson::waste(waste));
     }
     let is_about_rule = matches!(failure.verdict(), Verdict::WrongAnswer | Verdict::Crash)
         || failure.diagnosis.is_some();
     let replay = evidence.replay.as_ref().filter(|_| is_about_rule)?;
-    Some(lesson::explanation(replay, mistake))
+    Some(lesson::explanation(replay, evidence))
 }
 
 fn passed(findings @ Findings { report, limits, setup, .. }: &Findings<'_>) -> String {
@@ -191,7 +194,7 @@ fn next_steps(findings: &Findings<'_>, evidence: &Evidence<'_>) -> String {
     }
     text.extend(evidence.saved.map(|path| line(&say!("Saved to:"), &path.to_string_lossy())));
     let twin = findings.setup.judge.as_ref().and_then(Judge::counted_twin);
-    if let Some(twin) = twin.filter(|_| failure.number <= 3 && evidence.mistake.is_none()) {
+    if let Some(twin) = twin.filter(|_| failure.number <= 3 && evidence.mistakes.is_empty()) {
         text += &say!("If your solution reads a case count first, check it as {twin}.\n", twin);
     }
     text

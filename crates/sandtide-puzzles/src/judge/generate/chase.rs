@@ -28,6 +28,7 @@ impl Drafter<'_> {
             Kind::Slowest => return self.long_way(exit),
             Kind::Dry => return self.dry_way(exit),
             Kind::TwoWays => return self.two_ways(),
+            Kind::Pursuit => return self.pursuit(exit),
             _ => self.ground()?,
         };
         let start = self.place_walker(&mut sketch, exit);
@@ -206,6 +207,24 @@ impl Drafter<'_> {
         };
         let sources: Vec<_> = sketch.all(Floor).filter(fits).collect();
         Ok(self.dice.pick(&sources).map(|source| {
+            sketch.cells[source] = Hazard;
+            sketch
+        }))
+    }
+
+    /// A room with one door and a few pillars, and the hazard beside the walker.
+    fn pursuit(&mut self, exit: Exit) -> Result<Option<Sketch>> {
+        let mut sketch = Sketch::new(Grid::filled(self.shape, Floor)?);
+        self.scatter(&mut sketch, Floor, Wall, 10);
+        let border = Vec::from_iter(self.shape.border());
+        border.iter().for_each(|&cell| sketch.cells[cell] = Wall);
+        self.dice.pick(&border).into_iter().for_each(|door| sketch.cells[door] = Floor);
+        self.place(&mut sketch, Start);
+        let Some(LastChance { minute, distance, .. }) = self.last_chance(&sketch, exit)? else {
+            return Ok(None);
+        };
+        let behind = Vec::from_iter(sketch.all(Floor).filter(|&at| distance[at] == minute + 1));
+        Ok(self.dice.pick(&behind).map(|source| {
             sketch.cells[source] = Hazard;
             sketch
         }))

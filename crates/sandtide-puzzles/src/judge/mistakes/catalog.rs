@@ -180,6 +180,9 @@ mistakes! {
     MeltingIsSplitting "melting-is-splitting"
         "an iceberg that melts in one piece gives that year, not 0"
         "Answer 0 when no piece is left."
+    WaitsForSplit "waits-for-split"
+        "an iceberg that melts in one piece is not noticed, so that the program loops or crashes"
+        "Answer 0 when no piece is left."
     SwansAreNotWater "swans-are-not-water"
         "the water under a swan melts no ice"
         "Queue the swans' cells as water too."
@@ -212,6 +215,12 @@ mistakes! {
     TriesEveryWay "tries-every-way"
         "the search goes depth first and tries every way, of which an open grid has far too many"
         "Use a queue: the first time that it reaches a cell is by a shortest way."
+    SearchPerSource "search-per-source"
+        "the grid is searched once for each {source}"
+        "Put every {source} in the queue before the search begins."
+    SlowQueue "slow-queue"
+        "the queue is a list, so that taking out its first cell moves all the others"
+        "Use a real queue, such as a deque, or leave the cells in the list and move an index along it."
     DeepRecursion "deep-recursion"
         "a recursive search goes as deep as the grid has cells, which is past the language's limit"
         "Use a queue in place of the recursion, or in Python raise the limit with sys.setrecursionlimit."
@@ -303,7 +312,9 @@ impl Judge {
                 add(sides == 2, &[NeedsOneFewer, ExactlyTwoSides, CountedAgain]);
                 add(counts_last, &[CountsWrongHour]);
             }
-            Question::Split => add(true, &[OneAYear, BelowZero, MeltingIsSplitting, EdgeSkipped]),
+            Question::Split => {
+                add(true, &[OneAYear, BelowZero, MeltingIsSplitting, WaitsForSplit, EdgeSkipped])
+            }
             Question::Meeting => {
                 add(true, &[SwansAreNotWater, OnlySwansWater, AtLeastOne]);
                 add(true, &BOUNDS);

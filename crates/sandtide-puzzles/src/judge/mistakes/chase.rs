@@ -60,8 +60,8 @@ fn hazard(sketch: &Sketch, variant: Variant) -> Result<Grid<u32>> {
     let mut times = front::times(sketch, variant)?;
     for (time, &role) in times.values_mut().iter_mut().zip(sketch.cells.values()) {
         let is_dry = *time == NEVER && matches!(role, Role::Floor | Role::Start);
-        *time = match variant.form {
-            Form::Never { minute, is_cap } if is_dry || is_cap && role != Role::Wall => {
+        *time = match variant.form_of(NeverIsSmall) {
+            Some(Form::Never { minute, is_cap }) if is_dry || is_cap && role != Role::Wall => {
                 minute.min(*time)
             }
             _ if is_dry && role == Role::Floor && variant.has(NeverIsZero) => 0,
@@ -97,14 +97,14 @@ impl Chase<'_> {
 
     fn is_safe(&self, cell: Cell, wait: u32, step: u32) -> bool {
         let speed = self.sketch.speed;
-        let minute = wait
-            + match self.variant.mistake() {
-                Some(SpeedIgnored) => step,
-                Some(MinuteRoundedUp) => step.div_ceil(speed),
-                Some(MinuteRoundedDown) => step.saturating_sub(1) / speed,
-                Some(NearMissLoses) if step > 0 => step / speed + 1,
-                _ => step / speed,
-            };
+        let misjudged = self.variant.mistakes().find_map(|mistake| match mistake {
+            SpeedIgnored => Some(step),
+            MinuteRoundedUp => Some(step.div_ceil(speed)),
+            MinuteRoundedDown => Some(step.saturating_sub(1) / speed),
+            NearMissLoses if step > 0 => Some(step / speed + 1),
+            _ => None,
+        });
+        let minute = wait + misjudged.unwrap_or(step / speed);
         let is_far_corner = self.exit == Exit::FarCorner && cell == corners(self.sketch.shape())[1];
         let tie_wins =
             self.variant.has(TieWins) || is_far_corner && !self.variant.has(ExitTieLoses);
@@ -130,7 +130,7 @@ impl Chase<'_> {
 
     /// [`NEVER`] if any will do.
     fn longest_wait(&self) -> Result<Option<u32>> {
-        if let Form::Ways(test) = self.variant.form {
+        if let Some(Form::Ways(test)) = self.variant.form_of(WaysIntoExit) {
             return self.wait_by_formula(test);
         }
         let works = |wait| -> Result<bool> { Ok(self.arrival(&self.steps(Some(wait))?).is_some()) };

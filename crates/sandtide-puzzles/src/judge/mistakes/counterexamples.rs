@@ -29,7 +29,7 @@ impl Judge {
             self.every_variant().filter(|variant| !variant.has(Mistake::NeverIsSmall)).collect();
         let mut examples = Vec::new();
         for recipe in self.pool() {
-            let sample = self.generate(recipe)?;
+            let sample = self.pooled(recipe)?;
             if self.remove_defeated(&mut undefeated, &sample)? {
                 examples.push(Example { recipe, sample });
             }
@@ -48,6 +48,16 @@ impl Judge {
             let side = 3 + index / (2 * kinds.len()) % 8 + self.margin();
             self.recipe_within(side, kinds[index % kinds.len()], index as u64)
         })
+    }
+
+    /// Makes an input once, and keeps it.
+    pub(super) fn pooled(&self, recipe: Recipe) -> Result<Sample> {
+        if let Some(sample) = self.pooled.lock().unwrap().get(&recipe) {
+            return Ok(sample.clone());
+        }
+        let sample = self.generate(recipe)?;
+        self.pooled.lock().unwrap().insert(recipe, sample.clone());
+        Ok(sample)
     }
 
     /// Whether any of some variants gets an input wrong. If it is too large to simulate, no.

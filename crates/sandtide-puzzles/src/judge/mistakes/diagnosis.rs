@@ -1,6 +1,6 @@
-//! Names the mistake that a program's answers match.
+//! Names the one or two mistakes that a program's answers match.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::counterexamples::POOL;
 use super::prediction::Prediction;
@@ -14,15 +14,18 @@ const TELLING_INPUTS: usize = 5;
 /// Some mistakes mostly give one answer, as a program that ignores its input does. So this many
 /// different answers are looked for, and two are needed.
 const DIFFERENT_ANSWERS: usize = 3;
-/// This many inputs of the pool are run whatever they may tell.
-const PLAIN_INPUTS: usize = 10;
+/// This many inputs of all sizes are run whatever they may tell, since on tiny grids many rules agree.
+const PLAIN_INPUTS: usize = 24;
+const PLAIN_STRIDE: usize = 37;
+/// Pairs are many, so fewer inputs are searched for ones that tell them apart.
+const POOL_FOR_PAIRS: usize = 500;
 
-/// The one known mistake that a program's answers match.
+/// The known mistakes that a program's answers match.
 #[derive(Clone, Debug)]
 pub struct Diagnosis {
-    /// What is wrong.
-    pub mistake: Mistake,
-    /// The forms of it that gave all the same answers.
+    /// What is wrong: one mistake, or two.
+    pub mistakes: Vec<Mistake>,
+    /// The forms that gave all the same answers.
     pub variants: Vec<Variant>,
     /// The smallest input tried on which both are wrong.
     pub example: Example,
@@ -35,6 +38,9 @@ struct Suspect {
     telling: Vec<Example>,
     answers: HashSet<Vec<String>>,
 }
+
+/// A program's words for an input, or nothing if it can no longer be asked.
+type Ask<'a> = dyn FnMut(&Sample) -> Option<Vec<String>> + 'a;
 
 impl Judge {
     /// The form of a diagnosed mistake that gives this very wrong output for an input, if one does.
@@ -51,7 +57,7 @@ impl Judge {
     }
 
     /// Names the mistake of a program that gave a wrong `output`, if its answers to further inputs all
-    /// match one known mistake and no other. `run` gives its output, or nothing if it gives none.
+    /// match one known mistake and no other, or else two. `run` gives its output, or nothing to stop.
     pub fn diagnose(
         &self,
         failing: &Sample,
@@ -64,9 +70,33 @@ impl Judge {
                 return Ok(None);
             }
         }
-        let (right, output, mut suspects) =
-            (self.right_words(failing)?, self.words(output), Vec::new());
-        for variant in self.every_variant() {
+        let mut known = HashMap::from([(self.text(failing), self.words(output))]);
+        let ask: &mut Ask<'_> = &mut |sample| {
+            let text = self.text(sample);
+            if !known.contains_key(&text) {
+                known.insert(text.clone(), self.words(&run(sample)?));
+            }
+            known.get(&text).cloned()
+        };
+        let singles = self.every_variant().collect();
+        if let Some(diagnosis) = self.narrow(singles, failing, POOL, ask)? {
+            return Ok(Some(diagnosis));
+        }
+        self.narrow(self.every_pair(), failing, POOL_FOR_PAIRS, ask)
+    }
+
+    /// Drops each variant that gives another answer than the program, until one explanation is left.
+    fn narrow(
+        &self,
+        variants: Vec<Variant>,
+        failing: &Sample,
+        pool: usize,
+        ask: &mut Ask<'_>,
+    ) -> Result<Option<Diagnosis>> {
+        let Some(output) = ask(failing) else { return Ok(None) };
+        let right = self.right_words(failing)?;
+        let mut suspects = Vec::new();
+        for variant in variants {
             if self.predict(variant, failing, &right)?.is_some_and(|it| it.fits(&output, &right)) {
                 suspects.push(Suspect { variant, telling: Vec::new(), answers: HashSet::new() });
             }
@@ -78,15 +108,14 @@ impl Judge {
         if suspects.iter().any(|suspect| suspect.variant.has(Mistake::NeverIsSmall)) {
             controls.extend(self.long_ways(failing));
         }
+        controls.extend(self.pool().step_by(PLAIN_STRIDE).take(PLAIN_INPUTS));
         let mut tried = HashSet::new();
-        for (index, recipe) in controls.iter().copied().chain(self.pool()).enumerate() {
-            let is_control = index < controls.len() + PLAIN_INPUTS;
-            let is_settled =
-                conclusion(&suspects).is_some() && suspects.iter().any(|it| self.has_varied(it));
-            if suspects.is_empty() || !is_control && is_settled {
+        for (index, recipe) in controls.iter().copied().chain(self.pool().take(pool)).enumerate() {
+            let is_control = index < controls.len();
+            if suspects.is_empty() || !is_control && self.is_settled(&suspects) {
                 break;
             }
-            let sample = self.generate(recipe)?;
+            let sample = self.pooled(recipe)?;
             let right = self.right_words(&sample)?;
             let predictions = (suspects.iter())
                 .map(|suspect| self.predict(suspect.variant, &sample, &right))
@@ -95,9 +124,7 @@ impl Judge {
             if !is_worth_running || !tried.insert(self.text(&sample)) {
                 continue;
             }
-            let Some(output) = run(&sample).map(|output| self.words(&output)) else {
-                return Ok(None);
-            };
+            let Some(output) = ask(&sample) else { return Ok(None) };
             let mut predictions = predictions.into_iter();
             suspects.retain_mut(|suspect| {
                 let Some(prediction) = predictions.next().flatten() else { return true };
@@ -109,25 +136,21 @@ impl Judge {
             });
         }
         match conclusion(&suspects) {
-            Some(diagnosis) if !self.has_second_mistake(&diagnosis, run)? => Ok(Some(diagnosis)),
+            Some(diagnosis) if !self.has_another_mistake(&diagnosis, ask)? => Ok(Some(diagnosis)),
             _ => Ok(None),
         }
     }
 
     /// Whether a program fails on an input that defeats some other mistake, but not its own.
-    fn has_second_mistake(
-        &self,
-        diagnosis: &Diagnosis,
-        mut run: impl FnMut(&Sample) -> Option<String>,
-    ) -> Result<bool> {
+    fn has_another_mistake(&self, diagnosis: &Diagnosis, ask: &mut Ask<'_>) -> Result<bool> {
         let mut others: Vec<_> =
             self.mistakes().into_iter().map(|mistake| self.variants(mistake)[0]).collect();
         for recipe in self.pool().take(POOL / 10) {
-            let sample = self.generate(recipe)?;
+            let sample = self.pooled(recipe)?;
             let right = self.right_words(&sample)?;
             if !self.defeats(&sample, &diagnosis.variants)?
                 && self.remove_defeated(&mut others, &sample)?
-                && run(&sample).is_none_or(|output| self.words(&output) != right)
+                && ask(&sample).is_none_or(|output| output != right)
             {
                 return Ok(true);
             }
@@ -147,6 +170,13 @@ impl Judge {
         })
     }
 
+    fn is_settled(&self, suspects: &[Suspect]) -> bool {
+        let names_all = |diagnosis: Diagnosis| {
+            diagnosis.mistakes.len() == suspects[0].variant.mistakes().count()
+        };
+        conclusion(suspects).is_some_and(names_all) && suspects.iter().any(|it| self.has_varied(it))
+    }
+
     fn has_varied(&self, suspect: &Suspect) -> bool {
         let is_yes_or_no = matches!(self.puzzle.question, Question::Moves { .. });
         suspect.answers.len() >= if is_yes_or_no { 2 } else { DIFFERENT_ANSWERS }
@@ -163,13 +193,16 @@ impl Judge {
     }
 }
 
+/// The mistakes that every suspect has, if there is enough evidence.
 fn conclusion(suspects: &[Suspect]) -> Option<Diagnosis> {
     let best = suspects.iter().max_by_key(|suspect| suspect.telling.len())?;
-    let mistake = best.variant.mistake()?;
-    let is_only_one = suspects.iter().all(|suspect| suspect.variant.has(mistake));
+    let is_in_all = |&mistake: &Mistake| suspects.iter().all(|it| it.variant.has(mistake));
+    let mistakes = Vec::from_iter(best.variant.mistakes().filter(is_in_all));
     let example = best.telling.iter().min_by_key(|example| example.sample.cell_count())?;
-    (is_only_one && best.telling.len() >= TELLING_INPUTS && best.answers.len() > 1).then(|| {
-        let variants = suspects.iter().map(|suspect| suspect.variant).collect();
-        Diagnosis { mistake, variants, example: example.clone() }
-    })
+    (!mistakes.is_empty() && best.telling.len() >= TELLING_INPUTS && best.answers.len() > 1).then(
+        || {
+            let variants = suspects.iter().map(|suspect| suspect.variant).collect();
+            Diagnosis { mistakes, variants, example: example.clone() }
+        },
+    )
 }

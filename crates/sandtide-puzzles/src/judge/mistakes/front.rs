@@ -68,14 +68,15 @@ pub(super) fn times(sketch: &Sketch, variant: Variant) -> Result<Grid<u32>> {
         _ => !variant.has(ExitNeverBurns) || cell != corners(shape)[1],
     };
     let all: Vec<_> = sketch.all(Role::Hazard).collect();
-    let spreading = match variant.mistake() {
-        Some(FirstSourceOnly) => &all[..all.len().min(1)],
-        Some(LastSourceOnly) => &all[all.len().saturating_sub(1)..],
-        Some(NoSpreading) => &[],
-        _ => &all[..],
-    };
+    let only = variant.mistakes().find_map(|mistake| match mistake {
+        FirstSourceOnly => Some(&all[..all.len().min(1)]),
+        LastSourceOnly => Some(&all[all.len().saturating_sub(1)..]),
+        NoSpreading => Some(&[]),
+        _ => None,
+    });
+    let spreading = only.unwrap_or(&all);
     let mut times = Grid::filled(shape, NEVER)?;
-    for &source in if variant.form == Form::OthersAreFloor { spreading } else { &all } {
+    for &source in if variant.has_form(Form::OthersAreFloor) { spreading } else { &all } {
         // To move after the walker in every minute is to be a minute late.
         times[source] = u32::from(variant.has(ReadingOrder) && Some(source) > start);
     }
@@ -86,7 +87,7 @@ pub(super) fn times(sketch: &Sketch, variant: Variant) -> Result<Grid<u32>> {
     }
     let time_of = |Arrival { from, cell, step, pops }| {
         let is_sideways = from.row == cell.row;
-        let is_barred = matches!(variant.form, Form::TurnsInDen { enters_sideways }
+        let is_barred = matches!(variant.form_of(CrossesDen), Some(Form::TurnsInDen { enters_sideways })
             if sketch.cells[if is_sideways == enters_sideways { from } else { cell }] == Role::Den);
         (may_enter(cell) && !is_barred).then_some(if variant.has(OnePopPerStep) {
             pops

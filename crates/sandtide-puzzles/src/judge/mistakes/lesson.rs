@@ -72,7 +72,7 @@ impl Judge {
             if found.len() == SHRUNK_INPUTS || index >= SEARCHED_INPUTS && !found.is_empty() {
                 break;
             }
-            let sample = self.generate(recipe)?;
+            let sample = self.pooled(recipe)?;
             if shows(&sample)? {
                 found.push(self.shrink(sample, |smaller| match shows(smaller) {
                     Ok(true) => Trial::Fails,

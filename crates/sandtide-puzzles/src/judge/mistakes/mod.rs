@@ -45,8 +45,8 @@ impl Judge {
         let mut traces = (sample.cases.iter())
             .map(|sketch| self.simulate_case(variant, sketch))
             .collect::<Result<Vec<_>>>()?;
-        if let (Form::Kept(kept), Question::Arrival { trapped, .. }) =
-            (variant.form, self.puzzle.question)
+        if let (Some(Form::Kept(kept)), Question::Arrival { trapped, .. }) =
+            (variant.form_of(Mistake::StateKept), self.puzzle.question)
         {
             let minutes = chase::with_marks_kept(&sample.cases, kept, variant);
             for (trace, minutes) in traces.iter_mut().zip(minutes) {

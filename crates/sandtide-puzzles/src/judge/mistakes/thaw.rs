@@ -34,10 +34,10 @@ pub(super) fn cheese(
     let sides = usize::from(sides) - usize::from(variant.has(NeedsOneFewer));
     let mut counted_before = Grid::filled(shape, 0)?;
     for hour in 1.. {
-        let air_of_hour = match variant.mistake() {
-            Some(HolesStayClosed) => 1,
-            Some(HolesOpenLate) => (hour - 1).max(1),
-            _ => hour,
+        let air_of_hour = if variant.has(HolesStayClosed) {
+            1
+        } else {
+            (hour - u32::from(variant.has(HolesOpenLate))).max(1)
         };
         let mut outside = Grid::filled(shape, NEVER)?;
         fill(&mut outside, Cell::new(0, 0), &moves, |cell| times[cell] < air_of_hour);
@@ -61,10 +61,10 @@ pub(super) fn cheese(
         }
     }
     let hours = last_step(&times);
-    let counted = match (variant.mistake(), variant.form) {
-        (Some(CountsWrongHour), Form::FirstHour) => taken_in(&times, 1..=NEVER),
-        (Some(CountsWrongHour), _) => taken_in(&times, hours + 1..=NEVER),
-        _ => taken_in(&times, hours.max(1)..=hours),
+    let counted = match variant.form_of(CountsWrongHour) {
+        Some(Form::FirstHour) => taken_in(&times, 1..=NEVER),
+        Some(_) => taken_in(&times, hours + 1..=NEVER),
+        None => taken_in(&times, hours.max(1)..=hours),
     };
     let hours = variant.counted(hours);
     Ok(Trace::new(
@@ -105,6 +105,9 @@ pub(super) fn iceberg(sketch: &Sketch, variant: Variant) -> Result<Trace> {
             break;
         }
     }
+    if answer.is_none() && variant.has(WaitsForSplit) {
+        return Ok(Trace::new(Trace::NO_ANSWER, times));
+    }
     Ok(Trace::new(answer.unwrap_or(0), times))
 }
 
@@ -141,7 +144,7 @@ pub(super) fn lake(sketch: &Sketch, variant: Variant) -> Result<Trace> {
         if water[swans[1]] != NEVER {
             return Ok(Trace::new(variant.counted(day), times));
         }
-        if variant.form == Form::TrustsShore {
+        if variant.has_form(Form::TrustsShore) {
             from = shape
                 .cells()
                 .filter(|&cell| swim.around(cell).any(|next| water[next] != NEVER))

@@ -21,6 +21,8 @@ pub struct Trace {
 impl Trace {
     /// The answer of a search that would go on for good. A program has some wrong number there.
     pub const ENDLESS: &str = "inf";
+    /// Stands for the answer of a program that loops or crashes.
+    pub const NO_ANSWER: &str = "∞";
 
     pub(super) fn new(answer: impl ToString, front: Grid<u32>) -> Self {
         Self { answer: answer.to_string(), front, walker: None, wait: 0 }

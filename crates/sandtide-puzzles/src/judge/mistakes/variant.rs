@@ -12,11 +12,10 @@ pub(super) type Offset = (isize, isize);
 const SIDES: [Offset; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 const CORNERS: [Offset; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
 
-/// A puzzle's rule, with one mistake or none.
+/// A puzzle's rule, with up to two mistakes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Variant {
-    mistake: Option<Mistake>,
-    pub(super) form: Form,
+    slips: [Option<(Mistake, Form)>; 2],
     /// The order in which a queue takes a cell's neighbors.
     pub(super) order: [Offset; 4],
 }
@@ -89,36 +88,45 @@ pub(super) enum WaysTest {
 
 impl Variant {
     /// The rule as it should be.
-    pub const RIGHT: Self = Self { mistake: None, form: Form::Usual, order: SIDES };
+    pub const RIGHT: Self = Self { slips: [None; 2], order: SIDES };
 
     /// What it gets wrong.
-    pub fn mistake(self) -> Option<Mistake> {
-        self.mistake
+    pub fn mistakes(self) -> impl Iterator<Item = Mistake> {
+        self.slips.into_iter().flatten().map(|(mistake, _)| mistake)
     }
 
-    pub(super) fn has(self, mistake: Mistake) -> bool {
-        self.mistake == Some(mistake)
+    /// Whether it makes this mistake.
+    pub fn has(self, mistake: Mistake) -> bool {
+        self.form_of(mistake).is_some()
+    }
+
+    pub(super) fn form_of(self, mistake: Mistake) -> Option<Form> {
+        self.slips.into_iter().flatten().find(|slip| slip.0 == mistake).map(|(_, form)| form)
+    }
+
+    pub(super) fn has_form(self, form: Form) -> bool {
+        self.slips.into_iter().flatten().any(|slip| slip.1 == form)
     }
 
     /// How one mover gets from cell to cell, if it should have `count` neighbors.
     pub(super) fn moves(self, shape: Shape, mover: Mover, count: usize) -> Moves {
-        let (left_out, applies) = match self.form {
-            Form::Without(offset, whom) => (Some(offset), whom.is_none_or(|whom| whom == mover)),
-            Form::Only(whom) => (None, whom == mover),
-            _ => (None, true),
+        let left_out = |mistake| match self.form_of(mistake)? {
+            Form::Without(offset, whom) if whom.is_none_or(|whom| whom == mover) => Some(offset),
+            _ => None,
         };
-        let has = |mistake| applies && self.has(mistake);
+        let eight = self.form_of(Mistake::EightNeighbors);
+        let has_eight = eight == Some(Form::Usual) || eight == Some(Form::Only(mover));
         let mut offsets = self.order.to_vec();
-        if count == 8 && !has(Mistake::FourNeighbors) || has(Mistake::EightNeighbors) {
+        if has_eight || count == 8 && !self.has(Mistake::FourNeighbors) {
             offsets.extend(CORNERS);
         }
-        offsets.retain(|&offset| !has(Mistake::MissingDirection) || Some(offset) != left_out);
-        let skipped_edge = left_out.filter(|_| has(Mistake::EdgeSkipped));
-        let discipline = match self.form {
-            Form::Takes(whom, discipline) if whom == mover => discipline,
+        offsets.retain(|&offset| Some(offset) != left_out(Mistake::MissingDirection));
+        let discipline = match self.form_of(Mistake::DepthFirst) {
+            Some(Form::Takes(whom, discipline)) if whom == mover => discipline,
             _ => Discipline::Queue,
         };
-        Moves { shape, offsets, skipped_edge, wraps: has(Mistake::WrapsAround), discipline }
+        let skipped_edge = left_out(Mistake::EdgeSkipped);
+        Moves { shape, offsets, skipped_edge, wraps: self.has(Mistake::WrapsAround), discipline }
     }
 }
 
@@ -159,14 +167,44 @@ impl Judge {
             _ => vec![SIDES],
         };
         let forms = self.forms(mistake);
-        let in_order =
-            |order| forms.iter().map(move |&form| Variant { mistake: Some(mistake), form, order });
+        let variant = move |form, order| Variant { slips: [Some((mistake, form)), None], order };
+        let in_order = |order| forms.iter().map(move |&form| variant(form, order));
         orders.into_iter().flat_map(in_order).collect()
     }
 
     /// Every form of every known mistake.
     pub fn every_variant(&self) -> impl Iterator<Item = Variant> {
         self.mistakes().into_iter().flat_map(|mistake| self.variants(mistake))
+    }
+
+    /// Every form of every two known mistakes that one program can have together.
+    pub fn every_pair(&self) -> Vec<Variant> {
+        use Mistake::*;
+        // These have too many forms, need a large input, or are simulated by a method of their own.
+        const ALONE: [Mistake; 6] =
+            [OnePopPerStep, SpreadsAtEachPop, StateKept, DepthFirst, NeverIsSmall, WaysIntoExit];
+        const EXCLUSIVE: [&[Mistake]; 7] = [
+            &[FirstSourceOnly, LastSourceOnly, SourcesInTurn, NoSpreading],
+            &[OneTooMany, OneTooFew, CountsCells],
+            &[NeedsOneMore, NeedsOneFewer, ExactlyTwoSides],
+            &[HolesAreOutside, HolesStayClosed, HolesOpenLate],
+            &[TakesDen, CrossesDen],
+            &[MeltingIsSplitting, WaitsForSplit],
+            &[TieWins, NearMissLoses, SpeedIgnored, MinuteRoundedUp, MinuteRoundedDown],
+        ];
+        let slips = self.every_variant().filter_map(|variant| variant.slips[0]);
+        let slips = Vec::from_iter(slips.filter(|(mistake, _)| !ALONE.contains(mistake)));
+        let mut pairs = Vec::new();
+        for (index, &first) in slips.iter().enumerate() {
+            for &second in &slips[index + 1..] {
+                let has_both =
+                    |group: &&[Mistake]| group.contains(&first.0) && group.contains(&second.0);
+                if first.0 != second.0 && !EXCLUSIVE.iter().any(has_both) {
+                    pairs.push(Variant { slips: [Some(first), Some(second)], order: SIDES });
+                }
+            }
+        }
+        pairs
     }
 
     fn forms(&self, mistake: Mistake) -> Vec<Form> {

@@ -36,6 +36,16 @@ impl Judge {
             Mistake::MarksOnPop => enter_by_queue(&mut by_mistake, true),
             Mistake::NeverMarks => enter_by_queue(&mut by_mistake, false),
             Mistake::TriesEveryWay => enter_by_every_way(&mut by_mistake, &mut vec![CORNER]),
+            Mistake::SearchPerSource => {
+                label = say!("How often each cell of an open field is entered, from five sources");
+                by_mistake = Grid::filled(shape, FIELD_SIDE as u32)?;
+            }
+            Mistake::SlowQueue => {
+                label =
+                    say!("How often each cell is put or moved in the queue, if all start in it");
+                by_mistake =
+                    Grid::from_fn(shape, |cell| (cell.row * FIELD_SIDE + cell.col + 1) as u32)?;
+            }
             Mistake::DeepRecursion => {
                 label = say!(
                     "How many calls deep each cell of an open field is entered, from the top left"
