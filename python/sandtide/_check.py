@@ -7,16 +7,19 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-Path = str | os.PathLike[str]
+from ._description import PathLike
+from ._typing import plain_signature
+
 BAD_INPUT = 2
 
 
+@plain_signature
 def check(
     puzzle: str,
-    solutions: Path | Iterable[Path],
+    solutions: PathLike | Iterable[PathLike],
     *,
-    marks: Path | None = None,
-    tests: Path | None = None,
+    marks: PathLike | None = None,
+    tests: PathLike | None = None,
     cases: int | None = None,
     seed: int = 0,
     time_limit: str | None = None,
@@ -56,6 +59,15 @@ def check(
     ------
     ValueError
         If nothing could be checked, as when a single file does not compile.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     solution = pathlib.Path(folder, "solution.py")
+    ...     _ = solution.write_text("print(1)")
+    ...     sandtide.check("hedgehog", solution)["verdict"]
+    'wrong_answer'
     """
     paths = [solutions] if isinstance(solutions, str | os.PathLike) else list(solutions)
     options = {
@@ -90,7 +102,7 @@ def _word(value: object) -> str:
     return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
 
 
-def _file(path: Path) -> str:
+def _file(path: PathLike) -> str:
     """A name that begins with a dash must not read as a flag."""
     name = os.fspath(path)
     return os.path.join(os.curdir, name) if name.startswith("-") else name

@@ -37,12 +37,14 @@ impl Booth {
 
     /// Removes what the last run left, so that no answer depends on the inputs before it.
     pub fn clear_desk(&self) -> io::Result<()> {
-        let is_clear = fs::read_dir(self.desk()).is_ok_and(|mut files| files.next().is_none());
-        if !is_clear {
+        // The folder itself stays, since the fence knows it by its identity and not by its name.
+        if !fs::read_dir(self.desk()).is_ok_and(|mut files| files.next().is_none()) {
             // A run can make its files hard to delete, but that must not hold up the check.
+            let _ = fs::set_permissions(self.desk(), fs::metadata(self.build())?.permissions());
             let left = tempfile::tempdir_in(&self.0)?;
-            let _ = fs::rename(self.desk(), left.path().join("desk"));
-            fs::create_dir(self.desk())?;
+            for file in fs::read_dir(self.desk())?.flatten() {
+                let _ = fs::rename(file.path(), left.path().join(file.file_name()));
+            }
         }
         Ok(())
     }

@@ -25,6 +25,11 @@ const TOO_DEEP: [&str; 4] =
     ["RecursionError", "StackOverflowError", "Maximum call stack size", "stack-overflow"];
 /// On fewer cells, such a recursion is not deep but endless.
 const DEEP_CELLS: usize = 500;
+/// A run that ends at once is not seen to hold even this.
+const LEAST_MEMORY: u64 = 4 << 20;
+const OUTPUTS_READ: u64 = 6;
+/// `YES`, a length and the moves.
+const PATH_WORDS: usize = 3;
 const SQUARES_TRIED: u64 = 30;
 const OBLONGS_FAILED: usize = 5;
 
@@ -50,8 +55,11 @@ impl Examiner<'_> {
             Verdict::Crash if is_too_deep => {
                 Ok((sample.cell_count() >= DEEP_CELLS).then_some(Mistake::DeepRecursion))
             }
-            Verdict::WrongAnswer | Verdict::Crash => {
-                Ok(self.mixes_sides(judge, sample)?.then_some(Mistake::MixedSides))
+            Verdict::WrongAnswer | Verdict::TooMuchOutput if self.prints_more(judge)? => {
+                Ok(Some(Mistake::ExtraOutput))
+            }
+            Verdict::WrongAnswer | Verdict::Crash if self.mixes_sides(judge, sample)? => {
+                Ok(Some(Mistake::MixedSides))
             }
             _ => match self.explosion(judge, start)? {
                 None if failure.verdict() == Verdict::TimeLimit => self.drag(judge, sample, start),
@@ -102,6 +110,20 @@ impl Examiner<'_> {
         Ok(self.run_on(judge, &corridor, self.limits.time / 2)?.ending == Ending::Finished)
     }
 
+    /// Whether it always prints more words than an answer has.
+    fn prints_more(&self, judge: &Judge) -> Result<bool> {
+        for seed in 0..OUTPUTS_READ {
+            let sample = judge.generate(judge.recipe_within(8, Kind::Random, seed))?;
+            let run = self.run_on(judge, &sample, self.scaled(EXPLOSION))?;
+            let most =
+                if judge.has_many_answers() { PATH_WORDS } else { words(&judge.answer(&sample)?) };
+            if words(&run.output) <= most {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Whether it is right on every square grid, and wrong on several that are not, and not thin either.
     fn mixes_sides(&self, judge: &Judge, failing: &Sample) -> Result<bool> {
         if judge.is_square() || failing.shapes().all(|shape| shape.rows() == shape.cols()) {
@@ -140,11 +162,15 @@ impl Examiner<'_> {
             run.ending == Ending::Finished
                 && run.time < 2 * start.time + self.scaled(EXPLOSION) / 20
         };
-        if let Some([short, long]) = judge.corridors()? {
-            let long = run(&long)?;
-            if explodes(&long) {
-                let is_queue = self.memory(&long, start) == Memory::Swollen;
+        for [short, long] in judge.corridors()? {
+            let walk = run(&long)?;
+            if explodes(&walk) {
+                let is_queue = self.memory(&walk, start) == Memory::Swollen;
                 return Ok((is_queue && is_quick(&run(&short)?)).then_some(Mistake::NeverMarks));
+            }
+            // One that stops short in a corridor cannot be told to mark late, and not never.
+            if judge.grade(&long, walk.answer())?.is_some() {
+                return Ok(None);
             }
         }
         for (index, largest) in judge.open_fields(MOST_FIELD)?.iter().enumerate() {
@@ -179,7 +205,7 @@ impl Examiner<'_> {
             Some(Language::Go) => 16,
             _ => 200,
         };
-        let grown = run.peak_memory.saturating_sub(start.peak_memory) >> 20;
+        let grown = run.peak_memory.saturating_sub(start.peak_memory.max(LEAST_MEMORY)) >> 20;
         match grown {
             _ if run.ending == Ending::OutOfMemory || grown > garbage => Memory::Swollen,
             _ if grown <= garbage / 2 => Memory::Flat,
@@ -211,4 +237,8 @@ impl Examiner<'_> {
         }
         Ok(false)
     }
+}
+
+fn words(text: &str) -> usize {
+    text.split_ascii_whitespace().count()
 }

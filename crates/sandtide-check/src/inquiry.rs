@@ -86,10 +86,11 @@ impl Examiner<'_> {
     /// Its run on an input so small that all its time and memory are those of starting.
     pub fn start(&self, judge: &Judge) -> Result<Option<Run>> {
         let mut finished = Vec::new();
-        for seed in 0..STARTS_TIMED {
-            let tiny = judge.generate(judge.recipe_within(0, Kind::Largest, seed))?;
+        // A check begins with this one, so most solutions that loop on some input get through it.
+        let tiny = &judge.counterexamples()?[0].sample;
+        for _ in 0..STARTS_TIMED {
             let run =
-                self.run_on(judge, &tiny, self.limits.time.min(self.scaled(SLOWEST_START)))?;
+                self.run_on(judge, tiny, self.limits.time.min(self.scaled(SLOWEST_START)))?;
             if run.ending != Ending::Finished && !matches!(run.ending, Ending::Crashed(_)) {
                 break;
             }
@@ -137,7 +138,7 @@ impl Examiner<'_> {
 
     pub fn look_into(&self, mut failure: Failure) -> Result<Failure> {
         let Some(judge) = self.judge else { return Ok(failure) };
-        if failure.run.ending == Ending::Stalled || failure.verdict() == Verdict::TooMuchOutput {
+        if failure.run.ending == Ending::Stalled {
             return Ok(failure);
         }
         let Some(start) = self.start(judge)? else { return Ok(failure) };

@@ -21,7 +21,7 @@ class Desk:
         compiler = COMPILERS.get(Path(name).suffix)
         if compiler and not shutil.which(compiler):
             pytest.skip(f"{compiler} is not installed")
-        (self.folder / name).parent.mkdir(exist_ok=True)
+        (self.folder / name).parent.mkdir(exist_ok=True, parents=True)
         (self.folder / name).write_text(text)
         return name
 
@@ -59,3 +59,9 @@ class Desk:
 @pytest.fixture
 def desk(tmp_path):
     return Desk(tmp_path)
+
+
+@pytest.fixture
+def own_python(monkeypatch):
+    """Lets a solution import sandtide."""
+    monkeypatch.setenv("PYTHON", sys.executable)

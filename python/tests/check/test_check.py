@@ -108,7 +108,8 @@ def test_a_program_that_never_reads_cannot_hang_it(desk, script, verdict):
 
 @linux_only
 def test_memory_is_the_solutions_own_and_includes_its_children(desk):
-    small = desk.check("hedgehog", desk.solution("hedgehog.cpp"), "--memory-limit", "16M")
+    name = desk.solution("hedgehog.cpp")
+    small = desk.check("hedgehog", name, "--memory-limit", "16M", "--cases", 40)
     assert small["verdict"] == "passed"
     hog = desk.write("hog.py", "import time\nheld = b'x' * (60 << 20)\ntime.sleep(600)")
     assert desk.check("hedgehog", hog, "--memory-limit", "50M")["verdict"] == "memory_limit"
@@ -160,7 +161,7 @@ def test_a_leftover_input_file_is_hinted_at_unless_it_is_kept_from_the_judge(des
     name = desk.solution("hedgehog.cpp", ("int rows, cols;", f"int rows, cols; {reopened}"))
     assert reopened in desk.check("hedgehog", name)["failure"]["hint"]
     guarded = f"// {reopened}\n#ifndef ONLINE_JUDGE\n{reopened}\n#endif\nint main() {{ return 3; }}"
-    assert desk.check("hedgehog", desk.write("a.cpp", guarded))["failure"]["hint"] is None
+    assert "opens a file" not in desk.run("check", "hedgehog", desk.write("a.cpp", guarded)).stdout
 
 
 @linux_only
@@ -197,7 +198,8 @@ def test_a_compiler_that_has_no_room_is_believed(desk):
 
 @linux_only
 def test_children_do_not_outlive_a_run(desk):
-    assert desk.check("hedgehog", desk.write("breeder.py", BREEDER))["verdict"] == "wrong_answer"
+    name = desk.write("breeder.py", BREEDER)
+    assert desk.check("hedgehog", "--", sys.executable, name)["verdict"] == "wrong_answer"
     assert survivors(desk) == []
 
 
@@ -210,7 +212,8 @@ def test_a_signal_ends_the_solution_and_leaves_no_files(desk, stop):
     environment = os.environ | {"TMPDIR": str(temporary)}
     # A job in the background inherits some signals as ignored.
     options = {"env": environment, "preexec_fn": lambda: signal.signal(stop, signal.SIG_DFL)}
-    check = desk.start("check", "hedgehog", name, "--time-limit", "10min", **options)
+    arguments = "hedgehog", "--time-limit", "10min", "--", sys.executable, name
+    check = desk.start("check", *arguments, **options)
     while not (desk.folder / "pids").exists():
         assert check.poll() is None
         time.sleep(0.01)
@@ -236,6 +239,34 @@ def test_a_compile_error_is_bad_input(desk, name, source, message):
     error = desk.refuses("check", "hedgehog", desk.write(name, source))
     assert f"{name} does not compile" in error
     assert message in error
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "named"),
+    [
+        ("a.py", "if 1:\n\u00a0print(1)", "Line 2 has a no-break space (U+00A0)"),
+        ("a.java", "class A {}\n\n\u200b", "Line 3 has an invisible character (U+200B)"),
+        ("a.cpp", "\ufeff\ufeff\n#include <queue>\nint main() {}", "a byte-order mark (U+FEFF)"),
+        ("a.js", "console.log(\u201c1\u201d) // \u00a0", "Line 1 has a curly quote (U+201C)"),
+    ],
+)
+def test_a_character_pasted_from_a_page_is_named(desk, name, source, named):
+    error = desk.refuses("check", "hedgehog", desk.write(name, source))
+    assert named in error and "out of memory" not in error
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp949"])
+@pytest.mark.parametrize(("name", "comment"), [("hedgehog.py", "#"), ("hedgehog.cpp", "//")])
+def test_a_file_runs_as_an_editor_saves_it(desk, name, comment, encoding):
+    path = desk.folder / desk.solution(name)
+    path.write_text(f"{comment} 고슴도치가 비버의 굴로 간다\n{path.read_text()}", encoding)
+    assert desk.check("hedgehog", name, "--cases", 2)["verdict"] == "passed"
+
+
+def test_a_crash_in_cpp_points_to_sanitize(desk):
+    name = desk.write("a.cpp", "int main() { return *(volatile int*)0; }")
+    assert "--sanitize" in desk.run("check", "hedgehog", name).stdout
+    assert "--sanitize" not in desk.run("check", "hedgehog", desk.write("a.py", "1 / 0")).stdout
 
 
 def test_what_is_missing_is_named(desk):

@@ -1,6 +1,10 @@
 """Solutions as LeetCode takes them: no imports, no input, and a function that returns the answer."""
 # ruff: noqa: E501 - the lines are other languages'
 
+import os
+import shutil
+import subprocess
+
 import pytest
 
 PYTHON = """
@@ -203,3 +207,22 @@ def test_each_puzzle_calls_its_own_function(desk):
 def test_an_error_names_the_solutions_own_file_and_line(desk, name, source, place):
     error = desk.refuses("check", "oranges", desk.write(name, source))
     assert f"\n{place}" in error
+
+
+VARIABLE_ARRAY = CPP.replace(
+    "auto is_new = [&](int r, int c) { return",
+    "bool seen[rows][cols]; auto is_new = [&](auto r, int c) { seen[0][0] = true; return",
+)
+
+
+def test_what_only_clang_compiles_passes_with_it_and_asks_for_it_otherwise(desk):
+    name, tools = desk.write("a.cpp", VARIABLE_ARRAY), desk.folder / "tools"
+    if shutil.which("clang++"):
+        assert desk.check("oranges", name, "--cases", 5)["verdict"] == "passed"
+    if "clang" in subprocess.check_output(["c++", "--version"], text=True):
+        pytest.skip("the system's compiler is Clang")
+    tools.mkdir()
+    for tool in "c++", "as", "ld":
+        (tools / tool).symlink_to(shutil.which(tool))
+    error = desk.refuses("check", "oranges", name, env=os.environ | {"PATH": str(tools)})
+    assert "Install `clang++`" in error

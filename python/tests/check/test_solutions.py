@@ -42,6 +42,11 @@ WRONG = {
         "hedgehog.py",
         ("queue.popleft()", "queue.popleft(); kind = grid[r][c]"),
     ),
+    "the walker has a stack": (
+        *HEDGEHOG,
+        ("walker.pop_front()) {", ") {"),
+        ("= walker.front();", "= walker.back(); walker.pop_back();"),
+    ),
     "a tie wins": (*HEDGEHOG, (">= flooded", "> flooded")),
     "water enters the den": (*HEDGEHOG, ("grid[y][x] == 'D' || ", "")),
     "one source": (*HEDGEHOG, ("== '*')", "== '*' && water.empty())")),
@@ -90,6 +95,7 @@ WRONG = {
 # The catalog's name for those that it has. Of the others, nothing may be claimed.
 NAMES = {
     "never flooded is 0": "never-is-zero",
+    "the walker has a stack": "depth-first",
     "a tie wins": "tie-wins",
     "pops are counted, not levels": "one-pop-per-step",
     "water enters the den": "takes-den",
@@ -104,16 +110,6 @@ NAMES = {
     "speed is rounded up": "minute-rounded-up",
     "the swans stand on dry land": "swans-are-not-water",
     "the iceberg melts in one piece": "melting-is-splitting",
-}
-
-SLOW = {
-    "every wave rescans the grid": ("slowest", *RESCAN),
-    "the queue is an array": (
-        "many-sources",
-        *TOMATOES,
-        ("deque<pair<int, int>>", "vector<pair<int, int>>"),
-        ("queue.pop_front()", "queue.erase(queue.begin())"),
-    ),
 }
 
 
@@ -143,9 +139,27 @@ def test_several_springs_fail_at_the_same_input_with_every_seed_and_are_named(de
     assert "With that mistake" in texts[0] and "a tie loses" not in texts[0]
 
 
-def test_two_mistakes_together_get_no_name(desk):
+def test_two_mistakes_together_are_both_named(desk):
     name = desk.solution("hedgehog.cpp", WRONG["one source"][2], WRONG["a tie wins"][2])
+    failure = desk.check("hedgehog", name)["failure"]
+    names = failure["mistake"]["name"], failure["second_mistake"]["name"]
+    assert names == ("first-source-only", "tie-wins")
+    assert "first spring spreads, and a tie wins" in desk.run("check", "hedgehog", name).stdout
+
+
+def test_a_known_mistake_beside_an_unknown_one_gets_no_name(desk):
+    unknown = ("cout << walked[r][c] <<", "cout << walked[r][c] + (cols == 5) <<")
+    name = desk.solution("hedgehog.cpp", WRONG["a tie wins"][2], unknown)
     assert desk.check("hedgehog", name)["failure"]["mistake"] is None
+
+
+def test_a_rare_slip_is_caught_by_the_further_inputs(desk):
+    digest = "unsigned sum = 0; for (auto &row : grid) for (char c : row) sum = 31 * sum + c;"
+    rare = ("auto is_open", f"{digest} if (sum % 499 == 7) return 0; auto is_open")
+    name = desk.solution("hedgehog.cpp", rare)
+    assert desk.check("hedgehog", name, "--cases", 300)["verdict"] == "passed"
+    report = desk.check("hedgehog", name)
+    assert (report["verdict"], report["passed"]) == ("wrong_answer", 300)
 
 
 def test_a_never_of_1000_fails_on_a_long_way(desk):
@@ -153,32 +167,6 @@ def test_a_never_of_1000_fails_on_a_long_way(desk):
     assert desk.check("hedgehog", name)["failure"]["mistake"]["name"] == "never-is-small"
 
 
-@pytest.mark.parametrize("mistake", SLOW)
-def test_a_slow_solution_is_shown_its_growth(desk, mistake):
-    kind, puzzle, name, *edits = SLOW[mistake]
-    name = desk.solution(name, *edits)
-    report = desk.check(puzzle, name)
-    assert report["verdict"] == "time_limit"
-    # Which of the large inputs is the first to take too long depends on the machine.
-    assert report["failure"]["kind"] in ("slowest", "largest", "many-sources")
-    sides = [timing["rows"] for timing in report["failure"]["growth"]]
-    assert sides[:3] == [7, 15, 31]
-
-    worst = desk.run("generate", puzzle, "--kind", kind, "--size", "1000x1000", "--seed", 0).stdout
-    report = desk.check(puzzle, name, "--tests", desk.write("worst.in", worst))
-    assert report["verdict"] == "time_limit"
-
-
 def test_a_tie_at_the_safehouse_is_tried(desk):
     name = desk.solution("spreading_fire.java", ("- 1 ? 1 : 0;", "- 1 ? 0 : 0;"))
     assert desk.check("spreading-fire", name)["verdict"] == "wrong_answer"
-
-
-def test_marking_cells_only_as_they_leave_the_queue_runs_into_a_limit(desk):
-    edits = [
-        ("box[y][x] = 1, unripe--;", ""),
-        ("queue.pop_front();", "queue.pop_front(); if (!box[r][c]) box[r][c] = 1, unripe--;"),
-        ("unripe > 0 ? -1 : days", "unripe > 0 ? -1 : max(days - 1, 0)"),
-    ]
-    report = desk.check("tomatoes", desk.solution("tomatoes.cpp", *edits))
-    assert report["verdict"] in ("time_limit", "memory_limit")

@@ -26,11 +26,12 @@ def browser(address):
 @pytest.fixture
 def visit(browser, address):
     """Opens the page, and fails the test if that logs or requests anything."""
-    context, noise = browser.new_context(offline=True, has_touch=True), []
-    context.set_default_timeout(120_000)
+    contexts, noise = [], []
 
-    def open_page(link="", width=1280, height=800):
-        page = context.new_page()
+    def open_page(link="", width=1280, height=800, locale="en-US"):
+        contexts.append(browser.new_context(offline=True, has_touch=True, locale=locale))
+        contexts[-1].set_default_timeout(120_000)
+        page = contexts[-1].new_page()
         for event in ["console", "pageerror"]:
             page.on(event, lambda what: noise.append(str(what)))
         own = (address, "blob:")
@@ -41,7 +42,8 @@ def visit(browser, address):
         return page
 
     yield open_page
-    context.close()
+    for context in contexts:
+        context.close()
     assert noise == []
 
 

@@ -1,6 +1,7 @@
 """The web page's puzzles, in a headless Chromium."""
 
 import re
+from functools import partial
 from urllib.parse import parse_qs, quote
 
 import pytest
@@ -88,7 +89,7 @@ def test_drawing_by_mouse_touch_and_keys_and_undoing_it(visit):
 
     expect(page).to_have_url(re.compile("3%202"))
     state = parse_qs(page.url.split("#")[1])
-    assert state == {"puzzle": ["hedgehog"], "input": ["3 2\nS.\n.X\n.D\n"]}
+    assert state == {"puzzle": ["hedgehog"], "input": ["3 2\nS.\n.X\n.D\n"], "lang": ["en"]}
     page.reload()
     shows("S. .X .D", "3")
 
@@ -171,3 +172,92 @@ def test_nothing_sticks_out_on_a_phone(visit):
     for state in ["", "puzzle=iceberg&mistake=in-place&lang=ko", "view=study"]:
         page = visit(state, width=360, height=700)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, state
+
+
+def test_the_rescan_runs_beside_the_queue_and_both_count_their_cells(visit):
+    page = visit(link("tomatoes", "5 2\n1 0 0 0 0\n-1 -1 -1 -1 -1\n"))
+    page.check("#rescan")
+
+    def counts():
+        titles = settle(page).locator("#right-title, #wrong-title").all_inner_texts()
+        return [int(re.search(r"\d+", title)[0]) for title in titles]
+
+    assert counts() == [0, 0] and page.is_visible("#wrong-board")
+    page.click("#forward")
+    assert counts() == [1, 10]
+    page.locator("#beat").fill(page.get_attribute("#beat", "max"))
+    assert counts() == [5, 50]
+    expect(page).to_have_url(re.compile("rescan=1"))
+    page.reload()
+    assert settle(page).is_checked("#rescan")
+
+
+@pytest.mark.parametrize("size", [(1280, 600), (360, 640)])
+def test_a_refused_text_stays_and_its_message_is_on_screen(visit, size):
+    page, pasted = visit("", *size), "3 2\n0 0 1\n0 0 0\n"
+    page.fill("#input", pasted)
+    expect(settle(page).locator("#error-message")).to_be_in_viewport(ratio=1)
+    assert choose(page, "mistake", "tie-wins").input_value("#input") == pasted
+    assert choose(page, "puzzle", "tomatoes").input_value("#input") == pasted
+    assert page.inner_text("#answer") == "3"
+
+
+def test_the_address_keeps_the_grid_in_the_study_and_english_in_a_korean_browser(visit):
+    grid = "1 3\nS.D\n"
+    page = visit(link("hedgehog", grid))
+    page.click("#open-study")
+    expect(page).to_have_url(re.compile("view=study"))
+    other = visit(page.url.split("#")[1], locale="ko-KR")
+    other.click("#open-playground")
+    assert settle(other).input_value("#input") == grid
+    assert other.inner_text("#play") == "Play" != visit(locale="ko-KR").inner_text("#play")
+
+
+def test_a_swipe_over_the_grid_scrolls_and_draws_nothing(visit):
+    page = visit(link("hedgehog", "6 6\nS....D\n" + "......\n" * 5), width=360, height=640)
+    before = page.input_value("#input")
+    page.locator("#board").scroll_into_view_if_needed()
+    scrolled, (x, y) = page.evaluate("scrollY"), point(page, 4, 2)
+    touch = partial(page.context.new_cdp_session(page).send, "Input.dispatchTouchEvent")
+    touch({"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    for distance in range(10, 160, 10):
+        touch({"type": "touchMove", "touchPoints": [{"x": x, "y": y - distance}]})
+    touch({"type": "touchEnd", "touchPoints": []})
+    page.wait_for_function(f"scrollY > {scrolled}")
+    assert settle(page).input_value("#input") == before
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+@pytest.mark.parametrize("lang", ["en", "ko"])
+def test_the_grid_and_the_buttons_hold_still_while_one_steps(visit, width, lang):
+    page = visit(f"lang={lang}", width=width)
+    tops = "['board', 'forward'].map(id => document.getElementById(id).getBoundingClientRect().top + scrollY)"
+    start = page.evaluate(tops)
+    for _ in range(int(page.get_attribute("#beat", "max"))):
+        page.click("#forward")
+        assert settle(page).evaluate(tops) == start
+
+
+def test_a_long_queue_is_all_there(visit):
+    page = visit(link("tomatoes", "20 10\n" + ("1 0 " * 10 + "\n") * 10), width=360)
+    assert page.inner_text("#queues").count("(") == 100
+    page.click("#forward")
+    newest = settle(page).locator("#queues li").last
+    page.locator("#queues ol").scroll_into_view_if_needed()
+    expect(newest).to_be_in_viewport()
+    assert page.eval_on_selector("#queues ol", "list => getComputedStyle(list).overflowY") == "auto"
+
+
+@pytest.mark.parametrize(("lang", "words"), [("en", "a tie loses"), ("ko", "동시에")])
+def test_a_tie_is_explained_in_words(visit, lang, words):
+    page = visit(link("hedgehog", "2 3\nS.D\nX*X\n") + f"&lang={lang}")
+    page.click("#forward")
+    settle(page).click("#forward")
+    assert words in settle(page).inner_text("#caption")
+
+
+@pytest.mark.parametrize("more", ["", "&mistake=tie-wins"])
+def test_no_replay_walks_on_through_the_den(visit, more):
+    page = visit(link("hedgehog", "1 5\nSD...\n") + more)
+    page.locator("#beat").fill(page.get_attribute("#beat", "max"))
+    assert "(1,3)" not in settle(page).inner_text("#queues")

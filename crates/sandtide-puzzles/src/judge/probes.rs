@@ -43,14 +43,19 @@ impl Judge {
         Ok(sketches.into_iter().map(sample).collect())
     }
 
-    /// A short corridor and a long one, with one way to each cell, if the puzzle has walls.
-    pub fn corridors(&self) -> Result<Option<[Sample; 2]>> {
-        if self.puzzle.symbol_for(Wall).is_none() {
-            return Ok(None);
+    /// A short corridor and a long one, with one way to each cell, for each search that walls can stop.
+    pub fn corridors(&self) -> Result<Vec<[Sample; 2]>> {
+        let has_walls = self.puzzle.symbol_for(Wall).is_some();
+        let mut pairs = Vec::new();
+        // With the hazard at its heels, a walker cannot turn back.
+        for kind in [Kind::Slowest, Kind::Dry] {
+            if has_walls && self.can_make(kind) {
+                let [short, long] =
+                    CORRIDOR_SIDES.map(|side| self.sketch(kind, side.min(self.largest_square())));
+                pairs.push([sample(short?), sample(long?)]);
+            }
         }
-        let [short, long] =
-            CORRIDOR_SIDES.map(|side| self.sketch(Kind::Slowest, side.min(self.largest_square())));
-        Ok(Some([sample(short?), sample(long?)]))
+        Ok(pairs)
     }
 
     /// A small grid with many waves, and the same in a corner of a large one where nothing else ever

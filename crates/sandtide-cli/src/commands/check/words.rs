@@ -1,7 +1,7 @@
 //! What `check` prints for people.
 
 use sandtide_check::{Ending, Failure, Origin, Verdict};
-use sandtide_puzzles::judge::Judge;
+use sandtide_puzzles::judge::{Judge, Mistake};
 use sandtide_text::say;
 
 use super::findings::{Evidence, Findings, SHORT_INPUT};
@@ -69,6 +69,15 @@ fn naming(evidence: &Evidence<'_>) -> Option<String> {
     let clause = evidence.clause()?;
     let finding = match evidence.traces {
         Some(_) => say!("Your answers match a solution in which {clause}.", clause),
+        None if evidence.waste.is_some()
+            && is_about_rule(evidence.failure)
+            && !evidence.has(Mistake::DeepRecursion) =>
+        {
+            say!(
+                "This may not be the cause here, but your solution behaves like one in which {clause}.",
+                clause
+            )
+        }
         None => say!("Your solution behaves like one in which {clause}.", clause),
     };
     let mut cures = Vec::from_iter(evidence.mistakes.iter().map(|named| &*named.cure));
@@ -81,13 +90,15 @@ fn teaching(findings: &Findings<'_>, evidence: &Evidence<'_>) -> Option<String> 
     if let Some(hint) = hints::cause(findings, failure) {
         return Some(hint + "\n");
     }
-    if let Some(waste) = &evidence.waste {
-        return Some(lesson::waste(waste));
-    }
-    let is_about_rule = matches!(failure.verdict(), Verdict::WrongAnswer | Verdict::Crash)
-        || failure.diagnosis.is_some();
-    let replay = evidence.replay.as_ref().filter(|_| is_about_rule)?;
-    Some(lesson::explanation(replay, evidence))
+    let replay = evidence.replay.as_ref().filter(|_| is_about_rule(failure));
+    let explanation = replay.map(|replay| lesson::explanation(replay, evidence));
+    let waste = evidence.waste.as_ref().map(lesson::waste);
+    explanation.into_iter().chain(waste).reduce(|first, second| first + "\n" + &second)
+}
+
+fn is_about_rule(failure: &Failure) -> bool {
+    matches!(failure.verdict(), Verdict::WrongAnswer | Verdict::Crash)
+        || failure.diagnosis.is_some()
 }
 
 fn passed(findings @ Findings { report, limits, setup, .. }: &Findings<'_>) -> String {

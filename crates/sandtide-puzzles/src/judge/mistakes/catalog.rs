@@ -42,6 +42,12 @@ mistakes! {
     NoSpreading "no-spreading"
         "there is no spreading of the {hazard}"
         "Spread the {hazard} by one level before each move of the {walker}."
+    SpreadsOnce "spreads-once"
+        "the {hazard} can spread only one step from each {source}"
+        "Put each cell in the queue as the {hazard} takes it."
+    GivesUpEarly "gives-up-early"
+        "the search gives up once the {hazard} has caught any one of the {walker}'s ways"
+        "Skip a cell that is lost, and give up only when the queue is empty."
     InPlace "in-place"
         "cells change in place, so that a change counts for later cells of the same {tick}"
         "Collect the cells that change in a {tick}, and change them only after you have found them all."
@@ -224,6 +230,9 @@ mistakes! {
     DeepRecursion "deep-recursion"
         "a recursive search goes as deep as the grid has cells, which is past the language's limit"
         "Use a queue in place of the recursion, or in Python raise the limit with sys.setrecursionlimit."
+    ExtraOutput "extra-output"
+        "more than the answer is printed, such as a prompt or lines for debugging"
+        "Print only the answer, and send anything else to standard error."
     MixedSides "mixed-sides"
         "the numbers of rows and of columns are mixed up somewhere, so that only square grids work"
         "Check the order of the header's numbers, and which of them each loop, array and test of bounds uses."
@@ -278,7 +287,7 @@ impl Judge {
     /// The known mistakes that give a wrong answer to some input of this judge.
     pub fn mistakes(&self) -> Vec<Mistake> {
         use Mistake::*;
-        const SOURCES: [Mistake; 3] = [FirstSourceOnly, LastSourceOnly, SourcesInTurn];
+        const SOURCES: [Mistake; 4] = [FirstSourceOnly, LastSourceOnly, SourcesInTurn, SpreadsOnce];
         const BOUNDS: [Mistake; 2] = [EdgeSkipped, WrapsAround];
         const HOLES: [Mistake; 3] = [HolesAreOutside, HolesStayClosed, HolesOpenLate];
         let (question, frame) = (self.puzzle.question, self.puzzle.frame);
@@ -331,6 +340,7 @@ impl Judge {
                     &[NeverIsZero, NeverIsSmall, ReadingOrder, OnePopPerStep, SpreadsAtEachPop],
                 );
                 add(is_wait, &[ImpossibleIsZero]);
+                add(exit == Exit::OffGrid, &[GivesUpEarly]);
                 add(self.is_counted, &[StateKept]);
                 match exit {
                     Exit::Den => add(true, &[TakesDen, CrossesDen, WrapsAround]),

@@ -31,7 +31,8 @@ pub(super) fn escape(
     let start = sketch.find(Role::Start).unwrap_or(Cell::new(0, 0));
     let chase = Chase { sketch, variant, exit, start, hazard: hazard(sketch, variant)? };
     let (mut steps, mut waited) = (chase.steps(Some(0))?, 0);
-    let answer = match (question, chase.arrival(&steps)) {
+    let has_given_up = variant.has(GivesUpEarly) && chase.is_caught_before_exit()?;
+    let answer = match (question, chase.arrival(&steps).filter(|_| !has_given_up)) {
         (Question::Wait { trapped, unlimited, .. }, _) => match chase.longest_wait()? {
             None => trapped.into(),
             Some(NEVER) => unlimited.into(),
@@ -93,6 +94,23 @@ impl Chase<'_> {
             search(&mut steps, [self.start], &variant.moves(shape, Mover::Walker, 4), enter);
         }
         Ok(steps)
+    }
+
+    /// Whether a cell where the hazard has caught up leaves the queue before a way out does.
+    fn is_caught_before_exit(&self) -> Result<bool> {
+        let shape = self.sketch.shape();
+        let mut steps = Grid::filled(shape, NEVER)?;
+        let mut queued = vec![self.start];
+        steps[self.start] = 0;
+        search(&mut steps, [self.start], &self.variant.moves(shape, Mover::Walker, 4), |at| {
+            let is_open =
+                self.sketch.cells[at.cell] != Role::Wall && at.step <= self.hazard[at.cell];
+            queued.extend(is_open.then_some(at.cell));
+            is_open.then_some(at.step)
+        });
+        let is_caught = |cell: Cell| steps[cell] == self.hazard[cell];
+        let first = queued.into_iter().find(|&cell| is_caught(cell) || self.is_way_out(cell));
+        Ok(first.is_some_and(is_caught))
     }
 
     fn is_safe(&self, cell: Cell, wait: u32, step: u32) -> bool {

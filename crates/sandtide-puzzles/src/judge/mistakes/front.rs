@@ -89,7 +89,8 @@ pub(super) fn times(sketch: &Sketch, variant: Variant) -> Result<Grid<u32>> {
         let is_sideways = from.row == cell.row;
         let is_barred = matches!(variant.form_of(CrossesDen), Some(Form::TurnsInDen { enters_sideways })
             if sketch.cells[if is_sideways == enters_sideways { from } else { cell }] == Role::Den);
-        (may_enter(cell) && !is_barred).then_some(if variant.has(OnePopPerStep) {
+        let is_too_far = step > 1 && variant.has(SpreadsOnce);
+        (may_enter(cell) && !is_barred && !is_too_far).then_some(if variant.has(OnePopPerStep) {
             pops
         } else {
             step

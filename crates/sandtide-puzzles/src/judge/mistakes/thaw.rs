@@ -41,9 +41,13 @@ pub(super) fn cheese(
         };
         let mut outside = Grid::filled(shape, NEVER)?;
         fill(&mut outside, Cell::new(0, 0), &moves, |cell| times[cell] < air_of_hour);
-        for cell in shape.cells() {
+        let (tested, counts_holes) = match variant.form_of(InPlace) {
+            Some(Form::AroundRim { counts_holes }) => (rim(&outside, &moves)?, counts_holes),
+            _ => (shape.cells().collect(), false),
+        };
+        for cell in tested {
             let is_outside = |&next: &Cell| match times[next] {
-                0 => outside[next] != NEVER || variant.has(HolesAreOutside),
+                0 => outside[next] != NEVER || counts_holes || variant.has(HolesAreOutside),
                 melted => variant.sees(melted, hour),
             };
             let exposed = moves.around(cell).filter(is_outside).count() + counted_before[cell];
@@ -71,6 +75,21 @@ pub(super) fn cheese(
         if counts_last { format!("{hours}\n{counted}") } else { hours.to_string() },
         times,
     ))
+}
+
+/// The cells beside the outside air, in the order in which a search from the corner finds them.
+fn rim(outside: &Grid<u32>, moves: &Moves) -> Result<Vec<Cell>> {
+    let mut found = Grid::filled(outside.shape(), NEVER)?;
+    let mut rim = Vec::new();
+    found[(0, 0)] = 0;
+    search(&mut found, [Cell::new(0, 0)], moves, |at| {
+        let is_air = outside[at.cell] != NEVER;
+        if !is_air && !rim.contains(&at.cell) {
+            rim.push(at.cell);
+        }
+        is_air.then_some(at.step)
+    });
+    Ok(rim)
 }
 
 pub(super) fn iceberg(sketch: &Sketch, variant: Variant) -> Result<Trace> {
@@ -142,7 +161,8 @@ pub(super) fn lake(sketch: &Sketch, variant: Variant) -> Result<Trace> {
     for day in 0..(shape.rows() + shape.cols()) as u32 {
         let water = reach(&times, &from, day)?;
         if water[swans[1]] != NEVER {
-            return Ok(Trace::new(variant.counted(day), times));
+            let is_spared = variant.has_form(Form::IfAnyIce) && last_step(&times) == 0;
+            return Ok(Trace::new(if is_spared { 0 } else { variant.counted(day) }, times));
         }
         if variant.has_form(Form::TrustsShore) {
             from = shape

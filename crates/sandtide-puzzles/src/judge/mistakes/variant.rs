@@ -42,6 +42,12 @@ pub(super) enum Form {
     Ways(WaysTest),
     /// The cheese is counted before the first hour, and not after the last.
     FirstHour,
+    /// Only the cheese beside the air is tested, in the order in which a search finds it.
+    AroundRim {
+        counts_holes: bool,
+    },
+    /// The step is counted only if anything melts in it.
+    IfAnyIce,
     /// The swan goes on from the ice that stopped it the day before, without a look at whether it melted.
     TrustsShore,
     /// This one does not take its cells in the order in which it found them.
@@ -163,7 +169,9 @@ impl Judge {
     pub fn variants(&self, mistake: Mistake) -> Vec<Variant> {
         use Mistake::*;
         let orders = match mistake {
-            OnePopPerStep | SpreadsAtEachPop | StateKept | DepthFirst => every_order(),
+            OnePopPerStep | SpreadsAtEachPop | StateKept | DepthFirst | GivesUpEarly => {
+                every_order()
+            }
             _ => vec![SIDES],
         };
         let forms = self.forms(mistake);
@@ -181,10 +189,17 @@ impl Judge {
     pub fn every_pair(&self) -> Vec<Variant> {
         use Mistake::*;
         // These have too many forms, need a large input, or are simulated by a method of their own.
-        const ALONE: [Mistake; 6] =
-            [OnePopPerStep, SpreadsAtEachPop, StateKept, DepthFirst, NeverIsSmall, WaysIntoExit];
+        const ALONE: [Mistake; 7] = [
+            OnePopPerStep,
+            SpreadsAtEachPop,
+            StateKept,
+            DepthFirst,
+            GivesUpEarly,
+            NeverIsSmall,
+            WaysIntoExit,
+        ];
         const EXCLUSIVE: [&[Mistake]; 7] = [
-            &[FirstSourceOnly, LastSourceOnly, SourcesInTurn, NoSpreading],
+            &[FirstSourceOnly, LastSourceOnly, SourcesInTurn, NoSpreading, SpreadsOnce],
             &[OneTooMany, OneTooFew, CountsCells],
             &[NeedsOneMore, NeedsOneFewer, ExactlyTwoSides],
             &[HolesAreOutside, HolesStayClosed, HolesOpenLate],
@@ -265,6 +280,13 @@ impl Judge {
                     [Mover::Walker, Mover::Front].into_iter().skip(usize::from(!has_walker));
                 let disciplines = [Discipline::Stack, Discipline::Recursion];
                 movers.flat_map(|mover| disciplines.map(|how| Form::Takes(mover, how))).collect()
+            }
+            InPlace if matches!(question, Question::Melting { sides: 2, .. }) => {
+                let around_rim = |counts_holes| Form::AroundRim { counts_holes };
+                vec![Form::Usual, around_rim(false), around_rim(true)]
+            }
+            AtLeastOne if matches!(question, Question::Meeting) => {
+                vec![Form::Usual, Form::IfAnyIce]
             }
             SwansAreNotWater => vec![Form::TrustsShore, Form::Usual],
             CountsWrongHour => vec![Form::Usual, Form::FirstHour],
