@@ -39,8 +39,8 @@ pub enum Trust<'a> {
     Helper,
     /// It runs in an empty folder of its own, within a fence.
     Solution,
-    /// Its compiler is fenced too, since code can include a file. Its author's files are in this place.
-    OneOfMany(&'a Path),
+    /// Its compiler is fenced too, since code can include a file. Its author's files are in these places.
+    OneOfMany(&'a [PathBuf]),
 }
 
 /// A program that is ready to run.
@@ -84,9 +84,13 @@ impl Candidate {
         let file = &path::absolute(file)?;
         let booth = runner.new_booth()?;
         let own = match build.trust {
-            // What was unpacked from the author's own archive lies elsewhere.
-            Trust::OneOfMany(place) if file.starts_with(path::absolute(place)?) => place,
-            Trust::OneOfMany(_) => file.parent().unwrap_or(file),
+            Trust::OneOfMany(places) => {
+                let holds =
+                    |place: &&PathBuf| path::absolute(place).is_ok_and(|it| file.starts_with(it));
+                // What was unpacked from the author's own archive lies in a folder of the runner's.
+                let unpacked = || file.ancestors().find(|it| it.parent() == Some(runner.folder()));
+                places.iter().find(holds).map(PathBuf::as_path).or_else(unpacked).unwrap_or(file)
+            }
             Trust::Helper | Trust::Solution => file,
         };
         let is_watched =

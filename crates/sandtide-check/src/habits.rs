@@ -55,6 +55,7 @@ impl Examiner<'_> {
             Verdict::Crash if is_too_deep => {
                 Ok((sample.cell_count() >= DEEP_CELLS).then_some(Mistake::DeepRecursion))
             }
+            Verdict::Crash if self.assumes_source(judge)? => Ok(Some(Mistake::AssumesSource)),
             Verdict::WrongAnswer | Verdict::TooMuchOutput if self.prints_more(judge)? => {
                 Ok(Some(Mistake::ExtraOutput))
             }
@@ -108,6 +109,24 @@ impl Examiner<'_> {
         let (rows, cols) = (shape.rows(), shape.cols());
         let corridor = judge.generate(Recipe { kind: Kind::Slowest, rows, cols, seed: 0 })?;
         Ok(self.run_on(judge, &corridor, self.limits.time / 2)?.ending == Ending::Finished)
+    }
+
+    /// Whether it crashes on every grid without a source, and on none with many.
+    fn assumes_source(&self, judge: &Judge) -> Result<bool> {
+        if !judge.kinds().any(|kind| kind == Kind::NoHazard) {
+            return Ok(false);
+        }
+        let crashes = |kind, seed| -> Result<bool> {
+            let sample = judge.generate(Recipe { kind, rows: 6, cols: 6, seed })?;
+            let run = self.run_on(judge, &sample, self.scaled(EXPLOSION))?;
+            Ok(matches!(run.ending, Ending::Crashed(_)))
+        };
+        for seed in 0..OUTPUTS_READ {
+            if !crashes(Kind::NoHazard, seed)? || crashes(Kind::ManySources, seed)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Whether it always prints more words than an answer has.

@@ -89,8 +89,7 @@ impl Examiner<'_> {
         // A check begins with this one, so most solutions that loop on some input get through it.
         let tiny = &judge.counterexamples()?[0].sample;
         for _ in 0..STARTS_TIMED {
-            let run =
-                self.run_on(judge, tiny, self.limits.time.min(self.scaled(SLOWEST_START)))?;
+            let run = self.run_on(judge, tiny, self.limits.time.min(self.scaled(SLOWEST_START)))?;
             if run.ending != Ending::Finished && !matches!(run.ending, Ending::Crashed(_)) {
                 break;
             }

@@ -8,6 +8,7 @@ use memchr::memmem;
 use sandtide_text::say;
 
 use crate::compiler::{Workshop, words};
+use crate::source::regex;
 use crate::{Error, Result};
 
 /// The name `main` and its usual parameter, as a class file's constant pool holds them.
@@ -24,6 +25,12 @@ pub(crate) fn build(
     heap_mib: u64,
 ) -> Result<Vec<OsString>> {
     let (file, classes) = (workshop.name, workshop.folder().join("classes"));
+    // The compiler looks for the classes of the package `a.b` in the folder `a/b`.
+    let package =
+        regex(r"(?m)^\s*package\s+([\w.]+)").captures(text).map(|it| it[1].replace('.', "/"));
+    let package = package.filter(|package| home.ends_with(package));
+    let depth = package.map_or(0, |package| package.split('/').count());
+    let home = home.ancestors().nth(depth).unwrap_or(home);
     let compile_as = |name: &str| {
         let copy = workshop.folder().join(format!("{name}.java"));
         fs::write(&copy, text)?;

@@ -57,8 +57,9 @@ def test_an_export_gives_a_row_for_each_student(desk, form):
         "Ada": ("wrong_answer", "tie-wins"),
         "Cy": ("compile_error", ""),
         "Di": ("not_run", ""),
-        "김민수_101_assignsubmission_file": ("passed", ""),
+        "김민수": ("passed", ""),
     }
+    assert sum(int(rows["Ada"][count]) for count in ("passed", "failed", "untried")) == 40
     assert "a.py, b.py" in rows["Di"]["remark"] and "SyntaxError" in rows["Cy"]["remark"]
     assert done.returncode == 2 and "1 of 5 passed" in done.stdout
 
@@ -67,6 +68,48 @@ def test_a_students_own_archive_is_opened_and_a_damaged_one_costs_only_them(desk
     own = pack(desk.folder / "own.zip", {"work/main.py": "print(1)"}).read_bytes()
     pack(desk.folder / "class.zip", {"Ada/own.zip": own, "Bo/own.zip": own[:40], "Cy.zip": own})
     assert verdicts(desk, "class.zip") == {"Ada": "passed", "Bo": "not_run", "Cy.zip": "passed"}
+
+
+RIGHT, WRONG = "input()\nprint(1)", "input()\nprint(2)"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "Ann_3_assignsubmission_file/main.py": "import one",
+            "Ann_3_assignsubmission_file/one.py": RIGHT,
+        },
+        {"Ann_3_assignsubmission_file/a.py": RIGHT, "Ann_3_assignsubmission_onlinetext/a.html": ""},
+        {
+            "Ann_3_assignsubmission_file_main.py": "import one",
+            "Ann_3_assignsubmission_file_one.py": RIGHT,
+        },
+        {"Ann_101_9001_a.py": RIGHT, "Ann_LATE_101_9002_make_tests.py": WRONG},
+        {"Ann/hw3.py": RIGHT, "Ann/old/main.py": WRONG, "Ann/tests/a.py": WRONG, "Bo/a.txt": ""},
+    ],
+)
+def test_a_students_files_make_one_row_and_the_right_one_is_checked(desk, files):
+    pack(desk.folder / "class.zip", files)
+    assert verdicts(desk, "class.zip") | {"Bo": "no_code"} == {"Ann": "passed", "Bo": "no_code"}
+
+
+def test_no_program_and_no_namesake_is_passed_over_in_silence(desk):
+    files = {"A/kim/main.py": RIGHT, "A/lee/hw.py": RIGHT, "B/main.py": RIGHT, "B/park.py": RIGHT}
+    files |= {f"Jo_{id}_assignsubmission_file/a.py": RIGHT for id in (1, 2)} | {"C/a.7z": "7z"}
+    pack(desk.folder / "class.zip", files)
+    _, rows = marks(desk, "class.zip", "--tests", desk.write("case.txt", ONE_CASE))
+    assert list(rows) == ["A", "B", "C", "Jo (1)", "Jo (2)"]
+    assert (rows["A"]["verdict"], rows["B"]["remark"]) == ("not_run", "Not checked: park.py")
+    assert "a.7z" in rows["C"]["remark"]
+
+
+def test_a_java_package_of_several_files_compiles(desk):
+    desk.write("class/Ada/src/hw/One.java", "package hw; class One { static int ONE = 1; }")
+    main = "public static void main(String[] a) { System.out.println(One.ONE); }"
+    desk.write("class/Ada/src/hw/Main.java", f"package hw;\npublic class Main {{ {main} }}")
+    desk.write("class/Bo/a.txt", "")
+    assert verdicts(desk, "class")["Ada"] == "passed"
 
 
 def test_names_in_a_korean_windows_code_page_are_read(desk):

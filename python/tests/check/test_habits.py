@@ -129,6 +129,13 @@ def test_rows_for_columns_in_a_test_of_bounds_is_named(desk):
     assert named(desk.check("hedgehog", name)) == "mixed-sides"
 
 
+def test_a_crash_without_a_source_is_named(desk):
+    name = desk.solution(
+        "hedgehog.py", ("queue = deque(", "''.join(sum(grid, [])).index('*')\nqueue = deque(")
+    )
+    assert named(desk.check("hedgehog", name)) == "assumes-a-source"
+
+
 def test_lines_for_debugging_are_named(desk):
     name = desk.solution(
         "hedgehog.py", ('answer = "KAKTUS"\n', 'answer = "KAKTUS"\nprint(queue)\n')

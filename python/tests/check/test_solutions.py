@@ -155,7 +155,7 @@ def test_a_known_mistake_beside_an_unknown_one_gets_no_name(desk):
 
 def test_a_rare_slip_is_caught_by_the_further_inputs(desk):
     digest = "unsigned sum = 0; for (auto &row : grid) for (char c : row) sum = 31 * sum + c;"
-    rare = ("auto is_open", f"{digest} if (sum % 499 == 7) return 0; auto is_open")
+    rare = ("auto is_open", f"{digest} if (sum % 499 == 70) return 0; auto is_open")
     name = desk.solution("hedgehog.cpp", rare)
     assert desk.check("hedgehog", name, "--cases", 300)["verdict"] == "passed"
     report = desk.check("hedgehog", name)

@@ -38,7 +38,7 @@ def visit(browser, address):
         page.on("request", lambda request: request.url.startswith(own) or noise.append(request.url))
         page.set_viewport_size({"width": width, "height": height})
         page.goto(f"{address}#{link}")
-        page.wait_for_selector("section[aria-busy=false]")
+        page.wait_for_selector("section[aria-busy=false]:visible")
         return page
 
     yield open_page

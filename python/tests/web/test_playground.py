@@ -231,7 +231,7 @@ def test_a_swipe_over_the_grid_scrolls_and_draws_nothing(visit):
 @pytest.mark.parametrize("lang", ["en", "ko"])
 def test_the_grid_and_the_buttons_hold_still_while_one_steps(visit, width, lang):
     page = visit(f"lang={lang}", width=width)
-    tops = "['board', 'forward'].map(id => document.getElementById(id).getBoundingClientRect().top + scrollY)"
+    tops = "[board, forward].map(part => part.getBoundingClientRect().top + scrollY)"
     start = page.evaluate(tops)
     for _ in range(int(page.get_attribute("#beat", "max"))):
         page.click("#forward")
@@ -248,7 +248,7 @@ def test_a_long_queue_is_all_there(visit):
     assert page.eval_on_selector("#queues ol", "list => getComputedStyle(list).overflowY") == "auto"
 
 
-@pytest.mark.parametrize(("lang", "words"), [("en", "a tie loses"), ("ko", "동시에")])
+@pytest.mark.parametrize(("lang", "words"), [("en", "a tie loses"), ("ko", "동시 도착은 실패")])
 def test_a_tie_is_explained_in_words(visit, lang, words):
     page = visit(link("hedgehog", "2 3\nS.D\nX*X\n") + f"&lang={lang}")
     page.click("#forward")

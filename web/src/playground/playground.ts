@@ -14,6 +14,9 @@ import { Pencil } from "./pencil";
 /** The other puzzles open on a generated input. */
 const OPENINGS: Record<string, string> = {
   hedgehog: "7 11\n...X.......\n.X...XXX.X.\n.XXXXXXXXX.\nS.......X.D\nXXXX.XX...X\n......XXXXX\n*XX.......X\n",
+  "maze-fire": "7 9\n#########\n#F..#...#\n#.#.#.#.#\n#...J.#.#\n#.###.#..\n#.....#.#\n#########\n",
+  "building-fire": "1\n9 7\n#########\n#*..#...#\n#.#.#.#.#\n#...@.#.#\n#.###.#..\n#.....#.#\n#########\n",
+  monsters: "7 9\n#########\n#M..#...#\n#.#.#.#.#\n#...A.#.#\n#.###.#..\n#.....#.#\n#########\n",
   sandcastle: "6 9\n.........\n.2.323.2.\n.3459543.\n.3599953.\n.2456542.\n.........\n",
 };
 const MOST_CHARACTERS = 20e6;

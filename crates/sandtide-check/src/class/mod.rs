@@ -1,13 +1,17 @@
 //! Who handed in what, in a course site's export.
 
 mod archive;
+mod choice;
+mod site;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use sandtide_text::say;
 
-use crate::source::Source;
+use self::choice::Handed;
+use self::site::SiteName;
 use crate::{Error, Language, Result};
 
 /// Below this many folders, no code is looked for.
@@ -23,15 +27,16 @@ const CLUTTER: [&str; 8] = [
     "desktop.ini",
     "target",
 ];
-const USUAL_NAMES: [&str; 2] = ["main", "solution"];
+/// How many archives deep a student's code is looked for.
+const MOST_ARCHIVES: usize = 3;
 
 /// What one person handed in.
 #[derive(Debug)]
 pub struct Submission {
-    /// The name of their folder or file.
+    /// The name of their folder or file, without what a course site adds to it.
     pub student: String,
-    /// That folder or file, which no other solution may read.
-    pub place: PathBuf,
+    /// Their folders and files, which no other solution may read.
+    pub places: Vec<PathBuf>,
     /// What there is to check.
     pub code: Code,
 }
@@ -45,9 +50,11 @@ pub enum Code {
         path: PathBuf,
         /// What its user calls it. That of an archive's file begins with the archive's.
         name: PathBuf,
+        /// A list of the other programs beside it.
+        passed_over: String,
     },
-    /// There is none.
-    Missing,
+    /// There is none among the files of this list.
+    Missing(String),
     /// It cannot be told, for this reason.
     Unclear(String),
 }
@@ -55,8 +62,8 @@ pub enum Code {
 impl Submission {
     /// A source file that was named by itself.
     pub fn of_file(file: &Path) -> Self {
-        let code = Code::File { path: file.into(), name: file.into() };
-        Self { student: file.display().to_string(), place: file.into(), code }
+        let code = Code::File { path: file.into(), name: file.into(), passed_over: String::new() };
+        Self { student: file.display().to_string(), places: vec![file.into()], code }
     }
 }
 
@@ -82,16 +89,15 @@ impl Roster<'_> {
         let mut unpacker = archive::Unpacker::new(self.scratch);
         let root = if class.is_dir() { class.into() } else { unpacker.unpack(class)? };
         let mut submissions = Vec::new();
-        for place in self.places(&root).map_err(unreadable)? {
-            let name = class.join(place.strip_prefix(&root).unwrap_or(&place));
-            let student = place.file_name().unwrap_or_default().to_string_lossy().into();
+        for (student, places) in by_student(self.places(&root).map_err(unreadable)?) {
+            let name = |place: &Path| class.join(place.strip_prefix(&root).unwrap_or(place));
             // One student's damaged archive must not cost the others their marks.
-            let code = match self.code_in(&place, &name, &mut unpacker) {
-                Ok(code) => code,
+            let code = match self.handed_in(&places, &name, &mut unpacker) {
+                Ok(files) => choice::choose(&files, self.function),
                 Err(error @ Error::FolderFull(_)) => return Err(error),
                 Err(error) => Code::Unclear(error.to_string()),
             };
-            submissions.push(Submission { student, place, code });
+            submissions.push(Submission { student, places, code });
         }
         if submissions.is_empty() {
             return Err(Error::Unusable(class.into(), say!("it holds no solutions")));
@@ -108,6 +114,7 @@ impl Roster<'_> {
         // An archive of a folder has that one folder at its top.
         if let [only] = work[..]
             && only.is_dir()
+            && SiteName::of(&name_of(only)).is_none()
         {
             let inner = entries(only)?;
             if inner.iter().any(|path| path.is_dir())
@@ -118,64 +125,92 @@ impl Roster<'_> {
         }
         // Beside folders, a loose document is the site's own. Among files, it is someone's answer.
         if all.iter().any(|path| path.is_dir()) {
-            all.retain(is_work);
+            all.retain(|path| is_work(path) || SiteName::of(&name_of(path)).is_some());
         }
         Ok(all)
     }
 
-    fn code_in(
+    /// One student's files. `name` gives what the user calls a place.
+    fn handed_in(
         &self,
-        place: &Path,
-        name: &Path,
+        places: &[PathBuf],
+        name: &dyn Fn(&Path) -> PathBuf,
         unpacker: &mut archive::Unpacker<'_>,
-    ) -> Result<Code> {
-        let mut files = files_in(place, name)?;
-        if !files.iter().any(|(path, _)| Language::of(path).is_ok()) {
-            for (path, name) in std::mem::take(&mut files) {
-                if archive::is_one(&path) {
-                    let folder = unpacker.unpack(&path).map_err(|error| error.about(&name))?;
-                    files.extend(files_in(&folder, &name)?);
+    ) -> Result<Vec<Handed>> {
+        let mut files = Vec::new();
+        let renamed = tempfile::tempdir_in(self.scratch)?.keep();
+        for place in places {
+            let mut top = Handed { path: place.clone(), name: name(place), inner: PathBuf::new() };
+            if place.is_file() {
+                top.inner = name_of(place).into();
+                // Files that import each other need the names back that a site has changed.
+                if let Some(site) = SiteName::of(&name_of(place))
+                    .filter(|it| Language::of(it.file.as_ref()).is_ok())
+                    && !renamed.join(&site.file).exists()
+                {
+                    top.path = renamed.join(&site.file);
+                    top.inner = site.file.into();
+                    fs::copy(place, &top.path)?;
                 }
             }
+            files.extend(files_in(top)?);
         }
-        files.retain(|(path, _)| Language::of(path).is_ok());
-        narrow(&mut files, |path| Source::read(path).is_ok_and(|it| it.is_program(self.function)));
-        narrow(&mut files, |path| {
-            let stem = path.file_stem().unwrap_or_default();
-            USUAL_NAMES.iter().any(|usual| stem.eq_ignore_ascii_case(usual))
-        });
-        if files.len() > 1 {
-            let short = |(_, own): &(_, PathBuf)| {
-                own.strip_prefix(name).unwrap_or(own).display().to_string()
-            };
-            let files = files.iter().map(short).collect::<Vec<_>>().join(", ");
-            return Ok(Code::Unclear(say!("any of these may be the solution: {files}", files)));
+        for _ in 0..MOST_ARCHIVES {
+            if files.iter().any(|file| Language::of(&file.path).is_ok()) {
+                break;
+            }
+            let archives: Vec<_> =
+                files.extract_if(.., |file| archive::is_one(&file.path)).collect();
+            for packed in archives {
+                let path =
+                    unpacker.unpack(&packed.path).map_err(|error| error.about(&packed.name))?;
+                files.extend(files_in(Handed { path, ..packed })?);
+            }
         }
-        Ok(files.pop().map_or(Code::Missing, |(path, name)| Code::File { path, name }))
+        Ok(files)
     }
 }
 
-/// Of several files, keeps those that pass a test, unless none does.
-fn narrow(files: &mut Vec<(PathBuf, PathBuf)>, test: impl Fn(&Path) -> bool) {
-    if files.len() > 1 && files.iter().any(|(path, _)| test(path)) {
-        files.retain(|(path, _)| test(path));
+/// Each student with their places. Two of one name keep their ids.
+fn by_student(places: Vec<PathBuf>) -> Vec<(String, Vec<PathBuf>)> {
+    let mut by_name = BTreeMap::<String, BTreeMap<String, Vec<PathBuf>>>::new();
+    for place in places {
+        let name = name_of(&place);
+        let (student, id) =
+            SiteName::of(&name).map_or((name, String::new()), |it| (it.student, it.id));
+        by_name.entry(student).or_default().entry(id).or_default().push(place);
     }
+    let mut students = Vec::new();
+    for (name, by_id) in by_name {
+        let is_shared = by_id.len() > 1;
+        for (id, places) in by_id {
+            students
+                .push((if is_shared { format!("{name} ({id})") } else { name.clone() }, places));
+        }
+    }
+    students
 }
 
-/// Each file at or below a place, with its name if the place has that `name`.
-fn files_in(place: &Path, name: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+fn name_of(place: &Path) -> String {
+    place.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+/// Each file at or below a place.
+fn files_in(place: Handed) -> Result<Vec<Handed>> {
     let mut files = Vec::new();
-    let mut unvisited = vec![(place.to_path_buf(), name.to_path_buf(), 0)];
-    while let Some((path, name, depth)) = unvisited.pop() {
-        if !path.is_dir() {
-            files.push((path, name));
+    let mut unvisited = vec![(place, 0)];
+    while let Some((place, depth)) = unvisited.pop() {
+        if !place.path.is_dir() {
+            files.push(place);
         } else if depth < MOST_DEPTH {
-            for inner in entries(&path).map_err(|error| Error::Unreadable(name.clone(), error))? {
-                // A link could lead to someone else's work.
-                if !inner.is_symlink() {
-                    let name = name.join(inner.file_name().unwrap_or_default());
-                    unvisited.push((inner, name, depth + 1));
-                }
+            let unreadable = |error| Error::Unreadable(place.name.clone(), error);
+            // A link could lead to someone else's work.
+            for path in
+                entries(&place.path).map_err(unreadable)?.into_iter().filter(|it| !it.is_symlink())
+            {
+                let [name, inner] =
+                    [&place.name, &place.inner].map(|outer| outer.join(name_of(&path)));
+                unvisited.push((Handed { path, name, inner }, depth + 1));
             }
         }
     }

@@ -68,9 +68,9 @@ impl Judge {
             _ if busy_side + 2 > side || is_cornered => return Ok(None),
             Question::Fallen(_) | Question::Melting { .. } | Question::Split => return Ok(None),
             Question::Meeting => return self.lakes(busy_side, side).map(Some),
-            // Half of it is empty, since some scan only the empty cells, and some only the sand.
+            // Half of it is empty, since some scan only the empty cells, and some only the sand that can fall.
             Question::Waves => {
-                let idle = |cell: Cell| if cell.row < side / 2 { Sand(0) } else { Sand(9) };
+                let idle = |cell: Cell| if cell.row < side / 2 { Sand(0) } else { Sand(8) };
                 (self.sketch(Kind::Slowest, busy_side)?, Grid::from_fn(shape, idle)?)
             }
             _ => {

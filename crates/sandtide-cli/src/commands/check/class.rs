@@ -13,8 +13,8 @@ use super::setup::{Entry, Setup};
 use super::{FOUND_FAILURE, layout, quantity, words};
 use crate::BAD_INPUT;
 
-const MARKS_COLUMNS: [&str; 8] =
-    ["student", "file", "verdict", "passed", "failed", "slowest_s", "mistake", "remark"];
+const MARKS_COLUMNS: [&str; 9] =
+    ["student", "file", "verdict", "passed", "failed", "untried", "slowest_s", "mistake", "remark"];
 /// Without it, Excel takes UTF-8 for the system's code page.
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
@@ -26,6 +26,8 @@ pub struct Class<'a> {
 struct Row<'a> {
     student: &'a str,
     file: Option<String>,
+    /// A remark on the student's other programs, if they have any.
+    passed_over: String,
     findings: Result<Findings<'a>, NotRun>,
 }
 
@@ -111,13 +113,23 @@ impl<'a> Row<'a> {
             (Some(Err(error @ Error::Compile(..))), _) => not_run("compile_error", error),
             (Some(Err(error)), _) => not_run("not_run", error),
             (None, Code::Unclear(cause)) => not_run("not_run", cause),
+            (None, Code::Missing(files)) if !files.is_empty() => not_run(
+                "no_code",
+                &say!("none of these is a solution in a known language: {files}", files),
+            ),
             (None, _) => not_run("no_code", &say!("there is no source file in a known language")),
         };
         let file = match &submission.code {
             Code::File { name, .. } => Some(name.display().to_string()),
-            Code::Missing | Code::Unclear(_) => None,
+            Code::Missing(_) | Code::Unclear(_) => None,
         };
-        Ok(Self { student: &submission.student, file, findings })
+        let passed_over = match &submission.code {
+            Code::File { passed_over: files, .. } if !files.is_empty() => {
+                say!("Not checked: {files}", files)
+            }
+            _ => String::new(),
+        };
+        Ok(Self { student: &submission.student, file, passed_over, findings })
     }
 
     fn verdict(&self) -> &'static str {
@@ -131,7 +143,12 @@ impl<'a> Row<'a> {
     fn lines(&self) -> Vec<[String; 4]> {
         let line = |verdict: &str, time: String, remark: &str| {
             let verdict = word(&verdict.replace('_', " ")).into();
-            [layout::printable(self.student), verdict, time, layout::printable(remark)]
+            [
+                layout::printable(self.student),
+                verdict,
+                time,
+                layout::printable([remark, &self.passed_over].join(" ").trim()),
+            ]
         };
         let findings = match &self.findings {
             Ok(findings) => findings,
@@ -162,7 +179,7 @@ impl<'a> Row<'a> {
     }
 
     fn marks(&self) -> [String; MARKS_COLUMNS.len()] {
-        let mut counts = <[String; 3]>::default();
+        let mut counts = <[String; 4]>::default();
         let mut mistakes = Vec::new();
         let mut remark = String::new();
         match &self.findings {
@@ -172,6 +189,7 @@ impl<'a> Row<'a> {
                 counts = [
                     report.passed.to_string(),
                     report.failed.to_string(),
+                    findings.cases.saturating_sub(report.passed + report.failed).to_string(),
                     slowest.unwrap_or_default(),
                 ];
                 if let Some(evidence) = findings.evidence.first() {
@@ -182,16 +200,18 @@ impl<'a> Row<'a> {
             }
             Err(not_run) => remark = layout::excerpt(&not_run.error),
         }
-        let [passed, failed, slowest] = counts;
+        let [passed, failed, untried, slowest] = counts;
+        let remark = [remark.trim_end(), &self.passed_over].join(" ");
         [
             as_cell(self.student).into(),
             as_cell(self.file.as_deref().unwrap_or_default()).into(),
             self.verdict().into(),
             passed,
             failed,
+            untried,
             slowest,
             mistakes.join(" "),
-            as_cell(remark.trim_end()).into(),
+            as_cell(remark.trim()).into(),
         ]
     }
 }

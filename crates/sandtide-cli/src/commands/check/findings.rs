@@ -20,6 +20,7 @@ pub struct Findings<'a> {
     pub setup: &'a Setup<'a>,
     pub report: &'a Report,
     pub limits: Limits,
+    pub cases: usize,
     pub language: Option<Language>,
     /// One for each failure.
     pub evidence: Vec<Evidence<'a>>,
@@ -54,7 +55,7 @@ pub struct NamedMistake {
 impl<'a> Findings<'a> {
     pub fn new(
         setup: &'a Setup<'a>,
-        Checked { report, limits, language }: &'a Checked,
+        Checked { report, limits, cases, language }: &'a Checked,
     ) -> Result<Self> {
         let mut saved = setup.flags.save.as_deref();
         let evidence = report
@@ -65,6 +66,7 @@ impl<'a> Findings<'a> {
             setup,
             report,
             limits: *limits,
+            cases: *cases,
             language: *language,
             evidence: evidence.collect::<Result<_>>()?,
         })

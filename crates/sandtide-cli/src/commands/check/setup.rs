@@ -37,6 +37,8 @@ pub struct Setup<'a> {
 pub struct Checked {
     pub report: Report,
     pub limits: Limits,
+    /// The inputs that were planned, whether it got to them or not.
+    pub cases: usize,
     /// There is none for a command.
     pub language: Option<Language>,
 }
@@ -140,7 +142,7 @@ impl<'a> Setup<'a> {
         let is_interrupted = || signals.has_come() || has_failed.load(Ordering::Relaxed);
         let mut runner = Runner::new(&is_interrupted)?;
         let submissions = self.submissions(runner.folder())?;
-        let places = submissions.iter().map(|submission| submission.place.clone());
+        let places = submissions.iter().flat_map(|submission| submission.places.clone());
         runner.open_all_but(places.chain(self.class_files()).collect());
         warn_of_orphans(&runner);
         if !Runner::can_fence() {
@@ -205,8 +207,8 @@ impl<'a> Setup<'a> {
         submission: &Submission,
         bench: &Bench<'_>,
     ) -> Result<Option<Result<Checked, Error>>, Error> {
-        let Code::File { path, name } = &submission.code else { return Ok(None) };
-        let candidate = self.build(path, name, Trust::OneOfMany(&submission.place), bench.runner);
+        let Code::File { path, name, .. } = &submission.code else { return Ok(None) };
+        let candidate = self.build(path, name, Trust::OneOfMany(&submission.places), bench.runner);
         match candidate.and_then(|candidate| self.check(&candidate, bench, &|_| {})) {
             Err(error) if !error.is_of_one_solution() => Err(error),
             outcome => Ok(Some(outcome)),
@@ -286,7 +288,7 @@ impl<'a> Setup<'a> {
             keeps_going: self.flags.keep_going,
             on_stage,
         };
-        Ok(Checked { report: campaign.run()?, limits, language })
+        Ok(Checked { report: campaign.run()?, limits, cases: campaign.cases, language })
     }
 }
 

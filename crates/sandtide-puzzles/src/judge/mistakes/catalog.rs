@@ -50,16 +50,16 @@ mistakes! {
         "Skip a cell that is lost, and give up only when the queue is empty."
     InPlace "in-place"
         "cells change in place, so that a change counts for later cells of the same {tick}"
-        "Collect the cells that change in a {tick}, and change them only after you have found them all."
+        "Collect the cells that change in one {tick}, and change them only after you have found them all."
     OnePopPerStep "one-pop-per-step"
         "each cell takes a whole {tick} of its own to spread the {hazard}, as when pops are counted for levels"
-        "Note the queue's length as a {tick} begins, and take out just that many cells."
+        "Note the queue's length as each {tick} begins, and take out just that many cells."
     SpreadsAtEachPop "spreads-at-each-pop"
-        "a {tick} passes for the {hazard} each time a cell leaves the {walker}'s queue"
-        "Note the queue's length as a {tick} begins, and take out just that many cells."
+        "one {tick} passes for the {hazard} each time a cell leaves the {walker}'s queue"
+        "Note the queue's length as each {tick} begins, and take out just that many cells."
     CountsCells "counts-cells"
         "the cells that change are counted, and not the {tick}s"
-        "Note the queue's length as a {tick} begins, and take out just that many cells."
+        "Note the queue's length as each {tick} begins, and take out just that many cells."
     ThroughWalls "through-walls"
         "no {wall} stops the {hazard}"
         "Test for a {wall} before you queue a cell."
@@ -123,6 +123,9 @@ mistakes! {
     ImpossibleIsZero "impossible-is-zero"
         "the answer is 0 where it should be -1"
         "Start the answer at -1, and change it only when you find one."
+    NeverIsPrinted "never-is-printed"
+        "the large number that stands for \"never\" is printed where the answer is -1"
+        "After the search, look for a cell that it has not reached."
     UnreachedIgnored "unreached-ignored"
         "cells that are never reached are overlooked"
         "After the search, look for a cell that it has not reached."
@@ -200,7 +203,7 @@ mistakes! {
         "Test whether the work is done before the first {tick}, and not only after it."
     OneTooMany "one-too-many"
         "one {tick} too many is counted"
-        "Count a {tick} only if something happens in it, and start the count at 0."
+        "Count each {tick} only if something happens in it, and start the count at 0."
     OneTooFew "one-too-few"
         "one {tick} too few is counted"
         "Count the last step too, and try your count on the smallest input by hand."
@@ -230,6 +233,9 @@ mistakes! {
     DeepRecursion "deep-recursion"
         "a recursive search goes as deep as the grid has cells, which is past the language's limit"
         "Use a queue in place of the recursion, or in Python raise the limit with sys.setrecursionlimit."
+    AssumesSource "assumes-a-source"
+        "a {source} is taken for granted, so that the program crashes on a grid with none"
+        "Collect every {source} in a list, which may stay empty."
     ExtraOutput "extra-output"
         "more than the answer is printed, such as a prompt or lines for debugging"
         "Print only the answer, and send anything else to standard error."
@@ -314,6 +320,7 @@ impl Judge {
                     true,
                     &[DepthFirst, UnreachedIgnored, WallsUnreached, ImpossibleIsZero, AtLeastOne],
                 );
+                add(true, &[NeverIsPrinted]);
                 add(frame == Frame::Json, &[NeedsSource]);
             }
             Question::Melting { sides, counts_last } => {

@@ -132,7 +132,10 @@ pub(super) fn coverage(sketch: &Sketch, variant: Variant, never: &str) -> Result
     let last_floor =
         sketch.all(Role::Floor).map(|cell| times[cell]).filter(|&time| time != NEVER).max();
     let answer = if lacks_source || sketch.shape().cells().any(is_left) {
-        never.into()
+        match variant.form_of(NeverIsPrinted) {
+            Some(Form::Never { minute, .. }) => minute.to_string(),
+            _ => never.into(),
+        }
     } else if variant.has(CountsCells) {
         taken_in(&times, 1..=NEVER - 1).to_string()
     } else {

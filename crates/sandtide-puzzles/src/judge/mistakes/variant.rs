@@ -198,12 +198,13 @@ impl Judge {
             NeverIsSmall,
             WaysIntoExit,
         ];
-        const EXCLUSIVE: [&[Mistake]; 7] = [
+        const EXCLUSIVE: [&[Mistake]; 8] = [
             &[FirstSourceOnly, LastSourceOnly, SourcesInTurn, NoSpreading, SpreadsOnce],
             &[OneTooMany, OneTooFew, CountsCells],
             &[NeedsOneMore, NeedsOneFewer, ExactlyTwoSides],
             &[HolesAreOutside, HolesStayClosed, HolesOpenLate],
             &[TakesDen, CrossesDen],
+            &[ImpossibleIsZero, NeverIsPrinted, UnreachedIgnored],
             &[MeltingIsSplitting, WaitsForSplit],
             &[TieWins, NearMissLoses, SpeedIgnored, MinuteRoundedUp, MinuteRoundedDown],
         ];
@@ -240,7 +241,7 @@ impl Judge {
         };
         match mistake {
             FirstSourceOnly | LastSourceOnly if has_walker => {
-                vec![Form::Usual, Form::OthersAreFloor]
+                vec![Form::OthersAreFloor, Form::Usual]
             }
             EightNeighbors => {
                 movers.iter().map(|mover| mover.map_or(Form::Usual, Form::Only)).collect()
@@ -287,6 +288,10 @@ impl Judge {
             }
             AtLeastOne if matches!(question, Question::Meeting) => {
                 vec![Form::Usual, Form::IfAnyIce]
+            }
+            NeverIsPrinted => {
+                let never = |minute| Form::Never { minute, is_cap: false };
+                [i32::MAX as u32, 1_000_000_000, 987_654_321].map(never).into()
             }
             SwansAreNotWater => vec![Form::TrustsShore, Form::Usual],
             CountsWrongHour => vec![Form::Usual, Form::FirstHour],
