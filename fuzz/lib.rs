@@ -34,7 +34,7 @@ pub fn burn(names: &[&str], input: &[u8]) {
         may_use: sandtide_study::may_walk,
         may_pass: sandtide_study::may_pass,
     };
-    let wanted = Wanted { columns: Columns::All, roads: Some(roads) };
+    let wanted = Wanted { roads: Some(roads), ..Wanted::of(Columns::All) };
     if let Ok(layer) = decode(names, input, |decoder| decoder.layer(Path::new(names[0]), &wanted)) {
         locate(layer.into(), frame());
     }

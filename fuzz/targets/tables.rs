@@ -18,7 +18,7 @@ fn read(decoder: &mut Decoder) -> Option<Layers> {
     for row in decoder.classes("classes.csv".as_ref()).ok()? {
         classes.insert(row.class, Cover::new(&row.text, row.number).ok()?).ok()?;
     }
-    let wanted = Wanted { columns: Columns::All, roads: None };
+    let wanted = Wanted::of(Columns::All);
     Some(Layers {
         land_cover: Some(LandCover { raster: raster(|col| (1 + col % 2) as f64), classes }),
         people: decoder.layer("people".as_ref(), &wanted).ok().map(Place::from),

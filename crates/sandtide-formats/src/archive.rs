@@ -1,7 +1,7 @@
 //! Zip archives, as they are downloaded. Only the files that are read are unpacked, and only in memory.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,11 +17,11 @@ use crate::{ArchiveError, Error, Result, Source, Store, advice};
 const MOST_UNPACKED: u64 = 4_000_000_000;
 
 const RASTERS: &[&str] = &["tif", "tiff", "asc", "nc", "nc4"];
-const VECTORS: &[&str] = &["shp", "gpkg", "geojson", "kml", "osm", "pbf"];
+const VECTORS: &[&str] = &["shp", "gpkg", "geojson", "kml", "osm", "pbf", "graphml"];
 /// These come as previews and documentation too, so they count only if there is nothing else.
 const LAST_RESORTS: &[&[&str]] = &[
     &["img", "bil", "flt", "jp2", "grd", "fgb", "gml", "gpx", "tab", "mif"],
-    &["csv", "tsv", "npy", "json", "xyz"],
+    &["csv", "tsv", "xlsx", "npy", "json", "xyz"],
     &["txt", "png", "map", "jpg", "jpeg"],
 ];
 
@@ -76,6 +76,7 @@ impl Archive {
             |paths: &[&PathBuf]| listed(paths.iter().map(|&path| &*self.members[path].name));
         let Some(choice) = choice else {
             return match candidates[..] {
+                _ if let Some(first) = self.first_of_kmz() => Ok((first.clone(), None)),
                 [only] => Ok((only.clone(), None)),
                 [] => Err(self.nothing_to_read()),
                 _ => Err(ArchiveError::Several(names(&candidates)).into()),
@@ -95,7 +96,7 @@ impl Archive {
         };
         match (&named[..], &candidates[..]) {
             (&[path], _) => Ok((path.clone(), rest)),
-            ([], &[only]) if has_extension(only, &["gpkg", "nc", "nc4"]) => {
+            ([], &[only]) if has_extension(only, &["gpkg", "nc", "nc4", "csv", "tsv", "xlsx"]) => {
                 Ok((only.clone(), Some(choice.into())))
             }
             ([], _) => {
@@ -104,6 +105,39 @@ impl Archive {
             }
             _ => Err(ArchiveError::Several(names(&named)).into()),
         }
+    }
+
+    pub fn is_workbook(&self) -> bool {
+        self.has(&self.file.path.join("xl/workbook.xml"))
+    }
+
+    /// For a library that unpacks it: checks that no file is longer than it says, and gives their sum.
+    pub fn verify(mut self, most: u64) -> Result<u64> {
+        let mut total = 0_u64;
+        for index in 0..self.zip.len() {
+            total = total.saturating_add(self.zip.by_index_data(index).map_err(explain)?.size());
+        }
+        if total > most {
+            return Err(ArchiveError::LargeWorkbook { most }.into());
+        }
+        for index in 0..self.zip.len() {
+            let packed = self.zip.by_index(index).map_err(explain)?;
+            let size = packed.size();
+            let found = io::copy(&mut packed.take(size + 1), &mut io::sink());
+            if found.map_err(damaged("zip"))? > size {
+                return Err(damaged("zip")("a file is longer than its header says"));
+            }
+        }
+        Ok(total)
+    }
+
+    /// A KMZ opens at its first KML, which links to any others.
+    fn first_of_kmz(&self) -> Option<&PathBuf> {
+        let documents = self.members.iter().filter(|(path, _)| has_extension(path, &["kml"]));
+        let first = documents.min_by_key(|(_, member)| {
+            (member.name.contains('/'), member.name != "doc.kml", member.index)
+        });
+        first.map(|(path, _)| path).filter(|_| has_extension(&self.file.path, &["kmz"]))
     }
 
     /// The memory that is left beside what has been unpacked.
@@ -116,7 +150,7 @@ impl Archive {
         let likeliest = match sought {
             Sought::Raster => RASTERS.to_vec(),
             Sought::Layer => [RASTERS, VECTORS].concat(),
-            Sought::Table => vec!["csv", "tsv"],
+            Sought::Table => vec!["csv", "tsv", "xlsx"],
         };
         let with = |extensions: &[&str]| {
             self.members.keys().filter(|path| has_extension(path, extensions)).collect::<Vec<_>>()
@@ -131,8 +165,11 @@ impl Archive {
             let folder = File { path: folder.into(), is_zipped: true, ..self.file.clone() };
             return advice::unsupported_vector("a file geodatabase", &folder);
         }
-        if self.has(&self.file.path.join("xl/workbook.xml")) {
-            return ArchiveError::Workbook.into();
+        if ["xl/workbook.bin", "content.xml"]
+            .iter()
+            .any(|name| self.has(&self.file.path.join(name)))
+        {
+            return ArchiveError::OtherWorkbook.into();
         }
         ArchiveError::NothingToRead(listed(self.members.values().map(|member| &*member.name)))
             .into()

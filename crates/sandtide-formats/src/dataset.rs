@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use sandtide_geo::excerpt;
+use sandtide_geo::{Budget, excerpt};
 
 use crate::archive::{Archive, Sought};
 use crate::format::Format;
 use crate::store::File;
-use crate::{Decoder, Error, Options, Result, Store, advice};
+use crate::{ArchiveError, Decoder, Error, Options, RasterError, Result, Store, advice, bzip};
 
 /// A file whose format is known, with the archive that holds its companions.
 pub(crate) struct Dataset {
@@ -19,7 +19,7 @@ pub(crate) struct Dataset {
 pub(crate) struct Target {
     pub file: File,
     pub format: Format,
-    /// The layer or variable that was asked for.
+    /// The layer, variable, sheet or columns that were asked for.
     pub part: Option<String>,
 }
 
@@ -35,15 +35,18 @@ impl Dataset {
             }));
         }
         let file = File { path: path.into(), source: decoder.store.open(path)?, is_zipped: false };
-        if Format::of(&file)? != Format::Zip {
-            return Ok(Self { target: Target::new(file, part.map(String::from))?, archive: None });
+        let budget = decoder.options.budget;
+        let target = Target::new(file, part.map(String::from), budget)?;
+        if target.format != Format::Zip {
+            return Ok(Self { target, archive: None });
         }
-        let mut archive = Archive::new(file, decoder.options.budget)?;
+        let mut archive = Archive::new(target.file, budget)?;
         let (path, part) = archive.choose(sought, part)?;
         let file =
             archive.open(&path).map(|source| File { path: path.clone(), source, is_zipped: true });
-        let target =
-            file.and_then(|file| Target::new(file, part)).map_err(|cause| cause.in_file(&path))?;
+        let target = file
+            .and_then(|file| Target::new(file, part, budget))
+            .map_err(|cause| cause.in_file(&path))?;
         Ok(Self { target, archive: Some(archive) })
     }
 
@@ -64,10 +67,23 @@ impl Dataset {
 }
 
 impl Target {
-    fn new(file: File, part: Option<String>) -> Result<Self> {
-        match (Format::of(&file)?, part) {
-            (format @ (Format::GeoPackage | Format::NetCdf), part) | (format, part @ None) => {
+    fn new(mut file: File, part: Option<String>, budget: Budget) -> Result<Self> {
+        use Format::{GeoPackage, NetCdf, Table, Workbook, Zip};
+        if Format::of(&file)? == Format::Bzip2 {
+            file = bzip::unpack(&file, budget)?;
+        }
+        let format = match Format::of(&file)? {
+            Zip if Archive::new(file.clone(), budget)?.is_workbook() => Workbook,
+            Format::OldOffice => return Err(ArchiveError::OtherWorkbook.into()),
+            Format::Mesh(model) => return Err(RasterError::Mesh(model).into()),
+            format => format,
+        };
+        match (format, part) {
+            (GeoPackage | NetCdf | Workbook | Zip, part) | (_, part @ None) => {
                 Ok(Self { file, format, part })
+            }
+            (Table, Some(part)) if part.contains(',') => {
+                Ok(Self { file, format, part: Some(part) })
             }
             (_, Some(part)) => Err(Error::NoParts(excerpt(&part))),
         }

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use sandtide_geo::{Budget, Crs, Extent, column_key};
+use sandtide_geo::{Budget, Crs, Extent, column_key, excerpt};
 use sandtide_text::decode;
 
 use crate::archive::Sought;
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, Target};
+use crate::format::Format;
 use crate::store::File;
 use crate::table::Table;
-use crate::{Note, Result, Store};
+use crate::{Error, Note, Result, Store, workbook};
 
 /// What holds for all the inputs of one run.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +32,20 @@ pub struct Wanted {
     pub columns: Columns,
     /// The layer is read as roads.
     pub roads: Option<RoadsWanted>,
+    /// Whether a table's row without a place is an error. Otherwise it is an empty feature.
+    pub needs_places: bool,
+}
+
+impl Wanted {
+    /// The shapes with some columns.
+    pub fn of(columns: Columns) -> Self {
+        Self { columns, ..Self::default() }
+    }
+
+    /// The same, where leaving out a row would make a result too hopeful.
+    pub fn placed(columns: Columns) -> Self {
+        Self { needs_places: true, ..Self::of(columns) }
+    }
 }
 
 /// Gives the value of a key, or nothing.
@@ -74,7 +89,7 @@ impl Columns {
     }
 }
 
-/// Reads the files of a store. A path may end in `:LAYER`, `:VARIABLE` or, for a zip, `:FILE`.
+/// Reads the files of a store. A path may end in `:LAYER`, `:VARIABLE`, `:SHEET`, `:X,Y` or, for a zip, `:FILE`.
 /// A file's format is recognized by its contents. An error names a file
 /// only if it is not the one that was asked for.
 pub struct Decoder<'a> {
@@ -94,8 +109,27 @@ impl Decoder<'_> {
         read: impl FnOnce(&mut Decoder, &Table) -> Result<T>,
     ) -> Result<T> {
         Dataset::open(self, path, Sought::Table)?.read(self, |decoder, target| {
-            decoder.with_text(&target.file, |decoder, text| read(decoder, &Table::new(text)))
+            let is_filled = |table: &Table| table.rows().next().is_some();
+            decoder.with_table(target, target.part.as_deref(), &is_filled, read)
         })
+    }
+
+    /// Decodes a file of text as a table, or the sheet of a workbook that is named or else wanted.
+    pub(crate) fn with_table<T>(
+        &mut self,
+        target: &Target,
+        sheet: Option<&str>,
+        is_wanted: &dyn Fn(&Table) -> bool,
+        read: impl FnOnce(&mut Decoder, &Table) -> Result<T>,
+    ) -> Result<T> {
+        if target.format == Format::Workbook {
+            let text = workbook::sheet(&target.file, sheet, is_wanted, self.options.budget)?;
+            return read(self, &Table::of_sheet(&text));
+        }
+        if let Some(name) = sheet {
+            return Err(Error::NoParts(excerpt(name)));
+        }
+        self.with_text(&target.file, |decoder, text| read(decoder, &Table::new(text)?))
     }
 
     /// Decodes a file of text. There must be room for the text and for what is made of it.

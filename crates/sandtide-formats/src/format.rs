@@ -25,7 +25,17 @@ pub(crate) enum Format {
     Kml,
     OsmPbf,
     OsmXml,
+    /// As Overpass writes it.
+    OsmJson,
+    GraphMl,
     Zip,
+    /// Excel's, which is a zip.
+    Workbook,
+    Bzip2,
+    /// A model's mesh, in a format of its own.
+    Mesh(&'static str),
+    /// A workbook of Excel before 2007, or another such document.
+    OldOffice,
     /// Any other text: a matrix, or a list of points.
     Table,
     /// One that only GDAL reads.
@@ -66,7 +76,9 @@ const SIGNATURES: &[(&[u8], Format)] = &[
     (b"!table", Format::OtherVector("MapInfo")),
     (b"\x1E{", Format::OtherVector("a GeoJSON sequence")),
     (b"\x1F\x8B", Format::Packed("gzip")),
-    (b"BZh", Format::Packed("bzip2")),
+    (b"BZh", Format::Bzip2),
+    (b"\xD0\xCF\x11\xE0", Format::OldOffice),
+    (b"MESH2D", Format::Mesh("SMS or TUFLOW")),
     (b"\xFD7zXZ", Format::Packed("xz")),
     (b"7z\xBC\xAF", Format::Packed("7-Zip")),
     (b"Rar!", Format::Packed("RAR")),
@@ -81,6 +93,7 @@ impl Format {
         Ok(match SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature)) {
             Some(&(_, format)) => format,
             None if start.get(6..15) == Some(b"OSMHeader") => Self::OsmPbf,
+            None if is_selafin(&start) => Self::Mesh("TELEMAC"),
             None => Self::of_text(decode(&start).trim_start()),
         })
     }
@@ -89,11 +102,13 @@ impl Format {
         let mut words = text.split_whitespace().map(str::to_lowercase);
         let [first, second, third] = [(); 3].map(|()| words.next().unwrap_or_default());
         match [&*first, &*second, &*third] {
-            _ if text.chars().take(512).any(|character| character == '\0') => Self::Unknown,
+            _ if is_binary(text) => Self::Unknown,
+            _ if text.starts_with('{') && is_overpass(text) => Self::OsmJson,
             _ if text.starts_with('{') => Self::GeoJson,
             _ if text.starts_with('<') => match xml::root(text).as_deref() {
                 Some("kml") => Self::Kml,
                 Some("osm") => Self::OsmXml,
+                Some("graphml") => Self::GraphMl,
                 Some("VRTDataset") => Self::OtherRaster("VRT"),
                 Some("gpx") => Self::OtherVector("GPX"),
                 Some("FeatureCollection") => Self::OtherVector("GML"),
@@ -107,4 +122,24 @@ impl Format {
             _ => Self::Table,
         }
     }
+}
+
+/// Its first record is a title of 80 bytes, with that length on both sides.
+fn is_selafin(start: &[u8]) -> bool {
+    let has_frame =
+        |length: [u8; 4]| start.starts_with(&length) && start.get(84..88) == Some(&length);
+    has_frame(80_u32.to_be_bytes()) || has_frame(80_u32.to_le_bytes())
+}
+
+/// A stray NUL alone does not make text binary. The table's reader tells of that.
+fn is_binary(text: &str) -> bool {
+    let start = || text.chars().take(512);
+    let is_code = |character: char| character.is_control() && !"\0\t\n\r".contains(character);
+    let is_stray = start().filter(|&character| character == '\0').count() * 2 <= start().count();
+    start().any(|character| character == '\0') && (start().any(is_code) || !is_stray)
+}
+
+/// Overpass lists its elements before anything that GeoJSON would have.
+fn is_overpass(json: &str) -> bool {
+    json.split_once("\"elements\"").is_some_and(|(before, _)| !before.contains("\"type\""))
 }

@@ -8,7 +8,8 @@ use sandtide_geo::{DecimalMarks, column_key, parse_number};
 use crate::TableError;
 
 /// A header is looked for in this many rows.
-const HEADER_ROWS: usize = 20;
+pub(crate) const HEADER_ROWS: usize = 20;
+const FENCE: &str = "```";
 
 /// Lines at the top that start with `# ` are comments. Only the text is held, and each pass parses it anew.
 pub(crate) struct Table<'a> {
@@ -24,10 +25,16 @@ pub(crate) struct Row {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str) -> Result<Self, TableError> {
+        if let Some((before, _)) = text.split_once('\0') {
+            return Err(TableError::Nul(1 + line_breaks(before)));
+        }
+        // A table that is copied from a page or a chat may still be between Markdown's fences.
+        let text = text.trim_end().strip_suffix(FENCE).unwrap_or(text);
         // Further down, or before a letter as in `#N/A`, a `#` is data.
         let is_preamble = |line: &&str| {
-            ["", "#"].contains(&line.trim()) || line.starts_with("# ") || line.starts_with("sep=")
+            ["", "#"].contains(&line.trim())
+                || ["# ", "sep=", FENCE].iter().any(|start| line.starts_with(start))
         };
         let preamble =
             text.split_inclusive(['\n', '\r']).take_while(is_preamble).map(str::len).sum();
@@ -40,7 +47,17 @@ impl<'a> Table<'a> {
         let lines = text.split(ends_row).filter(|line| !line.trim().is_empty());
         let delimiter = delimiter(&lines.take(50).collect::<Vec<_>>());
         let text = if delimiter == b' ' { single_spaced(text).into() } else { text.into() };
-        Self { text, first_line: 1 + line_breaks(preamble), delimiter }
+        Ok(Self { text, first_line: 1 + line_breaks(preamble), delimiter })
+    }
+
+    /// From text whose delimiter is known to be the comma.
+    pub fn of_sheet(text: &'a str) -> Self {
+        Self { text: text.into(), first_line: 1, delimiter: b',' }
+    }
+
+    /// The bytes that it holds.
+    pub fn size(&self) -> usize {
+        self.text.len()
     }
 
     /// The rows that hold something.
