@@ -11,7 +11,7 @@ use sandtide_geo::{Budget, Crs, Features, Part};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::Collector;
+use super::{Collector, system};
 use crate::store::File;
 use crate::{Decoder, Note, Result, VectorError, advice};
 
@@ -52,12 +52,8 @@ pub(super) fn read(
         }
         _ => add(text, &mut collector, budget)?,
     }
-    let named = value(&top, "crs")["properties"]["name"].as_str().map(|name| {
-        match name.rsplit([':', '/']).next() {
-            Some("CRS84") | None => Ok(Crs::wgs84()),
-            Some(code) => code.parse().or_else(|cause| decoder.stand_in(file).ok_or(cause)),
-        }
-    });
+    let name = system_name(&value(&top, "crs"));
+    let named = name.map(|name| system::named(decoder, file, &name));
     let mut features = collector.finish();
     let is_far = |point: Coord| point.x.abs().max(point.y.abs()) > 360.0;
     if named.is_none() && features.parts().iter().flat_map(Part::points).any(is_far) {
@@ -66,6 +62,15 @@ pub(super) fn read(
         features.crs = Some(named.unwrap_or_else(|| Ok(Crs::wgs84()))?);
     }
     Ok(features)
+}
+
+/// The drafts before 2008 have a `code` or a `urn`, and that year's has a `name` or a link.
+fn system_name(crs: &Value) -> Option<String> {
+    let members = ["name", "code", "urn", "href", "url"].map(|key| &crs["properties"][key]);
+    match members.into_iter().chain([crs]).find(|member| !member.is_null())? {
+        Value::String(name) => Some(name.clone()),
+        other => Some(other.to_string()),
+    }
 }
 
 /// ArcGIS's servers send only so many features at once, and say so in one of two places.

@@ -1,13 +1,16 @@
 //! KML. Every placemark is a feature, whatever folder it is in, and styles are passed over.
 
+use std::collections::{HashSet, VecDeque};
 use std::mem::take;
+use std::path::{Path, PathBuf};
 
 use geo::{Coord, Geometry, GeometryCollection, LineString, Point, Polygon};
 use sandtide_geo::{Crs, Features, excerpt};
 
 use super::Collector;
+use crate::store::File;
 use crate::xml::{self, Element};
-use crate::{Result, VectorError};
+use crate::{Decoder, Result, VectorError};
 
 /// The parts of the placemark that is being read.
 #[derive(Default)]
@@ -18,15 +21,66 @@ struct Shapes {
     track: Vec<Coord>,
 }
 
-pub(super) fn read(text: &str, mut collector: Collector) -> Result<Features> {
-    let (mut shapes, mut links) = (Shapes::default(), 0);
+/// In an archive, it also reads the files there that it links to.
+pub(super) fn read(
+    decoder: &mut Decoder,
+    file: &File,
+    mut collector: Collector,
+) -> Result<Features> {
+    let mut seen = HashSet::from([file.path.clone()]);
+    let mut unread = VecDeque::from([file.clone()]);
+    let mut outside = 0;
+    while let Some(file) = unread.pop_front() {
+        let links = decoder.with_text(&file, |_, text| {
+            collector.reserve(text.len())?;
+            read_document(text, &mut collector)
+        })?;
+        for path in links.iter().map(|link| linked(&file.path, link)) {
+            if !file.is_zipped || !decoder.store.has(&path) {
+                outside += 1;
+            } else if seen.insert(path.clone()) {
+                unread.push_back(File {
+                    source: decoder.store.open(&path)?,
+                    path,
+                    is_zipped: true,
+                });
+            }
+        }
+    }
+    if outside > 0 {
+        return Err(VectorError::Links(outside).into());
+    }
+    let mut features = collector.finish();
+    features.crs = Some(Crs::wgs84());
+    Ok(features)
+}
+
+/// Where a link leads from a document.
+fn linked(document: &Path, link: &str) -> PathBuf {
+    let mut path = document.with_file_name("");
+    for step in link.replace("%20", " ").split(['/', '\\']) {
+        match step {
+            "" | "." => {}
+            ".." => _ = path.pop(),
+            name => path.push(name),
+        }
+    }
+    path
+}
+
+/// Gives the addresses that it links to.
+fn read_document(text: &str, collector: &mut Collector) -> Result<Vec<String>> {
+    let mut shapes = Shapes::default();
+    let mut links = Vec::new();
+    let mut address = String::new();
     xml::walk(text.as_bytes(), "KML file", |element, around| {
         let named = |element: &Element| element.attribute("name").unwrap_or_default();
         match (around.last().map_or("", Element::name), element.name()) {
             (_, "Placemark") => collector.push(Some(Geometry::GeometryCollection(
                 GeometryCollection(take(&mut shapes).done),
             )))?,
-            (_, "NetworkLink") => links += 1,
+            ("Link" | "Url", "href") => address = element.text().into(),
+            (_, "NetworkLink") => links.push(take(&mut address)),
             _ if !around.iter().any(|outer| outer.name() == "Placemark") => {}
             ("Placemark", name @ ("name" | "description")) => {
                 collector.set_named(name, element.text())
@@ -42,12 +96,7 @@ pub(super) fn read(text: &str, mut collector: Collector) -> Result<Features> {
         }
         Ok(())
     })?;
-    if links > 0 {
-        return Err(VectorError::Links(links).into());
-    }
-    let mut features = collector.finish();
-    features.crs = Some(Crs::wgs84());
-    Ok(features)
+    Ok(links)
 }
 
 impl Shapes {

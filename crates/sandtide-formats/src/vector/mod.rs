@@ -4,10 +4,13 @@ mod collector;
 mod geojson;
 #[cfg(feature = "geopackage")]
 mod geopackage;
+mod graphml;
 mod kml;
 mod osm;
 mod points;
 mod shapefile;
+mod system;
+mod wkt;
 
 use std::path::Path;
 
@@ -49,12 +52,13 @@ impl Decoder<'_> {
             Format::GeoJson => self.with_text(file, |decoder, text| {
                 geojson::read(decoder, file, text, collector.beside(text))
             })?,
-            Format::Kml => {
-                self.with_text(file, |_, text| kml::read(text, collector.beside(text)))?
+            Format::Kml => kml::read(self, file, collector)?,
+            Format::GraphMl => graphml::read(self, file, collector)?,
+            Format::OsmPbf | Format::OsmXml | Format::OsmJson => {
+                osm::read(target, wanted.roads.as_ref(), collector)?
             }
-            Format::OsmPbf | Format::OsmXml => osm::read(target, wanted.roads.as_ref(), collector)?,
-            Format::Table => {
-                return self.with_text(file, |_, text| points::read(text, collector.beside(text)));
+            Format::Table | Format::Workbook => {
+                return points::read(self, target, wanted, collector);
             }
             Format::OtherVector(name) => return Err(advice::unsupported_vector(name, file)),
             Format::Unknown => return Err(advice::unknown(file)),

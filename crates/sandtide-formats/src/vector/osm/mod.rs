@@ -5,6 +5,7 @@
 
 mod area;
 mod elements;
+mod json;
 mod pbf;
 mod pieces;
 mod text;
@@ -45,6 +46,10 @@ pub(super) fn read(
 ) -> Result<Features> {
     let wanted = wanted.ok_or(VectorError::OnlyRoads)?;
     let mut reader = Reader { target, wanted, area: Area::new(wanted.within.as_ref()), collector };
+    if target.format == Format::OsmJson {
+        // Its text is held, with a list of its elements.
+        reader.collector.reserve(3 * target.file.size() as usize)?;
+    }
     let near = wanted.within.is_some().then(|| reader.nodes_near()).transpose()?;
     let roads = reader.roads(near)?;
     let nodes = reader.nodes_of(&roads)?;
@@ -55,7 +60,9 @@ impl Reader<'_> {
     /// Their ids, in order.
     fn nodes_near(&mut self) -> Result<Vec<i64>> {
         let mut near = Vec::new();
+        let mut has_places = false;
         let visitor = Visitor::Nodes(&mut |id, at, _| {
+            has_places = true;
             if self.area.is_near(at) {
                 self.collector.reserve(2 * size_of::<i64>())?;
                 near.push(id);
@@ -63,6 +70,9 @@ impl Reader<'_> {
             Ok(())
         });
         scan(self.target, visitor)?;
+        if !has_places {
+            return Err(VectorError::UnplacedWays.into());
+        }
         near.sort_unstable();
         Ok(near)
     }
@@ -102,7 +112,7 @@ impl Reader<'_> {
         let visitor = Visitor::Nodes(&mut |id, at, tags| {
             if let Ok(index) = ids.binary_search(&id) {
                 nodes[index].place = Some(at);
-                nodes[index].is_barrier = !(self.wanted.may_pass)(tags);
+                nodes[index].is_barrier |= !(self.wanted.may_pass)(tags);
             }
             Ok(())
         });
@@ -143,6 +153,7 @@ impl Reader<'_> {
 fn scan(target: &Target, visitor: Visitor) -> Result<()> {
     match target.format {
         Format::OsmPbf => pbf::scan(&target.file, visitor),
+        Format::OsmJson => json::scan(&target.file, visitor),
         _ => text::scan(&target.file, visitor),
     }
 }

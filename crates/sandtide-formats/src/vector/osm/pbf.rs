@@ -17,6 +17,7 @@ use crate::{Error, Result, Tags, VectorError};
 /// The format's own limits, in bytes.
 const LONGEST_HEADER: u64 = 64 << 10;
 const LONGEST_BLOCK: u64 = 32 << 20;
+const PLACES_ON_WAYS: &str = "LocationsOnWays";
 
 #[derive(Message)]
 struct BlobHeader {
@@ -38,6 +39,8 @@ struct Blob {
 struct HeaderBlock {
     #[prost(string, repeated, tag = "4")]
     required_features: Vec<String>,
+    #[prost(string, repeated, tag = "5")]
+    optional_features: Vec<String>,
 }
 
 #[derive(Message)]
@@ -101,10 +104,16 @@ struct CodedWay {
     /// As differences.
     #[prost(sint64, repeated, tag = "8")]
     nodes: Vec<i64>,
+    /// Their places, as differences too, if the file has that feature.
+    #[prost(sint64, repeated, tag = "9")]
+    lats: Vec<i64>,
+    #[prost(sint64, repeated, tag = "10")]
+    lons: Vec<i64>,
 }
 
 pub(super) fn scan(file: &File, mut visitor: Visitor) -> Result<()> {
     let mut reader = file.reader();
+    let mut ways_have_places = false;
     while !reader.fill_buf()?.is_empty() {
         let mut length = [0; 4];
         reader.read_exact(&mut length).map_err(broken)?;
@@ -112,8 +121,8 @@ pub(super) fn scan(file: &File, mut visitor: Visitor) -> Result<()> {
             decode(next(&mut reader, u32::from_be_bytes(length).into(), LONGEST_HEADER)?)?;
         let bytes = unpack(decode(next(&mut reader, header.size, LONGEST_BLOCK)?)?)?;
         match &*header.kind {
-            "OSMHeader" => check(decode(bytes)?)?,
-            "OSMData" => decode::<Block>(bytes)?.visit(&mut visitor)?,
+            "OSMHeader" => ways_have_places = check(decode(bytes)?)?,
+            "OSMData" => decode::<Block>(bytes)?.visit(&mut visitor, ways_have_places)?,
             _ => {}
         }
     }
@@ -147,19 +156,22 @@ fn unpack(blob: Blob) -> Result<Bytes> {
     Ok(bytes.into())
 }
 
-fn check(header: HeaderBlock) -> Result<()> {
-    match header
-        .required_features
-        .iter()
-        .find(|feature| !["OsmSchema-V0.6", "DenseNodes"].contains(&feature.as_str()))
-    {
+/// Tells whether ways hold the places of their nodes.
+fn check(header: HeaderBlock) -> Result<bool> {
+    match header.required_features.iter().find(|feature| {
+        !["OsmSchema-V0.6", "DenseNodes", PLACES_ON_WAYS].contains(&feature.as_str())
+    }) {
         Some(feature) => Err(VectorError::OsmFeature(excerpt(feature)).into()),
-        None => Ok(()),
+        None => Ok(header
+            .required_features
+            .iter()
+            .chain(&header.optional_features)
+            .any(|it| it == PLACES_ON_WAYS)),
     }
 }
 
 impl Block {
-    fn visit(self, visitor: &mut Visitor) -> Result<()> {
+    fn visit(self, visitor: &mut Visitor, ways_have_places: bool) -> Result<()> {
         let strings: Strings = decode(self.strings.clone())?;
         for group in &self.groups {
             let group: Group = decode(group.clone())?;
@@ -168,10 +180,18 @@ impl Block {
                     for nodes in group.nodes.into_iter().chain([group.dense]) {
                         self.visit_nodes(decode(nodes)?, &strings, take)?;
                     }
+                    for way in group.ways.into_iter().filter(|_| ways_have_places) {
+                        let CodedWay { nodes: ids, lats, lons, .. } = decode(way)?;
+                        self.visit_nodes(
+                            Nodes { ids, lats, lons, ..Nodes::default() },
+                            &strings,
+                            take,
+                        )?;
+                    }
                 }
                 Visitor::Ways(take) => {
                     for way in group.ways {
-                        let CodedWay { keys, values, nodes } = decode(way)?;
+                        let CodedWay { keys, values, nodes, .. } = decode(way)?;
                         let tags = strings.tags(keys.into_iter().zip(values))?;
                         take(&Vec::from_iter(sums(nodes)), &|key| value_of(&tags, key))?;
                     }
@@ -200,7 +220,10 @@ impl Block {
             let tags = strings.tags(of_single.by_ref().chain(std::iter::from_fn(next_tag)))?;
             let place =
                 Coord { x: degrees(self.lon_offset, lon), y: degrees(self.lat_offset, lat) };
-            take(id, place, &|key| value_of(&tags, key))?;
+            // Osmium gives a way's missing node a place beyond the pole.
+            if place.y.abs() <= 90.0 {
+                take(id, place, &|key| value_of(&tags, key))?;
+            }
         }
         Ok(())
     }

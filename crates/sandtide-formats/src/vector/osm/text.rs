@@ -2,7 +2,7 @@
 
 use geo::Coord;
 
-use super::elements::{Visitor, value_of};
+use super::elements::{Visitor, id_at, value_of};
 use crate::error::damaged;
 use crate::store::File;
 use crate::xml::{self, Element};
@@ -22,12 +22,14 @@ pub(super) fn scan(file: &File, mut visitor: Visitor) -> Result<()> {
             }
             (Visitor::Nodes(take), parent, "node") => {
                 if parent == "osm" && is_present() {
-                    let place = Coord { x: number(element, "lon")?, y: number(element, "lat")? };
-                    take(number(element, "id")?, place, &|key| value_of(&tags, key))?;
+                    take(number(element, "id")?, place_of(element)?, &|key| value_of(&tags, key))?;
                 }
                 tags.clear();
             }
-            (Visitor::Ways(_), "way", "nd") => nodes.push(number(element, "ref")?),
+            (Visitor::Nodes(take), "way", "nd") if element.attribute("lat").is_some() => {
+                take(id_of(element)?, place_of(element)?, &|_| "")?;
+            }
+            (Visitor::Ways(_), "way", "nd") => nodes.push(id_of(element)?),
             (Visitor::Ways(take), _, "way") => {
                 if is_present() {
                     take(&nodes, &|key| value_of(&tags, key))?;
@@ -43,6 +45,15 @@ pub(super) fn scan(file: &File, mut visitor: Visitor) -> Result<()> {
         }
         Ok(())
     })
+}
+
+fn place_of(node: &Element) -> Result<Coord> {
+    Ok(Coord { x: number(node, "lon")?, y: number(node, "lat")? })
+}
+
+/// Of a way's node.
+fn id_of(node: &Element) -> Result<i64> {
+    number(node, "ref").or_else(|error| place_of(node).map(id_at).map_err(|_| error))
 }
 
 fn number<T: std::str::FromStr>(element: &Element, name: &str) -> Result<T> {

@@ -1,4 +1,4 @@
-//! ESRI shapefiles, with their `.dbf` and `.prj`.
+//! ESRI shapefiles, with their `.shx`, `.dbf` and `.prj`.
 
 mod dbf;
 mod rings;
@@ -16,6 +16,12 @@ use crate::error::damaged;
 use crate::store::File;
 use crate::{Decoder, Note, Result, VectorError};
 
+/// The bytes of the header of a `.shp` or a `.shx`, and where in it the file's length is.
+const HEADER: usize = 100;
+const LENGTH_AT: usize = 24;
+/// A record with a number, a length and the null shape.
+const NO_SHAPE: [u8; 12] = [0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0];
+
 pub(super) fn read(
     decoder: &mut Decoder,
     file: &File,
@@ -24,6 +30,11 @@ pub(super) fn read(
     // One record may be most of the file, and the library copies it.
     let bytes = file.bytes(decoder.options.budget, 4.0)?;
     collector.reserve(bytes.len())?;
+    let indexed = decoder.companion(file, &["shx"], |decoder, index| {
+        let index = index.bytes(decoder.options.budget, 1.0)?;
+        in_order_of(&index, &bytes).ok_or_else(|| damaged("index")("it does not fit its shapes"))
+    })?;
+    let bytes = indexed.unwrap_or(bytes);
     let table = table(decoder, file, count_records(&bytes)?, &mut collector)?;
     let fields = table.iter().flat_map(|table| &table.fields);
     let used: Vec<_> =
@@ -73,13 +84,34 @@ fn table(
     Ok(table)
 }
 
+/// The records that an index lists, one after another. An edit can leave them out of order, or with
+/// spare bytes between them.
+fn in_order_of(index: &[u8], shapes: &[u8]) -> Option<Vec<u8>> {
+    let length = |bytes: &[u8], at: usize| {
+        (u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize).checked_mul(2)
+    };
+    let mut ordered = shapes.get(..HEADER)?.to_vec();
+    for entry in index.get(HEADER..length(index, LENGTH_AT)?)?.chunks(8) {
+        let record = match length(entry, 0)? {
+            0 => &NO_SHAPE,
+            start => shapes.get(start..)?.get(..length(shapes, start + 4)?.checked_add(8)?)?,
+        };
+        ordered.extend(record);
+        // Records that overlap could add up to any size.
+        (ordered.len() <= shapes.len() + 2 * index.len()).then_some(())?;
+    }
+    let words = u32::try_from(ordered.len() / 2).ok()?;
+    ordered[LENGTH_AT..LENGTH_AT + 4].copy_from_slice(&words.to_be_bytes());
+    Some(ordered)
+}
+
 /// The library allocates whatever a record claims to need, so the claims are checked first.
 fn count_records(bytes: &[u8]) -> Result<usize> {
     let word = |bytes: &[u8], at: usize, read: fn([u8; 4]) -> u32| {
         bytes.get(at..)?.first_chunk().map(|&word| read(word) as usize)
     };
     let check = || {
-        let mut rest = bytes.get(100..2 * word(bytes, 24, u32::from_be_bytes)?)?;
+        let mut rest = bytes.get(HEADER..2 * word(bytes, LENGTH_AT, u32::from_be_bytes)?)?;
         let mut records = 0;
         while !rest.is_empty() {
             records += 1;
