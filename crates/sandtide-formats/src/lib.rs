@@ -10,6 +10,7 @@
 
 mod advice;
 mod archive;
+mod bzip;
 mod classes;
 mod dataset;
 mod decoder;
@@ -24,6 +25,7 @@ mod store;
 mod table;
 mod time;
 mod vector;
+mod workbook;
 mod xml;
 
 pub use classes::ClassRow;
@@ -36,4 +38,4 @@ pub use note::Note;
 pub use road_speeds::SpeedRow;
 pub use storable::Storable;
 pub use store::{Source, Store};
-pub use time::{Series, parse_level_curve};
+pub use time::{Series, minutes_of_dates, parse_level_curve};

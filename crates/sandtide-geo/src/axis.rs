@@ -2,6 +2,8 @@
 
 use sandtide::GridRef;
 
+use crate::split_origin;
+
 /// Coordinates are often rounded, so they may be this share of a cell off a regular grid.
 const SLACK: f64 = 1.0 / 8.0;
 /// The same where single precision explains it.
@@ -37,10 +39,13 @@ impl AxisRole {
         let units = units.to_lowercase();
         let direction =
             units.strip_prefix("degree").map(|rest| rest.trim_start_matches(['s', '_', ' ']));
+        let origin = split_origin(&units).1;
+        let counts_from_date =
+            units.contains(" since ") || origin.is_some_and(|date| date.contains('-'));
         match direction {
             Some("east" | "e") => Some(Self::Longitude),
             Some("north" | "n") => Some(Self::Latitude),
-            _ if units.contains(" since ") => Some(Self::Time),
+            _ if counts_from_date => Some(Self::Time),
             _ => [standard_name, name, axis].into_iter().find_map(Self::named),
         }
     }

@@ -22,6 +22,9 @@ pub enum Error {
     )]
     BrokenTransform(Transform),
 
+    #[error("{layer} has no georeferencing, so the size of its cells is unknown")]
+    NoCellSize { layer: String },
+
     #[error("{layer}: its cells are not rectangles in level rows on the ground")]
     NotRectangles { layer: String },
 

@@ -40,6 +40,11 @@ impl Frame {
         self.transform.unwrap_or(Transform::IDENTITY)
     }
 
+    /// Fails for a bare matrix, on which a speed would mean nothing.
+    pub fn require_place(&self) -> Result<()> {
+        self.transform.map(drop).ok_or_else(|| Error::NoCellSize { layer: self.name.clone() })
+    }
+
     /// The coordinates of a position.
     pub fn to_coord(&self, pixel: Pixel) -> Coord {
         self.placement().apply(pixel)

@@ -41,7 +41,9 @@ pub use budget::Budget;
 pub use crs::{Crs, CrsError, Ellipsoid, GeoKeys, Reprojection, Unit};
 pub use distance::GroundSizes;
 pub use error::{Error, Result};
-pub use features::{Attributes, Column, Features, Outline, Part, column_key, unit_in_heading};
+pub use features::{
+    Attributes, Column, Features, Outline, Part, column_key, is_name_column, unit_in_heading,
+};
 pub use frame::{Extent, Frame, bounds, tidy};
 pub use geo::{Coord, Rect};
 pub use heading::{degrees_in_heading, turn_of_heading};
@@ -55,6 +57,6 @@ pub use raster::{Metadata, Raster, Rows, Sample};
 pub use region::{Marks, Region};
 pub use speed::SpeedUnit;
 pub use statistics::Statistics;
-pub use time::{TimeUnit, parse_duration};
+pub use time::{TimeStep, TimeUnit, parse_duration, split_origin};
 pub use transform::{Pixel, Size, Transform};
 pub use vertical::Vertical;

@@ -1,5 +1,6 @@
 //! Durations as users write them. Every time becomes minutes.
 
+use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -61,6 +62,63 @@ impl From<TimeUnit> for &str {
     fn from(unit: TimeUnit) -> Self {
         unit.symbol()
     }
+}
+
+/// What a series counts in: a unit, or a length of time such as `600s`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TimeStep {
+    /// How many of the unit.
+    pub count: f64,
+    /// The unit.
+    pub unit: TimeUnit,
+}
+
+impl TimeStep {
+    /// So many steps, as minutes.
+    pub fn to_minutes(self, steps: f64) -> f64 {
+        self.unit.to_minutes(steps * self.count)
+    }
+}
+
+impl From<TimeUnit> for TimeStep {
+    fn from(unit: TimeUnit) -> Self {
+        Self { count: 1.0, unit }
+    }
+}
+
+impl FromStr for TimeStep {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number = text.trim_end_matches(char::is_alphabetic);
+        let bad_unit = || Error::BadTimeUnit(excerpt(text));
+        let unit = text[number.len()..].parse().map_err(|_| bad_unit())?;
+        if number.is_empty() {
+            return Ok(Self { count: 1.0, unit });
+        }
+        let count = number.trim().parse().ok().filter(|count| (1e-9..1e12).contains(count));
+        Ok(Self { count: count.ok_or_else(bad_unit)?, unit })
+    }
+}
+
+impl fmt::Display for TimeStep {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.count != 1.0 {
+            self.count.fmt(out)?;
+        }
+        out.write_str(self.unit.symbol())
+    }
+}
+
+/// The unit of a CF time axis and what it counts from, as in `hours since 2020-05-05`.
+pub fn split_origin(units: &str) -> (&str, Option<&str>) {
+    let spaced = units.to_ascii_lowercase().replace('\t', " ");
+    for word in [" since ", " after ", " from ", " ref ", "@"] {
+        if let Some(at) = spaced.find(word) {
+            return (units[..at].trim(), Some(units[at + word.len()..].trim()));
+        }
+    }
+    (units.trim(), None)
 }
 
 /// The minutes in `90s`, `20min` or `2h`. A bare number is minutes.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use sandtide::Shape;
-use sandtide_geo::{Crs, NumberError, TimeUnit};
+use sandtide_geo::{Crs, NumberError, TimeStep, TimeUnit};
 
 /// What is wrong with a raster.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +22,14 @@ pub enum RasterError {
 
     #[error("its mask has another size than its image")]
     MaskSize,
+
+    #[error(
+        "it is a mesh from {0}, and no raster; export depths or arrival times as GeoTIFF from the model's own tools, or with \"Rasterize mesh dataset\" in QGIS"
+    )]
+    Mesh(&'static str),
+
+    #[error("it is a workbook, but a raster is needed; save a matrix as CSV")]
+    InWorkbook,
 
     #[error("it holds points, lines or polygons, but a raster is needed")]
     HoldsShapes,
@@ -118,6 +126,11 @@ pub enum NetCdfError {
     )]
     Uneven(String),
 
+    #[error(
+        "its coordinates `{0}` and `{1}` are those of a curvilinear grid, or have gaps; have the model write a regular one"
+    )]
+    Curved(String, String),
+
     #[error("it has only one cell, whose size is unknown")]
     OneCell,
 
@@ -148,8 +161,11 @@ pub enum ArchiveError {
     #[error("it holds no file of the kind that is needed, only {0}")]
     NothingToRead(String),
 
-    #[error("it is a spreadsheet; save the sheet as CSV")]
-    Workbook,
+    #[error("it is an older or another kind of Office document; save a table as .xlsx or as CSV")]
+    OtherWorkbook,
+
+    #[error("it unpacks to more than the limit of {} GB for a workbook; save the sheet as CSV", most / 1_000_000_000)]
+    LargeWorkbook { most: u64 },
 
     #[error("it unpacks to more than the limit of {} GB; unpack it first", most / 1_000_000_000)]
     TooLarge { most: u64 },
@@ -191,6 +207,14 @@ pub enum VectorError {
     #[error("it has no way that can be walked in the study's area")]
     NoRoads,
 
+    #[error(
+        "it gives no place of any node; download the ways' nodes too, or ask Overpass for `out geom`"
+    )]
+    UnplacedWays,
+
+    #[error("it is a graph with no edges, so it has no streets")]
+    NoEdges,
+
     #[error("it needs {0}, which is not supported; use a plain extract")]
     OsmFeature(String),
 
@@ -203,7 +227,7 @@ pub enum VectorError {
     TransferLimit,
 
     #[error(
-        "it has links to other files, {0} in all, whose features would be missing; save the layer itself, and not a link to it"
+        "it has links to files outside itself, {0} in all, whose features would be missing; save the layer itself, and not a link to it"
     )]
     Links(usize),
 
@@ -218,8 +242,19 @@ pub enum VectorError {
     #[error("it has {records} records for {shapes} shapes; `ogr2ogr` writes a clean copy")]
     RecordCount { records: usize, shapes: usize },
 
-    #[error("a CSV of points needs a header that names its columns x and y, or lon and lat")]
+    #[error(
+        "a table of points needs a header that names its columns x and y, or lon and lat; name others by adding `:X,Y` to its path"
+    )]
     NoHeader,
+
+    #[error("it has several pairs of coordinates; pick one by adding {0} to its path")]
+    SeveralPairs(String),
+
+    #[error("it has no header with the columns `{0}` and `{1}`")]
+    NoSuchColumns(String, String),
+
+    #[error("its `crs` is {0}, which names no system that sandtide knows")]
+    UnknownSystem(String),
 }
 
 /// What is wrong with a delimited table.
@@ -233,6 +268,20 @@ pub enum TableError {
 
     #[error("line {line} has no {column}")]
     Missing { line: u64, column: String },
+
+    #[error(
+        "line {0} has a NUL character, so the file is damaged, or is UTF-16 without its mark; save it again as UTF-8"
+    )]
+    Nul(u64),
+
+    #[error("line {line}: `{text}` is no {what}")]
+    BadPlace { line: u64, text: String, what: &'static str },
+
+    #[error("it has several sheets: {0}; pick one by adding `:SHEET` to its path")]
+    SeveralSheets(String),
+
+    #[error("it has no sheet `{name}`, only {names}")]
+    NoSuchSheet { name: String, names: String },
 
     #[error("it has no rows of {0}")]
     NoRows(&'static str),
@@ -267,14 +316,22 @@ pub enum TimeError {
     #[error("line {line}: {cause}")]
     BadDuration { line: u64, cause: Box<sandtide_geo::Error> },
 
+    #[error("line {line}: the level is {level}; give the level, or remove the row")]
+    NoLevel { line: u64, level: f64 },
+
+    #[error("feature {number} has `{text}` for its time, which is not a date like those before it")]
+    BadDateInFeature { number: usize, text: String },
+
     #[error("its name has no number to give its time")]
     NoNumber,
 
-    #[error("its name has more than one number ({0}), so its time is ambiguous")]
+    #[error(
+        "its name has more than one number ({0}), and not just one of them changes from name to name, so its time is ambiguous"
+    )]
     SeveralNumbers(String),
 
-    #[error("it gives a time in {}, but the unit of time is set to {}", stated.symbol(), set.symbol())]
-    OtherUnit { stated: TimeUnit, set: TimeUnit },
+    #[error("it gives a time in {}, but the unit of time is set to {set}", stated.symbol())]
+    OtherUnit { stated: TimeUnit, set: TimeStep },
 
     #[error("it does not say what unit its time is in")]
     NoUnit,

@@ -114,7 +114,9 @@ impl Error {
     pub fn setting(&self) -> Option<Setting> {
         match self {
             Self::File { cause, .. } => cause.setting(),
-            Self::System(_) | Self::NetCdf(NetCdfError::UnknownMapping(_)) => Some(Setting::Crs),
+            Self::System(_)
+            | Self::NetCdf(NetCdfError::UnknownMapping(_))
+            | Self::Vector(VectorError::UnknownSystem(_)) => Some(Setting::Crs),
             Self::NetCdf(NetCdfError::SeveralVariables(_) | NetCdfError::NoSuchVariable { .. }) => {
                 Some(Setting::Variable)
             }

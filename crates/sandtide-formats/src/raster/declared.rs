@@ -121,6 +121,14 @@ impl Declared {
         Ok(())
     }
 
+    /// For the first band.
+    pub fn scale_unless_scaled(&mut self, scale: f64, offset: f64) {
+        let band = self.bands.entry(0).or_default();
+        if band.scale.or(band.offset).is_none() {
+            (band.scale, band.offset) = (Some(scale), Some(offset));
+        }
+    }
+
     pub fn band(&self, index: usize) -> DeclaredBand {
         self.bands.get(&index).cloned().unwrap_or_default()
     }

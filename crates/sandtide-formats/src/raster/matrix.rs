@@ -13,7 +13,7 @@ const LONG_LIST: usize = 100;
 
 /// Numbers between commas, semicolons, tabs or spaces. An empty field is nodata.
 pub(super) fn read<F: Sample>(decoder: &mut Decoder, file: &File, text: &str) -> Result<Raster<F>> {
-    let table = Table::new(text);
+    let table = Table::new(text)?;
     let first = table.rows().next().ok_or(RasterError::NoNumbers)?;
     let width = first.width();
     let counts_from = |start: usize, skipped: usize| {

@@ -1,6 +1,6 @@
 //! An open raster of any format, whose bands are read one at a time.
 
-use sandtide_geo::{Frame, Picture, Raster, Sample, Transform, Vertical};
+use sandtide_geo::{Frame, Picture, Raster, Sample, Transform, Vertical, excerpt};
 
 use super::declared::Declared;
 use super::{ascii, matrix, netcdf, npy, picture, png, tiff, world_file};
@@ -34,6 +34,9 @@ impl Stack {
             }
             _ => Bands::Single,
         };
+        if let (Format::Table, Some(part)) = (format, part) {
+            return Err(Error::NoParts(excerpt(part)));
+        }
         let declared = match &bands {
             Bands::Tiff(image) => Declared::beside(decoder, file, image.declared()?)?,
             // Its .aux.xml is by subdataset, and holds only statistics.
@@ -116,6 +119,7 @@ impl Stack {
             Format::OtherRaster(name) => Err(advice::unsupported_raster(name, file)),
             Format::GeoPackage => Err(advice::unsupported_raster("a raster in a GeoPackage", file)),
             Format::Packed(name) => Err(Error::Packed(name)),
+            Format::Workbook => Err(RasterError::InWorkbook.into()),
             Format::Zip => Err(Error::Packed("zip inside a zip")),
             Format::Unknown => Err(advice::unsupported_raster("this format", file)),
             _ => Err(RasterError::HoldsShapes.into()),

@@ -75,6 +75,14 @@ impl Date {
         Some(Self { seconds: time_of_day(rest.trim())?, ..date })
     }
 
+    /// What a CF axis counts from. UDUNITS lets it stop after the year or the month, and drop the hyphens.
+    pub fn of_origin(text: &str) -> Option<Self> {
+        let completed = ["", "-01", "-01-01"].map(|rest| format!("{text}{rest}"));
+        let is_packed = text.bytes().take_while(u8::is_ascii_digit).count() >= 8;
+        let whole = completed.iter().filter(|_| !is_packed).find_map(|text| Self::parse(text, ISO));
+        whole.or_else(|| Self::parse(text, "%Y%m%d")).or_else(|| Self::in_name(text))
+    }
+
     /// The first date in a file's name, with the hours, minutes and seconds that follow it.
     pub fn in_name(name: &str) -> Option<Self> {
         let is_digit = |character: char| character.is_ascii_digit();
@@ -127,6 +135,11 @@ impl Date {
     }
 }
 
+/// The moment that a table's field gives in one spelling.
+pub(super) fn seconds_of(text: &str, spelling: &str) -> Option<f64> {
+    Date::parse(text, spelling).filter(|date| date.year >= 1000)?.seconds(Calendar::Gregorian)
+}
+
 /// The seconds in `10:30`, `1030`, `2:30:15.5 PM` or `10:30+02:00`. A library's clock would refuse the
 /// `24:00` of hydraulic models.
 fn time_of_day(text: &str) -> Option<f64> {
@@ -134,10 +147,12 @@ fn time_of_day(text: &str) -> Option<f64> {
     let text = ["Z", "UTC", "GMT"]
         .iter()
         .fold(&*text, |text, zone| text.trim_end_matches(zone).trim_end());
+    // As in `UTC+2`.
+    let text = &text.replace("UTC", "").replace("GMT", "");
     let (clock, zone) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
     let ahead = match zone.split_at_checked(1) {
-        Some(("-", offset)) => -clock_seconds(offset)?,
-        Some((_, offset)) => clock_seconds(offset)?,
+        Some(("-", offset)) => -zone_seconds(offset)?,
+        Some((_, offset)) => zone_seconds(offset)?,
         None => 0.0,
     };
     const HALF_DAY: f64 = 43_200.0;
@@ -146,10 +161,19 @@ fn time_of_day(text: &str) -> Option<f64> {
         (Some(clock), _) => clock_seconds(clock.trim())? % HALF_DAY,
         (_, Some(clock)) => clock_seconds(clock.trim())? % HALF_DAY + HALF_DAY,
         _ if clock.is_empty() => 0.0,
-        // Some put a zone of `0:00` after the time, without a sign.
-        _ => clock_seconds(clock.trim_end_matches(" 0:00").trim_end_matches(" 00:00"))?,
+        // UDUNITS takes a zone without its sign.
+        _ => match clock.split_once(' ').filter(|(clock, _)| clock.contains(':')) {
+            Some((clock, zone)) => clock_seconds(clock)? - zone_seconds(zone)?,
+            None => clock_seconds(clock)?,
+        },
     };
     Some(seconds - ahead)
+}
+
+/// As in `6`, `530`, `0530` or `5:30`.
+fn zone_seconds(zone: &str) -> Option<f64> {
+    let zone = zone.trim();
+    clock_seconds(&if zone.len() == 3 { format!("0{zone}") } else { zone.into() })
 }
 
 fn clock_seconds(clock: &str) -> Option<f64> {
@@ -214,6 +238,10 @@ mod tests {
             "2020-05-06T02:00:00+02:00",
             "2020-05-06 12:00 am",
             "2020-05-06 00:00:0.0 UTC",
+            "2020-05-05 18:0:0 -6",
+            "2020-05-06 05:30 +530",
+            "2020-05-06 01:00:00 1:00",
+            "2020-05-06 09:00 UTC+9",
         ] {
             assert_eq!(seconds(text, Calendar::Gregorian), expected, "{text}");
         }

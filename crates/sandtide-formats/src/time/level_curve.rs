@@ -5,7 +5,7 @@ use std::path::Path;
 use sandtide::LevelCurve;
 use sandtide_geo::{DecimalMarks, column_key, excerpt, meters_in, parse_duration, parse_number};
 
-use super::dates::{Calendar, Date, SPELLINGS};
+use super::dates::{SPELLINGS, seconds_of as date};
 use super::{Scale, minutes_in};
 use crate::table::{Row, Table};
 use crate::{Decoder, Note, Result, TableError, TimeError};
@@ -18,16 +18,19 @@ const LEVEL_WORDS: [&str; 8] =
 /// The curve that a text such as `0:0,30min:6` spells out, or a constant level such as `2`. `None` means
 /// that it can only name a file.
 pub fn parse_level_curve(text: &str) -> Result<Option<LevelCurve>> {
-    if let Ok(level) = text.trim().parse() {
+    if let Ok(level) = text.trim().parse::<f64>() {
+        if !level.is_finite() {
+            return Err(TimeError::BadPoint(excerpt(text)).into());
+        }
         return Ok(Some(LevelCurve::new(vec![(0.0, level)])?));
     }
     if !text.contains(':') || text.contains(['/', '\\']) {
         return Ok(None);
     }
     let point = |point: &str| {
-        let parts = point
-            .split_once(':')
-            .and_then(|(time, level)| Some((time, level.trim().parse().ok()?)));
+        let parts = point.split_once(':').and_then(|(time, level)| {
+            Some((time, level.trim().parse().ok().filter(|level: &f64| level.is_finite())?))
+        });
         let (time, level) = parts.ok_or_else(|| TimeError::BadPoint(excerpt(point)))?;
         Ok((parse_duration(time)?, level))
     };
@@ -51,7 +54,12 @@ impl Decoder<'_> {
                 decoder.notes.push(Note::LevelsConverted { file, unit });
             }
             let point = |(row, minute): (Result<Row>, f64)| {
-                Ok((minute, meters * curve.number(&row?, curve.level)?))
+                let row = row?;
+                let level = curve.number(&row, curve.level)?;
+                if !level.is_finite() {
+                    return Err(TimeError::NoLevel { line: row.line, level }.into());
+                }
+                Ok((minute, meters * level))
             };
             Ok(LevelCurve::new(curve.rows().zip(minutes).map(point).collect::<Result<_>>()?)?)
         })
@@ -194,11 +202,6 @@ impl<'a> Curve<'a> {
         }
         Ok(readings.swap_remove(0))
     }
-}
-
-/// In seconds.
-fn date(text: &str, spelling: &str) -> Option<f64> {
-    Date::parse(text, spelling).filter(|date| date.year >= 1000)?.seconds(Calendar::Gregorian)
 }
 
 /// The unit in a heading such as `level (ft)` or `stage_cm`, and its meters.

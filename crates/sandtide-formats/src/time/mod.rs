@@ -1,12 +1,14 @@
 //! Times in files: dates, series of rasters and level curves. Every time becomes minutes.
 
+mod column;
 mod dates;
 mod level_curve;
 mod names;
 mod series;
 
-use sandtide_geo::{TimeUnit, excerpt};
+use sandtide_geo::{TimeStep, TimeUnit, excerpt, split_origin};
 
+pub use self::column::minutes_of_dates;
 use self::dates::{Calendar, Date};
 pub use self::level_curve::parse_level_curve;
 pub use self::series::Series;
@@ -46,14 +48,23 @@ impl Scale {
     fn named(word: &str) -> Option<Self> {
         let (factor, unit) = match word.to_lowercase().trim_end_matches('s') {
             "nanosecond" => (1e-9, TimeUnit::Seconds),
-            "microsecond" => (1e-6, TimeUnit::Seconds),
-            "msec" | "millisecond" => (1e-3, TimeUnit::Seconds),
+            "usec" | "microsecond" => (1e-6, TimeUnit::Seconds),
+            "msec" | "millisec" | "millisecond" => (1e-3, TimeUnit::Seconds),
             _ if word == "ms" => (1e-3, TimeUnit::Seconds),
+            _ if word == "us" => (1e-6, TimeUnit::Seconds),
+            _ if word == "ns" => (1e-9, TimeUnit::Seconds),
+            "common_year" => (365.0, TimeUnit::Days),
             "week" | "wk" => (7.0, TimeUnit::Days),
             "year" | "yr" => (365.25, TimeUnit::Days),
             _ => (1.0, word.parse().ok()?),
         };
         Some(Self { factor, unit })
+    }
+
+    /// As in `10 minutes`.
+    fn multiple(text: &str) -> Option<Self> {
+        let TimeStep { count, unit } = text.parse().ok()?;
+        Some(Self { factor: count, unit })
     }
 
     fn to_minutes(self, time: f64) -> f64 {
@@ -64,19 +75,16 @@ impl Scale {
 impl TimeAxis {
     /// `units` is such as `s` or `hours since 2020-05-05 10:00`.
     pub fn new(units: &str, calendar: Option<&str>) -> Result<Self> {
-        let (unit, since) =
-            units.split_once(" since ").map_or((units, None), |(unit, date)| (unit, Some(date)));
-        let scale = Scale::named(unit.trim());
+        let (unit, since) = split_origin(units);
+        let scale = Scale::named(unit).or_else(|| Scale::multiple(unit));
         if scale.is_none() && !units.is_empty() {
             return Err(TimeError::UnknownUnit(excerpt(unit)).into());
         }
         // Models also write `seconds since start`.
-        let since = since
-            .map(str::trim)
-            .filter(|date| date.starts_with(|first: char| first.is_ascii_digit()));
+        let since = since.filter(|date| date.starts_with(|first: char| first.is_ascii_digit()));
         let since = since.map(|text| -> Result<f64> {
             let calendar = Calendar::named(calendar.unwrap_or("standard"))?;
-            let date = Date::parse(text, dates::ISO).or_else(|| Date::in_name(text));
+            let date = Date::of_origin(text);
             Ok(date
                 .and_then(|date| date.seconds(calendar))
                 .ok_or_else(|| TimeError::BadDate(excerpt(text)))?)

@@ -6,17 +6,31 @@ use super::{Date, Moment};
 use crate::TimeError;
 
 impl Moment {
+    /// The time in each name of a series: its date, or else the one number that changes from name to name.
+    pub(super) fn in_names(names: &[String]) -> Vec<Result<Self, TimeError>> {
+        let alone: Vec<_> = names.iter().map(|name| Self::in_name(name)).collect();
+        let are_told = alone.iter().all(Result::is_ok)
+            && alone.array_windows().any(|[one, next]| one.as_ref().ok() != next.as_ref().ok());
+        let numbers: Vec<_> = names.iter().map(|name| numbers_in(name)).collect();
+        let count = numbers.first().map_or(0, Vec::len);
+        if are_told || numbers.iter().any(|own| own.len() != count) {
+            return alone;
+        }
+        let changes =
+            |&place: &usize| numbers.iter().any(|own| own[place].0 != numbers[0][place].0);
+        let [place] = Vec::from_iter((0..count).filter(changes))[..] else { return alone };
+        let moment = |own: &Vec<(&str, Option<TimeUnit>)>| {
+            let (number, unit) = own[place];
+            let time = number.parse().map_err(|_| TimeError::SeveralNumbers(number.into()))?;
+            Ok(Self::Elapsed { time, unit })
+        };
+        numbers.iter().map(moment).collect()
+    }
+
     /// The date in a name, or else its one number, in the unit that follows it.
-    pub(super) fn in_name(name: &str) -> Result<Self, TimeError> {
-        let after_number = name.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
-        let word = after_number
-            .trim_start_matches(['_', '-', ' '])
-            .split(|c: char| !c.is_alphabetic())
-            .next();
-        let unit: Option<TimeUnit> = word.and_then(|word| word.parse().ok());
-        let runs =
-            name.split(|c: char| !c.is_ascii_digit() && c != '.').map(|run| run.trim_matches('.'));
-        let numbers: Vec<&str> = runs.filter(|run| !run.is_empty()).collect();
+    fn in_name(name: &str) -> Result<Self, TimeError> {
+        let (numbers, units): (Vec<_>, Vec<_>) = numbers_in(name).into_iter().unzip();
+        let unit = units.last().copied().flatten();
         // In `20200505_30min`, the 30 is no hour.
         let may_be_date = unit.is_none_or(|unit| unit == TimeUnit::Seconds && numbers.len() > 3);
         if let Some(moment) = Date::in_name(name).filter(|_| may_be_date).and_then(Self::on) {
@@ -38,4 +52,19 @@ impl Moment {
             .or(Self::in_name(text).ok())
             .filter(|moment| !(is_numbering && matches!(moment, Self::Elapsed { unit: None, .. })))
     }
+}
+
+/// Each number in a name, with any unit that follows it.
+fn numbers_in(name: &str) -> Vec<(&str, Option<TimeUnit>)> {
+    let mut numbers = Vec::new();
+    let mut rest = name;
+    while let Some(start) = rest.find(|first: char| first.is_ascii_digit()) {
+        let from_number = &rest[start..];
+        rest = from_number.trim_start_matches(|next: char| next.is_ascii_digit() || next == '.');
+        let number = from_number[..from_number.len() - rest.len()].trim_end_matches('.');
+        let mut words =
+            rest.trim_start_matches(['_', '-', ' ']).split(|c: char| !c.is_alphabetic());
+        numbers.push((number, words.next().and_then(|word| word.parse().ok())));
+    }
+    numbers
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sandtide_geo::{Raster, TimeUnit};
+use sandtide_geo::{Raster, TimeStep};
 
 use super::{Moment, minutes_in};
 use crate::archive::Sought;
@@ -35,13 +35,17 @@ struct OpenFile {
 
 impl Series {
     /// Finds the time of each step. `unit` is that of numbers that come without one.
-    pub fn new(decoder: &mut Decoder, paths: &[PathBuf], unit: Option<TimeUnit>) -> Result<Self> {
+    pub fn new(decoder: &mut Decoder, paths: &[PathBuf], unit: Option<TimeStep>) -> Result<Self> {
         let (mut steps, mut current) = (Vec::new(), None);
-        for (index, path) in paths.iter().enumerate() {
+        let names: Vec<_> = paths.iter().map(|path| name_of(path)).collect();
+        for (index, (path, named)) in paths.iter().zip(Moment::in_names(&names)).enumerate() {
             let found = OpenFile::at(&mut current, decoder, index, path).and_then(
                 |OpenFile { dataset, stack, .. }| {
                     dataset.read(decoder, |decoder, target| {
-                        steps_in(decoder, target, stack, index, paths.len() == 1)
+                        // The file in an archive has a name of its own.
+                        let inner = Moment::in_names(&[name_of(&target.file.path)]).remove(0);
+                        let named = if target.file.is_zipped { inner.or(named) } else { named };
+                        steps_in(decoder, target, stack, (index, named), paths.len() == 1)
                     })
                 },
             );
@@ -109,17 +113,19 @@ impl OpenFile {
     }
 }
 
+fn name_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
 /// A NetCDF file's own times always count. Other bands are steps only if none was chosen, and the file
 /// is alone or its name gives no time.
 fn steps_in(
     decoder: &mut Decoder,
     target: &Target,
     stack: &Stack,
-    file: usize,
+    (file, named): (usize, std::result::Result<Moment, TimeError>),
     is_alone: bool,
 ) -> Result<Vec<Step>> {
-    let named =
-        Moment::in_name(&target.file.path.file_stem().unwrap_or_default().to_string_lossy());
     let is_whole_series = is_alone && stack.count() > 1 && decoder.options.band.is_none();
     let trusts_bands = target.format == Format::NetCdf
         || is_whole_series
@@ -147,15 +153,17 @@ fn steps_in(
 fn minute(
     moment: Moment,
     start: Option<(f64, f64)>,
-    set: Option<TimeUnit>,
+    set: Option<TimeStep>,
 ) -> std::result::Result<f64, TimeError> {
     match (moment, start) {
         (Moment::Dated { date, after }, Some(start)) => {
             Ok(minutes_in((date - start.0) + (after - start.1)))
         }
         (Moment::Elapsed { time, unit }, None) => match (unit, set) {
-            (Some(stated), Some(set)) if stated != set => Err(TimeError::OtherUnit { stated, set }),
-            _ => Ok(unit.or(set).ok_or(TimeError::NoUnit)?.to_minutes(time)),
+            (Some(stated), Some(set)) if TimeStep::from(stated) != set => {
+                Err(TimeError::OtherUnit { stated, set })
+            }
+            _ => Ok(unit.map(TimeStep::from).or(set).ok_or(TimeError::NoUnit)?.to_minutes(time)),
         },
         _ => Err(TimeError::Undated),
     }

@@ -96,6 +96,12 @@ impl Datum {
         same_ellipsoid(self.ellipsoid, ellipsoid::WGS84)
     }
 
+    /// Whether it is a sphere of about the Earth's size, and no datum of a survey.
+    pub fn is_bare_sphere(&self) -> bool {
+        let radius = self.ellipsoid.semi_major_axis();
+        self.code.is_none() && self.ellipsoid.b() == radius && (6.35e6..6.39e6).contains(&radius)
+    }
+
     fn is_named(&self) -> bool {
         let name = self.plain_name();
         self.code.is_some() || !["unknown", "unnamed", "notspec"].iter().any(|w| name.contains(w))

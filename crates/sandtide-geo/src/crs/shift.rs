@@ -100,6 +100,10 @@ fn to_wgs84(datum: &Datum, scope: Scope) -> Option<Vec<Leg>> {
         let stated = datum.family().and_then(|code| registered_as(code, &shift)?.accuracy);
         return Some(helmert(shift, stated.map_or(0.0, |stated| stated.meters)));
     }
+    // A weather model takes the longitudes and latitudes of its maps onto its sphere as they are.
+    if datum.is_bare_sphere() {
+        return Some(Vec::new());
+    }
     if let Some(direct) = datum.family().and_then(|code| best(code, WGS84, scope)) {
         return Some(vec![direct]);
     }

@@ -4,6 +4,9 @@ use std::str::FromStr;
 
 use crate::{DecimalMarks, NumberError, excerpt};
 
+/// What follows a count of people in Japanese and Korean.
+const PEOPLE: [char; 3] = ['人', '名', '명'];
+
 /// Columns of text, with a row for each feature.
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
@@ -25,8 +28,21 @@ pub struct Column {
 
 /// A column's name in lower case, without spaces, punctuation or a unit in brackets.
 pub fn column_key(name: &str) -> String {
-    let name = name.split(['(', '[']).next().unwrap_or(name);
+    let name = name.split(['(', '[', '（']).next().unwrap_or(name);
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The [keys](column_key) of a column that names the features, the likeliest first.
+const NAME_KEYS: &[&[&str]] = &[
+    &["name", "sheltername", "facilityname", "sitename"],
+    &["名称", "施設名", "施設名称", "施設場所名", "避難所名", "避難場所名"],
+    &["대피소명", "대피장소명", "시설명", "명칭"],
+    &["nombre", "refugio", "albergue", "nom", "nome"],
+];
+
+/// Whether a column may name the features.
+pub fn is_name_column(name: &str) -> bool {
+    NAME_KEYS.concat().contains(&&*column_key(name))
 }
 
 /// The unit in a column's name, as in `speed (km/h)`, `delay_s`, `hours_delay` or `kph`. It is an error, which holds
@@ -54,6 +70,11 @@ impl Attributes {
         exact.or_else(|| self.find(&[&column_key(name)]))
     }
 
+    /// The column that names the features.
+    pub fn names(&self) -> Option<&Column> {
+        NAME_KEYS.iter().find_map(|keys| self.find(keys))
+    }
+
     /// The first column that has one of these [keys](column_key), which are tried in order.
     pub fn find(&self, keys: &[&str]) -> Option<&Column> {
         let with_key =
@@ -68,7 +89,7 @@ impl Attributes {
     ) -> impl Fn(usize) -> Result<Option<f64>, NumberError> + use<'a> {
         let mut marks = self.marks;
         (0..column.ends.len()).for_each(|index| marks.observe(column.value(index)));
-        move |row| marks.read(column.get(row).trim())
+        move |row| marks.read(column.get(row).trim().trim_end_matches(PEOPLE))
     }
 }
 

@@ -9,7 +9,7 @@ use std::ops::Range;
 use geo::{Coord, Geometry, LineString};
 use sandtide::Cell;
 
-pub use attributes::{Attributes, Column, column_key, unit_in_heading};
+pub use attributes::{Attributes, Column, column_key, is_name_column, unit_in_heading};
 pub use part::Part;
 
 use crate::{Crs, Error, Frame, Note, Notes, Result, burn};
@@ -74,9 +74,9 @@ impl Features {
         &self.parts[start..self.ends[index]]
     }
 
-    /// A feature's name: the value in its column `name`, or else its number from 1.
+    /// A feature's name: the value in its column of names, or else its number from 1.
     pub fn name_of(&self, index: usize) -> String {
-        let own = self.attributes.find(&["name"]).map(|names| names.get(index).trim());
+        let own = self.attributes.names().map(|names| names.get(index).trim());
         own.filter(|name| !name.is_empty()).map_or_else(|| (index + 1).to_string(), String::from)
     }
 

@@ -1,7 +1,7 @@
 //! Where a variable's cells lie, by its coordinates.
 
 use netcdf_reader::NcVariable;
-use sandtide::{Grid, Shape};
+use sandtide::{Cell, Grid, Shape};
 use sandtide_geo::{
     AxisRole, Coord, Crs, Frame, Size, Spacing, Transform, Unit, coordinate_factor, excerpt,
     meters_in,
@@ -11,10 +11,20 @@ use super::{Scope, mapping, short_name, text};
 use crate::raster::declared::geotransform;
 use crate::{Decoder, Error, NetCdfError, Note, Result, advice};
 
+/// This share of a cell is too little to matter.
+const NEGLIGIBLE: f64 = 0.01;
+
 pub(super) fn role_of(variable: &NcVariable) -> Option<AxisRole> {
     let [units, standard_name, axis] =
         ["units", "standard_name", "axis"].map(|key| text(variable, key).unwrap_or_default());
     AxisRole::of(&units, &standard_name, short_name(variable), &axis)
+}
+
+/// Whether a variable says where cells lie.
+pub(super) fn is_position(variable: &NcVariable) -> bool {
+    // A bare `x` or `t` may be any quantity.
+    let is_described = ["units", "standard_name"].iter().any(|key| text(variable, key).is_some());
+    is_described && role_of(variable).is_some_and(|role| role != AxisRole::Time)
 }
 
 /// Which of a variable's dimensions are the grid's.
@@ -63,6 +73,11 @@ impl Layout {
         }
     }
 
+    /// Whether each of the grid's dimensions has a coordinate of its own.
+    pub fn has_axes(&self) -> bool {
+        self.cols.coordinate.is_some()
+    }
+
     /// The frame, with north at the top as GDAL has it. The axes are turned to match.
     pub fn place(
         &mut self,
@@ -73,8 +88,11 @@ impl Layout {
     ) -> Result<Frame> {
         let dataset = format!("NETCDF:\"{}\":{}", scope.file.gdal_name(), variable.name);
         let mapping = mapping::variable(scope, variable);
+        let sheets = if self.has_axes() { None } else { self.sheets(scope, variable) };
+        let x = self.cols.coordinate.as_ref().or(sheets.map(|[x, _]| x));
+        let meters = x.and_then(|x| meters_in(&text(x, "units")?)).unwrap_or(1.0);
         let crs = mapping
-            .map(|mapping| mapping::system(decoder, &scope.file, mapping, &dataset))
+            .map(|mapping| mapping::system(decoder, &scope.file, mapping, meters, &dataset))
             .transpose()?
             .flatten();
         let stated = mapping.and_then(|mapping| geotransform(&text(mapping, "GeoTransform")?));
@@ -86,8 +104,9 @@ impl Layout {
             command: advice::warp("-geoloc ", &dataset),
         };
 
-        let (Some(x), Some(y)) = (self.cols.coordinate.clone(), self.rows.coordinate.clone())
-        else {
+        let axes = self.cols.coordinate.clone().zip(self.rows.coordinate.clone());
+        let sheets = sheets.filter(|_| stated.is_none());
+        let Some((x, y)) = axes.or(sheets.map(|[x, y]| (x.clone(), y.clone()))) else {
             if stated.is_none() && is_curved {
                 return Err(curved());
             }
@@ -109,7 +128,11 @@ impl Layout {
                     .unwrap_or_else(Crs::wgs84),
             ),
             // Its x and y may only number the cells.
-            None if is_curved && decoder.options.crs.is_none() && text(&x, "units").is_none() => {
+            None if is_curved
+                && sheets.is_none()
+                && decoder.options.crs.is_none()
+                && text(&x, "units").is_none() =>
+            {
                 return Err(curved());
             }
             crs => crs,
@@ -119,6 +142,19 @@ impl Layout {
         if factors != [1.0; 2] {
             let unit = excerpt(&text(&x, "units").unwrap_or_default());
             decoder.notes.push(Note::CoordinatesConverted { file: scope.file.name(), unit });
+        }
+        if sheets.is_some() {
+            let spacings = [(&x, factors[0]), (&y, factors[1])]
+                .map(|(sheet, factor)| self.spacing_of_sheet(scope, variable, sheet, factor));
+            return match spacings {
+                [Err(error), _] | [_, Err(error)] => Err(error),
+                [Ok(x), Ok(y)] if x.is_even && y.is_even => {
+                    Ok(Frame { crs, ..self.frame_of([x, y], shape)? })
+                }
+                // GDAL finds only longitudes and latitudes that the variable names.
+                _ if is_lonlat && is_curved => Err(curved()),
+                _ => Err(NetCdfError::Curved(excerpt(&x.name), excerpt(&y.name)).into()),
+            };
         }
         let across = self.cols.spacing(scope, &x, factors[0])?;
         let up = self.rows.spacing(scope, &y, factors[1])?;
@@ -135,6 +171,81 @@ impl Layout {
             ..Frame::bare(shape)
         })
     }
+
+    /// The variables that give an x and a y for every cell: lengths if there are such, or else angles.
+    fn sheets<'a>(&self, scope: &'a Scope, variable: &NcVariable) -> Option<[&'a NcVariable; 2]> {
+        let covers = |other: &&NcVariable| {
+            let has = |axis: &Axis| dimension_in(other, variable, axis).is_some();
+            has(&self.rows) && has(&self.cols) && other.name != variable.name
+        };
+        let named: Vec<_> = scope.named_by(variable, "coordinates").collect();
+        let find = |role| {
+            let all =
+                named.iter().copied().chain(scope.variables.iter().filter(|it| is_position(it)));
+            all.filter(covers).find(|other| role_of(other) == Some(role))
+        };
+        let pair = |[x, y]: [AxisRole; 2]| Some([find(x)?, find(y)?]);
+        pair([AxisRole::X, AxisRole::Y]).or_else(|| pair([AxisRole::Longitude, AxisRole::Latitude]))
+    }
+
+    /// Along any other dimension, such as a weather model's time, the first step counts.
+    fn spacing_of_sheet(
+        &self,
+        scope: &Scope,
+        variable: &NcVariable,
+        sheet: &NcVariable,
+        factor: f64,
+    ) -> Result<Spacing> {
+        let values = scope.values(sheet)?;
+        let [(rows, row_stride), (cols, col_stride)] = [&self.rows, &self.cols].map(|axis| {
+            let at = dimension_in(sheet, variable, axis).expect("the sheet covers the grid");
+            let stride = sheet.dimensions[at + 1..].iter().map(|later| later.size as usize);
+            (sheet.dimensions[at].size as usize, stride.product::<usize>())
+        });
+        let center = |cell: Cell| {
+            values.get(cell.row * row_stride + cell.col * col_stride).copied().unwrap_or(f64::NAN)
+        };
+        let spacing = Spacing::of(Grid::from_fn(Shape::new(rows, cols)?, center)?.view());
+        let [first, across, down] =
+            [spacing.first, spacing.across, spacing.down].map(|it| it * factor);
+        Ok(Spacing { first, across, down, ..spacing })
+    }
+
+    /// Swaps and reverses the axes, so that the grid is as near to upright as it can be.
+    fn frame_of(&mut self, [x, y]: [Spacing; 2], mut shape: Shape) -> Result<Frame> {
+        let mut first = Coord { x: x.first, y: y.first };
+        let mut across = Coord { x: x.across, y: y.across };
+        let mut down = Coord { x: x.down, y: y.down };
+        if down.x.abs() + across.y.abs() > across.x.abs() + down.y.abs() {
+            std::mem::swap(&mut self.rows, &mut self.cols);
+            std::mem::swap(&mut across, &mut down);
+            shape = Shape::new(shape.cols(), shape.rows())?;
+        }
+        self.cols.is_reversed = across.x < 0.0;
+        if self.cols.is_reversed {
+            first = first + across * (shape.cols() - 1) as f64;
+            across = -across;
+        }
+        self.rows.is_reversed = down.y > 0.0;
+        if self.rows.is_reversed {
+            first = first + down * (shape.rows() - 1) as f64;
+            down = -down;
+        }
+        // Rounding must not make an upright grid a turned one.
+        if (across.y * shape.cols() as f64).abs() < NEGLIGIBLE * down.y.abs()
+            && (down.x * shape.rows() as f64).abs() < NEGLIGIBLE * across.x.abs()
+        {
+            (across.y, down.x) = (0.0, 0.0);
+        }
+        let transform = Transform { origin: first - (across + down) / 2.0, across, down };
+        Ok(Frame { transform: Some(transform), ..Frame::bare(shape) })
+    }
+}
+
+/// Where `other` has one of the grid's dimensions of `variable`.
+fn dimension_in(other: &NcVariable, variable: &NcVariable, axis: &Axis) -> Option<usize> {
+    let wanted = &variable.dimensions[axis.dimension];
+    other.dimensions.iter().position(|own| own.name == wanted.name && own.size == wanted.size)
 }
 
 impl Axis {

@@ -28,11 +28,12 @@ pub(super) fn variable<'a>(scope: &'a Scope, user: &NcVariable) -> Option<&'a Nc
         .or_else(|| all.next().filter(|_| all.next().is_none()))
 }
 
-/// `dataset` is GDAL's name for the variable.
+/// `meters` are those in the unit of x, and `dataset` is GDAL's name for the variable.
 pub(super) fn system(
     decoder: &mut Decoder,
     file: &File,
     mapping: &NcVariable,
+    meters: f64,
     dataset: &str,
 ) -> Result<Option<Crs>> {
     let name = text(mapping, "grid_mapping_name");
@@ -58,7 +59,7 @@ pub(super) fn system(
         return Ok(Some(crs));
     }
     let Some(name) = name else { return Ok(None) };
-    match wkt(mapping, &name) {
+    match wkt(mapping, &name, meters) {
         Some(wkt) => decoder.system(file, &wkt),
         None => Ok(Some(
             decoder.stand_in(file).ok_or_else(|| NetCdfError::UnknownMapping(excerpt(&name)))?,
@@ -67,7 +68,7 @@ pub(super) fn system(
 }
 
 /// Well-known text from CF's parameters. `None` if the projection is a rare one, or lacks one of them.
-fn wkt(mapping: &NcVariable, name: &str) -> Option<String> {
+fn wkt(mapping: &NcVariable, name: &str, meters: f64) -> Option<String> {
     let get = |key| number(mapping, key);
     let parallels = mapping
         .attribute("standard_parallel")
@@ -104,7 +105,9 @@ fn wkt(mapping: &NcVariable, name: &str) -> Option<String> {
         "polar_stereographic" => ("Polar_Stereographic", scaled(latitude, scale)),
         _ => return None,
     };
-    let offsets = ["false_easting", "false_northing"].map(|key| (key, get(key).or(Some(0.0))));
+    // They are in the unit of the coordinates.
+    let offsets = ["false_easting", "false_northing"]
+        .map(|key| (key, Some(get(key).unwrap_or(0.0) * meters)));
     let parameters = parameters
         .into_iter()
         .chain(offsets)

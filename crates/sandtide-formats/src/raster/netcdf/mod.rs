@@ -2,6 +2,8 @@
 
 mod axes;
 mod mapping;
+mod mesh;
+mod packing;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -14,6 +16,7 @@ use sandtide::Shape;
 use sandtide_geo::{AxisRole, Budget, Frame, Metadata, Raster, Sample, Vertical, excerpt};
 
 use self::axes::{Layout, role_of};
+use self::packing::Packing;
 use super::{blank, narrow};
 use crate::error::{damaged, listed};
 use crate::store::File;
@@ -47,6 +50,7 @@ impl Variable {
     /// `name` is the one after the file's name. The user's option is for files that have a choice.
     pub fn open(decoder: &mut Decoder, file: &File, name: Option<&str>) -> Result<Self> {
         let scope = Scope::open(file, decoder.options.budget)?;
+        mesh::refuse(&scope)?;
         let variable = scope.choose(name, decoder)?.clone();
         let mut layout = Layout::of(&scope, &variable)?;
         let size = |dimension: usize| {
@@ -118,8 +122,10 @@ impl Variable {
         let mut stored = self
             .scope
             .reader
-            .read_variable_slice_unpacked_masked(&variable.name, &slice)
+            .read_variable_slice_as_f64(&variable.name, &slice)
             .map_err(damaged("NetCDF file"))?;
+        let packing = Packing::of(variable);
+        stored.mapv_inplace(|value| packing.unpack(value));
         if stored.len() != shape.cell_count() {
             return Err(damaged("NetCDF file")("a variable is shorter than its dimensions"));
         }
@@ -132,11 +138,8 @@ impl Variable {
         let is_single = scale.map_or(variable.dtype == NcType::Float, |scale| {
             matches!(scale, NcAttrValue::Floats(_))
         });
-        let unwritten = unwritten(variable);
         let mut values = blank(shape, budget)?;
-        for (cell, &value) in
-            shape.cells().zip(&stored).filter(|&(_, &value)| Some(value) != unwritten)
-        {
+        for (cell, &value) in shape.cells().zip(&stored) {
             let at = (
                 self.layout.rows.index(cell.row, shape.rows()),
                 self.layout.cols.index(cell.col, shape.cols()),
@@ -154,23 +157,6 @@ impl Variable {
         };
         Ok(Raster { frame: self.frame.clone(), values, metadata })
     }
-}
-
-/// The unpacked value of cells that were never written, where the variable does not name its own.
-fn unwritten(variable: &NcVariable) -> Option<f64> {
-    let stored = match variable.dtype {
-        _ if variable.attribute("_FillValue").is_some() => return None,
-        NcType::Short => -32_767.0,
-        NcType::UShort => 65_535.0,
-        NcType::Int => -2_147_483_647.0,
-        NcType::UInt => 4_294_967_295.0,
-        NcType::Float | NcType::Double => 9.969_209_968_386_869e36,
-        _ => return None,
-    };
-    Some(
-        stored * number(variable, "scale_factor").unwrap_or(1.0)
-            + number(variable, "add_offset").unwrap_or(0.0),
-    )
 }
 
 impl Scope {
@@ -208,8 +194,10 @@ impl Scope {
                 && !matches!(variable.dtype, NcType::Char | NcType::String)
         };
         let grids = || self.variables.iter().filter(is_grid);
-        let data: Vec<&NcVariable> =
-            grids().filter(|variable| !helpers.contains(short_name(variable))).collect();
+        let is_data = |variable: &&NcVariable| {
+            !helpers.contains(short_name(variable)) && !axes::is_position(variable)
+        };
+        let data: Vec<&NcVariable> = grids().filter(is_data).collect();
         let names = listed(data.iter().map(|variable| &*variable.name));
         let asked = name.or(decoder.options.variable.as_deref());
         let found = asked.and_then(|asked| {
@@ -273,15 +261,13 @@ impl Scope {
         self.budget
             .require(count as f64 * BYTES_A_VALUE as f64, || format!("{count} coordinates"))?;
         let values =
-            self.reader.read_variable_unpacked(&variable.name).map_err(damaged("NetCDF file"))?;
+            self.reader.read_variable_as_f64(&variable.name).map_err(damaged("NetCDF file"))?;
         if values.len() as u64 != count {
             return Err(damaged("NetCDF file")("a variable is shorter than its dimensions"));
         }
-        let unwritten = unwritten(variable).or(number(variable, "_FillValue"));
-        Ok(values
-            .iter()
-            .map(|&value| if Some(value) == unwritten { f64::NAN } else { value })
-            .collect())
+        // Longitudes often state a range that they do not keep to.
+        let packing = Packing::of(variable).without_range();
+        Ok(values.iter().map(|&value| packing.unpack(value)).collect())
     }
 }
 

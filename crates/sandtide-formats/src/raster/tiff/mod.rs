@@ -63,7 +63,24 @@ impl Image {
     }
 
     pub fn declared(&self) -> Result<Declared> {
-        Declared::in_tiff(text(self.ifd(), GDAL_METADATA).unwrap_or_default())
+        let mut declared = Declared::in_tiff(text(self.ifd(), GDAL_METADATA).unwrap_or_default())?;
+        if let Some([scale, offset]) = self.scale_in_placement() {
+            declared.scale_unless_scaled(scale, offset);
+        }
+        Ok(declared)
+    }
+
+    /// With a vertical system, the one band is the third axis, which is scaled and tied as the others are.
+    fn scale_in_placement(&self) -> Option<[f64; 2]> {
+        let ifd = self.ifd();
+        let numbers = |tag| ifd.tag(tag)?.value.as_f64_vec();
+        let scale = *numbers(PIXEL_SCALE)?.get(2)?;
+        let &[_, _, stored, _, _, height] = numbers(TIE_POINTS)?.first_chunk()?;
+        let offset = height - stored * scale;
+        let has_heights =
+            GeoKeys::read(|tag| ifd.tag(tag).map(|tag| &tag.value)).crs()?.height_unit().is_some();
+        let is_scaled = scale.is_normal() && offset.is_finite() && [scale, offset] != [1.0, 0.0];
+        (has_heights && is_scaled && self.band_count() == 1).then_some([scale, offset])
     }
 
     pub fn read<F: Sample>(
