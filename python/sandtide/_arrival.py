@@ -1,5 +1,6 @@
 """First-arrival times from a series of depths."""
 
+import re
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,8 @@ from ._typing import plain_signature
 
 if TYPE_CHECKING:
     from xarray import DataArray
+
+_ORIGIN = r"(?i)\s(?:since|after|from|ref)\s|@"
 
 
 @plain_signature
@@ -34,8 +37,9 @@ def arrival(
         be lazy. Depths are meters, unless their ``units`` say otherwise.
     threshold : float
         The depth in meters from which a cell counts as reached.
-    time_unit : {"s", "min", "h", "d"}, optional
-        The unit of the times, if they are numbers that do not say. Dates count from the first.
+    time_unit : str, optional
+        The unit of the times, if they are numbers that do not say: "s", "min", "h" or "d", or the
+        length of a numbered step, such as "600s". Dates count from the first.
     time_zero : duration, optional
         When the event begins, on the series' own clock. It is needed if the series begins more than
         one step after its own 0.
@@ -97,7 +101,7 @@ def _minutes(times: "DataArray", time_unit: str | None) -> list[float]:
         spans = values if values.dtype.kind == "m" else values - values.min()
         minutes = (spans.astype("m8[us]") / np.timedelta64(1, "m")).tolist()
     else:
-        stated, since, _ = str(times.attrs.get("units", "")).partition(" since ")
+        stated, *since = re.split(_ORIGIN, str(times.attrs.get("units", "")), maxsplit=1)
         if not (unit := stated.strip() or time_unit):
             raise ValueError("the times of depths are bare numbers; give their time_unit")
         if time_unit and _native.to_minutes([1], time_unit) != _native.to_minutes([1], unit):

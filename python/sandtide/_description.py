@@ -55,7 +55,7 @@ def _durations(name: str, value: Any) -> list[float]:
 
 
 def _layer(name: str, value: Any) -> list[Layer]:
-    return [_layers.layer(name, value, has_columns=name != "hazard")]
+    return [_layers.layer(name, value)]
 
 
 def _some_places(name: str, value: Any) -> list[str | Layer]:
@@ -165,5 +165,7 @@ def request(given: Mapping[str, Any]) -> Request:
             found.inputs[name] = _INPUTS[name](name, value)
         elif name in _SETTINGS and not (value is None and DEFAULT[name] is None):
             key, checked = _SETTINGS[name]
+            if name == "hazard_time" and isinstance(value, str) and _native.names_column(value):
+                key, checked = "hazard_time_column", _text
             found.settings[key] = checked(name, value)
     return found

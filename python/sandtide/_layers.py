@@ -64,10 +64,10 @@ def has_shapes(value: object) -> bool:
     return hasattr(type(value), "__geo_interface__") or "__geo_interface__" in own
 
 
-def layer(name: str, value: Any, *, has_columns: bool = True) -> Layer:
+def layer(name: str, value: Any) -> Layer:
     if isinstance(value, str | os.PathLike):
         return Path(value)
-    return shapes(name, value, has_columns=has_columns) if has_shapes(value) else grid(name, value)
+    return shapes(name, value) if has_shapes(value) else grid(name, value)
 
 
 def places(name: str, value: Any) -> list[str | Layer]:

@@ -79,8 +79,9 @@ def evacuate(
         The unit of the hazard's times. By default the one that it declares, or else minutes.
     hazard_zero : {"never", "start"}
         What a time of 0 means. It is needed where much of the hazard is 0, and none is ``inf``.
-    hazard_time : duration
+    hazard_time : duration or str
         The hazard is a zone, as polygons or as the cells that are not 0, all taken at this time.
+        Or it is perimeters, with their own times or dates in the column of this name.
     hazard_buffer : float
         The hazard takes all ground within this many meters of it. By default, only the nodata
         beside it.

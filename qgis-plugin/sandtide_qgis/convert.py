@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from osgeo import gdal
 from qgis.core import (
     QgsFeatureRequest,
     QgsProcessingContext,
@@ -21,6 +22,8 @@ from qgis.core import (
 
 # These go as they are, so that their units and times are kept.
 _READ_DIRECTLY = {".tif", ".tiff", ".asc", ".nc"}
+_MEANINGFUL = {"SANDTIDE_LIMIT", "units", "UNITS", "positive", "standard_name"}
+_MEANINGFUL |= {"time#units", "time#calendar", "NETCDF_DIM_time"}
 
 
 def _temporary(name: str, extension: str) -> str:
@@ -50,7 +53,26 @@ def raster(layer: QgsRasterLayer) -> str:
     grid = provider.xSize(), provider.ySize(), provider.extent(), layer.crs()
     if QgsRasterFileWriter(copy).writeRaster(pipe, *grid, layer.transformContext()):
         raise QgsProcessingException(f"QGIS cannot convert {layer.name()} to a GeoTIFF")
+    if layer.providerType() == "gdal":
+        _keep_meaning(layer.source(), copy)
     return copy
+
+
+def _keep_meaning(source: str, copy: str) -> None:
+    """QGIS writes only the values, and not their unit, their times or where a spread stopped."""
+    original, converted = gdal.Open(source), gdal.Open(copy, gdal.GA_Update)
+    if original is None or converted is None:
+        raise QgsProcessingException(f"GDAL cannot read the unit of {source}")
+    converted.SetMetadata(_meaningful(original.GetMetadata()))
+    for number in range(1, min(original.RasterCount, converted.RasterCount) + 1):
+        band, twin = original.GetRasterBand(number), converted.GetRasterBand(number)
+        twin.SetUnitType(band.GetUnitType())
+        twin.SetDescription(band.GetDescription())
+        twin.SetMetadata(_meaningful(band.GetMetadata()))
+
+
+def _meaningful(items: dict[str, str]) -> dict[str, str]:
+    return {key: value for key, value in items.items() if key in _MEANINGFUL}
 
 
 def _nuller(layer: QgsRasterLayer) -> QgsRasterNuller:

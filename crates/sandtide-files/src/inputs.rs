@@ -11,7 +11,7 @@ use sandtide_formats::{
     ClassRow, Decoder, Options, Series, Source, SpeedRow, Storable, Store, Wanted,
     parse_level_curve,
 };
-use sandtide_geo::{Budget, Layer, Picture, Raster, TimeUnit};
+use sandtide_geo::{Budget, Layer, Picture, Raster, TimeStep};
 
 use crate::error::InFile;
 use crate::{Error, Note, Result, hash};
@@ -100,7 +100,7 @@ impl Inputs {
     pub fn series(
         &mut self,
         paths: &[PathBuf],
-        unit: Option<TimeUnit>,
+        unit: Option<TimeStep>,
         mut each: impl FnMut(f64, Raster<f64>) -> Result<()>,
         notes: &mut Vec<Note>,
     ) -> Result<()> {

@@ -27,7 +27,9 @@ pub enum Remedy {
     GiveSafeOrLessArea,
     GiveHazardTime,
     NamePeopleColumn,
+    IgnoreCapacities,
     SetCellSize,
+    Georeference,
     UseFinerCells,
     UseCellSize {
         meters: f64,
@@ -99,6 +101,7 @@ impl Error {
                 GeoError::Distorted { layer, .. } => {
                     Remedy::WarpRaster { layer: layer.clone(), target: "EPSG:4326".into() }
                 }
+                GeoError::NoCellSize { .. } => Remedy::Georeference,
                 GeoError::NoElevation { .. } => Remedy::GiveElevation,
                 GeoError::RasterUnprojectable { layer, target, .. } => {
                     Remedy::WarpRaster { layer: layer.clone(), target: target.for_gdal() }
@@ -112,6 +115,9 @@ impl Error {
                 StudyError::GridTooLarge { fitting_side, .. } => {
                     Remedy::UseCellSize { meters: *fitting_side }
                 }
+                StudyError::BareGrid { .. } => Remedy::SetCellSize,
+                StudyError::UnitBesideTime => Remedy::LeaveOutHazardUnit,
+                StudyError::BadAmount { what: "capacity", .. } => Remedy::IgnoreCapacities,
                 StudyError::ZoneWithoutTime { .. } => Remedy::GiveHazardTime,
                 StudyError::OtherTimeUnit { .. } => Remedy::LeaveOutHazardUnit,
                 StudyError::UnclearTimeUnit { .. } => Remedy::NameHazardUnit,
@@ -143,7 +149,9 @@ impl Note {
         Some(match self {
             Self::Format(note) => note.setting()?.into(),
             Self::Study(note) => match note {
-                StudyNote::BareHazard { .. } => Remedy::SetCellSize,
+                StudyNote::BetweenPerimeters { minutes, .. } => {
+                    Remedy::AllowMargin { minutes: minutes.ceil().to_string() }
+                }
                 StudyNote::StreetsMerge { .. } => Remedy::UseFinerCells,
                 StudyNote::CoverUnused => Remedy::AllowOffRoad,
                 StudyNote::BelowZero { .. } => Remedy::BarTheSea,

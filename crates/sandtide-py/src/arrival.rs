@@ -1,8 +1,8 @@
 //! First-arrival times, from depths that Python hands over a step at a time.
 
 use pyo3::prelude::*;
-use sandtide_geo::TimeUnit;
-use sandtide_study::{FirstArrival, Minutes};
+use sandtide_geo::TimeStep;
+use sandtide_study::{FirstArrival, HazardTime, Minutes};
 
 use crate::advice::refuse;
 use crate::arguments::array;
@@ -31,9 +31,15 @@ pub fn minutes_in(duration: &str) -> PyResult<f64> {
     sandtide_geo::parse_duration(duration).map_err(refuse)
 }
 
-/// Times in a unit such as `s`, as minutes.
+/// Times in a unit such as `s` or `600s`, as minutes.
 #[pyfunction]
 pub fn to_minutes(times: Vec<f64>, unit: &str) -> PyResult<Vec<f64>> {
-    let unit: TimeUnit = unit.parse().map_err(refuse)?;
+    let unit: TimeStep = unit.parse().map_err(refuse)?;
     Ok(times.into_iter().map(|time| unit.to_minutes(time)).collect())
+}
+
+/// Whether a hazard's time is the name of a column, and no duration.
+#[pyfunction]
+pub fn names_column(time: &str) -> bool {
+    matches!(time.parse(), Ok(HazardTime::Column(_)))
 }

@@ -29,8 +29,14 @@ pub enum Error {
     })]
     GridTooLarge { rows: f64, cols: f64, side: f64, needed: Option<f64>, fitting_side: f64 },
 
+    #[error("{layer} has no georeferencing, so the size of its cells is unknown")]
+    BareGrid { layer: String },
+
     #[error("{layer} is a zone, which does not say when the hazard comes")]
     ZoneWithoutTime { layer: String },
+
+    #[error("the hazard's one time is a duration, so no unit goes with it")]
+    UnitBesideTime,
 
     #[error("{layer} has no polygon to be the hazard's zone")]
     ZoneWithoutArea { layer: String },

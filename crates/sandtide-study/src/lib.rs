@@ -55,6 +55,7 @@ mod town;
 mod travel;
 mod units;
 
+pub use description::hazard_time::HazardTime;
 pub use description::input::{Input, Source, TableRow};
 pub use description::options::{
     Corners, GroundOptions, HazardOptions, PeopleOptions, PlanOptions, ReadingOptions,

@@ -7,8 +7,10 @@ pub enum Note {
     /// {0}
     Geo(sandtide_geo::Note),
 
-    /// {layer} has no georeferencing, so its cells are taken as {side} m
-    BareHazard { layer: String, side: f64 },
+    /// ground between two perimeters of {layer} is taken at the later one's time, so the hazard can come up to {minutes:.0} min sooner, and beyond the last it never comes
+    BetweenPerimeters { layer: String, minutes: f64 },
+    /// lines of {layer} that enclose no ground are left out of the hazard: {count}
+    OpenLines { layer: String, count: usize },
     /// {layer} has times before 0, down to {first}, so that ground is closed from the start; if that means no data, the file must declare it
     TimesBeforeZero { layer: String, first: f64 },
     /// {layer} was still spreading when it ended, so the ground ahead of it closes then, at minute {minute:.1}
@@ -73,8 +75,7 @@ impl Note {
     pub fn severity(&self) -> Severity {
         match self {
             Self::Geo(note) => note.severity(),
-            Self::BareHazard { .. }
-            | Self::RowsCountAsOne { .. }
+            Self::RowsCountAsOne { .. }
             | Self::ClosedToWalkers { .. }
             | Self::SpeedsRounded { .. }
             | Self::RoadsHavePolygons { .. } => Severity::Remark,

@@ -4,7 +4,7 @@ use anyhow::Result;
 use sandtide_draw::words::figure;
 use sandtide_files::Note;
 use sandtide_flags::MapOptions;
-use sandtide_geo::TimeUnit;
+use sandtide_geo::TimeStep;
 use sandtide_study::{FirstArrival, Minutes};
 
 use crate::job::{self, Job, Report, Times, Wording};
@@ -23,9 +23,9 @@ pub struct Arrival {
     /// The depth from which a cell counts as reached
     #[arg(long, value_name = "METERS", allow_negative_numbers = true)]
     threshold: f64,
-    /// The unit of the times, if the input does not say
+    /// The unit of the times, if the input does not say. For numbered steps, give their length, such as 600s
     #[arg(long, value_name = "s|min|h")]
-    time_unit: Option<TimeUnit>,
+    time_unit: Option<TimeStep>,
     /// When the event begins, on the series' own clock. It is needed if the series begins late
     #[arg(long, value_name = "T")]
     time_zero: Option<Minutes>,

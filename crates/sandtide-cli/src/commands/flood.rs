@@ -78,6 +78,7 @@ impl Flood {
             .map_err(in_terms_of(&frame))?;
         flood = flood.level(level.as_ref());
         if let (Some(speed), Some(sizes)) = (self.speed, &sizes) {
+            frame.require_place()?;
             flood = flood.speed(speed * 60.0).any_angle().cell_size(sizes.cell_size());
         }
         let mut field = flood.field(&job.engine).map_err(in_terms_of(&frame))?;

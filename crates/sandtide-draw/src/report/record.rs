@@ -1,7 +1,7 @@
 //! What a study was given, for someone who did not run it. A report is sent on, so it names no folders.
 
 use sandtide_geo::Size;
-use sandtide_study::{Corners, Description, Meters, Minutes, Scene, Zero};
+use sandtide_study::{Corners, Description, HazardTime, Meters, Minutes, Scene, Zero};
 
 use crate::words::{self, duration, figure};
 
@@ -71,7 +71,11 @@ pub(super) fn settings(scene: &Scene) -> Rows {
             hazard.hazard_unit.filter(|_| has_times).map(|unit| unit.symbol().into()),
         ),
         ("A time of 0 means", (hazard.hazard_zero == Some(Zero::Never)).then(|| "never".into())),
-        ("Hazard zone taken after", hazard.hazard_time.map(duration)),
+        match &hazard.hazard_time {
+            Some(HazardTime::Column(name)) => ("Hazard's times from", Some(name.clone())),
+            Some(HazardTime::At(time)) => ("Hazard zone taken after", Some(duration(*time))),
+            None => ("", None),
+        },
         ("Hazard widened by", hazard.hazard_buffer.map(meters)),
         ("People counted by", people.people_column.clone()),
         ("Own delays from", plan.delay_column.clone()),

@@ -1,16 +1,16 @@
 //! From a description's inputs to a study's layers. Each input keeps its name, and gets its hash.
 
-use sandtide_formats::{Columns, RoadsWanted, Wanted};
-use sandtide_geo::{Extent, Layer, Picture, Place, Raster};
+use sandtide_formats::{Columns, RoadsWanted, Wanted, minutes_of_dates};
+use sandtide_geo::{Column, Extent, Features, Layer, Picture, Place, Raster};
 use sandtide_study::{
-    Classes, Closures, Cover, Description, Input, LandCover, Layers, PeopleOptions, RoadSpeeds,
-    Source, Speed,
+    Classes, Closures, Cover, Description, HazardTime, Input, LandCover, Layers, PeopleOptions,
+    RoadSpeeds, Source, Speed,
 };
 
 use crate::error::InFile;
 use crate::{Error, Inputs, Note, Result, hash};
 
-const NAMES: Columns = Columns::Keys(&["name"]);
+const NAMES: Columns = Columns::Where(sandtide_geo::is_name_column);
 
 pub(super) struct Reader<'a> {
     pub inputs: &'a mut Inputs,
@@ -19,8 +19,31 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     pub fn hazard(&mut self, description: &mut Description) -> Result<Option<Layer>> {
-        let input = description.hazard.hazard.as_mut();
-        input.map(|input| self.layer(input, &Wanted::default())).transpose()
+        let options = &mut description.hazard;
+        let Some(input) = &mut options.hazard else { return Ok(None) };
+        let Some(HazardTime::Column(column)) = &options.hazard_time else {
+            return self.layer(input, &Wanted::default()).map(Some);
+        };
+        let mut layer = self.layer(input, &Wanted::of(Columns::All))?;
+        if let Layer::Features(perimeters) = &mut layer {
+            self.count_dates_from_first(perimeters, column).in_file(input.name.as_ref())?;
+        }
+        Ok(Some(layer))
+    }
+
+    /// If a column holds dates, they become durations.
+    fn count_dates_from_first(&mut self, perimeters: &mut Features, name: &str) -> Result<()> {
+        let Some(column) = perimeters.attributes.named(name) else { return Ok(()) };
+        let fields = Vec::from_iter((0..perimeters.count()).map(|row| column.get(row).trim()));
+        let Some(minutes) = minutes_of_dates(&fields)? else { return Ok(()) };
+        let mut durations = Column::new(name);
+        for (row, minute) in minutes.into_iter().enumerate() {
+            durations.set(row, &format!("{minute}min"));
+        }
+        perimeters.attributes.columns = vec![durations];
+        let file = perimeters.name.clone();
+        self.notes.push(sandtide_formats::Note::CountsFromFirst { file }.into());
+        Ok(())
     }
 
     /// The roads come last, since the other layers tell where they matter.
@@ -45,12 +68,12 @@ impl Reader<'_> {
         {
             layers.road_speeds = Some(self.road_speeds(input, column)?);
         }
-        layers.barriers = self.places(&mut ground.barriers, Columns::None)?;
-        layers.safe = self.places(&mut threat.safe, Columns::All)?;
-        layers.safe.extend(self.places(&mut travel.to, NAMES)?);
+        layers.barriers = self.places(&mut ground.barriers, &Wanted::placed(Columns::None))?;
+        layers.safe = self.places(&mut threat.safe, &Wanted::of(Columns::All))?;
+        layers.safe.extend(self.places(&mut travel.to, &Wanted::of(NAMES))?);
         layers.people = self.people(people)?;
-        layers.candidates = self.places(&mut plan.candidates, Columns::None)?;
-        layers.zones = self.places(plan.zones.as_mut_slice(), NAMES)?.pop();
+        layers.candidates = self.places(&mut plan.candidates, &Wanted::default())?;
+        layers.zones = self.places(plan.zones.as_mut_slice(), &Wanted::of(NAMES))?.pop();
         if let Some(input) = &mut ground.roads {
             let wanted = of_roads(layers.road_area(hazard), layers.road_speeds.is_some());
             layers.roads = Some(self.layer(input, &wanted)?);
@@ -90,8 +113,7 @@ impl Reader<'_> {
         self.read(input, |source, inputs, notes| inputs.raster_of(source, notes))
     }
 
-    fn places(&mut self, inputs: &mut [Input], columns: Columns) -> Result<Vec<Place>> {
-        let wanted = &Wanted { columns, roads: None };
+    fn places(&mut self, inputs: &mut [Input], wanted: &Wanted) -> Result<Vec<Place>> {
         let place = |input| {
             self.read(input, |source, inputs, notes| inputs.place_of(source, wanted, notes))
         };
@@ -101,7 +123,8 @@ impl Reader<'_> {
     /// A shapefile without its table has lost any counts that it had.
     fn people(&mut self, options: &mut PeopleOptions) -> Result<Option<Place>> {
         let known = self.notes.len();
-        let place = self.places(options.people.as_mut_slice(), Columns::All)?.pop();
+        let place =
+            self.places(options.people.as_mut_slice(), &Wanted::placed(Columns::All))?.pop();
         let needs_counts = options.people_column.is_none() && !options.are_uncounted;
         for note in self.notes[known..].iter().filter(|_| needs_counts) {
             if let Note::Format(sandtide_formats::Note::NoDbf { file, .. }) = note {
@@ -115,7 +138,7 @@ impl Reader<'_> {
         if matches!(input.source, Some(Source::Roads)) {
             return Ok(Closures::Roads);
         }
-        match self.layer(input, &Wanted { columns: NAMES, roads: None })? {
+        match self.layer(input, &Wanted::placed(NAMES))? {
             Layer::Features(features) => Ok(Closures::Barriers(features.into())),
             Layer::Raster(raster) => Err(Error::NotShapes(raster.frame.name)),
         }
@@ -170,5 +193,6 @@ fn of_roads(within: Option<Extent>, has_speeds: bool) -> Wanted {
             may_use: sandtide_study::may_walk,
             may_pass: sandtide_study::may_pass,
         }),
+        needs_places: true,
     }
 }

@@ -74,7 +74,7 @@ fn open(path: &Path, inputs: &mut Inputs) -> Result<SavedStudy> {
 
 /// Its rows must add up to the summary's totals.
 fn open_table(path: &Path, summary: &Summary, inputs: &mut Inputs) -> Result<Vec<SavedPeople>> {
-    let wanted = Wanted { columns: Columns::Keys(&["count", "status"]), roads: None };
+    let wanted = Wanted::placed(Columns::Keys(&["count", "status"]));
     let rows = match inputs.layer(path, &wanted, &mut Vec::new())? {
         Layer::Features(rows) => people(&rows).ok_or(Error::NotAsWritten)?,
         Layer::Raster(_) => return Err(Error::NotAsWritten),

@@ -8,6 +8,7 @@ use clap::{ArgAction, Args, ValueEnum};
 use sandtide_geo::TimeUnit;
 use serde::{Deserialize, Serialize};
 
+use crate::description::hazard_time::{self, HazardTime};
 use crate::description::input::{Input, Source};
 use crate::units::{Meters, Minutes, Speed};
 
@@ -33,10 +34,10 @@ pub struct HazardOptions {
     #[arg(long, value_name = "MEANING", value_enum, conflicts_with = "hazard_time")]
     pub hazard_zero: Option<Zero>,
 
-    /// The hazard is a zone, as polygons or as the cells that are not 0, and takes all of it at this time
-    #[arg(long, value_name = "T", allow_hyphen_values = true, conflicts_with = "hazard_unit")]
-    #[serde(rename = "hazard_time_min")]
-    pub hazard_time: Option<Minutes>,
+    /// The hazard is a zone, as polygons or as the cells that are not 0, and takes all of it at this time. Or it is perimeters, with their times or dates in this column
+    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    #[serde(flatten, with = "hazard_time")]
+    pub hazard_time: Option<HazardTime>,
 
     /// The hazard takes all ground within this distance of it [default: only the nodata beside it]
     #[arg(long, value_name = "METERS", allow_negative_numbers = true)]
@@ -129,7 +130,7 @@ pub struct GroundOptions {
     #[arg(long, value_name = "RULE", value_enum, default_value_t = Self::default().corners)]
     pub corners: Corners,
 
-    /// The grid's cell size [default: the finest raster's, at most 10 with vector roads or barriers]
+    /// The grid's cell size [default: the finest raster's, at most 10 with vector roads or barriers]. It is needed for a bare matrix
     #[arg(long, value_name = "METERS", value_parser = |text: &str| positive(text).map(Meters))]
     #[serde(rename = "asked_cell_size_m")]
     pub cell_size: Option<Meters>,
@@ -198,7 +199,7 @@ pub struct PlanOptions {
     #[serde(skip)]
     pub candidates: Vec<Input>,
 
-    /// The refuges' column with the people that each holds. A blank is no limit [default: capacity]
+    /// The refuges' column with the people that each holds, or `none`. A blank is no limit [default: capacity]
     #[arg(long, value_name = "NAME", requires_all = ["people", "safe"])]
     pub capacity_column: Option<String>,
 

@@ -4,6 +4,7 @@ use sandtide_geo::Budget;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::description::hazard_time::HazardTime;
 use crate::description::input::Input;
 use crate::description::options::{
     GroundOptions, HazardOptions, PeopleOptions, PlanOptions, ReadingOptions, ReportOptions,
@@ -199,7 +200,9 @@ impl Description {
         require_above_zero("off-road factor", ground.off_road.unwrap_or(1.0))?;
         require_from_zero("snap", ground.snap.0)?;
         require_from_zero("delay", hazard.delay.0)?;
-        require_from_zero("hazard's time", hazard.hazard_time.unwrap_or_default().0)?;
+        if let Some(HazardTime::At(time)) = hazard.hazard_time {
+            require_from_zero("hazard's time", time.0)?;
+        }
         require_from_zero("hazard's buffer", hazard.hazard_buffer.unwrap_or_default().0)?;
         require_from_zero("margin", hazard.margin.0)?;
         require_from_zero("climb", hazard.climb.0)?;

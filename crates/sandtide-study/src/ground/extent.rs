@@ -30,9 +30,8 @@ pub(crate) fn native_cell(
     if base.transform.is_some() {
         return Ok(GroundSizes::of(base, notes)?.in_row(base.shape.rows() / 2));
     }
-    let side = description.ground.cell_size.map_or(1.0, |side| side.0);
-    notes.push(Note::BareHazard { layer: base.name.clone(), side });
-    Ok(Size::square(side))
+    let side = description.ground.cell_size;
+    Ok(Size::square(side.ok_or_else(|| Error::BareGrid { layer: base.name.clone() })?.0))
 }
 
 pub(crate) fn plan(

@@ -2,6 +2,7 @@
 
 use sandtide_geo::{Layer, Raster, Statistics, TimeUnit};
 
+use crate::description::hazard_time::HazardTime;
 use crate::description::options::{HazardOptions, Zero};
 use crate::description::study::Description;
 use crate::error::{Error, Result};
@@ -28,18 +29,31 @@ impl Hazard {
     /// From a raster of times or, if the description has a hazard's time, from the zone that is taken then.
     pub fn new(layer: Layer, description: &Description, notes: &mut Vec<Note>) -> Result<Self> {
         let is_drawn = matches!(layer, Layer::Features(_));
-        let mut raster = match (layer, description.hazard.hazard_time) {
+        let options = &description.hazard;
+        let mut unit = TimeUnit::Minutes;
+        let mut raster = match (layer, &options.hazard_time) {
             (Layer::Features(zone), None) => {
                 return Err(Error::ZoneWithoutTime { layer: zone.name });
             }
-            (Layer::Raster(raster), None) => {
-                return Self::of_times(raster, &description.hazard, notes);
+            (Layer::Raster(raster), None) => return Self::of_times(raster, options, notes),
+            (_, Some(HazardTime::At(_))) if options.hazard_unit.is_some() => {
+                return Err(Error::UnitBesideTime);
             }
-            (Layer::Features(zone), Some(time)) => zone::of_polygons(zone, time, description)?,
-            (Layer::Raster(raster), Some(time)) => zone::of_cells(raster, time),
+            (Layer::Features(zone), &Some(HazardTime::At(time))) => {
+                zone::of_polygons(&zone, &vec![time; zone.count()], description, notes)?
+            }
+            (Layer::Raster(raster), &Some(HazardTime::At(time))) => zone::of_cells(raster, time),
+            (Layer::Features(perimeters), Some(HazardTime::Column(name))) => {
+                let times;
+                (times, unit) = zone::times_in(&perimeters, name, options.hazard_unit, notes)?;
+                zone::of_polygons(&perimeters, &times, description, notes)?
+            }
+            (Layer::Raster(raster), Some(HazardTime::Column(_))) => {
+                return Err(Error::NoColumns { layer: raster.frame.name });
+            }
         };
         raster.metadata.limit = None;
-        Ok(Self { raster, unit: TimeUnit::Minutes, is_drawn })
+        Ok(Self { raster, unit, is_drawn })
     }
 
     fn of_times(

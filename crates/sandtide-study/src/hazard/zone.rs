@@ -1,13 +1,15 @@
-//! A hazard that takes all of a zone at one time.
+//! A hazard that takes all of a zone at one time, or each of some perimeters at its own.
 
-use geo::Line;
+use geo::{Line, LineString, Polygon};
 use sandtide::Grid;
-use sandtide_geo::{Features, Frame, Part, Pixel, Raster, bounds, burn};
+use sandtide_geo::{Features, Frame, Part, Pixel, Raster, TimeUnit, bounds, burn};
 
 use crate::description::study::Description;
 use crate::error::{Error, Result};
 use crate::ground::layout::STREET_CELL;
 use crate::layers::base::{SURROUNDINGS, frame_around};
+use crate::layers::columns::{bad_amount, durations_in, require_column, unit_of};
+use crate::note::Note;
 use crate::units::Minutes;
 
 /// The zone is the cells that are neither 0 nor nodata.
@@ -18,26 +20,82 @@ pub(super) fn of_cells(mut raster: Raster<f64>, time: Minutes) -> Raster<f64> {
     raster
 }
 
-/// The zone takes every cell of which it covers any part. There is spared ground on every side of it.
+/// Each feature's time in a column, and the unit of the numbers there. `given` is the user's.
+pub(super) fn times_in(
+    perimeters: &Features,
+    name: &str,
+    given: Option<TimeUnit>,
+    notes: &mut Vec<Note>,
+) -> Result<(Vec<Minutes>, TimeUnit)> {
+    let layer = perimeters.name.clone();
+    let column = require_column(perimeters, name)?;
+    let unit = match (unit_of::<TimeUnit>(perimeters, column, "s, min or h")?, given) {
+        (Some(stated), Some(given)) if stated != given => {
+            return Err(Error::OtherTimeUnit {
+                layer,
+                stated: stated.symbol(),
+                given: given.symbol(),
+            });
+        }
+        (stated, given) => stated.or(given).unwrap_or_default(),
+    };
+    let time_of = durations_in(perimeters, column, unit, "time");
+    let mut times = Vec::new();
+    for index in 0..perimeters.count() {
+        times.push(Minutes(
+            time_of(index)?.ok_or_else(|| bad_amount(perimeters, column, index, "time"))?,
+        ));
+    }
+    let mut sorted = times.clone();
+    sorted.sort_by(Minutes::total_cmp);
+    let gaps = sorted.array_windows().map(|[earlier, later]| later.0 - earlier.0);
+    if let Some(minutes) = gaps.filter(|&gap| gap > 0.0).reduce(f64::max) {
+        notes.push(Note::BetweenPerimeters { layer, minutes });
+    }
+    Ok((times, unit))
+}
+
+/// Each polygon takes every cell of which it covers any part, and the earliest time holds. There is
+/// spared ground on every side.
 pub(super) fn of_polygons(
-    mut zone: Features,
-    time: Minutes,
+    zone: &Features,
+    times: &[Minutes],
     description: &Description,
+    notes: &mut Vec<Note>,
 ) -> Result<Raster<f64>> {
-    zone.retain(|part| matches!(part, Part::Polygon(_)));
-    let reach = bounds(zone.parts().iter().flat_map(Part::points));
+    let mut areas = Vec::new();
+    let mut open_lines = 0;
+    for (parts, &time) in zone.iter().zip(times) {
+        for part in parts {
+            match part {
+                Part::Polygon(_) => areas.push((part.clone(), time)),
+                Part::Line(line) if is_ring(line) => {
+                    areas.push((Part::Polygon(Polygon::new(line.clone(), Vec::new())), time));
+                }
+                Part::Line(_) => open_lines += 1,
+                Part::Point(_) => {}
+            }
+        }
+    }
+    if open_lines > 0 {
+        notes.push(Note::OpenLines { layer: zone.name.clone(), count: open_lines });
+    }
+    let reach = bounds(areas.iter().flat_map(|(area, _)| area.points()));
     let Some(reach) = reach.filter(|reach| reach.width() * reach.height() > 0.0) else {
-        return Err(Error::ZoneWithoutArea { layer: zone.name });
+        return Err(Error::ZoneWithoutArea { layer: zone.name.clone() });
     };
     let side = description.ground.cell_size.map_or(STREET_CELL, |side| side.0.min(STREET_CELL));
     let buffer = description.hazard.hazard_buffer.unwrap_or_default();
-    let frame = frame_around(&zone, reach, side, SURROUNDINGS + buffer.0)?;
+    let frame = frame_around(zone, reach, side, SURROUNDINGS + buffer.0)?;
     description.budget.require_cells(frame.shape, size_of::<f64>())?;
     let mut values = Grid::filled(frame.shape, f64::INFINITY)?;
-    for part in zone.parts().iter().map(|part| part.in_pixels(&frame)) {
+    for (area, time) in areas {
+        let part = area.in_pixels(&frame);
         if let Part::Polygon(polygon) = &part {
             for (row, cols) in burn::polygon(&frame, polygon) {
-                cols.for_each(|col| values[(row, col)] = time.0);
+                for col in cols {
+                    values[(row, col)] = values[(row, col)].min(time.0);
+                }
             }
         }
         for edge in part.edges() {
@@ -47,6 +105,14 @@ pub(super) fn of_polygons(
     Ok(Raster::new(frame, values))
 }
 
+/// FARSITE writes its perimeters as lines, whose ends are a step apart at most.
+fn is_ring(line: &LineString) -> bool {
+    let length = |edge: Line| edge.dx().hypot(edge.dy());
+    let [first, _, _, .., last] = line.0[..] else { return false };
+    let longest = line.lines().map(length).fold(0.0, f64::max);
+    length(Line::new(first, last)) <= longest
+}
+
 fn burn_edge(edge: Line, frame: &Frame, time: Minutes, values: &mut Grid<f64>) {
     let (from, to) = (Pixel::from(edge.start), Pixel::from(edge.end));
     for cell in burn::line(frame, from, to) {
@@ -54,7 +120,7 @@ fn burn_edge(edge: Line, frame: &Frame, time: Minutes, values: &mut Grid<f64>) {
         let middle = from.toward(to, (passage.start + passage.end) / 2.0);
         // An edge along a cell's side covers none of that cell.
         if middle.col.fract() != 0.0 && middle.row.fract() != 0.0 {
-            values[cell] = time.0;
+            values[cell] = values[cell].min(time.0);
         }
     }
 }

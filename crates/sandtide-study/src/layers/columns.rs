@@ -8,6 +8,8 @@ use sandtide_geo::{
 
 use crate::error::{Error, Result};
 
+/// In place of a column's name, it says that none is to be used.
+pub(crate) const NO_COLUMN: &str = "none";
 const MOST_COLUMNS_LISTED: usize = 30;
 const LARGEST_AMOUNT: f64 = 1e12;
 
@@ -55,13 +57,23 @@ pub(crate) fn durations<'a>(
     what: &'static str,
 ) -> Result<impl Fn(usize) -> Result<Option<f64>> + use<'a>> {
     let unit: TimeUnit = unit_of(features, column, "s, min or h")?.unwrap_or_default();
+    Ok(durations_in(features, column, unit, what))
+}
+
+/// The same where the unit of a bare number is known.
+pub(crate) fn durations_in<'a>(
+    features: &'a Features,
+    column: &'a Column,
+    unit: TimeUnit,
+    what: &'static str,
+) -> impl Fn(usize) -> Result<Option<f64>> + use<'a> {
     let number_in = amounts(features, column, what);
-    Ok(move |index| match number_in(index) {
+    move |index| match number_in(index) {
         Err(error @ Error::BadAmount { .. }) => {
             parse_duration(column.get(index)).map(Some).map_err(|_| error)
         }
         number => Ok(number?.map(|time| unit.to_minutes(time))),
-    })
+    }
 }
 
 /// The one in a column's heading.

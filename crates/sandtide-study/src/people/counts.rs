@@ -4,7 +4,7 @@ use sandtide_geo::{Column, Features, Part, column_key, excerpt};
 
 use crate::description::options::PeopleOptions;
 use crate::error::{Error, Result};
-use crate::layers::columns::{amounts, bad_amount, require_column};
+use crate::layers::columns::{NO_COLUMN, amounts, bad_amount, require_column};
 use crate::note::Note;
 
 const COUNT_COLUMNS: [&str; 7] =
@@ -12,12 +12,10 @@ const COUNT_COLUMNS: [&str; 7] =
 /// A column of numbers with one of these in its name may hold counts.
 const COUNT_WORDS: &[&[&str]] = &[
     &["pop", "people", "person", "resident", "occupant", "habit", "total"],
-    &["einwohner", "inwoner", "poblac", "人口", "인구"],
+    &["einwohner", "inwoner", "poblac", "人口", "人数", "인구", "인원"],
     // The totals of the US census, and of its yearly survey.
     &["p0010001", "p1001n", "b01003", "b01001001"],
 ];
-/// In place of a column's name, it says that each feature is one person.
-const NO_COLUMN: &str = "none";
 const WHAT: &str = "count of people";
 
 /// Reads a feature's count, by its position.

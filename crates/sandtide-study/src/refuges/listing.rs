@@ -12,11 +12,22 @@ use crate::geometry::patch::Patch;
 use crate::geometry::runs::{Runs, Span};
 use crate::ground::layout::Layout;
 use crate::hazard::gates::Gates;
-use crate::layers::columns::{amounts, require_column};
+use crate::layers::columns::{NO_COLUMN, amounts, require_column};
 use crate::note::Note;
 
 /// The last two are those of FEMA's list of shelters, whole and as a shapefile has it.
 const CAPACITY_COLUMNS: [&str; 3] = ["capacity", "evacuationcapacity", "evaccap"];
+/// In English, Spanish, French, Japanese and Korean.
+const CAPACITY_WORDS: [&str; 8] = [
+    "capacity",
+    "capacidad",
+    "capacité",
+    "capacite",
+    "収容人",
+    "収容可能人",
+    "수용인원",
+    "수용가능인원",
+];
 
 /// One of the places that were given as safe.
 #[derive(Clone)]
@@ -64,7 +75,8 @@ impl Listing {
         description: &Description,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
-        let capacity_column = description.plan.capacity_column.as_deref();
+        let capacity_column =
+            description.plan.capacity_column.as_deref().filter(|&name| name != NO_COLUMN);
         if let Some(column) = capacity_column {
             require_in_any(places, column)?;
         }
@@ -170,7 +182,7 @@ fn of_features(
     features.burn(frame, Outline::IfNeeded, notes, |row, cols, index| {
         items[index].spans.push(Span { row, cols, value: 0 });
     })?;
-    let names = features.attributes.find(&["name"]);
+    let names = features.attributes.names();
     let capacities = capacity_column.and_then(|name| features.attributes.named(name));
     let capacity_of = capacities.map(|column| amounts(features, column, "capacity"));
     for (index, item) in items.iter_mut().enumerate() {
@@ -225,7 +237,11 @@ pub(crate) fn usual_capacity_column(places: &[Safe]) -> Option<String> {
     let layers = places.iter().filter_map(|safe| safe.region()?.features());
     let known = layers.clone().find_map(|features| features.attributes.find(&CAPACITY_COLUMNS));
     let mut columns = layers.flat_map(|features| &features.attributes.columns);
-    let likely = || columns.find(|column| column_key(&column.name).contains("capacity"));
+    let likely = || {
+        columns.find(|column| {
+            CAPACITY_WORDS.iter().any(|word| column_key(&column.name).contains(word))
+        })
+    };
     Some(known.or_else(likely)?.name.clone())
 }
 

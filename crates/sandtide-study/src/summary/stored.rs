@@ -21,6 +21,7 @@ impl Summary {
         if stored["settings"].get("hazard_zero").is_none() {
             before_safe_defaults(&mut stored);
         }
+        fill(&mut stored, "settings", json!({ "hazard_time_column": null }));
         Ok(Self::deserialize(stored)?)
     }
 }

@@ -244,6 +244,7 @@ impl Spread {
 
 /// Turns rates of spread into minutes a meter. A rate of 0 becomes a wall.
 fn invert<F: Sample>(rates: &mut Raster<F>, unit: SpeedUnit) -> Result<()> {
+    rates.frame.require_place()?;
     for (index, value) in rates.values.values_mut().iter_mut().enumerate() {
         let rate: f64 = (*value).into();
         if rate < 0.0 {
