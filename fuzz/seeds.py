@@ -1,5 +1,6 @@
 """Writes a few valid inputs for each fuzzer to start from."""
 
+import bz2
 import io
 import json
 import sqlite3
@@ -12,6 +13,7 @@ from typing import Any
 
 import geopandas
 import numpy as np
+import openpyxl
 import shapefile
 import shapely
 import xarray
@@ -65,6 +67,7 @@ def places() -> list[bytes]:
     ring = [[1.0, 1.0], [1.0, 8.0], [8.0, 8.0], [1.0, 1.0]]
     shapes = {"Point": ring[0], "LineString": ring, "Polygon": [ring], "MultiPolygon": [[ring]]}
     seeds = [b"name,lon,lat\na,1,2\n", b"x;y;count\n1,5;2;3\n"]
+    seeds += ["名称;Latitud N;経度\na;1°2'3;2 E\n".encode(), b'WKT,n\n"POINT (1 2)",1\n']
     for kind, coordinates in shapes.items():
         geometry = {"type": kind, "coordinates": coordinates}
         feature = {"type": "Feature", "geometry": geometry, "properties": {"name": "a"}}
@@ -125,11 +128,30 @@ def osm() -> list[bytes]:
     nodes = field(2, field(1, b"\2\2") + field(8, b"\2\2") + field(9, b"\2\2"))
     way = field(3, field(2, b"\1") + field(3, b"\2") + field(8, b"\2\2"))
     block = field(1, strings) + field(2, nodes) + field(2, way)
-    return [
-        blob(b"OSMHeader", field(4, b"DenseNodes")) + blob(b"OSMData", block),
+    text = (
         b'<osm><node id="1" lon="1" lat="1"/><node id="2" lon="2" lat="3"/>'
-        b'<way><nd ref="1"/><nd ref="2"/><tag k="highway" v="path"/></way></osm>',
-    ]
+        b'<way><nd ref="1"/><nd ref="2" lon="2" lat="3"/><tag k="highway" v="path"/></way></osm>'
+    )
+    overpass = (
+        b'{"version":0.6,"elements":[{"type":"node","id":1,"lon":1,"lat":1},{"type":"way",'
+        b'"nodes":[1,2],"geometry":[{"lon":1,"lat":1},{"lon":2,"lat":3}],"tags":{"highway":"path"}}]}'
+    )
+    graph = (
+        b'<graphml><key id="x" attr.name="x"/><key id="y" attr.name="y"/>'
+        b'<key id="g" attr.name="geometry"/><graph><node id="1"><data key="x">1</data>'
+        b'<data key="y">1</data></node><edge source="1" target="1">'
+        b'<data key="g">LINESTRING (1 1, 2 3, 1 1)</data></edge></graph></graphml>'
+    )
+    binary = blob(b"OSMHeader", field(4, b"DenseNodes")) + blob(b"OSMData", block)
+    return [binary, text, bz2.compress(text), overpass, graph]
+
+
+def workbook() -> bytes:
+    book, packed = openpyxl.Workbook(), io.BytesIO()
+    for row in [["name", "lon", "lat"], ["a", 1, 2.5]]:
+        book.worksheets[0].append(row)
+    book.save(packed)
+    return packed.getvalue()
 
 
 def main() -> None:
@@ -137,6 +159,7 @@ def main() -> None:
     texts = [system.to_wkt(dialect).encode() for system in SYSTEMS for dialect in dialects]
     tables = [b"class,factor\n1,0.5\n2,water\n", b"time (s);level\n0;0\n1;0,5\n2;1\n"]
     seeds = {
+        "dates": [b"2019-10-31 19:00\n2019-11-01 7:00", b"10/31/2019\n11/1/2019", b"20191031"],
         "flags": [
             b"lonlat:1,2",
             b"cell:1,2",
@@ -161,7 +184,10 @@ def main() -> None:
         "tables": [
             SEPARATOR.join([tables[0], b"x,y,people\n5,5,2\n", *roads]) for roads in ([], [ROAD])
         ],
-        "zip": [archive("a/b.asc", raster("AAIGrid", "float32"), method) for method in (0, 8)],
+        "zip": [
+            workbook(),
+            *(archive("a/b.asc", raster("AAIGrid", "float32"), method) for method in (0, 8)),
+        ],
     }
     for target, inputs in seeds.items():
         folder = Path(__file__).parent / "corpus" / target

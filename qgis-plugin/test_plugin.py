@@ -130,6 +130,16 @@ def test_arrival():
     assert_same_cells("out.tif", "own.tif")
 
 
+def test_a_converted_raster_keeps_its_unit():
+    for name, driver in [("wave.img", "HFA"), ("own.tif", "GTiff")]:
+        copy = gdal.Translate(name, "arrival.tif", format=driver, scaleParams=[[0, 1, 0, 60]])
+        copy.GetRasterBand(1).SetUnitType("s")
+        del copy
+    results = through_qgis_process("evacuate", HAZARD="wave.img", SAFE="refuges.gpkg", OUTPUT="out")
+    sandtide("evacuate --hazard own.tif --safe refuges.gpkg -o own")
+    assert_same_cells(results["DEADLINE"], "own/deadline.tif")
+
+
 def test_travel():
     given = {"TO": "refuges.gpkg", "ROADS": "roads.geojson", "ELEVATION": "elevation.tif"}
     results = through_qgis_process("travel", OUTPUT="trips", MORE="--speed 2", **given)

@@ -1,4 +1,4 @@
-//! OpenStreetMap, in XML and in binary.
+//! OpenStreetMap in XML, JSON, binary and bzip2, and GraphML.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -1,4 +1,4 @@
-//! Zip archives, with whatever is in them.
+//! Zip archives, with whatever is in them, and workbooks.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

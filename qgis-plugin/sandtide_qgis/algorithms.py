@@ -187,7 +187,7 @@ class Evacuate(FolderAlgorithm):
         Choice("hazard-unit", "Unit of its times", is_advanced=True, choices=_TIME_UNITS),
         Choice("hazard-zero", "A time of 0 means", is_advanced=True, choices=["never", "start"]),
         Shapes("hazard", "Or a hazard zone", is_advanced=True, suffix="_ZONE"),
-        Option("hazard-time", "When the zone is taken, such as 25min", is_advanced=True),
+        Option("hazard-time", "When it is taken: a time or a column", is_advanced=True),
         Option("delay", "Delay before leaving, such as 8min"),
         *places("safe", "Refuges"),
         *_GROUND,

@@ -65,6 +65,7 @@ pub enum Remedy {
         target: String,
     },
     ConvertShapes {
+        layer: String,
         target: String,
     },
 }
@@ -106,8 +107,8 @@ impl Error {
                 GeoError::RasterUnprojectable { layer, target, .. } => {
                     Remedy::WarpRaster { layer: layer.clone(), target: target.for_gdal() }
                 }
-                GeoError::ShapesUnprojectable { target, .. } => {
-                    Remedy::ConvertShapes { target: target.for_gdal() }
+                GeoError::ShapesUnprojectable { layer, target, .. } => {
+                    Remedy::ConvertShapes { layer: layer.clone(), target: target.for_gdal() }
                 }
                 _ => return None,
             },

@@ -79,8 +79,9 @@ pub fn with_advice(cause: &str, remedy: Option<Remedy>) -> String {
             "convert it with `gdalwarp -t_srs {target} -ot Float32 -dstnodata nan {} warped.tif`, adding -r sum for people, -r min for a hazard or -r bilinear for heights",
             quoted(&layer)
         ),
-        Remedy::ConvertShapes { target } => format!(
-            "give coordinates in the raster's system, as `ogr2ogr -t_srs {target} OUT IN` does for a file"
+        Remedy::ConvertShapes { layer, target } => format!(
+            "give coordinates in the raster's system, as `ogr2ogr -t_srs {target} converted.gpkg {}` does for a file",
+            quoted(&layer)
         ),
     };
     printable(&format!("{cause}; {advice}"))

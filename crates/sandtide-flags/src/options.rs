@@ -9,7 +9,8 @@ use sandtide_geo::{Budget, Crs};
 
 pub const PLACES_HELP: &str = "PLACES are X,Y in the raster's system, lonlat:LON,LAT, cell:ROW,COL, edge, \
     nodata, below:HEIGHT in the elevation, or a file: a raster, GeoJSON, a shapefile, a GeoPackage as \
-    FILE or FILE:LAYER, KML, a zip of one, or a CSV of points. Their flags can be repeated.";
+    FILE or FILE:LAYER, KML, a zip of one, or a CSV or workbook of points, as FILE or \
+    FILE:X,Y. Their flags can be repeated.";
 
 #[derive(clap::Args)]
 pub struct Threads {

@@ -74,7 +74,7 @@ fn with_advice(cause: String, remedy: Option<Remedy>) -> String {
         Some(Remedy::WarpRaster { target, .. }) => {
             format!("convert it to {target} with `.rio.reproject`")
         }
-        Some(Remedy::ConvertShapes { target }) => {
+        Some(Remedy::ConvertShapes { target, .. }) => {
             format!("convert them to {target} with `.to_crs`")
         }
     };

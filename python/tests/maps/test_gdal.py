@@ -8,6 +8,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import geopandas
 import numpy as np
 import pyproj
 import pytest
@@ -15,6 +16,7 @@ import rasterio
 import xarray as xr
 from numpy import nan
 from numpy.testing import assert_allclose, assert_array_equal
+from rasterio import Affine
 from rasterio.control import GroundControlPoint
 
 needs_gdal = pytest.mark.skipif(not shutil.which("ogr2ogr"), reason="needs GDAL's commands")
@@ -129,6 +131,58 @@ def test_the_advice_for_cells_off_a_grid_works(shop, kind):
     info = shop.json("info converted.tif")
     assert info["min"] == info["max"] == 7
     assert_allclose(info["bounds"][:2], [10, 45], atol=0.25)
+
+
+def mislabeled(shop):
+    shop.write("a.tif", np.ones((3, 4)), Affine(0.001, 0, 10, 0, -0.001, 45), "EPSG:32610")
+
+
+def sheared(shop):
+    shop.write("a.tif", np.ones((9, 9)), Affine(10, 4, 500_000, 0, -10, 5_000_000))
+
+
+def distorted(shop):
+    shop.write("a.tif", np.ones((9, 9)), Affine(1e4, 0, 2.5e6, 0, -1e4, 5e6))
+
+
+def in_feet(shop):
+    shop.write("a.tif", np.ones((3, 4)), Affine(30, 0, 6e6, 0, -30, 2e6), "EPSG:2227")
+
+
+def in_radians(shop):
+    shop.write("a.tif", np.linspace(0.1, 6.2, 400).reshape(20, 20))
+
+
+def undeclared(shop):
+    shop.write("a.tif", [[5.0, -9999, np.inf]])
+
+
+def on_an_old_datum(shop):
+    shop.write("h.tif", np.full((40, 40), 9.0))
+    shop.write("a.tif", np.ones((90, 90)), Affine(10, 0, 499_800, 0, -10, 5_000_100), "EPSG:26710")
+    place = geopandas.points_from_xy([500_200], [4_999_600], crs=26710)
+    geopandas.GeoDataFrame(geometry=place).to_file("a.gpkg")
+
+
+@needs_gdal
+@pytest.mark.parametrize(
+    ("write", "line", "made"),
+    [
+        (sheared, "spread a.tif --from edge", "upright.tif"),
+        (distorted, "spread a.tif --from edge", "warped.tif"),
+        (in_feet, "spread a.tif --from edge --elevation a.tif", "a.tif"),
+        (in_radians, "spread a.tif --from edge --rate m/s --heading a.tif --wind 3", "a.tif"),
+        (undeclared, "evacuate --hazard a.tif --safe edge", "declared.tif"),
+        (on_an_old_datum, "evacuate --hazard h.tif --safe edge --elevation a.tif", "warped.tif"),
+        (on_an_old_datum, "evacuate --hazard h.tif --safe a.gpkg", "converted.gpkg"),
+        (mislabeled, "spread a.tif --from edge", "degrees.tif"),
+    ],
+)
+def test_the_advice_for_a_doubtful_layer_works(shop, write, line, made):
+    write(shop)
+    output = "-o s" if line.startswith("evacuate") else "-o out.tif"
+    follow_advice(shop, line, output)
+    shop.run(re.sub(r"a\.(tif|gpkg)", made, line), output)
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ use crate::{Decoder, Error, NetCdfError, Result, advice};
 const WKT_KEYS: [&str; 3] = ["crs_wkt", "spatial_ref", "esri_pe_string"];
 const CODE_KEYS: [&str; 4] = ["epsg_code", "EPSG_code", "epsg", "EPSG"];
 
-/// The variable whose attributes describe the system. Arithmetic in xarray drops the link to it, so a
-/// file's only one counts too.
+/// The variable whose attributes describe the system. Arithmetic in xarray drops the link to it, and SFINCS
+/// links only its coordinates. So a file's only one counts too, and then the only one that is linked to.
 pub(super) fn variable<'a>(scope: &'a Scope, user: &NcVariable) -> Option<&'a NcVariable> {
     let describes = |other: &&NcVariable| {
         other.ndim() < 2
@@ -21,11 +21,16 @@ pub(super) fn variable<'a>(scope: &'a Scope, user: &NcVariable) -> Option<&'a Nc
                 .chain(&["grid_mapping_name"])
                 .any(|key| other.attribute(key).is_some())
     };
-    let mut all = scope.variables.iter().filter(describes);
-    scope
-        .named_by(user, "grid_mapping")
-        .next()
-        .or_else(|| all.next().filter(|_| all.next().is_none()))
+    let linked = scope.variables.iter().flat_map(|other| scope.named_by(other, "grid_mapping"));
+    (scope.named_by(user, "grid_mapping").next())
+        .or_else(|| only(scope.variables.iter().filter(describes)))
+        .or_else(|| only(linked.take(1000)))
+}
+
+/// The variable, if they are all the same one.
+fn only<'a>(mut variables: impl Iterator<Item = &'a NcVariable>) -> Option<&'a NcVariable> {
+    let first = variables.next()?;
+    variables.all(|other| std::ptr::eq(other, first)).then_some(first)
 }
 
 /// `meters` are those in the unit of x, and `dataset` is GDAL's name for the variable.

@@ -26,6 +26,10 @@ impl Hemisphere {
         })
     }
 
+    pub fn is_of_latitude(self) -> bool {
+        matches!(self, Self::North | Self::South)
+    }
+
     /// In the west or the south, a number may have its minus or not.
     pub fn signed(side: Option<Self>, degrees: f64) -> f64 {
         if matches!(side, Some(Self::South | Self::West)) { -degrees.abs() } else { degrees }
@@ -38,8 +42,7 @@ pub(super) fn parse(text: &str, is_latitude: bool) -> Option<(f64, Option<Hemisp
     let angle = text.trim_matches(is_letter).trim();
     let word: String = text.chars().filter(|&mark| is_letter(mark)).collect();
     let side = if word.is_empty() { None } else { Some(Hemisphere::named(&word)?) };
-    let is_of_latitude = |side| matches!(side, Hemisphere::North | Hemisphere::South);
-    if side.is_some_and(|side| is_of_latitude(side) != is_latitude) {
+    if side.is_some_and(|side| side.is_of_latitude() != is_latitude) {
         return None;
     }
 

@@ -86,7 +86,10 @@ impl Layout {
     /// A row under the header may give the hemispheres, as `N` and `W`.
     fn take_units(&mut self, below: &Row) {
         let Places::Degrees { columns, hemispheres } = &mut self.places else { return };
-        if let [Some(east), Some(north)] = columns.map(|at| Hemisphere::named(below.get(at))) {
+        if let [Some(east), Some(north)] = columns.map(|at| Hemisphere::named(below.get(at)))
+            && !east.is_of_latitude()
+            && north.is_of_latitude()
+        {
             *hemispheres = [Some(east), Some(north)];
             self.first_row += 1;
         }
@@ -102,6 +105,10 @@ impl Layout {
         let mut are_degrees = true;
         for row in table.body(self.first_row, self.names.len()) {
             let row = row?;
+            // Lists that were joined from several, or from pages, repeat their header.
+            if axes.iter().all(|&column| row.get(column) == self.names[column]) {
+                continue;
+            }
             let place = self.place_in(&row, marks)?;
             if place.is_none() && wanted.needs_places {
                 let is_blank =
