@@ -14,6 +14,7 @@
 //! let notes = &mut Vec::new();
 //! let mut description = Description::default();
 //! description.hazard.delay = Minutes(4.0);
+//! description.ground.cell_size = Some(sandtide_study::Meters(1.0));
 //! let mut hazard = |times: [f64; 3]| {
 //!     Hazard::new(Layer::Raster(Raster::bare(Grid::from_rows(&[times])?)), &description, notes)
 //! };

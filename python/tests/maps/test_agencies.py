@@ -67,6 +67,7 @@ def test_headings_name_the_axes_in_many_ways(shop, header, encoding):
         f"name;Latitud Norte;Longitud Oeste\nA;{LAT};{-LON}",
         f"name;lat;lon\n;N;W\nA;{LAT};{-LON}",
         f'name,geo_point_2d\nA,"{LAT}, {LON}"',
+        'x,y\n"500,015.5",4999995',
         f"name,WKT\nA,POINT ({LON} {LAT})",
         f"name,lat,lon\nA,{LAT},{LON}\nname,lat,lon\nB,{LAT},{LON}",
         f"name,lat,lon\nA,{LAT},{LON}\nB,,\nC,-,-",
@@ -108,7 +109,6 @@ def test_a_workbook_is_read_like_its_sheet(shop):
     ("text", "cause"),
     [
         ("x,y\n500015,49\x0099995\n", "NUL"),
-        ('x,y\n"500,015.5",4999995\n', "500,015.5"),
         ("lat,lon\n45.1,128.37.08\n", "line 2"),
     ],
 )
@@ -246,7 +246,7 @@ def test_swollen_files_are_refused_within_a_cap_on_memory(shop, name):
         f"ulimit -v 1000000; {line}", shell=True, capture_output=True, text=True, check=False
     )
     assert done.returncode == 2
-    assert re.search("limit|nest|more than|expected a map", done.stderr), done.stderr
+    assert re.search("limit|nest|more than|memory|cut short", done.stderr), done.stderr
 
 
 def test_roxborough_is_studied_from_its_own_files(shop, data):

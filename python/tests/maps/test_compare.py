@@ -86,7 +86,7 @@ def test_an_edited_file_and_a_refuge_left_out_are_differences(shop):
 
 def test_an_edited_array_is_a_difference_too(shop):
     for folder, last in ("first", 9), ("again", 9), ("edited", 8):
-        sandtide.evacuate(np.array([[5.0, last]]), safe="cell:0,0").save(folder)
+        sandtide.evacuate(np.array([[5.0, last]]), safe="cell:0,0", cell_size=1).save(folder)
     assert sandtide.compare("first", "again")["differences"] == []
     assert sandtide.compare("first", "edited")["differences"][0]["name"] == "hazard_content"
 

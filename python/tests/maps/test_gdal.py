@@ -111,7 +111,7 @@ def test_the_advice_for_cells_off_a_grid_works(shop, kind):
         ]
         shop.write(name := "a.tif", z.values, None, "EPSG:4326", gcps=points)
     elif kind == "curvilinear":
-        lon = (z.dims, 10 + col + row / 9, {"units": "degrees_east"})
+        lon = (z.dims, 10 + col + 3 * row**2, {"units": "degrees_east"})
         z.assign_coords(lon=lon, lat=(z.dims, 45 + row, {"units": "degrees_north"})).to_netcdf(name)
     else:
         pole = {"grid_north_pole_latitude": 45.0, "grid_north_pole_longitude": -170.0}
@@ -142,7 +142,7 @@ def sheared(shop):
 
 
 def distorted(shop):
-    shop.write("a.tif", np.ones((9, 9)), Affine(1e4, 0, 2.5e6, 0, -1e4, 5e6))
+    shop.write("a.tif", np.ones((9, 9)), Affine(3e5, 0, 5e5, 0, -1e4, 5e6))
 
 
 def in_feet(shop):
@@ -157,10 +157,11 @@ def undeclared(shop):
     shop.write("a.tif", [[5.0, -9999, np.inf]])
 
 
-def on_an_old_datum(shop):
+def in_a_rare_projection(shop):
     shop.write("h.tif", np.full((40, 40), 9.0))
-    shop.write("a.tif", np.ones((90, 90)), Affine(10, 0, 499_800, 0, -10, 5_000_100), "EPSG:26710")
-    place = geopandas.points_from_xy([500_200], [4_999_600], crs=26710)
+    place = geopandas.points_from_xy([500_200], [4_999_800], crs=32610).to_crs("ESRI:54042")
+    around = Affine(20, 0, place[0].x - 1000, 0, -20, place[0].y + 1000)
+    shop.write("a.tif", np.ones((100, 100)), around, "ESRI:54042")
     geopandas.GeoDataFrame(geometry=place).to_file("a.gpkg")
 
 
@@ -171,10 +172,10 @@ def on_an_old_datum(shop):
         (sheared, "spread a.tif --from edge", "upright.tif"),
         (distorted, "spread a.tif --from edge", "warped.tif"),
         (in_feet, "spread a.tif --from edge --elevation a.tif", "a.tif"),
-        (in_radians, "spread a.tif --from edge --rate m/s --heading a.tif --wind 3", "a.tif"),
+        (in_radians, "spread a.tif --from edge --rate m/s --heading a.tif --length-to-breadth 3", "a.tif"),
         (undeclared, "evacuate --hazard a.tif --safe edge", "declared.tif"),
-        (on_an_old_datum, "evacuate --hazard h.tif --safe edge --elevation a.tif", "warped.tif"),
-        (on_an_old_datum, "evacuate --hazard h.tif --safe a.gpkg", "converted.gpkg"),
+        (in_a_rare_projection, "evacuate --hazard h.tif --safe edge --elevation a.tif", "warped.tif"),
+        (in_a_rare_projection, "evacuate --hazard h.tif --safe a.gpkg", "converted.gpkg"),
         (mislabeled, "spread a.tif --from edge", "degrees.tif"),
     ],
 )

@@ -137,13 +137,14 @@ def test_a_level_that_is_no_number_is_named(shop):
     shop.refuses("flood z.tif --from cell:0,0 --level l.csv -o o.tif", saying="line 3")
 
 
-@pytest.mark.parametrize(("name", "code"), [("turned", 32633), ("venice", 32633)])
-def test_real_floods_keep_their_area(shop, data, name, code):
+@pytest.mark.parametrize(("name", "variable"), [("turned", "zb"), ("venice", "h")])
+def test_real_floods_keep_their_area(shop, data, name, variable):
     path = data / "agency" / f"sfincs_{name}.nc"
     with xr.open_dataset(path, decode_times=False) as run:
-        wet = int((run.h.max("time") >= 0.1).sum())
+        known = int(run[variable].notnull().any(set(run[variable].dims) - {"m", "n"}).sum())
         steps = [np.hypot(run.x.diff(axis), run.y.diff(axis)).mean() for axis in run.x.dims]
-    shop.run("arrival --variable h --threshold 0.1 -o out.tif --crs", f"EPSG:{code}", path)
+    job = "flood --from edge" if variable == "zb" else "arrival --threshold 0.1"
+    shop.run(job, "--variable", variable, "--crs EPSG:32633 -o out.tif", path)
     with rasterio.open("out.tif") as file:
-        assert np.isfinite(shop.read("out.tif")).sum() == wet
+        assert (~np.isnan(shop.read("out.tif"))).sum() == known
         assert abs(file.transform.determinant) == pytest.approx(np.prod(steps), rel=1e-3)

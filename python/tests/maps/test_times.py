@@ -45,7 +45,7 @@ def test_names_give_their_times(shop, pattern, times, minutes):
         (["d_1", "d_2"], "--time-unit"),
         (["d_20200505", "d_2h"], "others in the series are dates"),
         (["d_05-06-2020", "d_06-06-2020"], "ambiguous"),
-        (["20200505_30min", "20200505_10min"], "ambiguous"),
+        (["20200505_30min", "20200506_10min"], "ambiguous"),
     ],
 )
 def test_names_that_leave_a_doubt_are_refused(shop, names, cause):

@@ -181,7 +181,7 @@ def test_kml_as_google_earth_saves_it(shop):
     Path("doc.kml").write_text(text.replace(f"{lon}", f"{lon}".replace(".", ",")))
     shop.refuses("spread base.tif --from doc.kml -o out.tif", saying="placemark 1")
     Path("doc.kml").write_text(text.replace("</Style>", "</Style><NetworkLink/>"))
-    shop.refuses("spread base.tif --from doc.kml -o out.tif", saying="links to other files")
+    shop.refuses("spread base.tif --from doc.kml -o out.tif", saying="links to files outside")
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,9 @@ impl Moment {
         let changes =
             |&place: &usize| numbers.iter().any(|own| own[place].0 != numbers[0][place].0);
         let [place] = Vec::from_iter((0..count).filter(changes))[..] else { return alone };
+        if is_in_a_date(&numbers[0], place) {
+            return alone;
+        }
         let moment = |own: &Vec<(&str, Option<TimeUnit>)>| {
             let (number, unit) = own[place];
             let time = number.parse().map_err(|_| TimeError::SeveralNumbers(number.into()))?;
@@ -52,6 +55,14 @@ impl Moment {
             .or(Self::in_name(text).ok())
             .filter(|moment| !(is_numbering && matches!(moment, Self::Elapsed { unit: None, .. })))
     }
+}
+
+/// Whether the number at a place is part of a date such as `05-06-2020`, whose day may be its month.
+fn is_in_a_date(numbers: &[(&str, Option<TimeUnit>)], place: usize) -> bool {
+    numbers.array_windows().enumerate().any(|(first, [day, month, year])| {
+        let is_year = year.0.len() == 4 && ["19", "20"].iter().any(|it| year.0.starts_with(it));
+        is_year && day.0.len() <= 2 && month.0.len() <= 2 && (first..first + 3).contains(&place)
+    })
 }
 
 /// Each number in a name, with any unit that follows it.

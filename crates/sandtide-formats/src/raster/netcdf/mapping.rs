@@ -9,6 +9,8 @@ use crate::{Decoder, Error, NetCdfError, Result, advice};
 
 const WKT_KEYS: [&str; 3] = ["crs_wkt", "spatial_ref", "esri_pe_string"];
 const CODE_KEYS: [&str; 4] = ["epsg_code", "EPSG_code", "epsg", "EPSG"];
+/// In meters. The largest in use has a zone's number in front, as in 64,500,000.
+const LARGEST_OFFSET: f64 = 6.5e7;
 
 /// The variable whose attributes describe the system. Arithmetic in xarray drops the link to it, and SFINCS
 /// links only its coordinates. So a file's only one counts too, and then the only one that is linked to.
@@ -110,9 +112,11 @@ fn wkt(mapping: &NcVariable, name: &str, meters: f64) -> Option<String> {
         "polar_stereographic" => ("Polar_Stereographic", scaled(latitude, scale)),
         _ => return None,
     };
-    // They are in the unit of the coordinates.
-    let offsets = ["false_easting", "false_northing"]
-        .map(|key| (key, Some(get(key).unwrap_or(0.0) * meters)));
+    // They are in the unit of the coordinates, but some writers leave them in meters.
+    let offsets = ["false_easting", "false_northing"].map(|key| (key, get(key).unwrap_or(0.0)));
+    let are_in_meters = offsets.iter().any(|(_, offset)| (offset * meters).abs() > LARGEST_OFFSET);
+    let unit = if are_in_meters { 1.0 } else { meters };
+    let offsets = offsets.map(|(key, offset)| (key, Some(offset * unit)));
     let parameters = parameters
         .into_iter()
         .chain(offsets)

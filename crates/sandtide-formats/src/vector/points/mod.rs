@@ -86,7 +86,9 @@ impl Layout {
     /// A row under the header may give the hemispheres, as `N` and `W`.
     fn take_units(&mut self, below: &Row) {
         let Places::Degrees { columns, hemispheres } = &mut self.places else { return };
+        let has_digits = |at: usize| below.get(at).contains(|mark: char| mark.is_ascii_digit());
         if let [Some(east), Some(north)] = columns.map(|at| Hemisphere::named(below.get(at)))
+            && !columns.iter().any(|&at| has_digits(at))
             && !east.is_of_latitude()
             && north.is_of_latitude()
         {
