@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use sandtide::{Grid, Shape};
 use sandtide_formats::{Columns, Decoder, Options, RoadsWanted, Wanted};
+use sandtide_study::{Mode, WayRules};
 use sandtide_geo::{
     Backdrop, Budget, Coord, Crs, Frame, Outline, Place, Raster, Region, Size, Transform,
 };
@@ -28,11 +29,13 @@ pub fn decode<T>(names: &[&str], input: &[u8], read: impl FnOnce(&mut Decoder) -
 
 /// Reads the first file with all its columns, and burns it onto a grid.
 pub fn burn(names: &[&str], input: &[u8]) {
+    let rules = WayRules::of(&[Mode::Foot, Mode::Car]);
     let roads = RoadsWanted {
         within: Some(frame().extent()),
         class_of: sandtide_study::class_of,
-        may_use: sandtide_study::may_walk,
-        may_pass: sandtide_study::may_pass,
+        may_use: rules.may_use,
+        stops: rules.stops,
+        keys: sandtide_study::road_keys().collect(),
     };
     let wanted = Wanted { roads: Some(roads), ..Wanted::of(Columns::All) };
     if let Ok(layer) = decode(names, input, |decoder| decoder.layer(Path::new(names[0]), &wanted)) {

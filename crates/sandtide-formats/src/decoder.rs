@@ -60,8 +60,10 @@ pub struct RoadsWanted {
     pub class_of: for<'b> fn(Tags<'_, 'b>) -> &'b str,
     /// Whether it is open.
     pub may_use: fn(Tags<'_, '_>) -> bool,
-    /// Whether one gets past a node.
-    pub may_pass: fn(Tags<'_, '_>) -> bool,
+    /// Whom a node stops, as the key of the tag that says so. That is `access` for everyone.
+    pub stops: fn(Tags<'_, '_>) -> Option<&'static str>,
+    /// The tags that become columns. `highway` holds a road's class, whichever tag gives that.
+    pub keys: Vec<&'static str>,
 }
 
 /// A choice of a layer's attributes.

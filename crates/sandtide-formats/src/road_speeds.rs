@@ -1,8 +1,8 @@
-//! The table that says how fast each class of road is.
+//! The table that says how fast each class of road is, and how much it carries.
 
 use std::path::Path;
 
-use sandtide_geo::{SpeedUnit, column_key, unit_in_heading};
+use sandtide_geo::{SpeedUnit, column_key, meters_in, unit_in_heading};
 
 use crate::table::{Row, Table};
 use crate::{Decoder, Result, TableError};
@@ -20,6 +20,10 @@ pub struct SpeedRow {
     pub class: String,
     /// In meters a second.
     pub speed: f64,
+    /// Cars an hour in each lane.
+    pub capacity: Option<f64>,
+    /// What walkers have of the road, in meters.
+    pub width: Option<f64>,
 }
 
 struct Layout {
@@ -28,6 +32,9 @@ struct Layout {
     class: usize,
     speed: usize,
     unit: Option<SpeedUnit>,
+    capacity: Option<usize>,
+    /// With the meters in its unit.
+    road_width: Option<(usize, f64)>,
 }
 
 impl Decoder<'_> {
@@ -54,7 +61,15 @@ fn layout(table: &Table, column: &str) -> std::result::Result<Layout, TableError
         .filter(|row| row.fields().filter(|field| !field.is_empty()).count() > 1)
         .last();
     let Some(header) = header else {
-        return Ok(Layout { first_row, width: 2, class: 0, speed: 1, unit: None });
+        return Ok(Layout {
+            first_row,
+            width: 2,
+            class: 0,
+            speed: 1,
+            unit: None,
+            capacity: None,
+            road_width: None,
+        });
     };
     let is_speed =
         |name: &str| column_key(name).contains("speed") || name.parse::<SpeedUnit>().is_ok();
@@ -70,12 +85,21 @@ fn layout(table: &Table, column: &str) -> std::result::Result<Layout, TableError
         .or_else(|| CLASS_HEADINGS.into_iter().find_map(named))
         .unwrap_or(usize::from(speed == 0));
     let unit = unit_in_heading(header.get(speed)).map_err(TableError::UnknownSpeedUnit)?;
-    Ok(Layout { first_row, width: header.width(), class, speed, unit })
+    let with = |word| header.fields().position(|name| column_key(name).contains(word));
+    let meters = |column: usize| {
+        let mut words = header.get(column).split(|mark: char| !mark.is_alphabetic());
+        (column, words.find_map(meters_in).unwrap_or(1.0))
+    };
+    let (capacity, road_width) = (with("capacity"), with("width").map(meters));
+    Ok(Layout { first_row, width: header.width(), class, speed, unit, capacity, road_width })
 }
 
 fn parse(table: &Table, layout: &Layout) -> std::result::Result<Vec<SpeedRow>, TableError> {
     let mut rows = Vec::new();
-    let marks = table.marks(layout.first_row, |column| column == layout.speed);
+    let marks = table.marks(layout.first_row, |column| {
+        let others = [layout.capacity, layout.road_width.map(|own| own.0)];
+        column == layout.speed || others.contains(&Some(column))
+    });
     for row in table.body(layout.first_row, layout.width) {
         let row = row?;
         let (line, text) = (row.line, row.get(layout.speed));
@@ -96,7 +120,15 @@ fn parse(table: &Table, layout: &Layout) -> std::result::Result<Vec<SpeedRow>, T
             return Err(TableError::SpeedWithoutUnit { line, speed: number });
         }
         let speed = unit.map_or(number, |unit| number * (unit.meters_a_minute / 60.0));
-        rows.push(SpeedRow { line, class: row.get(layout.class).into(), speed });
+        let amount = |column: Option<usize>| column.map_or(Ok(None), |at| row.number(at, marks));
+        let (width_column, meters) = layout.road_width.unzip();
+        rows.push(SpeedRow {
+            line,
+            class: row.get(layout.class).into(),
+            speed,
+            capacity: amount(layout.capacity)?,
+            width: amount(width_column)?.map(|width| width * meters.unwrap_or(1.0)),
+        });
     }
     Ok(rows)
 }

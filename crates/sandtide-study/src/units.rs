@@ -97,6 +97,11 @@ impl Minutes {
         self.0.is_finite()
     }
 
+    /// When to begin something that must be over by this deadline. There is no such time if it never ends.
+    pub fn before(self, duration: Self) -> Self {
+        if duration == Self::INFINITY { Self::NEG_INFINITY } else { self - duration }
+    }
+
     /// The same with the other sign. Zero stays without one.
     pub fn negated(self) -> Self {
         Self(0.0 - self.0)

@@ -11,9 +11,10 @@ use crate::exposure::threat::Threat;
 use crate::ground::position::{Leg, Position};
 use crate::ground::roads::network::Network;
 use crate::ground::terrain::Ground;
+use crate::pace::{Mode, Pace};
 use crate::refuges::kept::Refuges;
 use crate::support::ids::{RefugeId, StretchId, Waypoint};
-use crate::units::{Meters, Minutes, Speed};
+use crate::units::Minutes;
 
 pub(crate) struct Exposure {
     pub ground: Arc<Ground>,
@@ -36,10 +37,10 @@ pub(crate) struct Location {
     pub share: f64,
 }
 
-/// Who walks, and where to.
+/// Who goes, and where to.
 #[derive(Clone, Copy)]
 pub(crate) struct Walk<'a> {
-    pub speed: Speed,
+    pub pace: Pace,
     /// For each refuge, whether it counts. The others are ground like any. `None` means all.
     pub open: Option<&'a [bool]>,
 }
@@ -48,13 +49,13 @@ pub(crate) struct Walk<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hop {
     pub waypoint: Waypoint,
-    /// The flat meters that take as long.
-    pub meters: Meters,
+    pub minutes: Minutes,
     /// It must be over before this minute.
     pub gate: Minutes,
 }
 
 struct Foot {
+    mode: Mode,
     waypoint: Waypoint,
     refuge: RefugeId,
     way_in: WayIn,
@@ -80,8 +81,8 @@ pub(crate) struct Goal<'a> {
 
 impl Walk<'_> {
     /// To any refuge.
-    pub fn at(speed: Speed) -> Self {
-        Self { speed, open: None }
+    pub fn at(pace: Pace) -> Self {
+        Self { pace, open: None }
     }
 
     pub fn may_end_in(self, refuge: RefugeId) -> bool {
@@ -90,23 +91,23 @@ impl Walk<'_> {
 }
 
 impl Hop {
-    /// Someone at a waypoint is on all of its stretches, and need not use any one of them.
-    fn new(waypoint: Waypoint, meters: Meters, gate: Minutes) -> Self {
-        Self {
-            waypoint,
-            meters,
-            gate: if meters == Meters::ZERO { Minutes::INFINITY } else { gate },
+    /// Over a `share` of a stretch that takes a `whole` time. Someone at a waypoint is on all of its stretches,
+    /// and need not use any one of them.
+    fn new(waypoint: Waypoint, whole: Minutes, share: f64, gate: Minutes) -> Self {
+        if share == 0.0 || whole == Minutes::ZERO {
+            return Self { waypoint, minutes: Minutes::ZERO, gate: Minutes::INFINITY };
         }
+        Self { waypoint, minutes: whole * share, gate }
     }
 
     /// At its start, given the waypoints'.
-    pub fn deadline(self, deadlines: &[Minutes], speed: Speed) -> Minutes {
-        deadlines[self.waypoint].min(self.gate) - self.meters / speed
+    pub fn deadline(self, deadlines: &[Minutes]) -> Minutes {
+        deadlines[self.waypoint].min(self.gate).before(self.minutes)
     }
 
     /// The same for the time to safety.
-    pub fn walk(self, walks: &[Minutes], speed: Speed) -> Minutes {
-        walks[self.waypoint] + self.meters / speed
+    pub fn walk(self, walks: &[Minutes]) -> Minutes {
+        walks[self.waypoint] + self.minutes
     }
 }
 
@@ -121,12 +122,11 @@ impl Exposure {
         let stretches = ground.network().map(cut).transpose()?;
         let mut feet = Vec::new();
         for stretch in stretches.iter().flat_map(|stretches| &stretches.items) {
-            if let Some(refuge) = stretch.refuge {
-                feet.extend(stretch.ends.map(|waypoint| Foot {
-                    waypoint,
-                    refuge,
-                    way_in: WayIn::Inside(stretch.gate),
-                }));
+            let Some((refuge, network)) = stretch.refuge.zip(ground.network()) else { continue };
+            for &mode in ground.modes.iter().filter(|&&mode| network.admits(stretch.street, mode)) {
+                let way_in = || WayIn::Inside(stretch.gate);
+                let foot = |waypoint| Foot { mode, waypoint, refuge, way_in: way_in() };
+                feet.extend(stretch.ends.map(foot));
             }
         }
         for &(refuge, entrance) in &refuges.entrances {
@@ -137,7 +137,12 @@ impl Exposure {
                 }
                 None => Waypoint::new(entrance.position.way as usize),
             };
-            feet.push(Foot { waypoint, refuge, way_in: WayIn::Straight(entrance.leg.into()) });
+            feet.push(Foot {
+                mode: entrance.mode,
+                waypoint,
+                refuge,
+                way_in: WayIn::Straight(entrance.leg.into()),
+            });
         }
         Ok(Self { ground, threat, refuges, stretches, feet, drawn: OnceLock::new() })
     }
@@ -180,21 +185,24 @@ impl Exposure {
 
     /// On the grid, a refuge's own cells are goals too.
     pub fn goals(&self, walk: Walk) -> Vec<Goal<'_>> {
-        let open = self.feet.iter().filter(|foot| walk.may_end_in(foot.refuge));
+        let open = self
+            .feet
+            .iter()
+            .filter(|foot| foot.mode == walk.pace.mode && walk.may_end_in(foot.refuge));
         let mut goals = Vec::new();
-        for &Foot { waypoint, refuge, ref way_in } in open {
+        for &Foot { waypoint, refuge, ref way_in, .. } in open {
             goals.push(match way_in {
                 &WayIn::Inside(gate) => {
                     let deadline = self.threat.at_foot(|| gate);
                     Goal { waypoint, refuge, deadline, walk: Minutes::ZERO, leg: None }
                 }
                 WayIn::Straight(leg) => {
-                    let deadline = self.threat.deadline_into_refuge(**leg, walk.speed);
+                    let deadline = self.threat.deadline_into_refuge(**leg, walk.pace.speed);
                     Goal {
                         waypoint,
                         refuge,
                         deadline,
-                        walk: leg.meters / walk.speed,
+                        walk: leg.meters / walk.pace.speed,
                         leg: Some(leg),
                     }
                 }
@@ -204,35 +212,38 @@ impl Exposure {
     }
 
     /// The hops from a location to the waypoint on each side. On the grid, both are to its own cell.
-    pub fn hops_from(&self, location: Location) -> [Hop; 2] {
-        self.hops(location, true)
+    pub fn hops_from(&self, location: Location, pace: Pace) -> [Hop; 2] {
+        self.hops(location, pace, true)
     }
 
     /// The same in the other direction.
-    pub fn hops_to(&self, location: Location) -> [Hop; 2] {
-        self.hops(location, false)
+    pub fn hops_to(&self, location: Location, pace: Pace) -> [Hop; 2] {
+        self.hops(location, pace, false)
     }
 
-    fn hops(&self, Location { way, share }: Location, is_outward: bool) -> [Hop; 2] {
+    fn hops(&self, Location { way, share }: Location, pace: Pace, is_outward: bool) -> [Hop; 2] {
         let Some(stretches) = &self.stretches else {
-            return [Hop::new(Waypoint::new(way as usize), Meters::ZERO, Minutes::INFINITY); 2];
+            let cell = Waypoint::new(way as usize);
+            return [Hop::new(cell, Minutes::ZERO, 0.0, Minutes::INFINITY); 2];
         };
         let stretch = &stretches.items[way as usize];
-        let (first, second) =
-            if is_outward { (stretch.back, stretch.forth) } else { (stretch.forth, stretch.back) };
         [
-            Hop::new(stretch.ends[0], first * share, stretch.gate),
-            Hop::new(stretch.ends[1], second * (1.0 - share), stretch.gate),
+            Hop::new(stretch.ends[0], stretch.minutes(is_outward, pace), share, stretch.gate),
+            Hop::new(
+                stretch.ends[1],
+                stretch.minutes(!is_outward, pace),
+                1.0 - share,
+                stretch.gate,
+            ),
         ]
     }
 
-    /// The flat meters between two locations on one way, and the minute by which they must be walked.
-    pub fn between(&self, from: Location, to: Location) -> (Meters, Minutes) {
-        let Some(stretches) = &self.stretches else { return (Meters::ZERO, Minutes::INFINITY) };
+    /// The hop between two locations on one way.
+    pub fn between(&self, from: Location, to: Location, pace: Pace) -> Hop {
+        let Some(stretches) = &self.stretches else { return self.hops_from(from, pace)[0] };
         let stretch = &stretches.items[from.way as usize];
-        let whole = if to.share > from.share { stretch.forth } else { stretch.back };
-        let hop = Hop::new(stretch.ends[0], whole * (to.share - from.share).abs(), stretch.gate);
-        (hop.meters, hop.gate)
+        let whole = stretch.minutes(to.share <= from.share, pace);
+        Hop::new(stretch.ends[0], whole, (to.share - from.share).abs(), stretch.gate)
     }
 
     /// For a location on a road in a refuge that counts: that refuge, and a hop that stands for staying there.
@@ -240,24 +251,25 @@ impl Exposure {
         let stretch = &self.stretches.as_ref()?.items[StretchId::new(location.way as usize)];
         let refuge = stretch.refuge.filter(|&refuge| walk.may_end_in(refuge))?;
         let gate = self.threat.at_foot(|| stretch.gate);
-        Some((refuge, Hop { waypoint: stretch.ends[0], meters: Meters::ZERO, gate }))
+        Some((refuge, Hop { waypoint: stretch.ends[0], minutes: Minutes::ZERO, gate }))
     }
 
     /// Every way in which a walk to safety can begin.
     pub fn first_hops(&self, location: Location, walk: Walk) -> impl Iterator<Item = Hop> {
-        self.hops_from(location).into_iter().chain(self.stay(location, walk).map(|(_, hop)| hop))
+        self.hops_from(location, walk.pace)
+            .into_iter()
+            .chain(self.stay(location, walk).map(|(_, hop)| hop))
     }
 
     /// Given the waypoints' deadlines.
     pub fn deadline_at(&self, location: Location, deadlines: &[Minutes], walk: Walk) -> Minutes {
-        let by_each =
-            self.first_hops(location, walk).map(|hop| hop.deadline(deadlines, walk.speed));
+        let by_each = self.first_hops(location, walk).map(|hop| hop.deadline(deadlines));
         by_each.fold(Minutes::NEG_INFINITY, Minutes::max)
     }
 
     /// Given the waypoints' times to safety.
-    pub fn walk_at(&self, location: Location, walks: &[Minutes], speed: Speed) -> Minutes {
-        let by_each = self.first_hops(location, Walk::at(speed)).map(|hop| hop.walk(walks, speed));
+    pub fn walk_at(&self, location: Location, walks: &[Minutes], pace: Pace) -> Minutes {
+        let by_each = self.first_hops(location, Walk::at(pace)).map(|hop| hop.walk(walks));
         by_each.fold(Minutes::INFINITY, Minutes::min)
     }
 

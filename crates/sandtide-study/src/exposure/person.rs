@@ -80,18 +80,9 @@ impl Person {
         let Some(approach) = self.approach.filter(|_| in_shelter < Minutes::INFINITY) else {
             return in_shelter;
         };
-        let by_ways =
-            exposure.deadline_at(approach.location, deadlines, walk) - approach.meters / walk.speed;
-        let by_approach = self.deadline_of_approach(approach, walk.speed, exposure);
+        let by_ways = exposure.deadline_at(approach.location, deadlines, walk)
+            - approach.meters / walk.pace.speed;
+        let by_approach = self.deadline_of_approach(approach, walk.pace.speed, exposure);
         by_ways.min(by_approach).max(in_shelter)
-    }
-
-    /// Given the waypoints' times to safety.
-    pub fn walk(&self, walks: &[Minutes], speed: Speed, exposure: &Exposure) -> Minutes {
-        match self.approach {
-            _ if self.shelter.is_some() => Minutes::ZERO,
-            Some(own) => own.meters / speed + exposure.walk_at(own.location, walks, speed),
-            None => Minutes::INFINITY,
-        }
     }
 }

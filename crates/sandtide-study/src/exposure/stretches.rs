@@ -8,6 +8,7 @@ use crate::geometry::shapes::{at_share, length_of, pieces_between};
 use crate::ground::layout::Layout;
 use crate::ground::position::Position;
 use crate::ground::roads::network::{Link, Network};
+use crate::pace::{Mode, Pace};
 use crate::refuges::entries::Inside;
 use crate::refuges::kept::Refuges;
 use crate::support::ids::{NodeId, RefugeId, StreetId, StretchId, Waypoint};
@@ -15,7 +16,7 @@ use crate::support::lists::Lists;
 use crate::units::{Meters, Minutes};
 
 /// The peak for each, with the searches' values and the report.
-const BYTES_PER_STRETCH: f64 = 200.0;
+const BYTES_PER_STRETCH: f64 = 230.0;
 
 /// The first waypoints are the network's nodes. The others lie between two stretches of one street.
 pub(crate) struct Stretches {
@@ -31,9 +32,12 @@ pub(crate) struct Stretches {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stretch {
     pub ends: [Waypoint; 2],
+    /// On the ground.
+    pub length: Meters,
     /// The flat meters that take as long as walking it, and as walking it back.
-    pub forth: Meters,
-    pub back: Meters,
+    walks: [Meters; 2],
+    /// The time to drive it, in the same two directions.
+    drives: [Minutes; 2],
     /// One must be off it before this minute.
     pub gate: Minutes,
     /// The first that holds it.
@@ -50,18 +54,27 @@ pub(crate) struct Step<'a> {
     pub from: Waypoint,
     pub to: Waypoint,
     pub id: StretchId,
-    is_reversed: bool,
+    pub is_reversed: bool,
+}
+
+impl Stretch {
+    /// The time that it takes, or +∞ if it is closed that way.
+    pub fn minutes(&self, is_reversed: bool, pace: Pace) -> Minutes {
+        match pace.mode {
+            Mode::Foot => self.walks[usize::from(is_reversed)] / pace.speed,
+            Mode::Car => self.drives[usize::from(is_reversed)],
+        }
+    }
 }
 
 impl Step<'_> {
-    /// The flat meters of walking it.
-    pub fn meters(self) -> Meters {
-        if self.is_reversed { self.stretch.back } else { self.stretch.forth }
+    pub fn minutes(self, pace: Pace) -> Minutes {
+        self.stretch.minutes(self.is_reversed, pace)
     }
 
-    /// The same for walking against it.
-    pub fn meters_against(self) -> Meters {
-        if self.is_reversed { self.stretch.forth } else { self.stretch.back }
+    /// The same for going against it.
+    pub fn minutes_against(self, pace: Pace) -> Minutes {
+        self.stretch.minutes(!self.is_reversed, pace)
     }
 }
 
@@ -125,13 +138,20 @@ impl Stretches {
                 let holding = inside
                     [inside.partition_point(|part| part.along.end <= before + middle)..]
                     .first();
+                let share = piece.end - piece.start;
+                let length = segment.length * share;
+                let drive = |way: usize| match network.streets[street].driving {
+                    Some(driving) if driving.lanes[way] > 0.0 => length / driving.speed,
+                    _ => Minutes::INFINITY,
+                };
                 let end = Waypoint::new(self.waypoint_count());
                 self.cuts
                     .push((at_share(segment.line, piece.end), StretchId::new(self.items.len())));
                 self.items.push(Stretch {
                     ends: [start, end],
-                    forth: segment.forth * (piece.end - piece.start),
-                    back: segment.back * (piece.end - piece.start),
+                    length,
+                    walks: [segment.forth * share, segment.back * share],
+                    drives: [drive(0), drive(1)],
                     gate: threat.gate_at(from.toward(to, middle)),
                     refuge: holding
                         .filter(|part| part.along.start <= before + middle)
@@ -179,7 +199,7 @@ impl Stretches {
         (StretchId::new(first + number), if share < 1.0 { share } else { 1.0 })
     }
 
-    fn step(&self, id: StretchId, is_reversed: bool) -> Step<'_> {
+    pub fn step(&self, id: StretchId, is_reversed: bool) -> Step<'_> {
         let stretch = &self.items[id];
         let from = stretch.ends[usize::from(is_reversed)];
         let to = stretch.ends[usize::from(!is_reversed)];
@@ -206,6 +226,15 @@ impl Stretches {
             [self.step(before, true), self.step(StretchId::new(before.index() + 1), false)]
         });
         links.iter().map(|&link| self.first_step(link)).chain(each_way)
+    }
+
+    /// The step between two waypoints that follow each other on a route.
+    pub fn between<'a>(&'a self, [from, to]: [Waypoint; 2], network: &'a Network) -> Step<'a> {
+        self.steps_from(from, network).find(|step| step.to == to).expect("they are neighbors")
+    }
+
+    pub fn is_node(&self, waypoint: Waypoint) -> bool {
+        waypoint.index() < self.node_count
     }
 
     /// The step after this one on its link. There is none at a node.

@@ -7,7 +7,7 @@ use sandtide::Cell;
 use sandtide_geo::{Frame, GroundSizes, Part, Pixel, PixelMap, Raster, Region};
 
 use crate::description::study::Description;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::patch::Patch;
 use crate::geometry::runs::{Runs, Span};
 use crate::geometry::shapes::{HALF_STREET, nearest_on};
@@ -16,6 +16,7 @@ use crate::ground::cells::surface::Surface;
 use crate::ground::cover::LandCover;
 use crate::ground::layout::Layout;
 use crate::ground::position::{Leg, Position, Snap};
+use crate::ground::roads::cars;
 use crate::ground::roads::drawing::Drawing;
 use crate::ground::roads::index::RoadIndex;
 use crate::ground::roads::junctions::Junctions;
@@ -24,6 +25,7 @@ use crate::ground::roads::lines::Lines;
 use crate::ground::roads::network::Network;
 use crate::ground::roads::survey::Surveyor;
 use crate::note::Note;
+use crate::pace::Mode;
 use crate::support::ids::{NodeId, StreetId};
 use crate::units::Meters;
 
@@ -49,6 +51,8 @@ pub struct Ground {
     pub(crate) ways: Ways,
     /// How far off walkable ground a person or a refuge may be.
     pub(crate) snap_limit: Meters,
+    /// Those in which anyone travels. The rasters are for the first.
+    pub(crate) modes: &'static [Mode],
     /// With the way from the study's grid to its own.
     elevation: Option<(Raster<f64>, PixelMap)>,
     drawing: OnceLock<Drawing>,
@@ -80,6 +84,9 @@ impl Ground {
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
         let GroundLayers { mut roads, barriers, cover, mut elevation, lost_road } = layers;
+        if layout.is_walked && description.ground.drive.is_some() {
+            return Err(Error::NoRoadsToDrive);
+        }
         let mut barriers = Barriers::new(barriers, &layout, notes)?;
         let mut snap_limit = description.ground.snap;
         let (ways, closes) = if let Some(roads) = roads.take_if(|_| !layout.is_walked) {
@@ -114,32 +121,68 @@ impl Ground {
             PixelMap::reading(&raster.frame, &layout.frame, &mut ()).map(|map| (raster, map))
         };
         let elevation = elevation.map(with_map).transpose()?;
+        let modes = description.ground.modes();
         let ground =
-            Self { layout, barriers, ways, snap_limit, elevation, drawing: OnceLock::new() };
+            Self { layout, barriers, ways, snap_limit, modes, elevation, drawing: OnceLock::new() };
         let meters_to_ground =
             |from, limit| Some(ground.nearest(from, Meters(limit), &|_| true)?.meters.0);
         ground.barriers.note_idle(&closes, meters_to_ground, notes);
         Ok(ground)
     }
 
-    /// The nearest walkable place within reach, on this side of the barriers.
-    pub(crate) fn snap(&self, from: Pixel) -> Option<Snap> {
-        self.snap_within(from, self.snap_limit)
+    /// The nearest place within a limit that is open in a mode, on this side of the barriers.
+    pub(crate) fn snap_within(&self, from: Pixel, limit: Meters, mode: Mode) -> Option<Snap> {
+        self.snap_among(from, limit, mode, &|_| true)
     }
 
-    pub(crate) fn snap_within(&self, from: Pixel, limit: Meters) -> Option<Snap> {
-        self.nearest(from, limit, &|to| self.barriers.allow(from, to))
-    }
-
-    /// The same along roads, on one of the streets that `is_open`.
-    pub(crate) fn snap_among(
+    /// The same, on one of the streets that `is_open`.
+    fn snap_among(
         &self,
         from: Pixel,
+        limit: Meters,
+        mode: Mode,
         is_open: &dyn Fn(StreetId) -> bool,
     ) -> Option<Snap> {
-        let Ways::Roads(_, index) = &self.ways else { return None };
-        index
-            .snap(&self.layout, from, self.snap_limit, is_open, &|to| self.barriers.allow(from, to))
+        let is_allowed = &|to| self.barriers.allow(from, to);
+        let Ways::Roads(network, index) = &self.ways else {
+            return self.nearest(from, limit, is_allowed);
+        };
+        let is_open = &|street| network.admits(street, mode) && is_open(street);
+        let snap = index.snap(&self.layout, from, limit, is_open, is_allowed)?;
+        Some(if mode == Mode::Car { self.at_junction(snap, from, network) } else { snap })
+    }
+
+    /// A car that is within half a street of a junction may take any road from there, though its own is one-way.
+    fn at_junction(&self, snap: Snap, from: Pixel, network: &Network) -> Snap {
+        let here = self.pixel_of(snap.position);
+        let ends =
+            network.grounded_ends(snap.position.street()).map(|end| (end, self.pixel_of(end)));
+        let gap = |pixel: Pixel| self.layout.distance(here, pixel);
+        match ends.min_by(|a, b| gap(a.1).total_cmp(&gap(b.1))) {
+            Some((position, pixel)) if gap(pixel).0 <= HALF_STREET => {
+                Snap { position, meters: self.layout.distance(from, pixel) }
+            }
+            _ => snap,
+        }
+    }
+
+    /// Where someone at home gets onto the ways, if the `lost` streets are gone. Walkers go to the nearest that
+    /// is left, but a car is cut off with its own road.
+    pub(crate) fn snap_home(&self, home: Pixel, mode: Mode, lost: &[StreetId]) -> Option<Snap> {
+        let is_left = |street: StreetId| !lost.contains(&street);
+        let (Ways::Roads(network, index), Mode::Car) = (&self.ways, mode) else {
+            return self.snap_among(home, self.snap_limit, mode, &is_left);
+        };
+        let nearest = |is_open: &dyn Fn(StreetId) -> bool| {
+            let has_drives = |street| !cars::is_motorway(&network.road_of(street).class);
+            let beside = |street| has_drives(street) && is_open(street);
+            self.snap_among(home, Meters(HALF_STREET), mode, is_open)
+                .or_else(|| self.snap_among(home, self.snap_limit, mode, &beside))
+        };
+        let snap = nearest(&is_left)?;
+        let own = if lost.is_empty() { snap } else { nearest(&|_| true)? };
+        let to_own = own.meters.min(index.to_closed(&self.layout, home));
+        (snap.meters <= to_own + Meters(HALF_STREET)).then_some(snap)
     }
 
     fn nearest(
@@ -168,11 +211,27 @@ impl Ground {
         Leg { from, to, meters: meters * factor }
     }
 
-    /// Walkable places all over a polygon in pixel space, each with its share of them, in any unit.
-    pub(crate) fn within(&self, polygon: &Polygon) -> Vec<(Position, f64)> {
-        match &self.ways {
-            Ways::Cells(surface) => surface.within(&self.layout, polygon),
-            Ways::Roads(_, index) => index.within(&self.layout, polygon),
+    /// The places in a polygon in pixel space where people of a mode may live, each with its share of them, in any unit.
+    pub(crate) fn within(&self, polygon: &Polygon, mode: Mode) -> Vec<(Position, f64)> {
+        let (network, index) = match &self.ways {
+            Ways::Cells(surface) => return surface.within(&self.layout, polygon),
+            Ways::Roads(network, index) => (network, index),
+        };
+        let has_homes = |street| {
+            let is_motorway =
+                mode == Mode::Car && cars::is_motorway(&network.road_of(street).class);
+            network.admits(street, mode) && !is_motorway
+        };
+        let mut places = index.within(&self.layout, polygon);
+        places.retain(|(position, _)| has_homes(position.street()));
+        places
+    }
+
+    /// The same on closed roads, where cars are cut off.
+    pub(crate) fn closed_within(&self, polygon: &Polygon, mode: Mode) -> Vec<(Pixel, f64)> {
+        match (&self.ways, mode) {
+            (Ways::Roads(_, index), Mode::Car) => index.closed_within(&self.layout, polygon),
+            _ => Vec::new(),
         }
     }
 
@@ -193,7 +252,7 @@ impl Ground {
 
     pub(crate) fn drawing(&self) -> &Drawing {
         self.drawing.get_or_init(|| match self.network() {
-            Some(network) => Drawing::of_roads(&self.layout, network),
+            Some(network) => Drawing::of_roads(&self.layout, network, self.modes[0]),
             None => Drawing::of_every_cell(&self.layout),
         })
     }

@@ -9,6 +9,7 @@ use crate::geometry::runs::{Runs, Span};
 use crate::ground::position::{Leg, Position, Snap};
 use crate::ground::roads::network::Network;
 use crate::ground::terrain::Ground;
+use crate::pace::Mode;
 use crate::refuges::areas::Areas;
 use crate::refuges::listing::{Listed, Listing};
 use crate::support::ids::StreetId;
@@ -26,6 +27,7 @@ pub(crate) struct Entry {
 /// Where one leaves walkable ground, to walk straight to a refuge.
 #[derive(Clone, Copy)]
 pub(crate) struct Entrance {
+    pub mode: Mode,
     pub position: Position,
     pub leg: Leg,
     /// The leg's true length.
@@ -42,15 +44,15 @@ pub(crate) struct Inside<Refuge> {
 impl Entrance {
     /// The nearest way in to a refuge at a position. One under a barrier has none.
     pub fn to(refuge: Pixel, ground: &Ground) -> Option<Self> {
-        Self::nearest(&[refuge], ground)
+        Self::nearest(&[refuge], ground, ground.modes[0])
     }
 
     /// The same for any of some positions. Each search is limited to the best distance so far, so most end at once.
-    fn nearest(outline: &[Pixel], ground: &Ground) -> Option<Self> {
+    fn nearest(outline: &[Pixel], ground: &Ground, mode: Mode) -> Option<Self> {
         let mut best: Option<(Pixel, Snap)> = None;
         for &to in outline.iter().filter(|&&to| !ground.barriers.cover(to)) {
             let least = best.map(|(_, snap)| snap.meters);
-            if let Some(snap) = ground.snap_within(to, least.unwrap_or(ground.snap_limit))
+            if let Some(snap) = ground.snap_within(to, least.unwrap_or(ground.snap_limit), mode)
                 && least.is_none_or(|least| snap.meters < least)
             {
                 best = Some((to, snap));
@@ -58,7 +60,7 @@ impl Entrance {
         }
         let (to, Snap { position, meters }) = best?;
         let leg = ground.leg(ground.pixel_of(position), to, meters);
-        Some(Self { position, leg, distance: meters })
+        Some(Self { mode, position, leg, distance: meters })
     }
 }
 
@@ -73,8 +75,8 @@ impl Entry {
         legs.reduce(Meters::min).filter(|&meters| !self.is_direct && meters > Meters::ZERO)
     }
 
-    fn seek(&mut self, outline: &[Pixel], ground: &Ground) {
-        self.entrances.extend(Entrance::nearest(outline, ground));
+    fn seek(&mut self, outline: &[Pixel], ground: &Ground, mode: Mode) {
+        self.entrances.extend(Entrance::nearest(outline, ground, mode));
         self.is_under_barrier = outline.iter().all(|&pixel| ground.barriers.cover(pixel));
     }
 }
@@ -89,10 +91,14 @@ pub(crate) fn on_cells(listing: &Listing, ground: &Ground) -> Vec<Entry> {
             return entry;
         }
         if let [Part::Point(point)] = item.parts[..] {
-            entry.seek(&[point.into()], ground);
+            entry.seek(&[point.into()], ground, Mode::Foot);
         } else {
             let own = Runs::new(ground.frame().shape, item.spans.clone(), &[]);
-            entry.seek(&Vec::from_iter(own.rim(own.spans()).map(Pixel::center_of)), ground);
+            entry.seek(
+                &Vec::from_iter(own.rim(own.spans()).map(Pixel::center_of)),
+                ground,
+                Mode::Foot,
+            );
         }
         entry
     };
@@ -106,11 +112,32 @@ pub(crate) fn on_roads(
     ground: &Ground,
     network: &Network,
 ) -> (Vec<Entry>, Vec<Inside<u32>>) {
+    let (mut entries, mut inside) = in_mode(areas, ground, network, ground.modes[0]);
+    for &mode in &ground.modes[1..] {
+        let (others, mut more) = in_mode(areas, ground, network, mode);
+        for (entry, mut other) in entries.iter_mut().zip(others) {
+            entry.is_direct |= other.is_direct;
+            entry.entrances.append(&mut other.entrances);
+        }
+        more.retain(|part| !network.admits(part.street, ground.modes[0]));
+        inside.append(&mut more);
+        inside.sort_by_key(|part| part.street);
+    }
+    (entries, inside)
+}
+
+fn in_mode(
+    areas: &Areas,
+    ground: &Ground,
+    network: &Network,
+    mode: Mode,
+) -> (Vec<Entry>, Vec<Inside<u32>>) {
     let mut entries = vec![Entry::default(); areas.listing.items.len()];
     let mut inside = Vec::new();
-    for street in network.street_ids().filter(|_| !areas.is_empty()) {
+    for street in network.street_ids().filter(|&own| !areas.is_empty() && network.admits(own, mode))
+    {
         if network.streets[street].is_deck {
-            enter_from_ends(street, areas, ground, network, &mut entries);
+            enter_from_ends(street, mode, areas, ground, network, &mut entries);
             continue;
         }
         for (number, segment) in network.segments_of(street).iter().enumerate() {
@@ -129,11 +156,11 @@ pub(crate) fn on_roads(
     for (number, (item, entry)) in (0..).zip(areas.listing.items.iter().zip(&mut entries)) {
         for part in &item.parts {
             if let &Part::Point(point) = part {
-                entry.seek(&[point.into()], ground);
+                entry.seek(&[point.into()], ground, mode);
             }
         }
         if !entry.exists() && !item.is_spared() && !item.is_left_out() {
-            entry.seek(&areas.listing.outline(item, &ground.layout), ground);
+            entry.seek(&areas.listing.outline(item, &ground.layout), ground, mode);
             for entrance in &mut entry.entrances {
                 *entrance = up_to_rim(*entrance, areas, number, ground);
             }
@@ -145,6 +172,7 @@ pub(crate) fn on_roads(
 /// A bridge over a refuge, or a tunnel under it, leads into it only where it ends on the ground.
 fn enter_from_ends(
     street: StreetId,
+    mode: Mode,
     areas: &Areas,
     ground: &Ground,
     network: &Network,
@@ -155,6 +183,7 @@ fn enter_from_ends(
         let leg = Leg { from: pixel, to: pixel, meters: Meters::ZERO };
         for listed in areas.holding_road(pixel) {
             entries[listed as usize].entrances.push(Entrance {
+                mode,
                 position,
                 leg,
                 distance: Meters::ZERO,

@@ -68,8 +68,8 @@ impl Safe {
 
 impl Listing {
     /// Where the grid is walked, rasters are put on it. Otherwise they keep their own.
-    pub fn new(
-        places: &[Safe],
+    pub fn new<'a>(
+        places: impl Iterator<Item = &'a Safe> + Clone,
         layout: &Layout,
         gates: Option<&Gates>,
         description: &Description,
@@ -78,10 +78,10 @@ impl Listing {
         let capacity_column =
             description.plan.capacity_column.as_deref().filter(|&name| name != NO_COLUMN);
         if let Some(column) = capacity_column {
-            require_in_any(places, column)?;
+            require_in_any(places.clone(), column)?;
         }
         let mut listing = Self { items: Vec::new(), patches: Vec::new() };
-        for (place, safe) in places.iter().enumerate() {
+        for (place, safe) in places.enumerate() {
             let (mut items, own_grid) = match safe {
                 &Safe::Spared { is_named } => {
                     let gates = gates.ok_or(sandtide_geo::Error::SparedIsOnlySafe)?;
@@ -224,7 +224,7 @@ fn spared(gates: &Gates, layout: &Layout, description: &Description) -> Result<V
             Some(minute) => Error::StoppedEarly {
                 layer: gates.name(),
                 minute: minute.0,
-                has_limit: gates.says_never,
+                has_limit: gates.says_never && description.hazard.hazard_time.is_none(),
             },
             None => Error::NoSafeGround { least },
         });
@@ -246,8 +246,8 @@ pub(crate) fn usual_capacity_column(places: &[Safe]) -> Option<String> {
 }
 
 /// A column may be missing from some of the refuges' layers, but not from all.
-fn require_in_any(places: &[Safe], column: &str) -> Result<()> {
-    let layers = places.iter().filter_map(|safe| safe.region()?.features());
+fn require_in_any<'a>(places: impl Iterator<Item = &'a Safe>, column: &str) -> Result<()> {
+    let layers = places.filter_map(|safe| safe.region()?.features());
     let found =
         layers.map(|features| require_column(features, column).map(drop)).reduce(Result::or);
     found.unwrap_or_else(|| Err(Error::NoColumns { layer: "the safe ground".into() }))

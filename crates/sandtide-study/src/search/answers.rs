@@ -4,8 +4,9 @@ use sandtide_geo::Pixel;
 
 use crate::error::Result;
 use crate::exposure::exposed::{Exposure, Goal, Hop, Location, Walk};
+use crate::pace::Pace;
 use crate::support::ids::{RefugeId, Waypoint};
-use crate::units::{Meters, Minutes, Speed};
+use crate::units::{Meters, Minutes};
 
 /// Every question is asked through this, and so holds for the grid and for roads alike. Values are by waypoint.
 pub(crate) trait Search: Sync {
@@ -16,20 +17,16 @@ pub(crate) trait Search: Sync {
     fn routes(&self, walk: Walk) -> Result<Routes>;
 
     /// The time to safety, ignoring the hazard.
-    fn walks(&self, speed: Speed) -> Result<Vec<Minutes>>;
+    fn walks(&self, pace: Pace) -> Result<Vec<Minutes>>;
 
     /// The routes of those walks.
-    fn nearest(&self, speed: Speed) -> Result<Routes>;
+    fn nearest(&self, pace: Pace) -> Result<Routes>;
 
     /// The quickest way to safety. `None` if it is too late at `depart`.
-    fn quickest(&self, from: Location, depart: Minutes, speed: Speed) -> Result<Option<Trip>>;
+    fn quickest(&self, from: Location, depart: Minutes, pace: Pace) -> Result<Option<Trip>>;
 
     /// Lends a way to find all that can be reached at this speed to some `work`.
-    fn with_reach(
-        &self,
-        speed: Speed,
-        work: &mut dyn FnMut(&Reach<'_>) -> Result<()>,
-    ) -> Result<()>;
+    fn with_reach(&self, pace: Pace, work: &mut dyn FnMut(&Reach<'_>) -> Result<()>) -> Result<()>;
 }
 
 /// Adds the earliest arrival at every waypoint that can be reached ahead of the hazard from those that have one.
@@ -41,6 +38,8 @@ pub(crate) struct Routes {
     /// The time that each takes.
     pub walks: Vec<Minutes>,
     pub tree: RouteTree,
+    /// Whether people know of the hazard. Otherwise they only go the quickest way.
+    is_guided: bool,
 }
 
 #[derive(Default)]
@@ -86,21 +85,23 @@ impl Routes {
             goals.iter().filter(is_used).map(|goal| (goal.waypoint, goal.refuge)).collect();
         ends.sort_unstable();
         ends.dedup_by_key(|&mut (waypoint, _)| waypoint);
-        Self { deadlines, walks, tree: RouteTree { next, ends } }
+        Self { deadlines, walks, tree: RouteTree { next, ends }, is_guided: true }
     }
 
-    /// The same where there is no hazard, so that any route stays open.
+    /// The same for those who know of no hazard, so that any route seems to stay open.
     pub fn unhurried(walks: Vec<Minutes>, next: Vec<Option<Waypoint>>, goals: &[Goal]) -> Self {
         let deadline = |walk: &Minutes| {
             if walk.is_finite() { Minutes::INFINITY } else { Minutes::NEG_INFINITY }
         };
-        Self::new(walks.iter().map(deadline).collect(), walks, next, goals)
+        let deadlines = walks.iter().map(deadline).collect();
+        Self { is_guided: false, ..Self::new(deadlines, walks, next, goals) }
     }
 
     /// The start of the route that stays open longest, and of two such the shorter.
     pub fn first_hop(&self, location: Location, walk: Walk, exposure: &Exposure) -> Hop {
         let merit = |hop: Hop| {
-            (hop.deadline(&self.deadlines, walk.speed), hop.walk(&self.walks, walk.speed).negated())
+            let deadline = self.is_guided.then(|| hop.deadline(&self.deadlines));
+            (deadline, hop.walk(&self.walks).negated())
         };
         let better = |best: Hop, other: Hop| if merit(other) > merit(best) { other } else { best };
         exposure.first_hops(location, walk).reduce(better).expect("a location has a waypoint")

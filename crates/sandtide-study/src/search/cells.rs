@@ -10,10 +10,11 @@ use crate::exposure::exposed::{Exposure, Goal, Location, Walk};
 use crate::geometry::runs::Span;
 use crate::ground::cells::surface::Surface;
 use crate::hazard::gates::Gates;
+use crate::pace::Pace;
 use crate::search::answers::{Reach, Routes, Search, Stop, Trip, first_reached};
 use crate::support::ids::{RefugeId, Waypoint};
 use crate::support::queue::Queue;
-use crate::units::{Minutes, Speed};
+use crate::units::Minutes;
 
 pub(crate) struct OnCells<'a> {
     pub exposure: &'a Exposure,
@@ -52,7 +53,7 @@ impl OnCells<'_> {
 
     fn course(&self, walk: Walk) -> Result<Course<'_>> {
         let costs =
-            self.surface.factors.view().map(|factor| 1.0 / (60.0 * walk.speed.0 * factor))?;
+            self.surface.factors.view().map(|factor| 1.0 / (60.0 * walk.pace.speed.0 * factor))?;
         let spans = self.exposure.refuges.spans.iter();
         let open = spans.filter(|span| walk.may_end_in(RefugeId::new(span.value as usize)));
         let cells = open.flat_map(Span::cells).filter(|&cell| self.surface.is_walkable(cell));
@@ -194,20 +195,20 @@ impl Search for OnCells<'_> {
         Ok(Routes::new(deadlines, walks, next, &goals))
     }
 
-    fn walks(&self, speed: Speed) -> Result<Vec<Minutes>> {
-        let course = self.course(Walk::at(speed))?;
+    fn walks(&self, pace: Pace) -> Result<Vec<Minutes>> {
+        let course = self.course(Walk::at(pace))?;
         Ok(minutes(self.toward_refuges(&course, |spread| spread.field(self.engine))?.times))
     }
 
-    fn nearest(&self, speed: Speed) -> Result<Routes> {
-        let course = self.course(Walk::at(speed))?;
+    fn nearest(&self, pace: Pace) -> Result<Routes> {
+        let course = self.course(Walk::at(pace))?;
         let routes = self.toward_refuges(&course, |spread| spread.routes(self.engine))?;
         let (walks, next) = self.walks_and_next(routes)?;
         Ok(Routes::unhurried(walks, next, &course.goals))
     }
 
-    fn quickest(&self, from: Location, depart: Minutes, speed: Speed) -> Result<Option<Trip>> {
-        let course = self.course(Walk::at(speed))?;
+    fn quickest(&self, from: Location, depart: Minutes, pace: Pace) -> Result<Option<Trip>> {
+        let course = self.course(Walk::at(pace))?;
         let start = self.shape().cell_at(from.way as usize);
         if self.exposure.threat.climb > Minutes::ZERO || !course.doors.is_empty() {
             return self.quickest_of_all(start, depart, &course);
@@ -224,12 +225,8 @@ impl Search for OnCells<'_> {
         Ok(goal.map(|goal| Trip::to(goal, stops, spares)))
     }
 
-    fn with_reach(
-        &self,
-        speed: Speed,
-        work: &mut dyn FnMut(&Reach<'_>) -> Result<()>,
-    ) -> Result<()> {
-        let course = self.course(Walk::at(speed))?;
+    fn with_reach(&self, pace: Pace, work: &mut dyn FnMut(&Reach<'_>) -> Result<()>) -> Result<()> {
+        let course = self.course(Walk::at(pace))?;
         let question = self.deadline(&course)?;
         let steps = question.steps(self.engine)?;
         work(&|arrivals| {

@@ -4,11 +4,12 @@ use crate::error::Result;
 use crate::exposure::exposed::{Exposure, Goal, Location, Walk};
 use crate::exposure::stretches::{Step, Stretches};
 use crate::ground::roads::network::Network;
+use crate::pace::Pace;
 use crate::search::answers::{Arrivals, Reach, Routes, Search, Stop, Trip, first_reached};
 use crate::search::settle::{seed, settle};
 use crate::support::ids::Waypoint;
 use crate::support::queue::Queue;
-use crate::units::{Minutes, Speed};
+use crate::units::Minutes;
 
 pub(crate) struct OnRoads<'a> {
     pub exposure: &'a Exposure,
@@ -17,13 +18,13 @@ pub(crate) struct OnRoads<'a> {
 
 /// The deadline at a step's end for walking against it, given the one at its start. One must be off the
 /// stretch before its gate, and at its start before the deadline there.
-pub(crate) fn deadline_against(step: Step, known: Minutes, speed: Speed) -> Minutes {
-    known.min(step.stretch.gate) - step.meters_against() / speed
+pub(crate) fn deadline_against(step: Step, known: Minutes, pace: Pace) -> Minutes {
+    known.min(step.stretch.gate).before(step.minutes_against(pace))
 }
 
 /// When one who begins a step at `known` ends it, or +∞ if that is too late.
-fn arrival(step: Step, known: Minutes, speed: Speed) -> Minutes {
-    let time = known + step.meters() / speed;
+fn arrival(step: Step, known: Minutes, pace: Pace) -> Minutes {
+    let time = known + step.minutes(pace);
     if time < step.stretch.gate { time } else { Minutes::INFINITY }
 }
 
@@ -32,13 +33,13 @@ impl OnRoads<'_> {
         vec![Minutes::INFINITY; self.exposure.waypoint_count()]
     }
 
-    fn deadlines_for(&self, goals: &[Goal], speed: Speed) -> Vec<Minutes> {
+    fn deadlines_for(&self, goals: &[Goal], pace: Pace) -> Vec<Minutes> {
         // The latest deadline is the least once they are negated.
         let mut negated = self.blank();
         let queue =
             seed(&mut negated, goals.iter().map(|goal| (goal.waypoint, goal.deadline.negated())));
         let rule =
-            |step: Step, known: Minutes| deadline_against(step, known.negated(), speed).negated();
+            |step: Step, known: Minutes| deadline_against(step, known.negated(), pace).negated();
         settle(self.roads, &mut negated, queue, rule, |_, _| {});
         negated.into_iter().map(Minutes::negated).collect()
     }
@@ -47,14 +48,14 @@ impl OnRoads<'_> {
     fn shortest(
         &self,
         goals: &[Goal],
-        speed: Speed,
+        pace: Pace,
         may_be_walked: impl Fn(Step) -> bool,
     ) -> (Vec<Minutes>, Vec<Option<Waypoint>>) {
         let mut walks = self.blank();
         let mut next = vec![None; walks.len()];
         let queue = seed(&mut walks, goals.iter().map(|goal| (goal.waypoint, goal.walk)));
         let rule = |step: Step, known: Minutes| match may_be_walked(step) {
-            true => known + step.meters_against() / speed,
+            true => known + step.minutes_against(pace),
             false => Minutes::INFINITY,
         };
         settle(self.roads, &mut walks, queue, rule, |step, _| next[step.to] = Some(step.from));
@@ -64,32 +65,32 @@ impl OnRoads<'_> {
 
 impl Search for OnRoads<'_> {
     fn deadlines(&self, walk: Walk) -> Result<Vec<Minutes>> {
-        Ok(self.deadlines_for(&self.exposure.goals(walk), walk.speed))
+        Ok(self.deadlines_for(&self.exposure.goals(walk), walk.pace))
     }
 
     fn routes(&self, walk: Walk) -> Result<Routes> {
         let mut goals = self.exposure.goals(walk);
-        let deadlines = self.deadlines_for(&goals, walk.speed);
+        let deadlines = self.deadlines_for(&goals, walk.pace);
         goals.retain(|goal| goal.deadline >= deadlines[goal.waypoint]);
         let keeps_deadline = |step: Step| {
-            deadline_against(step, deadlines[step.from], walk.speed) >= deadlines[step.to]
+            deadline_against(step, deadlines[step.from], walk.pace) >= deadlines[step.to]
         };
-        let (walks, next) = self.shortest(&goals, walk.speed, keeps_deadline);
+        let (walks, next) = self.shortest(&goals, walk.pace, keeps_deadline);
         Ok(Routes::new(deadlines, walks, next, &goals))
     }
 
-    fn walks(&self, speed: Speed) -> Result<Vec<Minutes>> {
-        Ok(self.nearest(speed)?.walks)
+    fn walks(&self, pace: Pace) -> Result<Vec<Minutes>> {
+        Ok(self.nearest(pace)?.walks)
     }
 
-    fn nearest(&self, speed: Speed) -> Result<Routes> {
-        let goals = self.exposure.goals(Walk::at(speed));
-        let (walks, next) = self.shortest(&goals, speed, |_| true);
+    fn nearest(&self, pace: Pace) -> Result<Routes> {
+        let goals = self.exposure.goals(Walk::at(pace));
+        let (walks, next) = self.shortest(&goals, pace, |_| true);
         Ok(Routes::unhurried(walks, next, &goals))
     }
 
-    fn quickest(&self, from: Location, depart: Minutes, speed: Speed) -> Result<Option<Trip>> {
-        let (exposure, walk) = (self.exposure, Walk::at(speed));
+    fn quickest(&self, from: Location, depart: Minutes, pace: Pace) -> Result<Option<Trip>> {
+        let (exposure, walk) = (self.exposure, Walk::at(pace));
         let [start, end] =
             self.roads.1.items[from.way as usize].ends.map(|end| exposure.pixel_of(end));
         let start = Stop { pixel: start.toward(end, from.share), time: depart };
@@ -110,15 +111,15 @@ impl Search for OnRoads<'_> {
         // For each waypoint, the one before it and the gate of the way between.
         let mut came_by = vec![(None, Minutes::INFINITY); arrivals.len()];
         let mut queue = Queue::default();
-        for hop in exposure.hops_from(from) {
-            let time = depart + hop.meters / speed;
+        for hop in exposure.hops_from(from, pace) {
+            let time = depart + hop.minutes;
             if time < hop.gate.min(arrivals[hop.waypoint]) {
                 arrivals[hop.waypoint] = time;
                 came_by[hop.waypoint] = (None, hop.gate);
                 queue.push(hop.waypoint, time);
             }
         }
-        let rule = |step: Step, known| arrival(step, known, speed);
+        let rule = |step: Step, known| arrival(step, known, pace);
         let lowered = |step: Step, _| came_by[step.to] = (Some(step.from), step.stretch.gate);
         settle(self.roads, &mut arrivals, queue, rule, lowered);
 
@@ -138,11 +139,7 @@ impl Search for OnRoads<'_> {
         Ok(Some(Trip::to(goal, stops, spares)))
     }
 
-    fn with_reach(
-        &self,
-        speed: Speed,
-        work: &mut dyn FnMut(&Reach<'_>) -> Result<()>,
-    ) -> Result<()> {
+    fn with_reach(&self, pace: Pace, work: &mut dyn FnMut(&Reach<'_>) -> Result<()>) -> Result<()> {
         work(&|Arrivals { times, reached }| {
             let mut queue = Queue::default();
             for &waypoint in reached.iter() {
@@ -153,7 +150,7 @@ impl Search for OnRoads<'_> {
                     reached.push(step.to);
                 }
             };
-            settle(self.roads, times, queue, |step, known| arrival(step, known, speed), lowered);
+            settle(self.roads, times, queue, |step, known| arrival(step, known, pace), lowered);
         })
     }
 }

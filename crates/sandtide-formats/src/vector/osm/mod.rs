@@ -21,15 +21,14 @@ use crate::dataset::Target;
 use crate::format::Format;
 use crate::{Result, RoadsWanted, VectorError};
 
-/// The column `highway` holds a road's class, whichever tag gives that.
-const COLUMNS: [&str; 5] = ["name", "highway", "layer", "bridge", "tunnel"];
 /// Each of a way's nodes is listed twice, and then gets a place.
 const BYTES_PER_NODE: usize = 64;
 
 /// A way that is kept.
 struct Road {
     nodes: Vec<i64>,
-    values: [String; COLUMNS.len()],
+    /// Its tags, each by the position of its key among those that are wanted.
+    values: Vec<(usize, String)>,
 }
 
 struct Reader<'a> {
@@ -87,8 +86,9 @@ impl Reader<'_> {
             }
             let value =
                 |key| if key == "highway" { (self.wanted.class_of)(tags) } else { tags(key) };
-            let values = COLUMNS.map(|key| value(key).to_string());
-            let text: usize = values.iter().map(String::len).sum();
+            let values = self.wanted.keys.iter().map(|&key| value(key).to_string()).enumerate();
+            let values = Vec::from_iter(values.filter(|(_, text)| !text.is_empty()));
+            let text: usize = values.iter().map(|own| size_of_val(own) + own.1.len()).sum();
             self.collector.reserve(2 * size_of::<Road>() + BYTES_PER_NODE * nodes.len() + text)?;
             roads.push(Road { nodes: nodes.into(), values });
             Ok(())
@@ -105,14 +105,14 @@ impl Reader<'_> {
             id: uses[0],
             place: None,
             is_shared: uses.len() > 1,
-            is_barrier: false,
+            stops: None,
         };
         let mut nodes: Vec<Node> = ids.chunk_by(i64::eq).map(unplaced).collect();
         ids.dedup();
         let visitor = Visitor::Nodes(&mut |id, at, tags| {
             if let Ok(index) = ids.binary_search(&id) {
                 nodes[index].place = Some(at);
-                nodes[index].is_barrier |= !(self.wanted.may_pass)(tags);
+                nodes[index].stops = nodes[index].stops.or((self.wanted.stops)(tags));
             }
             Ok(())
         });
@@ -121,24 +121,43 @@ impl Reader<'_> {
     }
 
     fn collect(self, roads: Vec<Road>, nodes: &[Node]) -> Result<Features> {
-        let Self { area, mut collector, .. } = self;
-        let columns = COLUMNS.map(|name| collector.column(name));
+        let Self { area, mut collector, wanted, .. } = self;
+        // Columns that no road fills would only take room.
+        let is_at_a_node = |key: &&str| nodes.iter().any(|node| node.stops == Some(key));
+        let mut is_used = Vec::from_iter(wanted.keys.iter().map(is_at_a_node));
+        for &(key, _) in roads.iter().flat_map(|road| &road.values) {
+            is_used[key] = true;
+        }
+        let keys = wanted.keys.iter().zip(is_used);
+        let columns =
+            Vec::from_iter(keys.map(|(key, is_used)| is_used.then(|| collector.column(key))?));
         let node = |id: &i64| nodes[nodes.partition_point(|node| node.id < *id)];
         let mut cutter = Cutter::new(&area);
         let mut end_nodes = Vec::new();
         for road in roads {
             let pieces = cutter.cut(&Vec::from_iter(road.nodes.iter().map(node)));
-            if pieces.is_empty() {
-                continue;
-            }
-            for (column, value) in columns.iter().zip(&road.values) {
-                if let Some(column) = *column {
-                    collector.set(column, value);
+            let (gates, open): (Vec<_>, Vec<_>) =
+                pieces.into_iter().partition(|piece| piece.closed_to.is_some());
+            let features = [open].into_iter().chain(gates.into_iter().map(|gate| vec![gate]));
+            for pieces in features.filter(|pieces| !pieces.is_empty()) {
+                let closed_to = pieces[0].closed_to;
+                for (key, value) in &road.values {
+                    if let Some(column) =
+                        columns[*key].filter(|_| closed_to != Some(wanted.keys[*key]))
+                    {
+                        collector.set(column, value);
+                    }
                 }
+                if let Some(key) =
+                    closed_to.and_then(|key| wanted.keys.iter().position(|&own| own == key))
+                    && let Some(column) = columns[key]
+                {
+                    collector.set(column, "no");
+                }
+                end_nodes.extend(pieces.iter().map(|piece| piece.ends));
+                let lines: MultiLineString = pieces.into_iter().map(|piece| piece.points).collect();
+                collector.push(Some(lines.into()))?;
             }
-            end_nodes.extend(pieces.iter().map(|piece| piece.ends));
-            let lines: MultiLineString = pieces.into_iter().map(|piece| piece.points).collect();
-            collector.push(Some(lines.into()))?;
         }
         if collector.count() == 0 {
             return Err(VectorError::NoRoads.into());

@@ -1,4 +1,4 @@
-//! Who may use which way, by OpenStreetMap's tags.
+//! Which ways walkers may use, by OpenStreetMap's tags.
 //!
 //! It follows the wiki's pages on access and barriers, and OSRM's foot profile, with one difference: what is
 //! only private stays open, since people who flee will take it.
@@ -101,7 +101,7 @@ pub fn strictest<'a>(mut values: impl Iterator<Item = &'a str> + Clone) -> &'a s
     values.clone().find(closes).or(values.next()).unwrap_or_default()
 }
 
-fn is_among(values: &[&str], value: &str) -> bool {
+pub(super) fn is_among(values: &[&str], value: &str) -> bool {
     values.iter().any(|own| own.eq_ignore_ascii_case(value))
 }
 
@@ -127,20 +127,34 @@ pub fn may_walk(tags: Tags<'_, '_>) -> bool {
 
 /// For a user's own lines, which are all roads unless their columns say otherwise.
 pub fn may_walk_own(tags: Tags<'_, '_>) -> bool {
-    let class = class_of(tags);
+    !is_no_way(tags) && may_walk_as(kind_of(class_of(tags)).unwrap_or(Class::Open), tags)
+}
+
+/// Whether a line is a fence, a river or the like.
+pub(super) fn is_no_way(tags: Tags<'_, '_>) -> bool {
     let is_marked = |key: &&str| !["", "no"].contains(&tags(key));
-    let is_no_way = class.is_empty() && NO_WAY_KEYS.iter().chain(&["railway"]).any(is_marked);
-    !is_no_way && may_walk_as(kind_of(class).unwrap_or(Class::Open), tags)
+    class_of(tags).is_empty() && NO_WAY_KEYS.iter().chain(&["railway"]).any(is_marked)
+}
+
+/// Whether a class is one of OpenStreetMap's.
+pub(super) fn is_known(class: &str) -> bool {
+    kind_of(class).is_some()
+}
+
+/// Whether a way is built, and can be passed by anyone at all.
+pub(super) fn is_there(tags: Tags<'_, '_>) -> bool {
+    let is_impassable = IMPASSABLE.iter().any(|(key, value)| tags(key) == *value);
+    kind_of(class_of(tags)) != Some(Class::Absent) && !is_impassable
 }
 
 fn kind_of(class: &str) -> Option<Class> {
-    let class = class.trim_end_matches("_link");
+    // Geofabrik's files tell tracks apart, as in `track_grade2`.
+    let class = class.trim_end_matches("_link").split("_grade").next().unwrap_or(class);
     CLASSES.iter().find(|(_, names)| is_among(names, class)).map(|&(kind, _)| kind)
 }
 
 fn may_walk_as(class: Class, tags: Tags<'_, '_>) -> bool {
-    let is_impassable = IMPASSABLE.iter().any(|(key, value)| tags(key) == *value);
-    if class == Class::Absent || is_impassable {
+    if !is_there(tags) {
         return false;
     }
     let has_sidewalk = SIDEWALK_KEYS.iter().any(|key| SIDEWALKS.contains(&tags(key)));

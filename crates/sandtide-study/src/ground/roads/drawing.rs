@@ -9,6 +9,7 @@ use crate::geometry::shapes::{at_share, length_of, share_along};
 use crate::ground::layout::Layout;
 use crate::ground::position::Position;
 use crate::ground::roads::network::Network;
+use crate::pace::Mode;
 
 /// The cells that rasters have values for.
 pub(crate) struct Drawing {
@@ -34,10 +35,10 @@ impl Drawing {
         Self { cells: Runs::from_sorted(shape, spans), positions: Vec::new() }
     }
 
-    /// Each cell that a road passes through stands for the place on it that is nearest to its center.
-    pub fn of_roads(layout: &Layout, network: &Network) -> Self {
+    /// Each cell that a road for this mode passes through stands for the place on it that is nearest to its center.
+    pub fn of_roads(layout: &Layout, network: &Network, mode: Mode) -> Self {
         let mut passages = Vec::new();
-        for street in network.street_ids() {
+        for street in network.street_ids().filter(|&street| network.admits(street, mode)) {
             for (number, segment) in network.segments_of(street).iter().enumerate() {
                 let start = Position::on_street(street, number as f64);
                 add_passages(layout, segment.line, start, &mut passages);

@@ -82,11 +82,14 @@ pub(super) fn close_gaps<'a>(mesh: &mut Mesh, left_out: impl Iterator<Item = &'a
     };
     let mut joins = Vec::new();
     for end in loose_ends {
-        let feature = mesh.segments[surroundings.incident[end][0]].feature;
+        let loose = &mesh.segments[surroundings.incident[end][0]];
+        let (feature, is_start) = (loose.feature, loose.ends[0] == end);
         for target in surroundings.targets(mesh, end) {
             let vertex = mesh.vertex_at(target.point);
             joins.push(Join { segment: target.segment, vertex });
-            mesh.add_segment([end, vertex], Height::default(), feature);
+            // It runs the same way as the road, which may be a one-way street.
+            let ends = if is_start { [vertex, end] } else { [end, vertex] };
+            mesh.add_segment(ends, Height::default(), feature);
         }
     }
     mesh.split(&joins);

@@ -5,7 +5,9 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use sandtide_geo::{Part, Pixel};
 
-use crate::geometry::shapes::{HALF_STREET, Shapes, around, at_share, length_of, share_along};
+use crate::geometry::shapes::{
+    HALF_STREET, Shapes, around, at_share, length_of, nearest_on, share_along,
+};
 use crate::ground::layout::{Layout, STREET_CELL};
 use crate::ground::position::{Position, Snap};
 use crate::ground::roads::network::Network;
@@ -22,7 +24,11 @@ const TIE: Meters = Meters(1e-9);
 /// A segment with the position at which it begins. The end of a bridge or a tunnel is one of no length.
 type Entry = GeomWithData<Line, Position>;
 
-pub(crate) struct RoadIndex(RTree<Entry>);
+pub(crate) struct RoadIndex {
+    open: RTree<Entry>,
+    /// The pieces of roads for cars that are closed.
+    closed: RTree<Line>,
+}
 
 /// A place on a road, as seen from somewhere off it.
 #[derive(Clone, Copy)]
@@ -46,7 +52,16 @@ impl RoadIndex {
                 entries.push(Entry::new(segment.line, Position::on_street(street, number as f64)));
             }
         }
-        Self(RTree::bulk_load(entries))
+        Self { open: RTree::bulk_load(entries), closed: RTree::bulk_load(network.closed.clone()) }
+    }
+
+    /// How far the nearest closed road for cars is, or +∞.
+    pub fn to_closed(&self, layout: &Layout, from: Pixel) -> Meters {
+        let point = layout.plane.point(from);
+        let nearest = self.closed.nearest_neighbor(point.into());
+        nearest.map_or(Meters::INFINITY, |&line| {
+            layout.distance(from, layout.plane.pixel(nearest_on(line, point)))
+        })
     }
 
     /// The nearest place within a limit, on a street that `is_open`, whose straight walk `is_allowed`.
@@ -71,7 +86,7 @@ impl RoadIndex {
             snap.meters < ON_THE_LINE || is_allowed(from.toward(*pixel, share))
         };
         let mut best: Option<Sighting> = None;
-        for entry in self.0.nearest_neighbor_iter(point.into()) {
+        for entry in self.open.nearest_neighbor_iter(point.into()) {
             let nearest = sight(entry, share_along(*entry.geom(), point).clamp(0.0, 1.0));
             if nearest.snap.meters > best.map_or(limit, |best| best.snap.meters + TIE) {
                 break;
@@ -100,25 +115,52 @@ impl RoadIndex {
     /// Places all along the roads in a polygon in pixel space, each with the meters that it stands for.
     /// The streets around a block count as its own, as far as its outline runs along them.
     pub fn within(&self, layout: &Layout, polygon: &Polygon) -> Vec<(Position, f64)> {
-        let Some(bounds) = polygon.bounding_rect() else { return Vec::new() };
-        let block = Shapes::new([(layout.plane.part(&Part::Polygon(polygon.clone())), 0)]);
-        let [least, most] =
-            [bounds.min(), bounds.max()].map(|corner| layout.plane.point(corner.into()));
+        let Some(block) = Block::new(layout, polygon) else { return Vec::new() };
         let mut found = Vec::new();
-        for entry in
-            self.0.locate_in_envelope_intersecting(around(Line::new(least, most), HALF_STREET))
-        {
-            let line = *entry.geom();
-            let pieces = (length_of(line) / STREET_CELL - 1e-9).ceil();
-            for share in (0..pieces as u32).map(|piece| (f64::from(piece) + 0.5) / pieces) {
-                if block.is_within_half_a_street(at_share(line, share)) {
-                    let position = Position { along: entry.data.along + share, ..entry.data };
-                    found.push((position, length_of(line) / pieces));
-                }
+        for entry in self.open.locate_in_envelope_intersecting(around(block.span, HALF_STREET)) {
+            for (share, meters) in block.places_on(*entry.geom()) {
+                found.push((Position { along: entry.data.along + share, ..entry.data }, meters));
             }
         }
         found.sort_by(|(a, _), (b, _)| a.way.cmp(&b.way).then(a.along.total_cmp(&b.along)));
         found
+    }
+
+    /// The same on the closed roads for cars.
+    pub fn closed_within(&self, layout: &Layout, polygon: &Polygon) -> Vec<(Pixel, f64)> {
+        let Some(block) = Block::new(layout, polygon) else { return Vec::new() };
+        let mut found = Vec::new();
+        for &line in self.closed.locate_in_envelope_intersecting(around(block.span, HALF_STREET)) {
+            for (share, meters) in block.places_on(line) {
+                found.push((layout.plane.pixel(at_share(line, share)), meters));
+            }
+        }
+        found
+    }
+}
+
+/// A polygon with people, in the plane.
+struct Block {
+    shape: Shapes,
+    /// From one corner of its bounds to the opposite one.
+    span: Line,
+}
+
+impl Block {
+    fn new(layout: &Layout, polygon: &Polygon) -> Option<Self> {
+        let bounds = polygon.bounding_rect()?;
+        let [least, most] =
+            [bounds.min(), bounds.max()].map(|corner| layout.plane.point(corner.into()));
+        let shape = Shapes::new([(layout.plane.part(&Part::Polygon(polygon.clone())), 0)]);
+        Some(Self { shape, span: Line::new(least, most) })
+    }
+
+    /// Its places on a line, as shares of that, each with the meters that it stands for.
+    fn places_on(&self, line: Line) -> impl Iterator<Item = (f64, f64)> {
+        let pieces = (length_of(line) / STREET_CELL - 1e-9).ceil();
+        let shares = (0..pieces as u32).map(move |piece| (f64::from(piece) + 0.5) / pieces);
+        let own = shares.filter(move |&at| self.shape.is_within_half_a_street(at_share(line, at)));
+        own.map(move |share| (share, length_of(line) / pieces))
     }
 }
 

@@ -3,6 +3,7 @@
 use geo::{Coord, Line};
 
 use crate::geometry::shapes::{at_share, length_of};
+use crate::ground::roads::cars::Driving;
 use crate::ground::roads::layer::Road;
 use crate::ground::roads::lines::{Lines, RoadLine};
 use crate::ground::roads::mesh::Mesh;
@@ -15,6 +16,8 @@ use crate::support::sets::Sets;
 pub(crate) struct Junctions {
     pub nodes: Vec<Coord>,
     pub chains: Vec<Chain>,
+    /// The lines of the roads for cars that are lost.
+    pub lost: Vec<Line>,
 }
 
 /// A road between two nodes, with no other between them.
@@ -27,18 +30,42 @@ pub(crate) struct Chain {
     pub feature: u32,
     /// The other features that list the same road.
     pub twins: Vec<u32>,
+    pub driving: Option<Driving>,
 }
 
 impl Junctions {
     pub fn new(lines: &Lines, roads: &[Road]) -> Self {
-        let is_open = |line: &&RoadLine| roads[line.feature as usize].factor > 0.0;
+        let is_open = |line: &&RoadLine| roads[line.feature as usize].is_open();
         let mut mesh = Mesh::new(lines.items.iter().filter(is_open), roads);
         if !lines.has_topology {
             gaps::join_crossings(&mut mesh);
             gaps::close_gaps(&mut mesh, lines.items.iter().filter(|line| !is_open(line)));
         }
         drop_lone_piers(&mut mesh, roads);
-        Tracer::new(&mesh).trace_all()
+        let mut junctions = Tracer::new(&mesh).trace_all();
+        junctions.sort();
+        junctions
+    }
+
+    /// Ties between routes go by numbers, so those must not depend on the order of the input.
+    fn sort(&mut self) {
+        let by_place = |a: Coord, b: Coord| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y));
+        let mut order = Vec::from_iter(NodeId::all(self.nodes.len()));
+        order.sort_by(|&a, &b| by_place(self.nodes[a], self.nodes[b]));
+        let mut renamed = order.clone();
+        for (new, &old) in order.iter().enumerate() {
+            renamed[old] = NodeId::new(new);
+        }
+        self.nodes = order.iter().map(|&old| self.nodes[old]).collect();
+        for chain in &mut self.chains {
+            chain.ends = chain.ends.map(|end| renamed[end]);
+            if chain.ends[0] > chain.ends[1] {
+                chain.ends.reverse();
+                chain.points.reverse();
+                chain.driving = chain.driving.map(Driving::reversed);
+            }
+        }
+        self.chains.sort_by(|a, b| a.ends.cmp(&b.ends).then(by_place(a.points[1], b.points[1])));
     }
 
     /// For each node, whether it is on the ground. The others lie between two parts of a bridge or a tunnel.
@@ -65,7 +92,10 @@ impl Junctions {
         let is_grounded = self.grounded();
         let is_lost = |own: &mut Chain| own.feature == feature || own.twins.contains(&feature);
         let lost = Vec::from_iter(self.chains.extract_if(.., is_lost));
-        for Chain { ends, points, .. } in lost.into_iter().filter(|chain| chain.is_deck) {
+        for chain in lost.iter().filter(|chain| chain.driving.is_some() && !chain.is_deck) {
+            self.lost.extend(chain.points.array_windows().map(|&[from, to]| Line::new(from, to)));
+        }
+        for Chain { ends, points, driving, .. } in lost.into_iter().filter(|chain| chain.is_deck) {
             let last = points.len() - 1;
             let lines =
                 [(0, 1), (last, last - 1)].map(|(at, next)| Line::new(points[at], points[next]));
@@ -80,6 +110,7 @@ impl Junctions {
                     is_deck: false,
                     feature,
                     twins: Vec::new(),
+                    driving: driving.map(|own| Driving { lanes: [1.0; 2], ..own }),
                 });
             }
         }
@@ -120,7 +151,7 @@ impl<'a> Tracer<'a> {
             incident: mesh.incident(),
             is_traced: vec![false; mesh.segments.len()],
             node_of: vec![None; mesh.vertices.len()],
-            found: Junctions { nodes: Vec::new(), chains: Vec::new() },
+            found: Junctions { nodes: Vec::new(), chains: Vec::new(), lost: Vec::new() },
         }
     }
 
@@ -187,6 +218,7 @@ impl<'a> Tracer<'a> {
             is_deck: kind.height.is_deck,
             feature: kind.feature,
             twins: kind.twins.clone(),
+            driving: kind.driving_from(start),
         });
     }
 }

@@ -2,20 +2,28 @@
 
 use std::collections::BTreeSet;
 
-use sandtide_geo::{Coord, Features, Part, Region, column_key, excerpt};
+use sandtide_geo::{
+    Column, Coord, Features, Part, Region, SpeedUnit, column_key, excerpt, meters_in, tidy,
+};
 
 use crate::description::study::Description;
 use crate::error::{Error, Result};
 use crate::ground::roads::access;
+use crate::ground::roads::cars::{self, Driving};
 use crate::ground::roads::overture::{self, Overture};
-use crate::ground::roads::speeds::RoadSpeeds;
+use crate::ground::roads::speeds::{RoadClass, RoadSpeeds};
 use crate::ground::roads::tags::{self, TagColumns};
 use crate::layers::columns::require_column;
 use crate::note::Note;
+use crate::pace::{FASTEST_WALK, Mode};
+use crate::units::{Meters, Speed};
 
 const MOST_LISTED: usize = 30;
 /// Where Geofabrik's shapefiles keep `highway`.
 const GEOFABRIK_CLASS: &str = "fclass";
+/// SUMO's widths for a sidewalk or a path, and for one beside the larger roads.
+const USUAL_WIDTH: Meters = Meters(2.0);
+const WIDE: (Meters, [&str; 3]) = (Meters(3.0), ["trunk", "primary", "secondary"]);
 
 /// One feature of a layer of roads. What holds for all of its links belongs here.
 #[derive(Clone, Debug, Default)]
@@ -24,8 +32,18 @@ pub struct Road {
     pub name: String,
     /// Such as `residential`. Empty if it has none.
     pub class: String,
-    /// Its speed, as a multiple of the walking speed. 0 means that it is closed.
+    /// Its speed on foot, as a multiple of the walking speed. It is 0 if no one walks there.
     pub(crate) factor: f64,
+    /// What walkers have of it.
+    pub(crate) width: Meters,
+    /// `None` if no one drives there.
+    pub(crate) driving: Option<Driving>,
+}
+
+impl Road {
+    pub(crate) fn is_open(&self) -> bool {
+        self.factor > 0.0 || self.driving.is_some()
+    }
 }
 
 #[derive(Clone)]
@@ -42,7 +60,7 @@ pub fn is_road_column(name: &str) -> bool {
 }
 
 impl Roads {
-    /// A table of `speeds` decides which classes are open. Without one, the rules for walkers do.
+    /// A table of `speeds` is for the cars. If no one drives, it decides which classes are open.
     pub fn new(
         region: Region,
         speeds: Option<&RoadSpeeds>,
@@ -55,15 +73,30 @@ impl Roads {
             }
             return Ok(Self { region, items: Vec::new() });
         };
-        let mut items = for_walkers(features);
-        if let Some(speeds) = speeds {
-            set_speeds(&mut items, features, speeds, description)?;
-        } else {
-            let count = items.iter().filter(|road| road.factor == 0.0).count();
-            if count > 0 {
-                let layer = features.name.clone();
-                notes.push(Note::ClosedToWalkers { layer, count, all: items.len() });
+        let modes = description.ground.modes();
+        let reader = Reader::new(features);
+        let classes = match speeds {
+            Some(speeds) => reader.classes(speeds, description, notes)?,
+            None => Vec::new(),
+        };
+        let mut items = Vec::with_capacity(features.count());
+        for row in 0..features.count() {
+            let class = classes.get(row).copied().flatten();
+            let mut road = reader.road(row, modes, class);
+            if speeds.is_some() && modes == [Mode::Foot] {
+                road.factor = class.map_or(0.0, |own| own.speed.0 / description.ground.speed.0);
             }
+            items.push(road);
+        }
+        let count = items.iter().filter(|road| !road.is_open()).count();
+        if count > 0 && speeds.is_none() {
+            let whom = match modes {
+                [Mode::Foot] => "walkers",
+                [Mode::Car] => "cars",
+                _ => "walkers and cars",
+            };
+            let layer = features.name.clone();
+            notes.push(Note::ClosedByTags { layer, whom, count, all: items.len() });
         }
         Ok(Self { region, items })
     }
@@ -85,57 +118,149 @@ impl Roads {
     }
 }
 
-fn for_walkers(features: &Features) -> Vec<Road> {
-    let columns = TagColumns::new(&features.attributes);
-    let overture = Overture::new(&features.attributes);
-    let geofabrik = features.attributes.find(&[GEOFABRIK_CLASS]);
-    // GDAL's layer of lines has every river and fence too.
-    let has_every_way = columns.has("highway") && columns.has("other_tags");
-    // OpenStreetMap's own files are read by these rules already.
-    let are_all_open = !features.end_nodes().is_empty();
-    let road = |row| {
-        let tags = |key: &str| match (columns.get(row, key), geofabrik) {
-            ("", Some(classes)) if key == "highway" => classes.get(row),
-            (value, _) => value,
-        };
-        let (name, class, is_open) = match &overture {
-            Some(overture) => (overture.name(row), overture.class(row), overture.may_walk(row)),
-            None => {
-                let rule = if has_every_way { access::may_walk } else { access::may_walk_own };
-                (tags("name").into(), access::class_of(&tags), are_all_open || rule(&tags))
-            }
-        };
-        Road { name, class: class.into(), factor: f64::from(is_open) }
-    };
-    (0..features.count()).map(road).collect()
+/// Reads each feature's tags, wherever its layer keeps them.
+struct Reader<'a> {
+    features: &'a Features,
+    columns: TagColumns<'a>,
+    overture: Option<Overture<'a>>,
+    geofabrik: Option<&'a Column>,
+    /// Whether it has every river and fence too, as GDAL's layer of lines does.
+    has_every_way: bool,
 }
 
-fn set_speeds(
-    roads: &mut [Road],
-    features: &Features,
-    speeds: &RoadSpeeds,
-    description: &Description,
-) -> Result<()> {
-    let column = description.travel.road_column.as_deref().unwrap_or_default();
-    let classes = require_column(features, column)?;
-    let mut missing = BTreeSet::new();
-    for (row, road) in roads.iter_mut().enumerate() {
-        let class = classes.get(row);
-        let speed = speeds.of(class);
-        if speed.is_none() && !features.parts_of(row).is_empty() && !access::is_minor(&road.class) {
-            missing.insert(class);
+impl<'a> Reader<'a> {
+    fn new(features: &'a Features) -> Self {
+        let columns = TagColumns::new(&features.attributes);
+        Self {
+            features,
+            overture: Overture::new(&features.attributes),
+            geofabrik: features.attributes.find(&[GEOFABRIK_CLASS]),
+            has_every_way: columns.has("highway") && columns.has("other_tags"),
+            columns,
         }
-        road.factor = speed.map_or(0.0, |speed| speed.0 / description.ground.speed.0);
     }
-    if missing.is_empty() {
-        return Ok(());
+
+    fn tag(&self, row: usize, key: &str) -> &'a str {
+        match (key, self.columns.get(row, key), self.geofabrik) {
+            ("highway", "", Some(classes)) => classes.get(row),
+            // Geofabrik's letters stand for "from the start" and "to the start".
+            ("oneway", "F", Some(_)) => "yes",
+            ("oneway", "T", Some(_)) => "-1",
+            (_, value, _) => value,
+        }
     }
-    let listed: Vec<_> =
-        missing.iter().take(MOST_LISTED).map(|class| format!("`{}`", excerpt(class))).collect();
-    Err(Error::MissingClasses {
-        table: speeds.name.clone(),
-        layer: features.name.clone(),
-        count: missing.len(),
-        listed: listed.join(", "),
-    })
+
+    fn class(&self, row: usize) -> &'a str {
+        match &self.overture {
+            Some(overture) => overture.class(row),
+            None => access::class_of(&|key| self.tag(row, key)),
+        }
+    }
+
+    /// `given` is its row in the table of speeds.
+    fn road(&self, row: usize, modes: &[Mode], given: Option<RoadClass>) -> Road {
+        let class = self.class(row);
+        let name = match &self.overture {
+            Some(overture) => overture.name(row),
+            None => self.tag(row, "name").into(),
+        };
+        let driving = modes.contains(&Mode::Car).then(|| self.driving(row, given)).flatten();
+        let in_meters = |unit: &str| if unit.is_empty() { Some(1.0) } else { meters_in(unit) };
+        // Beside cars, walkers do not have the whole width.
+        let own_width = self.columns.least(row, "width", in_meters).filter(|_| driving.is_none());
+        let usual_width = if access::is_among(&WIDE.1, class) { WIDE.0 } else { USUAL_WIDTH };
+        Road {
+            name,
+            class: class.into(),
+            factor: f64::from(modes.contains(&Mode::Foot) && self.may_walk(row)),
+            width: own_width.map(Meters).or(given.and_then(|own| own.width)).unwrap_or(usual_width),
+            driving,
+        }
+    }
+
+    fn may_walk(&self, row: usize) -> bool {
+        let tags = |key: &str| self.tag(row, key);
+        match &self.overture {
+            Some(overture) => overture.may_walk(row),
+            None if self.has_every_way => access::may_walk(&tags),
+            None => access::may_walk_own(&tags),
+        }
+    }
+
+    fn directions(&self, row: usize) -> [bool; 2] {
+        let tags = |key: &str| self.tag(row, key);
+        let may_drive = if self.has_every_way { cars::may_drive } else { cars::may_drive_own };
+        let is_from_osm = self.columns.is_export || !self.features.end_nodes().is_empty();
+        match &self.overture {
+            Some(overture) => overture.directions(row),
+            None if may_drive(&tags) => cars::directions(&tags, is_from_osm),
+            None => [false; 2],
+        }
+    }
+
+    fn driving(&self, row: usize, given: Option<RoadClass>) -> Option<Driving> {
+        let directions = Some(self.directions(row)).filter(|own| own.contains(&true))?;
+        let count = |key| self.columns.least(row, key, |unit| unit.is_empty().then_some(1.0));
+        let each = ["lanes:forward", "lanes:backward"].map(count);
+        let limit = match &self.overture {
+            Some(overture) => overture.speed_limit(row).map(|speed| speed.0),
+            None => self.columns.least(row, "maxspeed", meters_a_second),
+        };
+        let usual = Driving::usual(self.class(row));
+        let speed = limit.into_iter().chain(given.map(|own| own.speed.0)).reduce(f64::min);
+        let driving = Driving {
+            speed: speed.map_or(usual.speed, Speed),
+            lanes: cars::lanes(directions, count("lanes"), each),
+            capacity: given.and_then(|own| own.capacity).unwrap_or(usual.capacity),
+        };
+        (driving.speed.0 > 0.0).then_some(driving)
+    }
+
+    /// Each feature's row in a table. Only cars have speeds to fall back on.
+    fn classes(
+        &self,
+        speeds: &RoadSpeeds,
+        description: &Description,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<Option<RoadClass>>> {
+        let (features, ground) = (self.features, &description.ground);
+        let column = ground.road_column.as_ref().map(|name| require_column(features, name));
+        let column = column.transpose()?;
+        let mut missing = BTreeSet::new();
+        let mut rows = Vec::new();
+        for row in 0..features.count() {
+            let class = column.map_or_else(|| self.class(row), |column| column.get(row));
+            let found = speeds.of(class);
+            let is_needed = match ground.drive {
+                Some(_) => self.directions(row).contains(&true),
+                None => !access::is_minor(self.class(row)),
+            };
+            if found.is_none() && is_needed && !features.parts_of(row).is_empty() {
+                missing.insert(class);
+            }
+            rows.push(found);
+        }
+        let is_for_walkers = ground.drive.is_none() && description.travel.to.is_empty();
+        let mut used = rows.iter().flatten().map(|row| row.speed);
+        if let Some(Speed(speed)) = used.find(|&speed| is_for_walkers && speed > FASTEST_WALK) {
+            return Err(Error::TooFastToWalk(tidy(speed)));
+        }
+        if missing.is_empty() {
+            return Ok(rows);
+        }
+        let listed = missing.iter().take(MOST_LISTED).map(|class| format!("`{}`", excerpt(class)));
+        let listed = Vec::from_iter(listed).join(", ");
+        let (table, layer, count) = (speeds.name.clone(), features.name.clone(), missing.len());
+        if ground.drive.is_none() || rows.iter().all(Option::is_none) {
+            return Err(Error::MissingClasses { table, layer, count, listed });
+        }
+        notes.push(Note::UsualSpeeds { table, listed });
+        Ok(rows)
+    }
+}
+
+/// In one of a speed limit's units, which is km/h unless it is named.
+fn meters_a_second(unit: &str) -> Option<f64> {
+    let unit: SpeedUnit = if unit.is_empty() { "km/h" } else { unit }.parse().ok()?;
+    Some(unit.meters_a_minute / 60.0)
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use geo::{Coord, Line};
 
 use crate::geometry::shapes::share_along;
+use crate::ground::roads::cars::Driving;
 use crate::ground::roads::layer::Road;
 use crate::ground::roads::lines::RoadLine;
 use crate::ground::roads::tags::Height;
@@ -29,6 +30,8 @@ pub(super) struct Segment {
     pub feature: u32,
     /// The other features that list the same segment.
     pub twins: Vec<u32>,
+    /// From its first end to its second.
+    pub driving: Option<Driving>,
 }
 
 /// A vertex that is to lie on a segment.
@@ -89,7 +92,8 @@ impl<'a> Mesh<'a> {
 
     pub fn add_segment(&mut self, ends: [usize; 2], height: Height, feature: u32) {
         if ends[0] != ends[1] {
-            self.segments.push(Segment { ends, height, feature, twins: Vec::new() });
+            let driving = self.roads[feature as usize].driving;
+            self.segments.push(Segment { ends, height, feature, twins: Vec::new(), driving });
         }
     }
 
@@ -144,6 +148,8 @@ impl<'a> Mesh<'a> {
             if merit(next) > merit(kept) {
                 std::mem::swap(next, kept);
             }
+            let other = next.driving_from(kept.ends[0]);
+            kept.driving = kept.driving.into_iter().chain(other).reduce(Driving::with_twin);
             kept.twins.push(next.feature);
             kept.twins.append(&mut next.twins);
             true
@@ -157,6 +163,11 @@ impl<'a> Mesh<'a> {
 }
 
 impl Segment {
+    /// As seen from one of its ends.
+    pub fn driving_from(&self, vertex: usize) -> Option<Driving> {
+        self.driving.map(|own| if vertex == self.ends[0] { own } else { own.reversed() })
+    }
+
     pub fn other_end(&self, vertex: usize) -> usize {
         if vertex == self.ends[0] { self.ends[1] } else { self.ends[0] }
     }

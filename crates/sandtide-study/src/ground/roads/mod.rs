@@ -4,6 +4,7 @@
 //! barriers along them, which gives the `network`.
 
 pub mod access;
+pub mod cars;
 pub mod decks;
 pub mod drawing;
 pub mod gaps;
@@ -14,6 +15,7 @@ pub mod lines;
 pub mod mesh;
 pub mod network;
 pub mod overture;
+pub mod rules;
 pub mod speeds;
 pub mod survey;
 pub mod tags;

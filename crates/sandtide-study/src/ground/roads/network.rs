@@ -6,7 +6,9 @@ use geo::{Coord, Line};
 
 use crate::geometry::shapes::at_share;
 use crate::ground::position::Position;
+use crate::ground::roads::cars::Driving;
 use crate::ground::roads::layer::Road;
+use crate::pace::Mode;
 use crate::support::ids::{NodeId, StreetId};
 use crate::support::lists::Lists;
 use crate::units::Meters;
@@ -19,6 +21,8 @@ pub(crate) struct Network {
     pub roads: Vec<Road>,
     /// For each of those, its streets. One that is listed twice belongs to both.
     pub streets_of_road: Lists<StreetId>,
+    /// The pieces of roads for cars that are closed.
+    pub closed: Vec<Line>,
     /// For each node.
     links_from: Lists<Link>,
 }
@@ -38,6 +42,8 @@ pub(crate) struct Street {
     /// Whether it is a bridge or a tunnel, which one enters and leaves only at its ends.
     pub is_deck: bool,
     pub segments: Range<usize>,
+    /// From its first node to its second.
+    pub driving: Option<Driving>,
 }
 
 /// A straight piece of a street, with one slope.
@@ -45,7 +51,9 @@ pub(crate) struct Street {
 pub(crate) struct Segment {
     /// In the plane.
     pub line: Line,
-    /// The flat meters that take as long as walking it.
+    /// On the ground.
+    pub length: Meters,
+    /// The flat meters that take as long as walking it, or +∞ if no one may.
     pub forth: Meters,
     /// The same for walking it back.
     pub back: Meters,
@@ -67,6 +75,7 @@ impl Network {
         segments: Vec<Segment>,
         roads: Vec<Road>,
         twins: &[(u32, StreetId)],
+        closed: Vec<Line>,
     ) -> Self {
         let numbered = StreetId::all(streets.len()).zip(&streets);
         let links = numbered.clone().flat_map(|(street, Street { ends, .. })| {
@@ -78,7 +87,7 @@ impl Network {
         let owned = owned.map(|(feature, street)| (feature as usize, street));
         let links_from = Lists::new(nodes.len(), links);
         let streets_of_road = Lists::new(roads.len(), owned);
-        Self { nodes, streets, segments, roads, streets_of_road, links_from }
+        Self { nodes, streets, segments, roads, streets_of_road, closed, links_from }
     }
 
     pub fn links_from(&self, node: NodeId) -> &[Link] {
@@ -95,6 +104,14 @@ impl Network {
 
     pub fn road_of(&self, street: StreetId) -> &Road {
         &self.roads[self.streets[street].feature as usize]
+    }
+
+    /// Whether a street is open in a mode, in either direction.
+    pub fn admits(&self, street: StreetId, mode: Mode) -> bool {
+        match mode {
+            Mode::Foot => self.road_of(street).factor > 0.0,
+            Mode::Car => self.streets[street].driving.is_some(),
+        }
     }
 
     /// In the plane.

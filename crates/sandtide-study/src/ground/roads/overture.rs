@@ -3,11 +3,12 @@
 use sandtide_geo::{Attributes, Column};
 use serde_json::Value;
 
-use crate::ground::roads::access;
 use crate::ground::roads::tags::Height;
+use crate::ground::roads::{access, cars};
+use crate::units::Speed;
 
 /// The [keys](sandtide_geo::column_key) of the columns that are read. A shapefile cuts the longer names short.
-const COLUMNS: [&[&str]; 7] = [
+const COLUMNS: [&[&str]; 8] = [
     &["subtype"],
     &["class"],
     &["names"],
@@ -15,6 +16,7 @@ const COLUMNS: [&[&str]; 7] = [
     &["levelrules", "levelrule"],
     &["roadflags"],
     &["accessrestrictions", "accessres"],
+    &["speedlimits", "speedlimi"],
 ];
 
 pub(crate) fn is_column(key: &str) -> bool {
@@ -28,6 +30,7 @@ pub(crate) struct Overture<'a> {
     levels: Option<&'a Column>,
     flags: Option<&'a Column>,
     restrictions: Option<&'a Column>,
+    limits: Option<&'a Column>,
     /// Whether the file says where its segments meet. They share a vertex there.
     pub has_connectors: bool,
 }
@@ -35,11 +38,11 @@ pub(crate) struct Overture<'a> {
 impl<'a> Overture<'a> {
     /// `None` unless the layer has a column that only Overture has.
     pub fn new(attributes: &'a Attributes) -> Option<Self> {
-        let [subtype, class, names, connectors, levels, flags, restrictions] =
+        let [subtype, class, names, connectors, levels, flags, restrictions, limits] =
             COLUMNS.map(|keys| attributes.find(keys));
         connectors.or(levels).or(flags).or(restrictions)?;
         let has_connectors = connectors.is_some();
-        Some(Self { subtype, class, names, levels, flags, restrictions, has_connectors })
+        Some(Self { subtype, class, names, levels, flags, restrictions, limits, has_connectors })
     }
 
     pub fn class(&self, row: usize) -> &'a str {
@@ -50,16 +53,53 @@ impl<'a> Overture<'a> {
         parsed(self.names, row)["primary"].as_str().unwrap_or_default().into()
     }
 
-    /// A segment that is closed to walkers anywhere is closed as a whole.
-    pub fn may_walk(&self, row: usize) -> bool {
-        let is_road = ["", "road"].contains(&text(self.subtype, row));
+    fn is_there(&self, row: usize) -> bool {
         let is_absent = rules(self.flags, row)
             .iter()
             .any(|rule| has_flag(rule, "is_under_construction") || has_flag(rule, "is_abandoned"));
-        // A shapefile cuts a long list short too, and then nothing tells whom it keeps out.
-        let is_cut_short = parsed(self.restrictions, row).is_null()
-            && text(self.restrictions, row).contains("denied");
-        let mut foot = if is_cut_short { "no" } else { "" };
+        ["", "road"].contains(&text(self.subtype, row)) && !is_absent
+    }
+
+    /// A shapefile cuts a long list short too, and then nothing tells whom it keeps out.
+    fn is_cut_short(&self, row: usize) -> bool {
+        parsed(self.restrictions, row).is_null() && text(self.restrictions, row).contains("denied")
+    }
+
+    /// Whether cars may go along a segment, and against it. What is closed anywhere is closed as a whole.
+    pub fn directions(&self, row: usize) -> [bool; 2] {
+        let tags = |key: &str| if key == "highway" { self.class(row) } else { "" };
+        if !self.is_there(row) || self.is_cut_short(row) || !cars::may_drive_own(&tags) {
+            return [false; 2];
+        }
+        let mut directions = [true; 2];
+        for rule in rules(self.restrictions, row).iter().filter(|rule| is_for_cars(rule)) {
+            let (heading, is_denied) = (&rule["when"]["heading"], rule["access_type"] == "denied");
+            let always_holds = rule["between"].is_null() && rule["when"]["during"].is_null();
+            for (is_open, name) in directions.iter_mut().zip(["forward", "backward"]) {
+                // Leave to use a one-way street does not make it run both ways.
+                let lifts = always_holds && (heading == name || name == "forward");
+                if (heading.is_null() || heading == name) && (is_denied || lifts) {
+                    *is_open = !is_denied;
+                }
+            }
+        }
+        directions
+    }
+
+    /// The lowest on any part of a segment.
+    pub fn speed_limit(&self, row: usize) -> Option<Speed> {
+        let speed = |rule: &Value| {
+            let meters = if rule["max_speed"]["unit"] == "mph" { 1609.344 } else { 1000.0 };
+            Some(
+                rule["max_speed"]["value"].as_f64().filter(|&limit| limit > 0.0)? * meters / 3600.0,
+            )
+        };
+        rules(self.limits, row).iter().filter_map(speed).reduce(f64::min).map(Speed)
+    }
+
+    /// A segment that is closed to walkers anywhere is closed as a whole.
+    pub fn may_walk(&self, row: usize) -> bool {
+        let mut foot = if self.is_cut_short(row) { "no" } else { "" };
         // The last rule that applies wins.
         for rule in rules(self.restrictions, row).iter().filter(|rule| is_for_walkers(rule)) {
             if rule["access_type"] == "denied" {
@@ -73,7 +113,7 @@ impl<'a> Overture<'a> {
             "foot" => foot,
             _ => "",
         };
-        is_road && !is_absent && access::may_walk_own(&tags)
+        self.is_there(row) && access::may_walk_own(&tags)
     }
 
     /// The parts of a line in order, each with the share of the line at which it ends.
@@ -135,4 +175,12 @@ fn is_for_walkers(rule: &Value) -> bool {
         Some(modes) => modes.iter().any(|mode| mode == "foot"),
         None => when["heading"].is_null() && when["vehicle"].is_null(),
     }
+}
+
+/// A rule on weights or heights is for trucks.
+fn is_for_cars(rule: &Value) -> bool {
+    let when = &rule["when"];
+    let is_car = |mode: &Value| ["vehicle", "motor_vehicle", "car"].iter().any(|own| mode == own);
+    when["vehicle"].is_null()
+        && when["mode"].as_array().is_none_or(|modes| modes.iter().any(is_car))
 }

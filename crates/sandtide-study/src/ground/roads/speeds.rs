@@ -1,40 +1,58 @@
-//! A speed for each class of road.
+//! A speed, a capacity and a width for each class of road.
 
 use std::collections::BTreeMap;
 
 use sandtide_geo::{excerpt, parse_number};
 
 use crate::error::{Error, Result};
-use crate::units::Speed;
+use crate::units::{Meters, Speed};
 
-/// For travel by other means than on foot.
+/// What a user's table says of each class.
 #[derive(Clone, Debug)]
 pub struct RoadSpeeds {
     /// What messages call the table.
     pub name: String,
-    /// 0 closes a road.
-    speeds: BTreeMap<String, Speed>,
+    classes: BTreeMap<String, RoadClass>,
+}
+
+/// One row of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RoadClass {
+    /// Of cars, if anyone drives. 0 closes a road.
+    pub speed: Speed,
+    /// Cars an hour in each lane.
+    pub capacity: Option<f64>,
+    /// What walkers have of it.
+    pub width: Option<Meters>,
 }
 
 impl RoadSpeeds {
     /// With no classes yet.
     pub fn new(name: String) -> Self {
-        Self { name, speeds: BTreeMap::new() }
+        Self { name, classes: BTreeMap::new() }
     }
 
-    /// Fails if the class already has another speed.
-    pub fn insert(&mut self, class: &str, speed: Speed) -> Result<()> {
-        if !(0.0..1e4).contains(&speed.0) {
-            return Err(Error::BadSetting { name: "speed of a road", value: speed.0 });
+    /// Fails if the class already has other values.
+    pub fn insert(&mut self, class: &str, row: RoadClass) -> Result<()> {
+        let is_open = row.speed.0 > 0.0;
+        let limits = [
+            ("speed of a road", Some(row.speed.0), 0.0..1e4),
+            ("capacity of a lane, in cars an hour,", row.capacity.filter(|_| is_open), 1.0..1e15),
+            ("width of a road", row.width.map(|own| own.0).filter(|_| is_open), 0.1..1e15),
+        ];
+        for (name, value, range) in limits {
+            if let Some(value) = value.filter(|value| !range.contains(value)) {
+                return Err(Error::BadSetting { name, value });
+            }
         }
-        match self.speeds.insert(key_of(class), speed) {
-            Some(earlier) if earlier != speed => Err(Error::RoadClassTwice(excerpt(class))),
+        match self.classes.insert(key_of(class), row) {
+            Some(earlier) if earlier != row => Err(Error::RoadClassTwice(excerpt(class))),
             _ => Ok(()),
         }
     }
 
-    pub(crate) fn of(&self, class: &str) -> Option<Speed> {
-        self.speeds.get(&key_of(class)).copied()
+    pub(crate) fn of(&self, class: &str) -> Option<RoadClass> {
+        self.classes.get(&key_of(class)).copied()
     }
 }
 

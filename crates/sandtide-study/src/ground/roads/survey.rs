@@ -14,6 +14,7 @@ use crate::ground::roads::lines::Lines;
 use crate::ground::roads::network::{Network, Node, Segment, Street};
 use crate::note::Note;
 use crate::support::ids::{NodeId, StreetId};
+use crate::units::Meters;
 
 /// No segment is longer, in meters, so that it is straight in any other system too.
 const LONGEST_SEGMENT: f64 = 1000.0;
@@ -38,6 +39,7 @@ struct Survey<'a> {
     streets: Vec<Street>,
     segments: Vec<Segment>,
     twins: Vec<(u32, StreetId)>,
+    closed: Vec<Line>,
     /// For each barrier, whether it closes any road.
     closes: Vec<bool>,
     /// Meters of road that are closed for want of a height.
@@ -101,6 +103,7 @@ impl<'a> Surveyor<'a> {
             streets: Vec::new(),
             segments: Vec::new(),
             twins: Vec::new(),
+            closed: junctions.lost.clone(),
             closes: vec![false; self.barriers.items.len()],
             unknown_height: 0.0,
         };
@@ -119,8 +122,8 @@ impl<'a> Surveyor<'a> {
             let layer = raster.frame.name.clone();
             notes.push(Note::NoRoadHeight { layer, meters: survey.unknown_height });
         }
-        let Survey { nodes, streets, segments, twins, closes, .. } = survey;
-        (Network::new(nodes, streets, segments, roads, &twins), closes)
+        let Survey { nodes, streets, segments, twins, closed, closes, .. } = survey;
+        (Network::new(nodes, streets, segments, roads, &twins, closed), closes)
     }
 
     /// Each open part of a chain becomes a street.
@@ -133,6 +136,7 @@ impl<'a> Surveyor<'a> {
             match self.measure(line, chain, profile, survey) {
                 Some(segment) => survey.segments.push(segment),
                 None => {
+                    survey.closed.extend(chain.driving.filter(|_| !chain.is_deck).map(|_| line));
                     survey.add_street(chain, [start, None], first);
                     start = None;
                     first = survey.segments.len();
@@ -175,8 +179,9 @@ impl<'a> Surveyor<'a> {
             survey.unknown_height += length.0;
             return None;
         };
-        let flat = length * survey.roads[chain.feature as usize].factor.recip();
-        Some(Segment { line, forth: flat * forth, back: flat * back })
+        let factor = survey.roads[chain.feature as usize].factor;
+        let flat = if factor > 0.0 { length * factor.recip() } else { Meters::INFINITY };
+        Some(Segment { line, length, forth: flat * forth, back: flat * back })
     }
 
     /// `None` where there is no height.
@@ -214,8 +219,8 @@ impl Survey<'_> {
             end.unwrap_or_else(|| self.add_node(self.segments[segments.end - 1].line.end, chain));
         let id = StreetId::new(self.streets.len());
         self.twins.extend(chain.twins.iter().map(|&twin| (twin, id)));
-        let Chain { feature, is_deck, .. } = *chain;
-        self.streets.push(Street { ends: [start, end], feature, is_deck, segments });
+        let Chain { feature, is_deck, driving, .. } = *chain;
+        self.streets.push(Street { ends: [start, end], feature, is_deck, segments, driving });
     }
 
     fn add_node(&mut self, point: Coord, chain: &Chain) -> NodeId {

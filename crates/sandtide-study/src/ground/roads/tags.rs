@@ -1,11 +1,12 @@
 //! OpenStreetMap's tags, as a layer of roads holds them: in columns, or in the `other_tags` that GDAL writes.
 
-use sandtide_geo::{Attributes, Column, column_key};
+use sandtide_geo::{Attributes, Column, column_key, parse_number};
 
 use crate::ground::roads::access::{self, NO_WAY_KEYS, WAY_KEYS};
+use crate::ground::roads::cars;
 
 /// Those that the rules of access do not read.
-const OTHER_KEYS: [&str; 5] = ["name", "layer", "bridge", "tunnel", "other_tags"];
+const OTHER_KEYS: [&str; 6] = ["name", "layer", "bridge", "tunnel", "width", "other_tags"];
 /// The columns in which exports keep a way's id.
 const ID_KEYS: [&str; 3] = ["osmid", "osmwayid", "wayid"];
 /// Overpass Turbo's, whose key is only `id`.
@@ -36,8 +37,9 @@ pub(crate) fn is_tag_column(key: &str) -> bool {
     ID_KEYS.contains(&key) || all_keys().chain([OVERPASS_ID]).any(|tag| column_key(tag) == key)
 }
 
-fn all_keys() -> impl Iterator<Item = &'static str> {
-    WAY_KEYS.into_iter().chain(NO_WAY_KEYS).chain(OTHER_KEYS)
+/// The keys of every tag that a study reads of a way.
+pub fn all_keys() -> impl Iterator<Item = &'static str> {
+    WAY_KEYS.into_iter().chain(NO_WAY_KEYS).chain(cars::WAY_KEYS).chain(OTHER_KEYS)
 }
 
 impl<'a> TagColumns<'a> {
@@ -62,11 +64,29 @@ impl<'a> TagColumns<'a> {
 
     /// A feature's value for a key, or nothing. Of a list, it is the one that is worst for a walker.
     pub fn get(&self, row: usize, key: &str) -> &'a str {
+        match self.text(row, key) {
+            list if is_list(list) => access::strictest(items_of(list)),
+            value => value,
+        }
+    }
+
+    /// The least of a key's amounts above 0. `unit` gives the factor for what follows a number.
+    pub fn least(&self, row: usize, key: &str, unit: fn(&str) -> Option<f64>) -> Option<f64> {
+        let amount = |text: &str| {
+            let end = text.rfind(|last: char| last.is_ascii_digit())? + 1;
+            Some(parse_number(&text[..end])? * unit(text[end..].trim())?)
+        };
+        let text = self.text(row, key);
+        let between: &[char] = if is_list(text) { &[',', ';'] } else { &[';', '|'] };
+        let amounts = text.split(between).map(bare).filter_map(amount);
+        amounts.filter(|&amount| amount > 0.0 && amount.is_finite()).reduce(f64::min)
+    }
+
+    fn text(&self, row: usize, key: &str) -> &'a str {
         let column = self.columns.iter().find(|(own, _)| *own == key);
         match column.map_or("", |(_, column)| column.get(row).trim()) {
             "" => self.others.and_then(|others| in_hstore(others.get(row), key)).unwrap_or(""),
-            list if is_list(list) => access::strictest(items_of(list)),
-            value => value,
+            text => text,
         }
     }
 
@@ -92,7 +112,11 @@ fn is_list(text: &str) -> bool {
 }
 
 fn items_of(list: &str) -> impl Iterator<Item = &str> + Clone {
-    list.split(',').map(|item| item.trim_matches(['[', ']', '\'', '"', ' ']))
+    list.split(',').map(bare)
+}
+
+fn bare(item: &str) -> &str {
+    item.trim_matches(['[', ']', '\'', '"', ' '])
 }
 
 /// The value of a key in text such as `"bridge"=>"yes","layer"=>"1"`.
