@@ -34,6 +34,8 @@ pub enum Note {
     MayBePoints { file: String, rows: usize },
     /// times count from the first date in {file}
     CountsFromFirst { file: String },
+    /// {file} names no unit for its times, so they are taken as minutes
+    TakenAsMinutes { file: String },
     /// {file} gives its bands no times, so they are taken to be at 0, 1, 2 and so on, in the unit of time
     BandsAsSteps { file: String },
     /// {file} has levels in {unit}, so they are converted to meters, which the elevations must be in too

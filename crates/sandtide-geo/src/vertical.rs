@@ -18,7 +18,7 @@ impl Vertical {
         let name = standard_name.trim().to_lowercase();
         let is_surface = ["sea_surface_height", "sea_surface_elevation", "water_surface_height"]
             .iter()
-            .any(|start| name.starts_with(start));
+            .any(|words| name.contains(words));
         let is_down = match &*positive.trim().to_lowercase() {
             "" => name.starts_with("sea_floor_depth"),
             direction => direction == "down",

@@ -310,6 +310,17 @@ pub enum TimeError {
     #[error("it has more than two columns, so two of them must be headed `time` and `level`")]
     UnnamedColumns,
 
+    #[error("line {0} lacks the share that has left by its time")]
+    NoShare(u64),
+
+    #[error(
+        "its times run to {0} and name no unit, so they may be seconds; put `:s`, `:min` or `:h` after the file's name"
+    )]
+    MayBeSeconds(f64),
+
+    #[error("it names the unit of its times, so none goes after the file's name")]
+    UnitTwice,
+
     #[error("line {0} lacks a time or a level")]
     Incomplete(u64),
 

@@ -1,9 +1,11 @@
-//! Level curves as users write them, and as tide gauges hand them out.
+//! Curves over time, as users write them and as tide gauges hand them out: of a level, or of the share that has left.
 
 use std::path::Path;
 
 use sandtide::LevelCurve;
-use sandtide_geo::{DecimalMarks, column_key, excerpt, meters_in, parse_duration, parse_number};
+use sandtide_geo::{
+    DecimalMarks, TimeUnit, column_key, excerpt, meters_in, parse_duration, parse_number,
+};
 
 use super::dates::{SPELLINGS, seconds_of as date};
 use super::{Scale, minutes_in};
@@ -14,6 +16,8 @@ const TIME_WORDS: [&str; 6] = ["time", "date", "minute", "second", "hour", "day"
 /// The later ones count only if no heading has an earlier one.
 const LEVEL_WORDS: [&str; 8] =
     ["level", "height", "stage", "elevation", "verified", "observed", "predict", "tide"];
+/// Departures that go on for more minutes than this are as likely in seconds.
+const LONGEST_BARE: f64 = 300.0;
 
 /// The curve that a text such as `0:0,30min:6` spells out, or a constant level such as `2`. `None` means
 /// that it can only name a file.
@@ -62,6 +66,37 @@ impl Decoder<'_> {
                 Ok((minute, meters * level))
             };
             Ok(LevelCurve::new(curve.rows().zip(minutes).map(point).collect::<Result<_>>()?)?)
+        })
+    }
+
+    /// The minutes and the shares in a table of departures. `unit` is that of times which name none.
+    pub fn departures(&mut self, path: &Path, unit: Option<TimeUnit>) -> Result<Vec<(f64, f64)>> {
+        self.table(path, |decoder, table| {
+            let (curve, file) = (Curve::find(table)?, path.display().to_string());
+            let mut minutes = if curve.is_dated {
+                decoder.notes.push(Note::CountsFromFirst { file: file.clone() });
+                curve.minutes_by_date()?
+            } else {
+                curve.minutes_by_number()?
+            };
+            let last = minutes.last().copied().unwrap_or(0.0);
+            match (curve.has_unit(), unit) {
+                (true, None) => {}
+                (true, Some(_)) => return Err(TimeError::UnitTwice.into()),
+                (false, Some(unit)) => {
+                    minutes.iter_mut().for_each(|time| *time = unit.to_minutes(*time))
+                }
+                (false, None) if last > LONGEST_BARE => {
+                    return Err(TimeError::MayBeSeconds(last).into());
+                }
+                (false, None) => decoder.notes.push(Note::TakenAsMinutes { file }),
+            }
+            let point = |(row, minute): (Result<Row>, f64)| {
+                let row = row?;
+                let share = curve.marks.read(row.get(curve.level).trim_end_matches(['%', ' ']));
+                Ok((minute, share.ok().flatten().ok_or(TimeError::NoShare(row.line))?))
+            };
+            curve.rows().zip(minutes).map(point).collect()
         })
     }
 }
@@ -134,6 +169,16 @@ impl<'a> Curve<'a> {
 
     fn heading(&self, column: usize) -> String {
         self.header.as_ref().map_or("", |header| header.get(column)).into()
+    }
+
+    /// Whether it says what its times are in.
+    fn has_unit(&self) -> bool {
+        let is_named = |row: Row| row.get(self.time).ends_with(char::is_alphabetic);
+        let heading = self.heading(self.time);
+        let mut words = heading.split(|character: char| !character.is_alphabetic());
+        self.is_dated
+            || words.any(|word| Scale::named(word).is_some())
+            || self.rows().flatten().any(is_named)
     }
 
     fn rows(&self) -> impl Iterator<Item = Result<Row>> {

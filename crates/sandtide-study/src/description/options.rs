@@ -8,8 +8,10 @@ use clap::{ArgAction, Args, ValueEnum};
 use sandtide_geo::TimeUnit;
 use serde::{Deserialize, Serialize};
 
+use crate::description::delay::{self, Delay};
 use crate::description::hazard_time::{self, HazardTime};
 use crate::description::input::{Input, Source};
+use crate::pace::Mode;
 use crate::units::{Meters, Minutes, Speed};
 
 /// Three walks and three runs, from the USGS Pedestrian Evacuation Analyst. Here they are true speeds
@@ -44,10 +46,10 @@ pub struct HazardOptions {
     #[serde(rename = "hazard_buffer_m")]
     pub hazard_buffer: Option<Meters>,
 
-    /// How long after time 0 people leave, such as 90s, 20min or 2h
-    #[arg(long, value_name = "T", allow_hyphen_values = true, default_value_t = Self::default().delay)]
-    #[serde(rename = "delay_min")]
-    pub delay: Minutes,
+    /// How long after time 0 people leave, such as 90s, 20min or 2h. Or a curve: rayleigh:START,SIGMA, lognormal:MEDIAN,SIGMA, points such as 0:0,5min:0.04,30min:1, or a CSV of them
+    #[arg(long, value_name = "T|CURVE", allow_hyphen_values = true, default_value_t = Self::default().delay)]
+    #[serde(flatten, with = "delay")]
+    pub delay: Delay,
 
     /// Refuges, which the hazard never takes. `spared` is the ground that it never reaches [default: spared, if that is +inf]
     #[arg(long, value_name = "PLACES", value_parser = place, allow_hyphen_values = true)]
@@ -78,7 +80,7 @@ impl Default for HazardOptions {
             hazard_zero: None,
             hazard_time: None,
             hazard_buffer: None,
-            delay: Minutes::ZERO,
+            delay: Delay::At(Minutes::ZERO),
             safe: Vec::new(),
             min_refuge: 10_000.0,
             margin: Minutes::ZERO,
@@ -126,6 +128,25 @@ pub struct GroundOptions {
     #[serde(rename = "speed_m_s")]
     pub speed: Speed,
 
+    /// Everyone goes by car, or this share of them. The rest walk
+    #[arg(long, value_name = "SHARE", num_args = 0..=1, default_missing_value = "1")]
+    #[arg(value_parser = share, requires = "roads")]
+    pub drive: Option<f64>,
+
+    /// The people in each car
+    #[arg(long, value_name = "PEOPLE", default_value_t = Self::default().per_car)]
+    #[arg(value_parser = positive, requires = "drive")]
+    pub per_car: f64,
+
+    /// Each class of road with its speed, under a heading such as `speed (km/h)`, and optionally a lane's `capacity` in cars an hour and the walkers' `width`
+    #[arg(long, value_name = "TABLE.csv", value_parser = file(), requires = "roads")]
+    #[serde(skip)]
+    pub road_speeds: Option<Input>,
+
+    /// The roads' column that holds those classes [default: highway]
+    #[arg(long, value_name = "NAME", requires = "road_speeds")]
+    pub road_column: Option<String>,
+
     /// The rule for diagonal steps
     #[arg(long, value_name = "RULE", value_enum, default_value_t = Self::default().corners)]
     pub corners: Corners,
@@ -151,10 +172,36 @@ impl Default for GroundOptions {
             land_cover: None,
             classes: None,
             speed: SPEEDS[1],
+            drive: None,
+            per_car: 2.0,
+            road_speeds: None,
+            road_column: None,
             corners: Corners::OneOpen,
             cell_size: None,
             snap: Meters(500.0),
         }
+    }
+}
+
+impl GroundOptions {
+    /// Those in which anyone travels. The rasters are for the first.
+    pub fn modes(&self) -> &'static [Mode] {
+        match self.drive {
+            None | Some(0.0) => &[Mode::Foot],
+            Some(1.0) => &[Mode::Car],
+            Some(_) => &[Mode::Foot, Mode::Car],
+        }
+    }
+
+    /// Of all people.
+    pub fn share_of(&self, mode: Mode) -> f64 {
+        let by_car = self.drive.unwrap_or(0.0);
+        if mode == Mode::Car { by_car } else { 1.0 - by_car }
+    }
+
+    /// The people in a car, or in one walker.
+    pub fn people_in_one(&self, mode: Mode) -> f64 {
+        if mode == Mode::Car { self.per_car } else { 1.0 }
     }
 }
 
@@ -188,6 +235,11 @@ pub struct PlanOptions {
     /// The people's column with their own speeds, in its heading's unit or else m/s. A blank is --speed
     #[arg(long, value_name = "NAME", requires = "people")]
     pub speed_column: Option<String>,
+
+    /// The standard deviation of walking speeds around --speed
+    #[arg(long, value_name = "M/S", requires = "people")]
+    #[serde(rename = "speed_sd_m_s")]
+    pub speed_sd: Option<f64>,
 
     /// Find the best sites for this many new refuges
     #[arg(long, value_name = "K", requires = "people")]
@@ -232,25 +284,11 @@ pub struct TravelOptions {
     #[arg(long, value_name = "T,T,...", value_delimiter = ',', default_values_t = Self::default().bands)]
     #[serde(rename = "bands_min")]
     pub bands: Vec<Minutes>,
-
-    /// Each class of road with its speed, under a heading that names the unit, such as `speed (km/h)`
-    #[arg(long, value_name = "TABLE.csv", value_parser = file(), requires_all = ["roads", "road_column"])]
-    #[serde(skip)]
-    pub road_speeds: Option<Input>,
-
-    /// The roads' column that holds their classes
-    #[arg(long, value_name = "NAME", requires = "road_speeds")]
-    pub road_column: Option<String>,
 }
 
 impl Default for TravelOptions {
     fn default() -> Self {
-        Self {
-            to: Vec::new(),
-            bands: [15.0, 30.0, 60.0].map(Minutes).into(),
-            road_speeds: None,
-            road_column: None,
-        }
+        Self { to: Vec::new(), bands: [15.0, 30.0, 60.0].map(Minutes).into() }
     }
 }
 
@@ -328,6 +366,13 @@ fn place(text: &str) -> sandtide_geo::Result<Input> {
 
 fn file_or_roads(path: PathBuf) -> Input {
     if path.as_os_str() == "roads" { Source::Roads.into() } else { path.into() }
+}
+
+/// From 0 to 1, or a percentage with its sign.
+fn share(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let share = number.trim().parse::<f64>().ok().map(|number| number / whole);
+    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a share such as 0.5 or 50%")
 }
 
 /// Parses a flag's number, which must be above 0.

@@ -11,6 +11,7 @@ use crate::description::options::{
     TravelOptions,
 };
 use crate::error::{Error, Result};
+use crate::pace::FASTEST_WALK;
 use crate::units::{Minutes, Speed};
 
 const MOST_SITES: usize = 100;
@@ -34,7 +35,7 @@ pub struct Description {
 /// When people leave, and how fast they go.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Departure {
-    /// After time 0.
+    /// After time 0. Of a curve, it is the median.
     pub delay: Minutes,
     /// On a flat road.
     pub speed: Speed,
@@ -135,7 +136,7 @@ roles! {
     ground.elevation: "Elevation", None;
     ground.land_cover: "Land cover", None;
     ground.classes: "Classes", None;
-    travel.road_speeds: "Road speeds", Some(Question::Travel);
+    ground.road_speeds: "Road speeds", None;
     plan.candidates: "Candidates", Some(Question::Evacuation);
     plan.closures: "Closures", Some(Question::Evacuation);
     plan.zones: "Zones", Some(Question::Evacuation);
@@ -188,18 +189,28 @@ impl Description {
 
     /// That of everyone who has none of their own.
     pub fn departure(&self) -> Departure {
-        Departure { delay: self.hazard.delay, speed: self.ground.speed }
+        Departure { delay: self.hazard.delay.median(), speed: self.ground.speed }
     }
 
-    /// Fails if a number is out of range. An off-road factor of 0 becomes none.
+    /// Fails if a number is out of range. A factor, a share or a deviation of 0 becomes none.
     pub fn checked(mut self) -> Result<Self> {
         self.ground.off_road = self.ground.off_road.filter(|&factor| factor != 0.0);
+        self.ground.drive = self.ground.drive.filter(|&share| share != 0.0);
+        self.plan.speed_sd = self.plan.speed_sd.filter(|&deviation| deviation != 0.0);
         let Self { hazard, ground, plan, travel, .. } = &self;
         require_above_zero("speed", ground.speed.0)?;
+        if ground.speed > FASTEST_WALK {
+            return Err(Error::TooFastToWalk(ground.speed.0));
+        }
+        let (drive, deviation) = (ground.drive.unwrap_or(0.0), plan.speed_sd.unwrap_or(0.0));
+        require((0.0..=1.0).contains(&drive), "share that drives, which is from 0 to 1,", drive)?;
+        require((1.0..=100.0).contains(&ground.per_car), "people in a car", ground.per_car)?;
+        let is_likely = (0.0..=ground.speed.0 / 2.0).contains(&deviation);
+        require(is_likely, "deviation of speeds, which is at most half the speed,", deviation)?;
         require_above_zero("cell size", ground.cell_size.map_or(1.0, |side| side.0))?;
         require_above_zero("off-road factor", ground.off_road.unwrap_or(1.0))?;
         require_from_zero("snap", ground.snap.0)?;
-        require_from_zero("delay", hazard.delay.0)?;
+        require_from_zero("delay", hazard.delay.median().0)?;
         if let Some(HazardTime::At(time)) = hazard.hazard_time {
             require_from_zero("hazard's time", time.0)?;
         }

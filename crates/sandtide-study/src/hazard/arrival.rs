@@ -1,7 +1,7 @@
 //! First-arrival times from a series of depth rasters.
 
 use sandtide::Grid;
-use sandtide_geo::{Budget, Raster, Vertical};
+use sandtide_geo::{Budget, Raster, SpeedUnit, Vertical};
 
 use crate::error::{Error, Result};
 use crate::hazard::silence;
@@ -59,6 +59,11 @@ impl FirstArrival {
 
         if depth.metadata.vertical == Vertical::WaterSurface {
             return Err(Error::SurfaceIsNoDepth { layer: depth.frame.name });
+        }
+        if let Some(unit) =
+            depth.metadata.unit.clone().filter(|unit| unit.parse::<SpeedUnit>().is_ok())
+        {
+            return Err(Error::SpeedIsNoDepth { layer: depth.frame.name, unit });
         }
         let threshold = self.threshold_in_unit_of(&depth);
         let SoFar { arrivals, shares } = self.on_grid_of(&depth)?;

@@ -47,6 +47,9 @@ impl Gates {
         let says_never = is_zone || raster.values.values().contains(&f64::INFINITY);
         let mut stopped = None;
         if is_zone {
+            stopped = range.and_then(|range| {
+                silence::close_beyond_perimeters(&mut raster, range, description)
+            });
             raster = covering(raster, study, description.budget)?;
         } else if let Some(range) = range {
             stopped = silence::close(&mut raster, range, description)?;

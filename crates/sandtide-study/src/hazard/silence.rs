@@ -46,6 +46,19 @@ pub(super) fn close(
     Ok(close_by(range[1], &ahead, &mut raster.values).or(stopped))
 }
 
+/// The same for perimeters, beyond the last of which the ground closes if that had still grown.
+pub(super) fn close_beyond_perimeters(
+    raster: &mut Raster<f64>,
+    [first, last]: [Minutes; 2],
+    description: &Description,
+) -> Option<Minutes> {
+    let has_grown = first < last && advances_after(Minutes(last.0.next_down()), &raster.values);
+    if !has_grown || description.hazard.hazard_buffer == Some(Meters::ZERO) {
+        return None;
+    }
+    close_by(last, &past_limit(&raster.values), &mut raster.values)
+}
+
 /// Returns the minute if there are any cells.
 fn close_by(minute: Minutes, cells: &[Span], times: &mut Grid<f64>) -> Option<Minutes> {
     for cell in cells.iter().flat_map(Span::cells) {

@@ -46,6 +46,8 @@ impl Hazard {
             (Layer::Features(perimeters), Some(HazardTime::Column(name))) => {
                 let times;
                 (times, unit) = zone::times_in(&perimeters, name, options.hazard_unit, notes)?;
+                // A margin may allow for the interval already.
+                notes.retain(|note| !matches!(*note, Note::BetweenPerimeters { minutes, .. } if minutes <= options.margin.0));
                 zone::of_polygons(&perimeters, &times, description, notes)?
             }
             (Layer::Raster(raster), Some(HazardTime::Column(_))) => {

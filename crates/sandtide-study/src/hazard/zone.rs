@@ -2,7 +2,9 @@
 
 use geo::{Line, LineString, Polygon};
 use sandtide::Grid;
-use sandtide_geo::{Features, Frame, Part, Pixel, Raster, TimeUnit, bounds, burn};
+use sandtide_geo::{
+    Column, Features, Frame, Part, Pixel, Raster, TimeUnit, bounds, burn, column_key,
+};
 
 use crate::description::study::Description;
 use crate::error::{Error, Result};
@@ -29,6 +31,7 @@ pub(super) fn times_in(
 ) -> Result<(Vec<Minutes>, TimeUnit)> {
     let layer = perimeters.name.clone();
     let column = require_column(perimeters, name)?;
+    refuse_part_of_a_date(perimeters, column)?;
     let unit = match (unit_of::<TimeUnit>(perimeters, column, "s, min or h")?, given) {
         (Some(stated), Some(given)) if stated != given => {
             return Err(Error::OtherTimeUnit {
@@ -53,6 +56,21 @@ pub(super) fn times_in(
         notes.push(Note::BetweenPerimeters { layer, minutes });
     }
     Ok((times, unit))
+}
+
+/// An `Hour` of 900 beside a `Day` is nine o'clock.
+fn refuse_part_of_a_date(perimeters: &Features, column: &Column) -> Result<()> {
+    let is_part =
+        |own: &Column| ["month", "day", "hour", "minute"].contains(&&*column_key(&own.name));
+    let mut others = perimeters.attributes.columns.iter().filter(|other| other.name != column.name);
+    match others.find(|other| is_part(column) && is_part(other)) {
+        Some(other) => Err(Error::PartOfADate {
+            layer: perimeters.name.clone(),
+            column: column.name.clone(),
+            other: other.name.clone(),
+        }),
+        None => Ok(()),
+    }
 }
 
 /// Each polygon takes every cell of which it covers any part, and the earliest time holds. There is

@@ -2,19 +2,35 @@
 
 use sandtide_geo::{Features, SpeedUnit};
 
+use crate::description::delay::normal;
 use crate::description::options::PlanOptions;
-use crate::description::study::Departure;
 use crate::error::{Error, Result};
 use crate::layers::columns::{amounts, durations, require_column, unit_of};
 use crate::note::Note;
+use crate::pace::FASTEST_WALK;
 use crate::units::{Minutes, Speed};
 
 /// Each speed takes its own searches. Past this many, they are rounded down.
 const MOST_SPEEDS: usize = 20;
-/// A higher speed without a unit is no walker's, so it is hardly in meters a second.
-const DOUBTFUL: f64 = 7.0;
 /// In a meter a second.
 const SPEED_STEPS: f64 = 20.0;
+/// A spread of speeds is this many classes on each side of the usual one, each this many deviations wide.
+const CLASSES: i32 = 8;
+const CLASS_WIDTH: f64 = 0.4;
+
+/// Speeds that are spread normally around the `usual` one, each with its share of the people. That one comes first.
+pub(crate) fn spread(usual: Speed, deviation: f64) -> Vec<(Speed, f64)> {
+    let below = |class: i32| match class {
+        _ if class < -CLASSES => 0.0,
+        CLASSES.. => 1.0,
+        _ => normal((f64::from(class) + 0.5) * CLASS_WIDTH),
+    };
+    let speed = |class: i32| usual.0 + f64::from(class) * CLASS_WIDTH * deviation;
+    let classes = (0..=CLASSES).chain(-CLASSES..0);
+    classes
+        .map(|own| (Speed(speed(own).max(usual.0 / 10.0)), below(own) - below(own - 1)))
+        .collect()
+}
 
 /// By feature. Each is empty without its column.
 #[derive(Debug, Default)]
@@ -39,12 +55,13 @@ impl Departures {
             let speed_of = amounts(features, column, "speed");
             for row in 0..features.count() {
                 let speed = speed_of(row)?.map(|speed| speed * factor);
-                if let Some(speed) = speed.filter(|&speed| unit.is_none() && speed > DOUBTFUL) {
+                if let Some(speed) = speed.filter(|&speed| unit.is_none() && speed > FASTEST_WALK.0)
+                {
                     let layer = features.name.clone();
                     return Err(Error::SpeedWithoutUnit { layer, number: row + 1, speed });
                 }
                 if let Some(speed) =
-                    speed.filter(|speed| !(1.0 / SPEED_STEPS..=100.0).contains(speed))
+                    speed.filter(|speed| !(1.0 / SPEED_STEPS..=FASTEST_WALK.0).contains(speed))
                 {
                     return Err(Error::BadSpeed {
                         layer: features.name.clone(),
@@ -73,11 +90,13 @@ impl Departures {
         distinct.len() > MOST_SPEEDS
     }
 
-    /// A feature's own delay and speed, or where it has none the `usual` ones.
-    pub fn of(&self, feature: usize, usual: Departure) -> Departure {
-        Departure {
-            delay: self.delays.get(feature).copied().flatten().unwrap_or(usual.delay),
-            speed: self.speeds.get(feature).copied().flatten().unwrap_or(usual.speed),
-        }
+    /// A feature's own.
+    pub fn delay_of(&self, feature: u32) -> Option<Minutes> {
+        self.delays.get(feature as usize).copied().flatten()
+    }
+
+    /// The same.
+    pub fn speed_of(&self, feature: u32) -> Option<Speed> {
+        self.speeds.get(feature as usize).copied().flatten()
     }
 }

@@ -10,25 +10,27 @@ use crate::ground::layout::{BYTES_PER_CELL, STREET_CELL};
 use crate::ground::position::Snap;
 use crate::ground::terrain::Ground;
 use crate::note::Note;
+use crate::pace::Mode;
 use crate::people::counts;
-use crate::people::departures::Departures;
-use crate::units::Meters;
+use crate::people::departures::{self, Departures};
+use crate::units::{Meters, Speed};
 
 /// A group with its outcome, and its point as it was read.
-const BYTES_PER_GROUP: f64 = 320.0;
+const BYTES_PER_GROUP: f64 = 480.0;
 const MOST_PEOPLE: f64 = 1e12;
 
 /// Everyone in a town.
 #[derive(Debug)]
 pub struct People {
-    /// In the order of the input. A polygon or a raster's cell is split into several.
+    /// In the order of the input. A polygon or a raster's cell is split into several, and so are people
+    /// who travel in different ways or at different speeds.
     pub groups: Vec<Group>,
     /// The input's own columns. A raster has none.
     pub attributes: Option<Attributes>,
     pub(crate) departures: Departures,
 }
 
-/// The people at one point.
+/// The people at one point who travel alike.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     /// In the study's system.
@@ -39,13 +41,11 @@ pub struct Group {
     pub feature: u32,
     /// Whether they are a share of a polygon's people.
     pub is_share: bool,
+    /// How they travel.
+    pub mode: Mode,
+    /// That of their walks.
+    pub speed: Speed,
     pub(crate) snap: Option<Snap>,
-}
-
-impl Group {
-    fn at(position: Coord, count: f64, feature: usize) -> Self {
-        Self { position, count, feature: feature as u32, is_share: false, snap: None }
-    }
 }
 
 impl People {
@@ -55,21 +55,27 @@ impl People {
         description: &Description,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
-        let placer = Placer { ground, description };
+        let placer = |mode| Placer { ground, description, mode };
+        let mut groups = placer(ground.modes[0]).place(region, notes)?;
+        for &mode in &ground.modes[1..] {
+            // What there is to say of the layer has been said.
+            groups.append(&mut placer(mode).place(region, &mut Vec::new())?);
+            groups.sort_by_key(|group| group.feature);
+        }
         let plan = &description.plan;
-        let (mut groups, departures) = match region {
-            Region::Features(features) => {
-                (placer.of_features(features, notes)?, Departures::read(features, plan, notes)?)
+        let departures = match region.features() {
+            Some(features) => Departures::read(features, plan, notes)?,
+            None if plan.delay_column.is_some() || plan.speed_column.is_some() => {
+                return Err(Error::NoColumns { layer: region.name().into() });
             }
-            Region::Marks(marks) if plan.delay_column.is_some() || plan.speed_column.is_some() => {
-                return Err(Error::NoColumns { layer: marks.frame.name.clone() });
-            }
-            Region::Marks(marks) => (placer.of_raster(marks, notes)?, Departures::default()),
-            Region::Edge => return Err(Error::NotForPeople("edge".into())),
+            None => Departures::default(),
         };
-        groups.par_iter_mut().filter(|group| group.snap.is_none()).for_each(|group| {
-            group.snap = ground.snap(ground.frame().to_pixel(group.position));
-        });
+        for group in &mut groups {
+            group.speed = departures.speed_of(group.feature).unwrap_or(group.speed);
+        }
+        if let Some(deviation) = plan.speed_sd {
+            groups = placer(Mode::Foot).spread_speeds(groups, &departures, deviation)?;
+        }
         Ok(Self { groups, attributes: None, departures })
     }
 }
@@ -77,9 +83,53 @@ impl People {
 struct Placer<'a> {
     ground: &'a Ground,
     description: &'a Description,
+    mode: Mode,
 }
 
 impl Placer<'_> {
+    fn group(&self, position: Coord, count: f64, feature: usize) -> Group {
+        let (mode, speed) = (self.mode, self.description.ground.speed);
+        Group { position, count, feature: feature as u32, is_share: false, mode, speed, snap: None }
+    }
+
+    /// Those who travel in its mode, each with their way onto the roads.
+    fn place(&self, region: &Region, notes: &mut Vec<Note>) -> Result<Vec<Group>> {
+        let mut groups = match region {
+            Region::Features(features) => self.of_features(features, notes)?,
+            Region::Marks(marks) => self.of_raster(marks, notes)?,
+            Region::Edge => return Err(Error::NotForPeople("edge".into())),
+        };
+        let (ground, share) = (self.ground, self.description.ground.share_of(self.mode));
+        groups.par_iter_mut().for_each(|group| {
+            let home = ground.frame().to_pixel(group.position);
+            group.snap = group.snap.or_else(|| ground.snap_home(home, group.mode, &[]));
+            group.count *= share;
+        });
+        Ok(groups)
+    }
+
+    /// Splits each group of walkers that has no speed of its own.
+    fn spread_speeds(
+        &self,
+        groups: Vec<Group>,
+        own: &Departures,
+        deviation: f64,
+    ) -> Result<Vec<Group>> {
+        let classes = departures::spread(self.description.ground.speed, deviation);
+        self.require_room((groups.len() * classes.len()) as f64)?;
+        let mut spread = Vec::new();
+        for group in groups {
+            if group.mode == Mode::Car || own.speed_of(group.feature).is_some() {
+                spread.push(group);
+                continue;
+            }
+            for &(speed, share) in &classes {
+                spread.push(Group { speed, count: group.count * share, ..group });
+            }
+        }
+        Ok(spread)
+    }
+
     fn require_room(&self, groups: f64) -> Result<()> {
         let cells =
             if self.ground.walks_lines() { 0 } else { self.ground.frame().shape.cell_count() };
@@ -122,16 +172,20 @@ impl Placer<'_> {
         let parts = features.parts_of(index);
         for part in parts {
             match (part, part.in_pixels(frame)) {
-                (&Part::Point(position), _) => places.push(Group::at(position, 1.0, index)),
+                (&Part::Point(position), _) => places.push(self.group(position, 1.0, index)),
                 (_, Part::Polygon(polygon)) => {
-                    for (position, weight) in self.ground.within(&polygon) {
+                    for (position, weight) in self.ground.within(&polygon, self.mode) {
                         let point = frame.to_coord(self.ground.pixel_of(position));
                         let snap = Some(Snap { position, meters: Meters::ZERO });
                         places.push(Group {
                             snap,
                             is_share: true,
-                            ..Group::at(point, weight, index)
+                            ..self.group(point, weight, index)
                         });
+                    }
+                    for (pixel, weight) in self.ground.closed_within(&polygon, self.mode) {
+                        let group = self.group(frame.to_coord(pixel), weight, index);
+                        places.push(Group { is_share: true, ..group });
                     }
                 }
                 _ => {
@@ -147,7 +201,7 @@ impl Placer<'_> {
             for part in parts {
                 if let Part::Polygon(polygon) = part {
                     places.extend(
-                        polygon.interior_point().map(|middle| Group::at(middle.0, 1.0, index)),
+                        polygon.interior_point().map(|middle| self.group(middle.0, 1.0, index)),
                     );
                 }
             }
@@ -185,7 +239,7 @@ impl Placer<'_> {
                     let (layer, base) = (marks.frame.clone().into(), layout.frame.clone().into());
                     return Err(sandtide_geo::Error::NoOverlap { layer, base }.into());
                 };
-                groups.push(Group::at(position, count / pieces.area(), 0));
+                groups.push(self.group(position, count / pieces.area(), 0));
             }
         }
         Ok(groups)
