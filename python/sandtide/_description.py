@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, get_args
 from numpy.typing import NDArray
 
 from . import _arguments, _layers, _native
-from ._arguments import Corners, HasShapes, minutes, number
+from ._arguments import Corners, Duration, HasShapes, minutes, number
 from ._layers import Layer, Table
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 RasterLike: TypeAlias = "PathLike | DataArray | NDArray[Any]"
 LayerLike: TypeAlias = "RasterLike | HasShapes | Mapping[str, Any] | Sequence[HasShapes]"
 PlacesLike: TypeAlias = "LayerLike | Sequence[LayerLike]"
+DelayLike: TypeAlias = "Duration | PathLike | Mapping[Any, float] | Sequence[tuple[Duration, float]]"
+SpeedsLike: TypeAlias = PathLike | Mapping[str, float] | Mapping[int, float]
 _Input: TypeAlias = str | Layer | Table | None
 """None stands for the study's own roads."""
 
@@ -39,6 +41,28 @@ def _count(name: str, value: object) -> int:
     if not (isinstance(value, numbers.Integral) and 1 <= int(value) < 1 << 32):
         raise ValueError(f"{name} must be a whole number from 1, not {value!r}")
     return int(value)
+
+
+def _share(name: str, value: Any) -> float:
+    """True stands for all, and False for none."""
+    return float(value) if isinstance(value, bool) else number(name, value)
+
+
+def _curve(name: str, value: Any) -> str:
+    """As the command spells it."""
+    if isinstance(value, str | os.PathLike):
+        return os.fspath(value)
+    points = value.items() if hasattr(value, "items") else value
+    try:
+        return ",".join(f"{minutes(name, time)!r}:{number(name, share)!r}" for time, share in points)
+    except TypeError as error:
+        raise TypeError(f"{name} must be a duration, or pairs of a time and a share") from error
+
+
+def _is_curve(value: Any) -> bool:
+    if isinstance(value, str):
+        return _native.names_curve(value)
+    return isinstance(value, os.PathLike | Mapping | list | tuple) or getattr(value, "ndim", 0) > 0
 
 
 def _names(name: str, value: object) -> list[str]:
@@ -101,6 +125,9 @@ _SETTINGS: dict[str, tuple[str, Callable[[str, Any], object]]] = {
     "min_refuge": ("min_refuge_m2", number),
     "climb": ("climb_min", minutes),
     "speed": ("speed_m_s", number),
+    "speed_sd": ("speed_sd_m_s", number),
+    "drive": ("drive", _share),
+    "per_car": ("per_car", number),
     "off_road": ("off_road", number),
     "corners": ("corners", lambda name, rule: _arguments.choice(name, rule, get_args(Corners))),
     "cell_size": ("asked_cell_size_m", number),
@@ -143,7 +170,7 @@ _NEEDS = [
     ("speed_column", "people"),
     ("people_column", "people"),
     ("off_road", "roads"),
-    ("road_speeds", "road_column"),
+    ("speed_sd", "people"),
     ("road_column", "road_speeds"),
     ("road_speeds", "roads"),
 ]
@@ -167,5 +194,7 @@ def request(given: Mapping[str, Any]) -> Request:
             key, checked = _SETTINGS[name]
             if name == "hazard_time" and isinstance(value, str) and _native.names_column(value):
                 key, checked = "hazard_time_column", _text
+            if name == "delay" and _is_curve(value):
+                key, checked = "delay_curve", _curve
             found.settings[key] = checked(name, value)
     return found

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from . import _arguments, _description, _layers, _native
 from ._arguments import Corners, Duration
-from ._description import DEFAULT, LayerLike, PathLike, PlacesLike, RasterLike
+from ._description import DEFAULT, DelayLike, LayerLike, PathLike, PlacesLike, RasterLike, SpeedsLike
 from ._study_results import Study
 from ._typing import plain_signature
 
@@ -20,8 +20,13 @@ def evacuate(
     elevation: "RasterLike | None" = None,
     land_cover: "RasterLike | None" = None,
     classes: PathLike | Mapping[int, float | str] | None = None,
-    delay: Duration = DEFAULT["delay"],
+    delay: DelayLike = DEFAULT["delay"],
     speed: float = DEFAULT["speed"],
+    speed_sd: float | None = None,
+    drive: bool | float | None = None,
+    per_car: float = DEFAULT["per_car"],
+    road_speeds: SpeedsLike | None = None,
+    road_column: str | None = None,
     margin: Duration = DEFAULT["margin"],
     hazard_unit: str | None = None,
     hazard_zero: str | None = None,
@@ -71,10 +76,18 @@ def evacuate(
         Heights, to make slopes slower.
     land_cover, classes : layer, and a path or a dict
         Classes of ground, and each one's speed factor, or a name such as "sand" or "water".
-    delay, margin : duration
-        How long after time 0 people leave, and how much sooner the hazard is taken to come.
-    speed : float
-        Meters a second, on a flat road.
+    delay : duration, or a curve
+        How long after time 0 people leave. A curve is text such as "rayleigh:10min,8min" or
+        "lognormal:20min,0.5", a CSV's path, or times with the share that has left by each.
+    speed, speed_sd : float
+        Meters a second on foot on a flat road, and the standard deviation of that.
+    drive, per_car : True or float, and float
+        Everyone or this share goes by car, with so many people in each.
+    road_speeds, road_column : a path or a dict, and str
+        Each class of road with its speed, and the roads' column that holds their classes. A dict
+        is in meters a second. A file names its unit, and may have `capacity` and `width`.
+    margin : duration
+        How much sooner the hazard is taken to come.
     hazard_unit : {"s", "min", "h"}
         The unit of the hazard's times. By default the one that it declares, or else minutes.
     hazard_zero : {"never", "start"}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from . import _arguments, _description, _layers, _native
 from ._arguments import Corners, Duration
-from ._description import DEFAULT, LayerLike, PathLike, PlacesLike, RasterLike
+from ._description import DEFAULT, LayerLike, PathLike, PlacesLike, RasterLike, SpeedsLike
 from ._study_results import Travel
 from ._typing import plain_signature
 
@@ -18,7 +18,9 @@ def travel(
     people: "LayerLike | None" = None,
     bands: Iterable[Duration] = _BANDS,
     roads: "LayerLike | None" = None,
-    road_speeds: PathLike | Mapping[str, float] | Mapping[int, float] | None = None,
+    drive: bool | float | None = None,
+    per_car: float = DEFAULT["per_car"],
+    road_speeds: SpeedsLike | None = None,
     road_column: str | None = None,
     barriers: "PlacesLike | None" = None,
     elevation: "RasterLike | None" = None,
@@ -53,6 +55,8 @@ def travel(
         is in meters a second, and a file's heading may name another unit.
     people, roads, barriers, elevation, land_cover, classes, speed, people_column, off_road
         As in `evacuate`.
+    drive, per_car
+        As in `evacuate`. The streets are empty.
     corners, cell_size, snap, title, credit, basemap, band, variable, crs, threads
         As in `evacuate`.
 

@@ -32,11 +32,15 @@ _GROUND = [
     Column("people-column", "Column that counts them", layer="PEOPLE"),
     *layer("roads", "Roads"),
     Number("speed", "Walking speed, in m/s"),
+    Number("drive", "Share who go by car, from 0 to 1"),
+    Number("per-car", "People in each car", is_advanced=True),
     Number("off-road", "Share of that speed off the roads"),
     *places("barriers", "Barriers"),
     Raster("elevation", "Elevation", is_advanced=True),
     Raster("land-cover", "Land cover", is_advanced=True),
     Table("classes", "Land cover's classes", is_advanced=True),
+    Table("road-speeds", "Speeds and capacities by class of road", is_advanced=True),
+    Column("road-column", "Column with those classes", is_advanced=True, layer="ROADS"),
 ]
 
 
@@ -173,8 +177,6 @@ class Travel(FolderAlgorithm):
         *places("to", "Places to reach"),
         *_GROUND,
         Option("bands", "Times to count within, such as 5,10,15"),
-        Table("road-speeds", "Speeds by class of road", is_advanced=True),
-        Column("road-column", "Column with those classes", is_advanced=True, layer="ROADS"),
     )
 
 
@@ -188,9 +190,10 @@ class Evacuate(FolderAlgorithm):
         Choice("hazard-zero", "A time of 0 means", is_advanced=True, choices=["never", "start"]),
         Shapes("hazard", "Or a hazard zone", is_advanced=True, suffix="_ZONE"),
         Option("hazard-time", "When it is taken: a time or a column", is_advanced=True),
-        Option("delay", "Delay before leaving, such as 8min"),
+        Option("delay", "Delay before leaving, such as 8min or rayleigh:10min,8min"),
         *places("safe", "Refuges"),
         *_GROUND,
+        Number("speed-sd", "Deviation of walking speeds, in m/s", is_advanced=True),
         Number("add-refuges", "Find the best sites for this many new refuges", is_advanced=True),
         Column("capacity-column", "Refuges' capacity", is_advanced=True, layer="SAFE"),
         Shapes("zones", "Zones to count by", is_advanced=True),
@@ -210,7 +213,12 @@ class Evacuate(FolderAlgorithm):
             if no_place := summary["without_place"]:
                 given.feedback.pushWarning(f"No refuge has room for another {no_place:,.0f}.")
             styles.load(given.context, f"{package}people", "People", styles.people(colors))
-            styles.load(given.context, f"{package}routes", "Routes, by people", styles.routes)
+            has_queues = summary["settings"]["queues"]
+            if has_queues:
+                alone = summary["trapped_without_queues"]
+                given.feedback.pushInfo(f"On empty streets, {alone:,.0f} would be.")
+            routes = package + ("links" if has_queues else "routes")
+            styles.load(given.context, routes, "Routes, by people", styles.routes)
         styles.load(given.context, f"{package}refuges", "Refuges", styles.refuges)
         if summary["sites"]:
             styles.load(given.context, f"{package}sites", "New sites", styles.sites)

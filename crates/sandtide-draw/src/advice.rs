@@ -1,7 +1,7 @@
 //! What to do about a study's finding, in words that a council can read.
 
 use sandtide_geo::{Coord, tidy};
-use sandtide_study::{Closure, Evacuation, Minutes, Summary};
+use sandtide_study::{Closure, Delay, Evacuation, Minutes, Summary};
 
 use crate::words::{are, count, duration, lost, named, refuge};
 
@@ -121,7 +121,7 @@ fn where_to_start(evacuation: &Evacuation) -> Option<String> {
 }
 
 fn leaving_sooner(Evacuation { scene, summary, .. }: &Evacuation) -> Option<String> {
-    let delay = scene.description.hazard.delay;
+    let Delay::At(delay) = scene.description.hazard.delay else { return None };
     let aim = (delay - SOONER).max(Minutes::ZERO);
     let earlier = summary.trapped_by_delay.iter().rfind(|own| own.delay_min <= aim)?;
     let sooner = delay - earlier.delay_min;

@@ -15,6 +15,7 @@ const X: (&str, Reader) = ("x", Number(|row| tidy(row.group.position.x)));
 const Y: (&str, Reader) = ("y", Number(|row| tidy(row.group.position.y)));
 const COUNT: (&str, Reader) = ("count", Number(|row| row.count));
 const MOVED: (&str, Reader) = ("moved_m", Number(|row| row.outcome.moved.0));
+const MODE: (&str, Reader) = ("mode", Text(|row| Some(row.group.mode.name())));
 const STUDY_COLUMNS: Columns = &[
     X,
     Y,
@@ -25,6 +26,8 @@ const STUDY_COLUMNS: Columns = &[
     MOVED,
     ("walk_min", Number(|row| row.outcome.walk.0)),
     ("needed_speed", Number(|row| row.outcome.needed_meters_a_second())),
+    ("chance_trapped", Number(|row| row.outcome.chance_trapped)),
+    MODE,
 ];
 const TRAVEL_COLUMNS: Columns = &[
     X,
@@ -33,10 +36,11 @@ const TRAVEL_COLUMNS: Columns = &[
     ("minutes", Number(|row| row.outcome.walk.0)),
     ("place", Text(|row| row.refuge)),
     MOVED,
+    MODE,
 ];
 
-/// A row for each point. A polygon has one for each status and refuge among its people, and so has a point
-/// whose people a plan splits.
+/// A row for each point and mode. A polygon has one for each status and refuge among its people, and so has a
+/// point whose people a plan splits.
 pub struct PeopleTable<'a> {
     evacuation: &'a Evacuation,
     people: &'a People,
@@ -49,7 +53,7 @@ pub struct PeopleRow<'a> {
     /// Where they are.
     pub group: &'a Group,
     count: f64,
-    outcome: &'a Outcome,
+    outcome: Outcome,
     refuge: Option<&'a str>,
 }
 
@@ -59,6 +63,23 @@ pub struct PeopleRow<'a> {
 pub enum Reader {
     Number(fn(&PeopleRow) -> f64),
     Text(for<'a> fn(&PeopleRow<'a>) -> Option<&'a str>),
+}
+
+impl PeopleRow<'_> {
+    /// Takes in more people. It shows whoever is worse off, unless it `stays` as it is.
+    fn add(&mut self, other: Self, stays: bool) {
+        let count = self.count + other.count;
+        let [ours, theirs] = [self.outcome.chance_trapped, other.outcome.chance_trapped];
+        let merit = |row: &Self| (row.outcome.deadline, row.outcome.walk.negated());
+        let chance = ours + (theirs - ours) * other.count / count;
+        if !stays && merit(&other) < merit(self) {
+            *self = other;
+        }
+        self.count = count;
+        if ours != theirs && count > 0.0 {
+            self.outcome.set_chance(chance);
+        }
+    }
 }
 
 impl<'a> PeopleTable<'a> {
@@ -84,32 +105,29 @@ impl<'a> PeopleTable<'a> {
 
     /// In the order of the input.
     pub fn rows(&self) -> impl Iterator<Item = PeopleRow<'a>> + use<'a> {
-        let (mut shares, refuges, travel) =
-            (self.evacuation.shares().peekable(), self.evacuation.scene.refuges(), self.travel);
+        let (evacuation, travel) = (self.evacuation, self.travel);
+        let mut shares = evacuation.shares().peekable();
+        let has_spread = evacuation.scene.description.plan.speed_sd.is_some();
         let of_next_feature = move || {
-            let (first, mut rows) = (shares.next()?, BTreeMap::new());
-            let is_same_polygon = |next: &Share| {
-                first.group.is_share
-                    && next.group.is_share
-                    && first.group.feature == next.group.feature
+            let first = shares.next()?;
+            let is_same = |next: &Share| {
+                let (ours, theirs) = (first.group, next.group);
+                let is_one_home = ours.position == theirs.position && ours.speed != theirs.speed;
+                ours.feature == theirs.feature && (ours.is_share && theirs.is_share || is_one_home)
             };
-            for Share { group, count, outcome, .. } in
-                [first].into_iter().chain(std::iter::from_fn(|| shares.next_if(is_same_polygon)))
-            {
-                let key = (
-                    outcome.status,
-                    outcome.refuge,
-                    travel.map(|travel| travel.band_of(outcome.walk)),
-                );
-                let refuge = outcome.refuge.map(|refuge| &*refuges[refuge].name);
-                let row =
-                    rows.entry(key).or_insert(PeopleRow { count: 0.0, group, outcome, refuge });
-                if (outcome.deadline, outcome.walk.negated())
-                    < (row.outcome.deadline, row.outcome.walk.negated())
-                {
-                    (row.group, row.outcome) = (group, outcome);
-                }
-                row.count += count;
+            let mut rows = BTreeMap::new();
+            for share in [first].into_iter().chain(std::iter::from_fn(|| shares.next_if(is_same))) {
+                let Share { group, count, outcome, .. } = share;
+                // The speeds of one home are one row, which shows the usual speed.
+                let is_spread = has_spread && !group.is_share;
+                let fate = (!is_spread).then_some((outcome.status, outcome.refuge));
+                let band = travel.map(|travel| travel.band_of(outcome.walk));
+                let key = (group.mode, fate, outcome.has_no_place, band);
+                let refuge = outcome.refuge.map(|refuge| &*evacuation.scene.refuges()[refuge].name);
+                let own = PeopleRow { group, count, outcome: *outcome, refuge };
+                rows.entry(key)
+                    .and_modify(|row: &mut PeopleRow| row.add(own, is_spread))
+                    .or_insert(own);
             }
             Some(rows.into_values())
         };

@@ -1,6 +1,6 @@
 //! Numbers and findings as people read them, in pictures and on the command line alike.
 
-use sandtide_study::{Evacuation, Minutes, SPEEDS, Scene, Summary, Travel};
+use sandtide_study::{Delay, Evacuation, Minutes, SPEEDS, Scene, Summary, Travel};
 
 /// To six significant digits.
 pub fn figure(value: f64) -> String {
@@ -44,23 +44,39 @@ pub fn duration(time: Minutes) -> String {
     format!("{time} minute{}", if time == 1.0 { "" } else { "s" })
 }
 
-/// The delay and the speed, to open a sentence.
+/// A delay or a curve of them, to follow "leaving".
+pub fn delay(delay: &Delay) -> String {
+    match delay {
+        Delay::At(Minutes::ZERO) => "at once".into(),
+        Delay::At(time) => format!("after {}", duration(*time)),
+        curve => {
+            let [half, most] = [0.5, 0.9].map(|share| minutes(curve.quantile(share).0));
+            format!("over time (half by minute {half}, and 90% by minute {most})")
+        }
+    }
+}
+
+/// When people leave and how they go, to open a sentence.
 pub fn premise(evacuation: &Evacuation) -> String {
     let description = &evacuation.scene.description;
-    let departure = description.departure();
-    let speed = if description.plan.speed_column.is_some() {
-        "their own speeds".into()
-    } else {
-        format!("{} m/s", departure.speed)
+    let (ground, plan) = (&description.ground, &description.plan);
+    let walking = match (&plan.speed_column, plan.speed_sd) {
+        (Some(_), _) => "at their own speeds".into(),
+        (None, Some(deviation)) => format!("at {} ± {deviation} m/s", ground.speed),
+        (None, None) => format!("at {} m/s", ground.speed),
     };
-    let leaving = if description.plan.delay_column.is_some() {
-        "after their own delays".into()
-    } else if departure.delay > Minutes::ZERO {
-        format!("after {}", duration(departure.delay))
-    } else {
-        "at once".into()
+    let going = match ground.drive {
+        None => format!(" {walking}"),
+        Some(1.0) => " by car".into(),
+        Some(share) => {
+            format!(", {}% by car and the rest on foot {walking}", figure(100.0 * share))
+        }
     };
-    format!("Leaving {leaving} at {speed}")
+    let leaving = match plan.delay_column {
+        Some(_) => "after their own delays".into(),
+        None => delay(&description.hazard.delay),
+    };
+    format!("Leaving {leaving}{going}")
 }
 
 /// The verb for a count of people.
@@ -94,7 +110,8 @@ pub fn finding(evacuation: &Evacuation) -> Vec<String> {
         are(trapped)
     )];
     let has_one_speed = evacuation.scene.description.plan.speed_column.is_none();
-    if has_one_speed && departure.speed > SPEEDS[0] {
+    let all_drive = evacuation.scene.description.ground.drive == Some(1.0);
+    if has_one_speed && departure.speed > SPEEDS[0] && !all_drive {
         sentences.push(format!(
             "At a slow walk of {} m/s, {} {}{}.",
             SPEEDS[0],
@@ -104,14 +121,61 @@ pub fn finding(evacuation: &Evacuation) -> Vec<String> {
         ));
     }
     if spared > 0.0 {
-        let speed =
-            if has_one_speed { format!(" at {} m/s", departure.speed) } else { String::new() };
+        let speed = match has_one_speed && !all_drive {
+            true => format!(" at {} m/s", departure.speed),
+            false => String::new(),
+        };
         sentences.push(format!(
             "Of the {} trapped{speed}, {} {} on ground that the hazard never reaches, but cut off from every refuge.",
             count(trapped), count(spared), are(spared)
         ));
     }
+    sentences.push(queues(evacuation));
+    sentences.extend(unguided(summary));
     sentences
+}
+
+/// What the queues cost.
+fn queues(Evacuation { scene, summary, .. }: &Evacuation) -> String {
+    let alone = summary.trapped_without_queues.unwrap_or(0.0);
+    if !scene.ground().walks_lines() {
+        "On open ground, no queues are counted.".into()
+    } else if summary.trapped() - alone < 0.5 {
+        "Queues trap no one.".into()
+    } else {
+        format!(
+            "Queues trap {} of them: on empty streets, {} would be trapped.",
+            count(summary.trapped() - alone),
+            count(alone)
+        )
+    }
+}
+
+/// What it is worth to know the way.
+fn unguided(summary: &Summary) -> Option<String> {
+    let unguided = summary.trapped_unguided?;
+    let premise = "If all took the quickest way to the nearest refuge";
+    Some(match unguided - summary.trapped() {
+        more if more >= 0.5 => format!(
+            "{premise}, {} would be trapped: signs and drills are worth the difference.",
+            count(unguided)
+        ),
+        more if more <= -0.5 => format!(
+            "{premise}, {} would be trapped, since that spreads the traffic.",
+            count(unguided)
+        ),
+        _ => format!("{premise}, no more would be trapped."),
+    })
+}
+
+/// How long it takes.
+pub fn clearance(summary: &Summary) -> Option<String> {
+    let times = summary.clearance_min?;
+    let [half, most, all] =
+        [times.half, times.most, times.all].map(|time| (time.0 * 10.0 - 1e-6).ceil() / 10.0 + 0.0);
+    Some(format!(
+        "Of those who get out, half have arrived by minute {half}, 90% by minute {most}, and all by minute {all}."
+    ))
 }
 
 /// Sentences on who is how near to a place, or without people on how much ground is.

@@ -81,6 +81,15 @@ impl Inputs {
         self.decode(notes, |decoder| decoder.level_curve(path)).in_file(path)
     }
 
+    /// The minutes and the shares in a table of departures. Its name may end in the unit of its times, as in `:s`.
+    pub fn departures(&mut self, path: &Path, notes: &mut Vec<Note>) -> Result<Vec<(f64, f64)>> {
+        let named = path.to_str().and_then(|text| text.rsplit_once(':'));
+        let with_unit =
+            named.and_then(|(name, unit)| Some((Path::new(name), Some(unit.parse().ok()?))));
+        let (path, unit) = with_unit.unwrap_or((path, None));
+        self.decode(notes, |decoder| decoder.departures(path, unit)).in_file(path)
+    }
+
     /// The rows of a land-cover table.
     pub fn classes(&mut self, path: &Path, notes: &mut Vec<Note>) -> Result<Vec<ClassRow>> {
         self.decode(notes, |decoder| decoder.classes(path)).in_file(path)

@@ -34,6 +34,7 @@ pub enum Remedy {
     UseCellSize {
         meters: f64,
     },
+    Drive,
     SnapFarther,
     AllowOffRoad,
     BarTheSea,
@@ -132,6 +133,8 @@ impl Error {
                 StudyError::StoppedEarly { .. } => Remedy::GiveSafeOrNoBuffer,
                 StudyError::OutsideZoneMayBeSea { .. } => Remedy::BarWaterOrGiveSafe,
                 StudyError::UnclearCounts { .. } => Remedy::NamePeopleColumn,
+                StudyError::TooFastToWalk(_) => Remedy::Drive,
+                StudyError::BadSpeed { speed, .. } if *speed > 1.0 => Remedy::Drive,
                 StudyError::NoTimeZero { .. } => Remedy::NameTimeZero,
                 StudyError::NoSafeGround { .. } => Remedy::GiveSafeOrLessArea,
                 StudyError::RefugeOutOfReach { .. } => Remedy::SnapFarther,

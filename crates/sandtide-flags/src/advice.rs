@@ -47,6 +47,7 @@ pub fn with_advice(cause: &str, remedy: Option<Remedy>) -> String {
         Remedy::Georeference => "save it with its place, as a GeoTIFF or an ESRI ASCII grid".into(),
         Remedy::UseFinerCells => "use --cell-size 10 or less".into(),
         Remedy::UseCellSize { meters } => format!("--cell-size {meters} would fit"),
+        Remedy::Drive => "for cars, give --drive".into(),
         Remedy::SnapFarther => "see --snap".into(),
         Remedy::AllowOffRoad => "add --off-road 1 to let them cross it".into(),
         Remedy::BarTheSea => "if that is the sea, add --barriers below:0".into(),

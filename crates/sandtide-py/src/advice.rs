@@ -56,6 +56,7 @@ fn with_advice(cause: String, remedy: Option<Remedy>) -> String {
         Some(Remedy::Georeference) => "give it coordinates".into(),
         Some(Remedy::UseFinerCells) => "use cell_size=10 or less".into(),
         Some(Remedy::UseCellSize { meters }) => format!("cell_size={meters} would fit"),
+        Some(Remedy::Drive) => "for cars, give drive=True".into(),
         Some(Remedy::SnapFarther) => "see snap=".into(),
         Some(Remedy::AllowOffRoad) => "add off_road=1 to let them cross it".into(),
         Some(Remedy::BarTheSea) => "if that is the sea, add barriers=\"below:0\"".into(),

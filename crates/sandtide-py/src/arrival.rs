@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use sandtide_geo::TimeStep;
-use sandtide_study::{FirstArrival, HazardTime, Minutes};
+use sandtide_study::{Delay, FirstArrival, HazardTime, Minutes};
 
 use crate::advice::refuse;
 use crate::arguments::array;
@@ -42,4 +42,10 @@ pub fn to_minutes(times: Vec<f64>, unit: &str) -> PyResult<Vec<f64>> {
 #[pyfunction]
 pub fn names_column(time: &str) -> bool {
     matches!(time.parse(), Ok(HazardTime::Column(_)))
+}
+
+/// Whether a delay is anything but one duration.
+#[pyfunction]
+pub fn names_curve(delay: &str) -> bool {
+    delay.contains(':') || matches!(delay.parse(), Ok(Delay::File(_)))
 }

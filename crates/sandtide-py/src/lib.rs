@@ -27,7 +27,7 @@ mod native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::arrival::{arrival, minutes_in, names_column, to_minutes};
+    use crate::arrival::{arrival, minutes_in, names_column, names_curve, to_minutes};
     #[pymodule_export]
     use crate::description::study_defaults;
     #[pymodule_export]

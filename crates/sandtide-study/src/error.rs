@@ -135,7 +135,7 @@ pub enum Error {
     UnclearAmount { layer: String, number: usize, text: String, what: &'static str },
 
     #[error(
-        "{layer}: feature {number} has a speed of {speed}; it must be from 0.05 to 100 meters a second"
+        "{layer}: feature {number} has a speed of {speed}; a walk is from 0.05 to 7 meters a second"
     )]
     BadSpeed { layer: String, number: usize, speed: f64 },
 
@@ -143,6 +143,40 @@ pub enum Error {
         "{layer}: feature {number} has a speed of {speed}, which may not be meters a second; name the unit in the heading, as in `speed (km/h)`"
     )]
     SpeedWithoutUnit { layer: String, number: usize, speed: f64 },
+
+    #[error("{0} m/s is too fast for a walk")]
+    TooFastToWalk(f64),
+
+    #[error(
+        "cars keep to roads that are lines, so they go with no raster or polygons of roads, and no walking off them"
+    )]
+    NoRoadsToDrive,
+
+    #[error("one person either drives or walks, so no share of them can drive")]
+    ShareOfOne,
+
+    #[error(
+        "`{0}` is no time and no curve, such as 20min, rayleigh:10min,8min, lognormal:20min,0.5 or 0:0,30min:1"
+    )]
+    BadCurve(String),
+
+    #[error(
+        "in `{0}`, σ is that of the time's logarithm: a number above 0 and up to 3, with no unit"
+    )]
+    BadSigma(String),
+
+    #[error(
+        "a curve of departures must end where all have left, at 1 or 100%, and this one ends at {0}"
+    )]
+    CurveEndsEarly(f64),
+
+    #[error(
+        "a curve of departures gives the share that has left by each time, so neither may fall, as one does at minute {0}"
+    )]
+    CurveFalls(f64),
+
+    #[error("the curve of departures in {0} has not been read")]
+    UnreadCurve(String),
 
     #[error("the class `{0}` already has another speed")]
     RoadClassTwice(String),
@@ -182,6 +216,14 @@ pub enum Error {
         "{layer} holds the height of the water's surface, and no depth; give the model's depths, or take the ground from these levels"
     )]
     SurfaceIsNoDepth { layer: String },
+
+    #[error("{layer} is in `{unit}`, so it holds speeds, and no depths")]
+    SpeedIsNoDepth { layer: String, unit: String },
+
+    #[error(
+        "{layer}: beside `{other}`, `{column}` is part of a date; name a column of elapsed times or of whole dates, such as FARSITE's `Elapsed_Mi`"
+    )]
+    PartOfADate { layer: String, column: String, other: String },
 
     #[error("the series begins at minute {first}, so its clock may not count from the event")]
     NoTimeZero { first: f64 },

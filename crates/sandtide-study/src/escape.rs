@@ -4,8 +4,9 @@ use geo::Coord;
 use sandtide::Engine;
 use sandtide_geo::Pixel;
 
-use crate::description::study::Departure;
 use crate::error::{Error, Result};
+use crate::evacuation::outcome::Outcome;
+use crate::evacuation::paths::fate;
 use crate::evacuation::status::Status;
 use crate::exposure::exposed::Walk;
 use crate::exposure::person::{Approach, Person};
@@ -22,6 +23,8 @@ pub struct Escape {
     pub status: Status,
     /// They must leave before this.
     pub deadline: Minutes,
+    /// The share of a curve of departures that is after that. The rest is for its median.
+    pub chance_trapped: f64,
     /// Their straight walk to walkable ground, or `None` if there is none within reach.
     pub moved: Option<Meters>,
     /// The quickest way out, if they get out.
@@ -53,10 +56,13 @@ pub struct Tightest {
 }
 
 impl Scene {
-    /// Finds the quickest way out for its people, who must all be at one point. The deadline and the status
-    /// are those that [`evacuate`](Self::evacuate) gives them.
+    /// Finds the quickest way out for its people, who must all be at one point and have the streets to
+    /// themselves. The deadline is the one that [`evacuate`](Self::evacuate) gives them.
     pub fn escape(&self, engine: &Engine) -> Result<Escape> {
         self.gates().ok_or(Error::NoHazard)?;
+        if self.ground().modes.len() > 1 {
+            return Err(Error::ShareOfOne);
+        }
         let [person] = &self.persons[..] else {
             let layer = self.description.people.people.as_ref().map(|input| input.name.clone());
             return Err(Error::NotOnePoint {
@@ -64,10 +70,11 @@ impl Scene {
                 count: self.persons.len(),
             });
         };
-        let Departure { delay, speed } = self.departure_of(0);
+        let delay = self.delay_of(0).median();
         let search = &*self.search(engine);
-        let walk = Walk::at(speed);
-        let (deadline, status) = self.fate(0, &search.deadlines(walk)?, walk);
+        let walk = Walk::at(self.pace_of(0));
+        let Outcome { deadline, status, chance_trapped, .. } =
+            fate(self, 0, &search.deadlines(walk)?, walk);
         let trip = match (person.shelter, person.approach) {
             (Some(refuge), _) if delay < person.deadline_in_shelter(walk, &self.exposure) => {
                 Some(Trip {
@@ -80,7 +87,14 @@ impl Scene {
             _ => None,
         };
         let way = trip.map(|trip| self.way_of(trip));
-        Ok(Escape { start: person.pixel, status, deadline, moved: person.moved(), way })
+        Ok(Escape {
+            start: person.pixel,
+            status,
+            deadline,
+            chance_trapped,
+            moved: person.moved(),
+            way,
+        })
     }
 
     /// From their home.
@@ -90,16 +104,16 @@ impl Scene {
         approach: Approach,
         search: &dyn Search,
     ) -> Result<Option<Trip>> {
-        let Departure { delay, speed } = self.departure_of(0);
-        let straight = approach.meters / speed;
+        let (delay, pace) = (self.delay_of(0).median(), self.pace_of(0));
+        let straight = approach.meters / pace.speed;
         let depart = delay + straight;
-        let mut found = search.quickest(approach.location, depart, speed)?;
+        let mut found = search.quickest(approach.location, depart, pace)?;
         if found.is_none() {
             // The status comes from the deadline, and the two searches may round a near tie differently.
             found = search.quickest(
                 approach.location,
                 Minutes(depart.0 - 1e-9 * (1.0 + depart.0)),
-                speed,
+                pace,
             )?;
         }
         let Some(mut trip) = found else { return Ok(None) };

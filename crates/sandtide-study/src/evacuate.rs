@@ -7,26 +7,31 @@ use sandtide::Engine;
 use sandtide_geo::tidy;
 
 use crate::capacity::demand::Demand;
-use crate::capacity::sharing::share_out;
 use crate::closures::each::close_each;
 use crate::description::options::SPEEDS;
 use crate::description::study::Question;
 use crate::error::{Error, Result};
 use crate::evacuation::answer::Evacuation;
 use crate::evacuation::cells::{CellValues, draw_deadlines, draw_first_waypoints, draw_walks};
+use crate::evacuation::crowds::{Curve, clearance};
+use crate::evacuation::itinerary::Itinerary;
 use crate::evacuation::loads::{Walkers, loads};
+use crate::evacuation::losses::{Losses, charge};
 use crate::evacuation::outcome::Outcome;
-use crate::evacuation::paths::Paths;
+use crate::evacuation::routing::Sent;
 use crate::evacuation::totals;
 use crate::exposure::exposed::Walk;
 use crate::note::Note;
-use crate::scene::Scene;
+use crate::pace::{Mode, Pace};
+use crate::scene::{Cohort, Scene};
 use crate::search::answers::{Routes, Search};
 use crate::sites::best::best_sites;
 use crate::summary::study::Summary;
+use crate::traffic::flows::flows;
+use crate::traffic::play::{Batch, Fate, Traffic};
 use crate::units::{Meters, Minutes};
 
-/// A way that must be wider than this gets a warning.
+/// On open ground, a way that must be wider than this gets a warning.
 const USUAL_WIDTH: Meters = Meters(3.0);
 
 impl Scene {
@@ -47,8 +52,9 @@ impl Scene {
             evacuation.cells.saves = sites.saves;
         }
         if let Some((closures, makings)) = &self.town.closures {
-            evacuation.summary.closures =
-                Some(close_each(&evacuation, closures, makings, engine, notes)?);
+            let mut closures = close_each(&evacuation, closures, makings, engine, notes)?;
+            closures.sort_by(|a, b| b.lost().total_cmp(&a.lost()));
+            evacuation.summary.closures = Some(closures);
         }
         Ok(evacuation)
     }
@@ -68,99 +74,164 @@ impl Scene {
         engine: &Engine,
         notes: &mut Vec<Note>,
     ) -> Result<Evacuation> {
-        let search = &*self.search(engine);
-        let usual = Walk::at(self.description.ground.speed);
-        let cohorts = self.cohorts();
-        let mut outcomes = vec![Outcome::default(); self.groups().len()];
-        let mut paths = Paths::new(self);
-        let mut send = |members: &[usize], routes: &Routes, walk| {
-            paths.send(members, routes, walk, |index, outcome| outcomes[members[index]] = outcome);
-        };
-        for cohort in &cohorts[1..] {
-            let walk = Walk::at(cohort.speed);
-            send(&cohort.members, &search.routes(walk)?, walk);
-        }
-        let routes = search.routes(usual)?;
-        send(&cohorts[0].members, &routes, usual);
-
+        let (search, cohorts) = (&*self.search(engine), &self.cohorts());
+        let usual = Walk::at(self.usual_pace());
+        let (mut sent, routes) = Sent::guided(self, search, cohorts)?;
         let first_waypoints = draw_first_waypoints(&routes, usual, &self.exposure);
-        let Routes { deadlines, tree, walks } = routes;
-        drop(walks);
+        let Routes { deadlines, tree, .. } = routes;
         let deadlines = draw_deadlines(deadlines, usual, &self.exposure);
-        let walks = search.walks(usual.speed)?;
-        self.time_walks(&walks, &mut outcomes);
-        let walks = draw_walks(walks, usual.speed, &self.exposure);
-        let needed_speeds = self.needed_speeds(search, &deadlines, &mut outcomes)?;
+        let (walks, unguided) = self.go_unguided(search, cohorts, &mut sent.outcomes)?;
+        let (needed_speeds, late_if_slow) =
+            self.needed_speeds(search, &deadlines, &mut sent.outcomes)?;
         let cells =
             CellValues { deadlines, walks, needed_speeds, first_waypoints, saves: Vec::new() };
 
-        let demand = Demand { scene: self, search, cohorts: &cohorts, outcomes: &outcomes };
-        let has_capacities = self.description.plan.capacity_column.is_some();
-        let parts = has_capacities.then(|| share_out(demand, &mut paths, engine)).transpose()?;
-        let without_another = demand.without_another()?;
+        let outcomes = sent.outcomes.clone();
         self.note_no_route(&outcomes, notes);
+        let only_refuges =
+            Demand { scene: self, search, cohorts, outcomes: &outcomes }.only_refuges()?;
+        let is_one_tree = sent.paths.trees == 1 && !self.has_capacities();
+        let mut itinerary = sent.shared_out(search, cohorts, engine)?;
+
+        let traffic = Traffic::new(self, &itinerary);
+        let (batches, tallies) = traffic.play_and_tally(self.step_of_time());
+        let curve =
+            Curve { scene: self, itinerary: &itinerary, outcomes: &outcomes, traffic: &traffic };
+        let trapped_by_delay = self.people().map_or(Vec::new(), |_| curve.points(&batches));
+        let losses = Losses::after(&itinerary, &batches);
+        let clearance_min = clearance(self, &itinerary, &batches);
+        let if_slow = late_if_slow + self.caught_if_slow(search, losses)?;
+        let walkers = self.walkers(&itinerary, &batches);
+        note_gridlock(&batches, notes);
+        charge(&mut itinerary, &batches);
 
         let mut evacuation = Evacuation {
             scene: Arc::clone(self),
             outcomes,
             summary: Summary::default(),
             loads: Vec::new(),
-            stops: paths.stops,
-            parts,
+            flows: flows(self, tallies),
+            itinerary,
+            delay: self.description.hazard.delay.median(),
             cells,
             routes: tree,
         };
-        if self.people().is_some() {
-            let walkers = walkers(&evacuation);
+        if !walkers.is_empty() {
             evacuation.loads =
-                loads(&evacuation.stops, paths.trees == 1, walkers, evacuation.waypoint_count());
+                loads(evacuation.stops(), is_one_tree, walkers, evacuation.waypoint_count());
         }
-        evacuation.summary =
-            totals::add_up(&evacuation, Question::Evacuation, Some(&without_another));
+        let of_people = |count: f64| self.people().map(|_| count);
+        evacuation.summary = Summary {
+            trapped_without_queues: of_people(losses.late),
+            trapped_unguided: of_people(unguided),
+            trapped_if_slow: of_people(if_slow),
+            trapped_by_delay,
+            clearance_min,
+            ..totals::add_up(&evacuation, Question::Evacuation, Some(&only_refuges))
+        };
         note_crowding(&evacuation, notes);
         Ok(evacuation)
     }
 
-    /// `walks` are the waypoints' at the usual speed.
-    pub(crate) fn time_walks(&self, walks: &[Minutes], outcomes: &mut [Outcome]) {
-        let usual = self.description.ground.speed;
-        for (group, (person, outcome)) in self.persons.iter().zip(outcomes).enumerate() {
-            outcome.walk = person.walk(walks, usual, &self.exposure)
-                * (usual.0 / self.departure_of(group).speed.0);
+    /// Fills in the outcomes' times to safety. Gives those of the drawn cells, and how many are trapped if
+    /// everyone goes that way.
+    fn go_unguided(
+        &self,
+        search: &dyn Search,
+        cohorts: &[Cohort],
+        outcomes: &mut [Outcome],
+    ) -> Result<(Vec<Minutes>, f64)> {
+        let draw = |walks| draw_walks(walks, self.usual_pace(), &self.exposure);
+        if self.people().is_none() {
+            return Ok((draw(search.walks(self.usual_pace())?), 0.0));
         }
+        let (sent, Routes { walks, .. }) = Sent::unguided(self, search, cohorts)?;
+        for (outcome, unguided) in outcomes.iter_mut().zip(&sent.outcomes) {
+            outcome.walk = unguided.walk;
+        }
+        let mut itinerary = sent.itinerary();
+        itinerary.retime(self);
+        Ok((draw(walks), Losses::of(self, &itinerary).trapped()))
     }
 
-    /// Fills in the outcomes' needed speeds, and gives those of the drawn cells, whose `usual` deadlines are known.
+    /// Fills in the outcomes' needed speeds, and gives those of the drawn cells, whose `usual` deadlines are
+    /// known. Also counts those who are late at the slowest.
     fn needed_speeds(
         &self,
         search: &dyn Search,
         usual: &[Minutes],
         outcomes: &mut [Outcome],
-    ) -> Result<Vec<Option<u8>>> {
-        let description = &self.description;
+    ) -> Result<(Vec<Option<u8>>, f64)> {
+        let delay = self.description.hazard.delay.median();
         let mut needed = vec![None; usual.len()];
+        let mut late_if_slow = 0.0;
         for (index, speed) in (0..).zip(SPEEDS) {
-            let walk = Walk::at(speed);
-            let is_known =
-                speed == description.ground.speed && description.plan.speed_column.is_none();
-            let solved = if is_known { None } else { Some(search.deadlines(walk)?) };
-            let undecided =
-                outcomes.par_iter_mut().enumerate().filter(|(_, own)| own.needed_speed.is_none());
-            undecided.for_each(|(group, outcome)| {
-                let deadline = match &solved {
-                    Some(deadlines) => {
+            for &mode in self.ground().modes {
+                let walk = Walk::at(Pace { mode, speed });
+                let is_alike = |group: usize| self.groups()[group].mode == mode;
+                let is_known = walk.pace == self.usual_pace()
+                    && self.groups().iter().all(|group| group.mode != mode || group.speed == speed);
+                let solved = if is_known { None } else { Some(search.deadlines(walk)?) };
+                let undecided = outcomes.par_iter_mut().enumerate();
+                let undecided =
+                    undecided.filter(|(group, own)| is_alike(*group) && own.needed_speed.is_none());
+                let late = undecided.map(|(group, outcome)| {
+                    let deadline = solved.as_ref().map_or(outcome.deadline, |deadlines| {
                         self.persons[group].deadline(deadlines, walk, &self.exposure)
-                    }
-                    None => outcome.deadline,
-                };
-                outcome.needed_speed = (self.departure_of(group).delay < deadline).then_some(index);
-            });
-            let drawn = solved.map(|deadlines| draw_deadlines(deadlines, walk, &self.exposure));
-            for (needed, &deadline) in needed.iter_mut().zip(drawn.as_deref().unwrap_or(usual)) {
-                *needed = needed.or((description.hazard.delay < deadline).then_some(index));
+                    });
+                    let in_time = self.delay_of(group).share_before(deadline);
+                    outcome.needed_speed = (in_time > 0.5).then_some(index);
+                    self.groups()[group].count * (1.0 - in_time)
+                });
+                let late: Vec<f64> = late.collect();
+                if index == 0 {
+                    late_if_slow += totals::total(late.into_iter());
+                }
+                if mode != self.usual_pace().mode {
+                    continue;
+                }
+                let drawn = solved.map(|deadlines| draw_deadlines(deadlines, walk, &self.exposure));
+                for (needed, &deadline) in needed.iter_mut().zip(drawn.as_deref().unwrap_or(usual))
+                {
+                    *needed = needed.or((delay < deadline).then_some(index));
+                }
             }
         }
-        Ok(needed)
+        Ok((needed, late_if_slow))
+    }
+
+    /// Those whom only the queues trap at the slowest of the usual speeds. `usual` is the study's own count.
+    fn caught_if_slow(&self, search: &dyn Search, usual: Losses) -> Result<f64> {
+        if self.people().is_none() || !self.ground().walks_lines() {
+            return Ok(0.0);
+        }
+        if self.ground().modes == [Mode::Car] {
+            return Ok(usual.caught);
+        }
+        let cohort = |&mode: &Mode| Cohort {
+            pace: Pace { mode, speed: SPEEDS[0] },
+            members: (0..self.groups().len())
+                .filter(|&own| self.groups()[own].mode == mode)
+                .collect(),
+        };
+        let (sent, _) =
+            Sent::guided(self, search, &Vec::from_iter(self.ground().modes.iter().map(cohort)))?;
+        Ok(Losses::of(self, &sent.itinerary()).caught)
+    }
+
+    /// Those who get out on foot, as they would pass on empty streets.
+    fn walkers(&self, itinerary: &Itinerary, batches: &[Batch]) -> Vec<Walkers> {
+        let mut walkers = Vec::new();
+        for batch in batches.iter().filter(|batch| batch.fate == Fate::GetsOut) {
+            let part = &itinerary.parts[batch.part];
+            let Outcome { first_stop, behind, route_minutes, .. } = part.outcome;
+            if let Some(stop) = first_stop.filter(|_| self.groups()[part.group].mode == Mode::Foot)
+            {
+                let arrival = batch.departure + route_minutes;
+                walkers.push(Walkers { stop, behind, count: batch.people, arrival });
+            }
+        }
+        walkers
     }
 
     pub(crate) fn note_no_route(&self, outcomes: &[Outcome], notes: &mut Vec<Note>) {
@@ -169,9 +240,18 @@ impl Scene {
             .filter(|(group, outcome)| group.count > 0.0 && outcome.walk == Minutes::INFINITY);
         let (cut_off, stranded): (Vec<_>, Vec<_>) =
             lost.map(|(group, _)| group).partition(|group| group.snap.is_some());
-        if !stranded.is_empty() {
-            let people = totals::total(stranded.iter().map(|group| group.count)).max(1.0);
-            notes.push(Note::Stranded { people, limit: self.description.ground.snap.0 });
+        let limit = self.description.ground.snap.0;
+        for &mode in self.ground().modes {
+            let own = stranded.iter().filter(|group| group.mode == mode);
+            match (mode, totals::total(own.map(|group| group.count))) {
+                (_, 0.0) => {}
+                (Mode::Foot, people) => {
+                    notes.push(Note::Stranded { people: people.max(1.0), limit })
+                }
+                (Mode::Car, people) => {
+                    notes.push(Note::CarsCutOff { people: people.max(1.0), limit })
+                }
+            }
         }
         if let Some(first) = cut_off.first() {
             let people = totals::total(cut_off.iter().map(|group| group.count)).max(1.0);
@@ -181,26 +261,18 @@ impl Scene {
     }
 }
 
-/// Those who get out by a route.
-fn walkers(evacuation: &Evacuation) -> Vec<Walkers> {
-    let mut walkers = Vec::new();
-    for (group, share) in evacuation.numbered_shares() {
-        if let Some(stop) = share.outcome.first_stop.filter(|_| share.outcome.status.survives()) {
-            let arrival = evacuation.scene.departure_of(group).delay + share.outcome.route_minutes;
-            walkers.push(Walkers {
-                stop,
-                behind: share.outcome.behind,
-                count: share.count,
-                arrival,
-            });
-        }
+fn note_gridlock(batches: &[Batch], notes: &mut Vec<Note>) {
+    let stuck = batches.iter().filter(|batch| batch.fate == Fate::Stuck);
+    let people = totals::total(stuck.map(|batch| batch.people));
+    if people > 0.0 {
+        notes.push(Note::Gridlock { people: people.max(1.0) });
     }
-    walkers
 }
 
 fn note_crowding(evacuation: &Evacuation, notes: &mut Vec<Note>) {
     if let Some(street) =
         evacuation.summary.busiest_street.filter(|street| street.width_m > USUAL_WIDTH.0)
+        && !evacuation.scene.ground().walks_lines()
     {
         notes.push(Note::Crowding {
             people: street.people_in_a_minute,

@@ -13,7 +13,7 @@
 //!
 //! let notes = &mut Vec::new();
 //! let mut description = Description::default();
-//! description.hazard.delay = Minutes(4.0);
+//! description.hazard.delay = Minutes(4.0).into();
 //! description.ground.cell_size = Some(sandtide_study::Meters(1.0));
 //! let mut hazard = |times: [f64; 3]| {
 //!     Hazard::new(Layer::Raster(Raster::bare(Grid::from_rows(&[times])?)), &description, notes)
@@ -45,6 +45,7 @@ mod ground;
 mod hazard;
 mod layers;
 mod note;
+mod pace;
 mod people;
 mod refuges;
 mod scene;
@@ -53,9 +54,11 @@ mod sites;
 mod summary;
 mod support;
 mod town;
+mod traffic;
 mod travel;
 mod units;
 
+pub use description::delay::Delay;
 pub use description::hazard_time::HazardTime;
 pub use description::input::{Input, Source, TableRow};
 pub use description::options::{
@@ -73,25 +76,30 @@ pub use evacuation::paths::PathStop;
 pub use evacuation::status::Status;
 pub use geometry::runs::{Runs, Span};
 pub use ground::cover::{Classes, Cover, LandCover};
-pub use ground::roads::access::{class_of, may_pass, may_walk};
+pub use ground::roads::access::class_of;
 pub use ground::roads::layer::{Road, is_road_column};
-pub use ground::roads::speeds::RoadSpeeds;
+pub use ground::roads::rules::WayRules;
+pub use ground::roads::speeds::{RoadClass, RoadSpeeds};
+pub use ground::roads::tags::all_keys as road_keys;
 pub use ground::terrain::{Ground, Link};
 pub use hazard::arrival::{Arrival, FirstArrival};
 pub use hazard::times::Hazard;
 pub use layers::given::{Closures, Layers};
 pub use note::{Distance, Note};
+pub use pace::Mode;
 pub use people::groups::{Group, People};
 pub use refuges::kept::Refuge;
 pub use scene::Scene;
 pub use search::answers::Stop;
 pub use summary::record::{CellSize, Grid, Hash, Record};
 pub use summary::study::{
-    AtDelay, AtSpeed, BusiestStreet, ByStatus, Closure, FORMAT, Moves, RefugeUse, Sent, Site,
-    Summary, Zone,
+    AtDelay, AtSpeed, BusiestStreet, ByStatus, Clearance, Closure, FORMAT, LongestQueue, Moves,
+    RefugeUse, Sent, Site, Summary, Zone,
 };
 pub use summary::travel::{Band, Nearest, TravelSummary};
 pub use support::ids::{NodeId, RefugeId, StopId, Waypoint};
 pub use town::Town;
+pub use traffic::flows::Flow;
+pub use traffic::tally::Moment;
 pub use travel::Travel;
 pub use units::{Meters, Minutes, Speed};

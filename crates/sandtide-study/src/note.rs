@@ -7,7 +7,7 @@ pub enum Note {
     /// {0}
     Geo(sandtide_geo::Note),
 
-    /// ground between two perimeters of {layer} is taken at the later one's time, so the hazard can come up to {minutes:.0} min sooner, and beyond the last it never comes
+    /// ground between two perimeters of {layer} is taken at the later one's time, so the hazard can come up to {minutes:.0} min sooner
     BetweenPerimeters { layer: String, minutes: f64 },
     /// lines of {layer} that enclose no ground are left out of the hazard: {count}
     OpenLines { layer: String, count: usize },
@@ -35,8 +35,10 @@ pub enum Note {
     /// {count} of the {all} barriers in {layer} close no walkable ground: the nearest to any, number {number}, is {distance}
     IdleBarriers { layer: String, count: usize, all: usize, number: usize, distance: Distance },
 
-    /// {count} of the {all} features in {layer} are closed to walkers by their tags, and are left out
-    ClosedToWalkers { layer: String, count: usize, all: usize },
+    /// {count} of the {all} features in {layer} are closed to {whom} by their tags, and are left out
+    ClosedByTags { layer: String, whom: &'static str, count: usize, all: usize },
+    /// {table} lacks some classes of road, which keep their usual speeds: {listed}
+    UsualSpeeds { table: String, listed: String },
 
     /// {goal} {name} lies {meters:.0} m from walkable ground, and that last stretch is walked straight
     RefugeMoved { goal: &'static str, name: String, meters: f64 },
@@ -55,7 +57,13 @@ pub enum Note {
     CutOff { goal: &'static str, people: f64, x: f64, y: f64 },
     /// {layer} has over {most} different speeds, so each is rounded down to a multiple of {step} m/s
     SpeedsRounded { layer: String, most: usize, step: f64 },
-    /// the study assumes no crowding, but {people:.0} people pass {x},{y} in one minute, which takes a way {meters:.1} m wide
+    /// people whose road is closed, or who have none for cars within {limit} m, cannot drive out: {people:.0} in all
+    CarsCutOff { people: f64, limit: f64 },
+    /// queues block each other in a ring, and those in them count as trapped: {people:.0} people
+    Gridlock { people: f64 },
+    /// queues are played again for the {replayed} closures that matter most; for {others} more, the count adds only those who would be lost on empty streets
+    ClosuresScreened { replayed: usize, others: usize },
+    /// open ground has no queues, but {people:.0} people pass {x},{y} in one minute, which takes a way {meters:.1} m wide
     Crowding { people: f64, meters: f64, x: f64, y: f64 },
     /// {0} lies off the study's grid, and closes nothing
     ClosureOffGrid(String),
@@ -76,8 +84,9 @@ impl Note {
         match self {
             Self::Geo(note) => note.severity(),
             Self::RowsCountAsOne { .. }
-            | Self::ClosedToWalkers { .. }
+            | Self::ClosedByTags { .. }
             | Self::SpeedsRounded { .. }
+            | Self::ClosuresScreened { .. }
             | Self::RoadsHavePolygons { .. } => Severity::Remark,
             _ => Severity::Warning,
         }

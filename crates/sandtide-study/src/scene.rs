@@ -1,5 +1,6 @@
 //! A town under one hazard, ready for questions.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -7,10 +8,10 @@ use rayon::prelude::*;
 use sandtide::Engine;
 use sandtide_geo::{Frame, Pixel, Raster};
 
-use crate::description::study::{Departure, Description};
-use crate::error::Result;
-use crate::evacuation::status::Status;
-use crate::exposure::exposed::{Exposure, Walk};
+use crate::description::delay::Delay;
+use crate::description::study::Description;
+use crate::error::{Error, Result};
+use crate::exposure::exposed::Exposure;
 use crate::exposure::person::Person;
 use crate::exposure::threat::Threat;
 use crate::geometry::runs::Runs;
@@ -18,14 +19,16 @@ use crate::ground::terrain::{Ground, Ways};
 use crate::hazard::gates::Gates;
 use crate::hazard::times::Hazard;
 use crate::note::Note;
+use crate::pace::Pace;
 use crate::people::groups::{Group, People};
 use crate::refuges::kept::{Refuge, Refuges};
-use crate::refuges::listing::{Listing, usual_capacity_column};
+use crate::refuges::listing::{Listing, Safe, usual_capacity_column};
 use crate::search::answers::Search;
 use crate::search::cells::OnCells;
 use crate::search::roads::OnRoads;
 use crate::town::Town;
-use crate::units::{Minutes, Speed};
+use crate::traffic::links::Links;
+use crate::units::Minutes;
 
 /// A town, one hazard on it or none, and the refuges that follow from both.
 pub struct Scene {
@@ -36,11 +39,13 @@ pub struct Scene {
     pub(crate) exposure: Exposure,
     /// One for each group.
     pub(crate) persons: Vec<Person>,
+    /// Along roads.
+    pub(crate) links: Option<Links>,
 }
 
-/// The groups that walk at one speed, by their positions.
+/// The groups that travel at one pace, by their positions.
 pub(crate) struct Cohort {
-    pub speed: Speed,
+    pub pace: Pace,
     pub members: Vec<usize>,
 }
 
@@ -53,6 +58,9 @@ impl Scene {
         notes: &mut Vec<Note>,
     ) -> Result<Arc<Self>> {
         let mut description = description.checked()?;
+        if let Delay::File(path) = &description.hazard.delay {
+            return Err(Error::UnreadCurve(path.display().to_string()));
+        }
         if let Some(hazard) = &hazard {
             // The record shows what the files settled.
             description.hazard.hazard_unit = Some(hazard.unit);
@@ -69,21 +77,23 @@ impl Scene {
             climb: description.hazard.climb,
             is_on_cells: layout.is_walked,
         };
-        let scene = Self::under(threat, town, description, notes)?;
+        let scene = Self::under(threat, town, &[], description, notes)?;
         scene.exposure.refuges.account(scene.goal(), scene.ground(), &scene.description, notes)?;
         Ok(Arc::new(scene))
     }
 
-    /// It may be left with no refuge.
+    /// It may be left with no refuge. Any `sites` are refuges besides the town's.
     pub(crate) fn under(
         threat: Threat,
         town: Arc<Town>,
+        sites: &[Safe],
         description: Description,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
         let ground = &town.ground;
+        let safe = town.safe.iter().chain(sites);
         let listing =
-            Listing::new(&town.safe, &ground.layout, threat.gates.as_deref(), &description, notes)?;
+            Listing::new(safe, &ground.layout, threat.gates.as_deref(), &description, notes)?;
         let refuges = Refuges::new(listing, ground);
         let exposure = Exposure::new(Arc::clone(ground), threat, refuges, description.budget)?;
         let groups = town.people.as_ref().map_or(&[][..], |people| &people.groups);
@@ -91,7 +101,8 @@ impl Scene {
             Person::new(ground.frame().to_pixel(group.position), group.snap, &exposure)
         };
         let persons = groups.par_iter().map(person).collect();
-        Ok(Self { town, description, exposure, persons })
+        let links = Links::new(&exposure);
+        Ok(Self { town, description, exposure, persons, links })
     }
 
     pub(crate) fn search<'a>(&'a self, engine: &'a Engine) -> Box<dyn Search + 'a> {
@@ -128,40 +139,36 @@ impl Scene {
         self.people().map_or(&[], |people| &people.groups)
     }
 
-    /// That of the group at a position.
-    pub(crate) fn departure_of(&self, group: usize) -> Departure {
-        let usual = self.description.departure();
-        self.people().map_or(usual, |people| {
-            people.departures.of(people.groups[group].feature as usize, usual)
-        })
+    /// That of the group at a position: its own, or else the study's.
+    pub(crate) fn delay_of(&self, group: usize) -> Cow<'_, Delay> {
+        let own = self.people().and_then(|all| all.departures.delay_of(all.groups[group].feature));
+        own.map_or(Cow::Borrowed(&self.description.hazard.delay), |own| Cow::Owned(own.into()))
     }
 
-    /// The first has the usual speed, even if no one walks at it.
+    pub(crate) fn pace_of(&self, group: usize) -> Pace {
+        let Group { mode, speed, .. } = self.groups()[group];
+        Pace { mode, speed }
+    }
+
+    /// The one that the rasters are for.
+    pub(crate) fn usual_pace(&self) -> Pace {
+        Pace { mode: self.ground().modes[0], speed: self.description.ground.speed }
+    }
+
+    /// The last has the usual pace, even if no one travels at it.
     pub(crate) fn cohorts(&self) -> Vec<Cohort> {
-        let usual = self.description.ground.speed;
-        let mut by_speed = BTreeMap::<u64, Vec<usize>>::new();
+        let mut by_pace = BTreeMap::<_, Vec<usize>>::new();
         for group in 0..self.groups().len() {
-            by_speed.entry(self.departure_of(group).speed.0.to_bits()).or_default().push(group);
+            by_pace.entry(self.pace_of(group).key()).or_default().push(group);
         }
-        let members = by_speed.remove(&usual.0.to_bits()).unwrap_or_default();
-        let mut cohorts = vec![Cohort { speed: usual, members }];
-        for (bits, members) in by_speed {
-            cohorts.push(Cohort { speed: Speed(f64::from_bits(bits)), members });
-        }
-        cohorts
+        let usual = self.usual_pace().key();
+        let members = by_pace.remove(&usual).unwrap_or_default();
+        let all = by_pace.into_iter().chain([(usual, members)]);
+        all.map(|(key, members)| Cohort { pace: Pace::of_key(key), members }).collect()
     }
 
-    /// A group's deadline, given the waypoints', and its status at its own delay.
-    pub(crate) fn fate(
-        &self,
-        group: usize,
-        deadlines: &[Minutes],
-        walk: Walk,
-    ) -> (Minutes, Status) {
-        let person = &self.persons[group];
-        let deadline = person.deadline(deadlines, walk, &self.exposure);
-        let is_safe = person.deadline_in_shelter(walk, &self.exposure) == Minutes::INFINITY;
-        (deadline, Status::of(is_safe, deadline, self.departure_of(group).delay))
+    pub(crate) fn has_capacities(&self) -> bool {
+        self.description.plan.capacity_column.is_some()
     }
 
     /// What a place where walks end is called: a refuge, or without a hazard a place.

@@ -9,8 +9,8 @@ use crate::description::study::Question;
 use crate::error::Result;
 use crate::evacuation::answer::Evacuation;
 use crate::evacuation::cells::{CellValues, draw_deadlines, draw_first_waypoints, draw_walks};
-use crate::evacuation::outcome::Outcome;
-use crate::evacuation::paths::Paths;
+use crate::evacuation::crowds::by_delay;
+use crate::evacuation::routing::Sent;
 use crate::evacuation::totals::{self, total};
 use crate::exposure::exposed::Walk;
 use crate::note::Note;
@@ -32,16 +32,11 @@ pub struct Travel {
 }
 
 impl Scene {
-    /// Finds the time from everywhere to the nearest of its places, in one search.
+    /// Finds the time from everywhere to the nearest of its places, in one search for each mode.
     pub fn travel(self: &Arc<Self>, engine: &Engine, notes: &mut Vec<Note>) -> Result<Travel> {
-        let walk = Walk::at(self.description.ground.speed);
-        let routes = self.search(engine).nearest(walk.speed)?;
-        let mut outcomes = vec![Outcome::default(); self.groups().len()];
-        let mut paths = Paths::new(self);
-        paths.send(&Vec::from_iter(0..outcomes.len()), &routes, walk, |group, outcome| {
-            outcomes[group] = outcome
-        });
-        self.time_walks(&routes.walks, &mut outcomes);
+        let walk = Walk::at(self.usual_pace());
+        let (sent, routes) = Sent::unguided(self, &*self.search(engine), &self.cohorts())?;
+        let outcomes = sent.outcomes.clone();
         self.note_no_route(&outcomes, notes);
 
         let first_waypoints = draw_first_waypoints(&routes, walk, &self.exposure);
@@ -50,15 +45,16 @@ impl Scene {
             places = first_waypoints.iter().map(|&waypoint| places[waypoint]).collect();
         }
         let deadlines = draw_deadlines(routes.deadlines, walk, &self.exposure);
-        let walks = draw_walks(routes.walks, walk.speed, &self.exposure);
+        let walks = draw_walks(routes.walks, walk.pace, &self.exposure);
         let needed_speeds = vec![None; walks.len()];
         let mut trips = Evacuation {
             scene: Arc::clone(self),
             outcomes,
             summary: Summary::default(),
             loads: Vec::new(),
-            stops: paths.stops,
-            parts: None,
+            flows: Vec::new(),
+            itinerary: sent.itinerary(),
+            delay: Minutes::ZERO,
             cells: CellValues {
                 deadlines,
                 walks,
@@ -69,6 +65,8 @@ impl Scene {
             routes: routes.tree,
         };
         trips.summary = totals::add_up(&trips, Question::Travel, None);
+        let everyone = trips.people().map(|(group, outcome)| (outcome.deadline, group.count));
+        trips.summary.trapped_by_delay = by_delay(&[Minutes::ZERO], everyone);
         Ok(Travel { summary: summarize(&trips), trips, places })
     }
 

@@ -258,3 +258,14 @@ def test_roxborough_is_studied_from_its_own_files(shop, data):
     study = sandtide.evacuate(town / "TOA.asc", crs="EPSG:32613", **layers)
     assert found["people"] == study.summary["people"] == 2551
     assert found["trapped"] == study.summary["trapped"]
+
+
+def test_ground_beyond_a_growing_perimeter_is_not_safe_and_a_clock_is_no_duration(shop):
+    shapes = [box(500_000, 4_999_000, 500_000 + width, 5_000_000) for width in (100, 500)]
+    columns = {"Day": [15, 15], "Hour": [900, 1000], "Elapsed_Mi": [60, 120]}
+    geopandas.GeoDataFrame(columns, geometry=shapes, crs=32610).to_file("fire.gpkg")
+    line = "evacuate --hazard fire.gpkg --safe spared -o study --hazard-time"
+    shop.refuses(line, "Hour", saying="`Hour` is part of a date")
+    shop.refuses(line, "Elapsed_Mi", saying="still moving")
+    shop.run(line, "Elapsed_Mi --hazard-buffer 0 --margin 60min")
+    assert "--margin" not in shop.err

@@ -148,3 +148,16 @@ def test_real_floods_keep_their_area(shop, data, name, variable):
     with rasterio.open("out.tif") as file:
         assert (~np.isnan(shop.read("out.tif"))).sum() == known
         assert abs(file.transform.determinant) == pytest.approx(np.prod(steps), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("meaning", "cause"),
+    [
+        ({"standard_name": "maximum of sea_surface_height_above_mean_sea_level"}, "surface"),
+        ({"units": "m s-1"}, "holds speeds"),
+    ],
+)
+def test_what_is_no_depth_gives_no_arrival(shop, meaning, cause):
+    values = xr.DataArray(np.ones((2, 1, 2)), dims=("time", "y", "x"), name="v", attrs=meaning)
+    values.assign_coords(time=("time", [0.0, 60], SECONDS)).to_netcdf("v.nc")
+    shop.refuses("arrival v.nc --threshold 0.5 -o out.tif", saying=cause)

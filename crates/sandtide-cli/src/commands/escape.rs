@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::job::{self, Job, Report};
 use crate::{help, picture};
 
-/// Find one person's quickest way out, and how late they can leave
+/// Find one person's quickest way out, and how late they can leave, on empty streets
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{}", help::example("sandtide demo -o town\n  sandtide escape --hazard town/arrival.tif --roads town/roads.geojson --safe town/refuges.csv \\\n      --start cell:60,60 -o route.geojson")))]
 pub struct Escape {
@@ -34,7 +34,8 @@ impl Escape {
     fn compute(&self, job: &mut Job) -> Result<Report> {
         let scene = job.study().scene(self.flags.description())?;
         let escape = scene.escape(&job.engine)?;
-        let (json, text) = (facts(&escape, scene.description.hazard.delay), tell(&escape, &scene));
+        let (json, text) =
+            (facts(&escape, scene.description.hazard.delay.median()), tell(&escape, &scene));
         if let Some(path) = &self.output {
             let mut outputs = job.outputs();
             if picture::is_picture(path) {
@@ -55,6 +56,7 @@ impl Escape {
             }
             outputs.commit()?;
         }
+        let text = text + &tell_curve(&escape, &scene);
         Ok(Report { text: format!("{text}{}\n", words::hazard_range(&scene)), json })
     }
 }
@@ -110,6 +112,7 @@ fn facts(escape: &study::Escape, delay: Minutes) -> Value {
         "status": escape.status.name(),
         "depart_min": delay,
         "deadline_min": escape.deadline,
+        "chance_trapped": escape.chance_trapped,
         "arrival_min": way.and_then(|way| way.stops.last()).map(|stop| stop.time),
         "length_m": way.map(|way| way.length),
         "moved_m": escape.moved,
@@ -128,8 +131,16 @@ fn rounded_down(time: Minutes) -> Minutes {
     Minutes((time.0 * 10.0 + 1e-9).floor() / 10.0)
 }
 
+fn tell_curve(escape: &study::Escape, scene: &Scene) -> String {
+    if !scene.description.hazard.delay.is_curve() {
+        return String::new();
+    }
+    let percent = (100.0 * escape.chance_trapped).ceil();
+    format!("That is for the median departure. Of all on the curve, {percent}% are too late.\n")
+}
+
 fn tell(escape: &study::Escape, scene: &Scene) -> String {
-    let depart = minutes(scene.description.hazard.delay.0);
+    let depart = minutes(scene.description.hazard.delay.median().0);
     let deadline = rounded_down(escape.deadline);
     let Some(way) = &escape.way else {
         return match (escape.status, escape.moved) {

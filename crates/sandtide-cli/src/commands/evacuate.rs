@@ -56,6 +56,7 @@ fn tell_people(evacuation: &Evacuation) -> String {
         let verb = if count(no_route) == "1" { "has" } else { "have" };
         text += &format!("Of the trapped, {} {verb} no route at any time.\n", count(no_route));
     }
+    text.extend(words::clearance(&evacuation.summary).map(|sentence| sentence + "\n"));
     let how = if evacuation.summary.without_place.is_some() {
         "In the plan that places the most"
     } else {

@@ -122,7 +122,7 @@ fn gains(before: &[SavedPeople], after: &[SavedPeople]) -> Option<Vec<(Coord, f6
         let key = [row.position.y, row.position.x].map(|coordinate| tidy(coordinate).to_bits());
         let (_, people, gain) = points.entry(key).or_insert((row.position, 0.0, 0.0));
         *people += sign * row.count;
-        *gain += if row.survive { sign * row.count } else { 0.0 };
+        *gain += sign * row.placed;
     }
     let are_same = points.values().all(|(_, people, _)| people.abs() < ROUNDING);
     are_same.then(|| {

@@ -35,8 +35,8 @@ pub struct SavedPeople {
     pub position: Coord,
     /// How many they are.
     pub count: f64,
-    /// Whether they get a place in a refuge.
-    pub survive: bool,
+    /// How many of them get a place in a refuge.
+    pub placed: f64,
 }
 
 /// How some studies differ.

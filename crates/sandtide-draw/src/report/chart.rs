@@ -27,13 +27,9 @@ impl Chart {
         let (delays, trapped): (Vec<f64>, _) =
             curve.iter().map(|own| (own.delay_min.0, own.trapped)).unzip();
         let usual = evacuation.delay().0;
-        let own = evacuation
-            .scene
-            .description
-            .plan
-            .delay_column
-            .as_ref()
-            .map(|_| (usual, evacuation.summary.trapped()));
+        let description = &evacuation.scene.description;
+        let differ = description.plan.delay_column.is_some() || description.hazard.delay.is_curve();
+        let own = (differ && counts_people).then(|| (usual, evacuation.summary.trapped()));
         Self {
             chosen: if own.is_some() {
                 delays.len()

@@ -59,8 +59,15 @@ pub(super) fn settings(scene: &Scene) -> Rows {
     let has_spared = hazard.safe.is_empty() || hazard.safe.iter().any(|safe| safe.name == "spared");
     let least_refuge = format!("{} m²", words::count(hazard.min_refuge));
     let rows = [
-        ("Delay", has_hazard.then(|| duration(hazard.delay))),
+        ("Delay", has_hazard.then(|| words::delay(&hazard.delay))),
         ("Speed on the flat", Some(format!("{} m/s", ground.speed))),
+        ("Deviation of speeds", plan.speed_sd.map(|deviation| format!("{deviation} m/s"))),
+        (
+            "By car",
+            ground.drive.map(|share| {
+                format!("{}%, with {} in each", figure(100.0 * share), ground.per_car)
+            }),
+        ),
         ("Safety margin", has_hazard.then(|| duration(hazard.margin))),
         ("Off the roads", ground.roads.is_some().then_some(off_road)),
         ("Least refuge", (has_hazard && has_spared).then_some(least_refuge)),

@@ -65,7 +65,7 @@ impl Routes {
             refuge: evacuation.refuge_at(waypoint),
         };
         let of_stop = |&stop: &StopId| {
-            let stop = evacuation.stops[stop];
+            let stop = evacuation.stops()[stop];
             Point {
                 at: at(stop.waypoint),
                 next: stop.next.and_then(|next| routes.number_of(next)),
@@ -97,9 +97,9 @@ impl Routes {
 
 /// The stops on the routes from some, in order.
 fn passed(evacuation: &Evacuation, starts: impl Iterator<Item = StopId>) -> Vec<StopId> {
-    let mut is_passed = vec![false; evacuation.stops.len()];
+    let mut is_passed = vec![false; evacuation.stops().len()];
     starts.for_each(|start| is_passed[start] = true);
-    for (index, stop) in evacuation.stops.iter().enumerate().rev() {
+    for (index, stop) in evacuation.stops().iter().enumerate().rev() {
         if let Some(next) = stop.next {
             is_passed[next] |= is_passed[index];
         }

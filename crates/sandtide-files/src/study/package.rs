@@ -8,13 +8,15 @@ use geo::{
 use sandtide_draw::{PeopleRow, PeopleTable, Reader};
 use sandtide_formats::Result;
 use sandtide_formats::encode::{Field, GeoPackage, Kind, Table};
-use sandtide_geo::{Column, Coord, Part};
-use sandtide_study::{Evacuation, Load, Site};
+use sandtide_geo::{Column, Coord, Part, tidy};
+use sandtide_study::{Evacuation, Flow, Load, Site};
 
 use Field::{Blank, Number, Text};
 
 /// A raster can have people in every cell. With more rows than this, its layer is left empty.
 const MOST_RASTER_ROWS: usize = 1_000_000;
+/// Only so many of the busiest are kept.
+const MOST_LINKS: usize = 200_000;
 /// SQLite holds 2,000.
 const MOST_OWN_COLUMNS: usize = 1000;
 const NAME: (&str, Kind) = ("name", Kind::Text);
@@ -25,6 +27,7 @@ pub(super) fn write(evacuation: &Evacuation, out: &mut impl Write) -> Result<()>
     PeopleTable::new(evacuation).map_or(Ok(()), |table| add_people(&table, &mut package))?;
     add_refuges(evacuation, &mut package)?;
     add_routes(evacuation, &mut package)?;
+    add_links(evacuation, &mut package)?;
     add_plan(evacuation, &mut package)?;
     package.finish(out)
 }
@@ -109,11 +112,34 @@ fn add_routes(evacuation: &Evacuation, package: &mut GeoPackage) -> Result<()> {
         let line: LineString = load.waypoints.iter().map(|&own| evacuation.point_of(own)).collect();
         let mut fields = Vec::from([load.people, load.peak, load.width().0].map(Number));
         let words = evacuation.road_of(load).map_or([""; 2], |road| [&road.name, &road.class]);
-        fields.extend(words.map(|text| if text.is_empty() { Blank } else { Text(text) }));
+        fields.extend(words.map(unless_empty));
         (Some(line.into()), fields)
     };
     let table = Table { name: "routes", shapes: "LINESTRING", columns };
     package.add(&table, evacuation.loads.iter().map(row))
+}
+
+fn unless_empty(text: &str) -> Field<'_> {
+    if text.is_empty() { Blank } else { Text(text) }
+}
+
+fn add_links(evacuation: &Evacuation, package: &mut GeoPackage) -> Result<()> {
+    if !evacuation.scene.ground().walks_lines() {
+        return Ok(());
+    }
+    let amounts = ["people", "capacity", "longest_queue", "queue_at_min"].map(number);
+    let columns = &[&[NAME, CLASS, ("mode", Kind::Text)], &amounts[..]].concat();
+    let mut flows: Vec<&Flow> = evacuation.flows.iter().collect();
+    flows.sort_by(|a, b| b.people.total_cmp(&a.people));
+    let rows = flows.into_iter().take(MOST_LINKS).map(|flow| {
+        let line: LineString = flow.waypoints.iter().map(|&own| evacuation.point_of(own)).collect();
+        let mut fields = Vec::from([&*flow.name, &*flow.class, flow.mode.name()].map(unless_empty));
+        fields
+            .extend([flow.people, flow.capacity, flow.longest_queue].map(|own| Number(tidy(own))));
+        fields.push(flow.longest_at.map_or(Blank, |time| Number(time.0)));
+        (Some(line.into()), fields)
+    });
+    package.add(&Table { name: "links", shapes: "LINESTRING", columns }, rows)
 }
 
 fn add_plan(Evacuation { summary, .. }: &Evacuation, package: &mut GeoPackage) -> Result<()> {

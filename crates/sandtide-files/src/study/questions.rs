@@ -25,6 +25,7 @@ impl Run<'_> {
     pub fn scene(&mut self, description: Description) -> Result<Arc<Scene>> {
         let mut description = self.with_reading(description).checked()?;
         let mut reader = Reader { inputs: self.inputs, notes: self.notes };
+        reader.delay(&mut description.hazard.delay)?;
         let hazard = reader.hazard(&mut description)?;
         let layers = reader.layers(&mut description, hazard.as_ref())?;
         self.noting(|_, notes| {

@@ -3,8 +3,8 @@
 use sandtide_formats::{Columns, RoadsWanted, Wanted, minutes_of_dates};
 use sandtide_geo::{Column, Extent, Features, Layer, Picture, Place, Raster};
 use sandtide_study::{
-    Classes, Closures, Cover, Description, HazardTime, Input, LandCover, Layers, PeopleOptions,
-    RoadSpeeds, Source, Speed,
+    Classes, Closures, Cover, Delay, Description, GroundOptions, HazardTime, Input, LandCover,
+    Layers, Meters, Minutes, PeopleOptions, RoadClass, RoadSpeeds, Source, Speed, WayRules,
 };
 
 use crate::error::InFile;
@@ -29,6 +29,16 @@ impl Reader<'_> {
             self.count_dates_from_first(perimeters, column).in_file(input.name.as_ref())?;
         }
         Ok(Some(layer))
+    }
+
+    /// If it names a table, it becomes the curve in that.
+    pub fn delay(&mut self, delay: &mut Delay) -> Result<()> {
+        if let Delay::File(path) = delay {
+            let points = self.inputs.departures(path, self.notes)?;
+            let points = points.into_iter().map(|(minute, share)| (Minutes(minute), share));
+            *delay = Delay::of_points(points.collect()).in_file(path)?;
+        }
+        Ok(())
     }
 
     /// If a column holds dates, they become durations.
@@ -64,8 +74,8 @@ impl Reader<'_> {
             layers.land_cover =
                 Some(LandCover { raster: self.raster(raster)?, classes: self.classes(classes)? });
         }
-        if let Some((input, column)) = travel.road_speeds.as_mut().zip(travel.road_column.as_ref())
-        {
+        if let Some(input) = &mut ground.road_speeds {
+            let column = ground.road_column.as_deref().unwrap_or("highway");
             layers.road_speeds = Some(self.road_speeds(input, column)?);
         }
         layers.barriers = self.places(&mut ground.barriers, &Wanted::placed(Columns::None))?;
@@ -74,8 +84,8 @@ impl Reader<'_> {
         layers.people = self.people(people)?;
         layers.candidates = self.places(&mut plan.candidates, &Wanted::default())?;
         layers.zones = self.places(plan.zones.as_mut_slice(), &Wanted::of(NAMES))?.pop();
+        let wanted = of_roads(layers.road_area(hazard), ground);
         if let Some(input) = &mut ground.roads {
-            let wanted = of_roads(layers.road_area(hazard), layers.road_speeds.is_some());
             layers.roads = Some(self.layer(input, &wanted)?);
         }
         Ok(layers)
@@ -167,12 +177,15 @@ impl Reader<'_> {
         self.read(input, |source, inputs, notes| match source {
             Source::File(path) => {
                 inputs.road_speeds(&path, column, notes)?.into_iter().try_for_each(|row| {
-                    let added = speeds.insert(&row.class, Speed(row.speed));
+                    let (speed, width) = (Speed(row.speed), row.width.map(Meters));
+                    let added = speeds
+                        .insert(&row.class, RoadClass { speed, capacity: row.capacity, width });
                     added.map_err(|cause| Error::InLine { line: row.line, cause }).in_file(&path)
                 })
             }
             Source::Table(_, rows) => rows.into_iter().try_for_each(|row| {
-                Ok(speeds.insert(&row.class, Speed(row.number.unwrap_or(f64::NAN)))?)
+                let speed = Speed(row.number.unwrap_or(f64::NAN));
+                Ok(speeds.insert(&row.class, RoadClass { speed, capacity: None, width: None })?)
             }),
             other => Err(Error::NotATable(other.name())),
         })?;
@@ -180,9 +193,10 @@ impl Reader<'_> {
     }
 }
 
-fn of_roads(within: Option<Extent>, has_speeds: bool) -> Wanted {
+fn of_roads(within: Option<Extent>, ground: &GroundOptions) -> Wanted {
+    let WayRules { may_use, stops } = WayRules::of(ground.modes());
     Wanted {
-        columns: if has_speeds {
+        columns: if ground.road_column.is_some() {
             Columns::All
         } else {
             Columns::Where(sandtide_study::is_road_column)
@@ -190,8 +204,9 @@ fn of_roads(within: Option<Extent>, has_speeds: bool) -> Wanted {
         roads: Some(RoadsWanted {
             within,
             class_of: sandtide_study::class_of,
-            may_use: sandtide_study::may_walk,
-            may_pass: sandtide_study::may_pass,
+            may_use,
+            stops,
+            keys: sandtide_study::road_keys().collect(),
         }),
         needs_places: true,
     }

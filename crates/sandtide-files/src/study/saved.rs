@@ -74,9 +74,11 @@ fn open(path: &Path, inputs: &mut Inputs) -> Result<SavedStudy> {
 
 /// Its rows must add up to the summary's totals.
 fn open_table(path: &Path, summary: &Summary, inputs: &mut Inputs) -> Result<Vec<SavedPeople>> {
-    let wanted = Wanted::placed(Columns::Keys(&["count", "status"]));
+    let wanted = Wanted::placed(Columns::Keys(&["count", "status", "chancetrapped"]));
     let rows = match inputs.layer(path, &wanted, &mut Vec::new())? {
-        Layer::Features(rows) => people(&rows).ok_or(Error::NotAsWritten)?,
+        Layer::Features(rows) => {
+            people(&rows, summary.trapped_unguided.is_some()).ok_or(Error::NotAsWritten)?
+        }
         Layer::Raster(_) => return Err(Error::NotAsWritten),
     };
     let differ = |a: f64, b: f64| (a - b).abs() > ROUNDING * (1.0 + rows.len() as f64 / 1e3);
@@ -85,28 +87,36 @@ fn open_table(path: &Path, summary: &Summary, inputs: &mut Inputs) -> Result<Vec
     if differ(listed, all) {
         return Err(Error::CutShort { listed: tidy(listed), all });
     }
-    let lost = rows.iter().filter(|row| !row.survive).map(|row| row.count).sum();
+    let lost = rows.iter().map(|row| row.count - row.placed).sum();
     if differ(lost, summary.lost()) {
         return Err(Error::NotAsWritten);
     }
     Ok(rows)
 }
 
-fn people(rows: &Features) -> Option<Vec<SavedPeople>> {
+fn people(rows: &Features, has_chances: bool) -> Option<Vec<SavedPeople>> {
     let (counts, statuses) = (
         rows.attributes.numbers(rows.attributes.named("count")?),
         rows.attributes.named("status")?,
     );
+    let chances = rows.attributes.named("chance_trapped").filter(|_| has_chances);
+    let chances = chances.map(|column| rows.attributes.numbers(column));
     let row = |(index, parts): (usize, &[Part])| {
         let status = Status::ALL.into_iter().find(|status| status.name() == statuses.get(index));
         if status.is_none() && statuses.get(index) != NO_PLACE {
             return None;
         }
-        let survive = status.is_some_and(Status::survives);
+        // A release before queues wrote no chances.
+        let chance = match (status, &chances) {
+            (None, _) => 1.0,
+            (Some(_), Some(chances)) => chances(index).ok()??,
+            (Some(status), None) => f64::from(!status.survives()),
+        };
+        let count = counts(index).ok()??;
         Some(SavedPeople {
             position: parts.first()?.points().next()?,
-            count: counts(index).ok()??,
-            survive,
+            count,
+            placed: count * (1.0 - chance),
         })
     };
     rows.iter().enumerate().map(row).collect()

@@ -20,17 +20,27 @@ pub(crate) struct Demand<'a> {
 }
 
 impl Demand<'_> {
-    /// The groups that get out, and could also reach one of the `open` refuges in time, each with its time to spare.
+    /// The people of a group who leave in time for some refuge.
+    pub fn in_time(self, group: usize) -> f64 {
+        self.scene.groups()[group].count * (1.0 - self.outcomes[group].chance_trapped)
+    }
+
+    /// The delay that a group is planned for. Under a curve, it is the median of those who are in time.
+    fn delay_of(self, group: usize) -> Minutes {
+        self.scene.delay_of(group).quantile((1.0 - self.outcomes[group].chance_trapped) / 2.0)
+    }
+
+    /// The groups of which any get out, and could also reach one of the `open` refuges in time, each with its time to spare.
     pub fn reaching(self, open: &[bool]) -> Result<Vec<(usize, Minutes)>> {
         let Self { scene, outcomes, .. } = self;
-        let gets_out = |&group: &usize| outcomes[group].status.survives();
+        let gets_out = |&group: &usize| outcomes[group].chance_trapped < 1.0;
         let mut found = Vec::new();
         for cohort in self.cohorts.iter().filter(|cohort| cohort.members.iter().any(gets_out)) {
-            let walk = Walk { speed: cohort.speed, open: Some(open) };
+            let walk = Walk { pace: cohort.pace, open: Some(open) };
             let deadlines = self.search.deadlines(walk)?;
             let with_spare = |group: usize| {
                 let deadline = scene.persons[group].deadline(&deadlines, walk, &scene.exposure);
-                let spare = deadline - scene.departure_of(group).delay;
+                let spare = deadline - self.delay_of(group);
                 (spare > Minutes::ZERO).then_some((group, spare))
             };
             found.par_extend(
@@ -40,11 +50,11 @@ impl Demand<'_> {
         Ok(found)
     }
 
-    /// For each refuge, the people who can reach it in time, and no other. Any two refuges differ in some bit of
-    /// their numbers, so two searches for each bit tell who has another.
-    pub fn without_another(self) -> Result<Vec<f64>> {
+    /// For each group, the one refuge that it can reach in time, if there is no other. Any two refuges differ in
+    /// some bit of their numbers, so two searches for each bit tell who has another.
+    pub fn only_refuges(self) -> Result<Vec<Option<RefugeId>>> {
         let refuges = self.scene.refuges().len();
-        let own = |outcome: &Outcome| outcome.refuge.filter(|_| outcome.status.survives());
+        let own = |outcome: &Outcome| outcome.refuge.filter(|_| outcome.chance_trapped < 1.0);
         let mut needs: Vec<Option<RefugeId>> = self.outcomes.iter().map(own).collect();
         for bit in 0..refuges.next_power_of_two().ilog2() {
             for value in [0, 1] {
@@ -58,12 +68,6 @@ impl Demand<'_> {
                 }
             }
         }
-        let mut people = vec![0.0; refuges];
-        for (group, refuge) in self.scene.groups().iter().zip(needs) {
-            if let Some(refuge) = refuge {
-                people[refuge] += group.count;
-            }
-        }
-        Ok(people)
+        Ok(needs)
     }
 }

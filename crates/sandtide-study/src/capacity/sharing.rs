@@ -10,10 +10,10 @@ use crate::capacity::demand::Demand;
 use crate::error::Result;
 use crate::evacuation::outcome::{Outcome, Part};
 use crate::evacuation::paths::Paths;
-use crate::evacuation::totals::total;
 use crate::exposure::exposed::Walk;
+use crate::pace::Pace;
 use crate::scene::{Cohort, Scene};
-use crate::units::{Minutes, Speed};
+use crate::units::Minutes;
 
 /// Time to spare counts in tenths of a second, and no hurry as this much.
 const MOST_SPARE: Minutes = Minutes(1e5);
@@ -62,11 +62,15 @@ pub(crate) fn share_out(demand: Demand, paths: &mut Paths, engine: &Engine) -> R
     let scene = demand.scene;
     let destinations = Destination::all(scene);
     let mut parts = Vec::new();
-    // By speed and destination, the positions of the parts that go there.
-    let mut sent = BTreeMap::<(u64, u32), Vec<usize>>::new();
+    // By pace and destination, the positions of the parts that go there.
+    let mut sent = BTreeMap::<_, Vec<usize>>::new();
     for (group, mut shares) in assign(demand, &destinations, engine)?.into_shares().enumerate() {
         let whole = scene.groups()[group].count;
         let outcome = demand.outcomes[group];
+        // Those who leave too late go the same ways as the others, but take no place.
+        for (_, count) in &mut shares {
+            *count /= 1.0 - outcome.chance_trapped;
+        }
         shares.retain(|&(_, count)| count >= LEAST_PART * whole);
         shares.sort_by_key(|&(destination, _)| destination.unwrap_or(u32::MAX));
         if shares.is_empty() {
@@ -74,16 +78,17 @@ pub(crate) fn share_out(demand: Demand, paths: &mut Paths, engine: &Engine) -> R
         }
         for (destination, count) in shares {
             if let Some(destination) = destination {
-                let speed = scene.departure_of(group).speed;
-                sent.entry((speed.0.to_bits(), destination)).or_default().push(parts.len());
+                sent.entry((scene.pace_of(group).key(), destination))
+                    .or_default()
+                    .push(parts.len());
             }
             let outcome = Outcome { has_no_place: true, refuge: None, first_stop: None, ..outcome };
             parts.push(Part { group, count, outcome });
         }
     }
-    for ((speed, destination), positions) in sent {
+    for ((pace, destination), positions) in sent {
         let open = destinations[destination as usize].open(scene);
-        let walk = Walk { speed: Speed(f64::from_bits(speed)), open: Some(&open) };
+        let walk = Walk { pace: Pace::of_key(pace), open: Some(&open) };
         let groups: Vec<usize> = positions.iter().map(|&position| parts[position].group).collect();
         paths.send(&groups, &demand.search.routes(walk)?, walk, |index, found| {
             let outcome = &mut parts[positions[index]].outcome;
@@ -97,21 +102,20 @@ pub(crate) fn share_out(demand: Demand, paths: &mut Paths, engine: &Engine) -> R
 pub(crate) fn count_without_place(demand: Demand, engine: &Engine) -> Result<f64> {
     let assignment = assign(demand, &Destination::all(demand.scene), engine)?;
     let unplaced = assignment.into_shares().flatten().filter(|(refuge, _)| refuge.is_none());
-    Ok(total(unplaced.map(|(_, count)| count)))
+    Ok(unplaced.fold(0.0, |sum, (_, count)| sum + count))
 }
 
-/// Those who have a place, by their speed and by the refuges that are as good as theirs.
+/// Those who have a place, by their pace and by the refuges that are as good as theirs.
 pub(crate) fn placed(scene: &Scene, parts: &[Part]) -> Vec<(Cohort, Vec<bool>)> {
-    let mut sent = BTreeMap::<(u64, Option<usize>), Vec<usize>>::new();
-    for part in parts.iter().filter(|part| part.outcome.status.survives()) {
+    let mut sent = BTreeMap::<_, Vec<usize>>::new();
+    for part in parts.iter().filter(|part| part.outcome.chance_trapped < 1.0) {
         let Some(refuge) = part.outcome.refuge else { continue };
         let limited = scene.refuges()[refuge].capacity.map(|_| refuge.index());
-        let speed = scene.departure_of(part.group).speed;
-        sent.entry((speed.0.to_bits(), limited)).or_default().push(part.group);
+        sent.entry((scene.pace_of(part.group).key(), limited)).or_default().push(part.group);
     }
-    let cohort = |((speed, limited), members)| {
+    let cohort = |((pace, limited), members)| {
         let open = Destination { limited, room: 0.0 }.open(scene);
-        (Cohort { speed: Speed(f64::from_bits(speed)), members }, open)
+        (Cohort { pace: Pace::of_key(pace), members }, open)
     };
     sent.into_iter().map(cohort).collect()
 }
@@ -123,8 +127,7 @@ fn assign(demand: Demand, destinations: &[Destination], engine: &Engine) -> Resu
         if index % BATCH == 0 {
             engine.report(index as f64 / groups.len() as f64)?;
         }
-        let gets_out = demand.outcomes[index].status.survives();
-        assignment.add(if gets_out { groups[index].count } else { 0.0 }, choices);
+        assignment.add(demand.in_time(index), choices);
     }
     Ok(assignment)
 }

@@ -1,23 +1,29 @@
 //! Losing each of some features in turn.
 
+use rayon::prelude::*;
 use sandtide::Engine;
 use sandtide_geo::{Features, Outline, Region, excerpt};
 
-use crate::capacity::demand::Demand;
-use crate::capacity::sharing::{count_without_place, placed};
+use crate::capacity::sharing::placed;
 use crate::closures::roads::{self, OnRoads};
 use crate::error::{Error, Result};
 use crate::evacuation::answer::Evacuation;
-use crate::evacuation::outcome::Outcome;
-use crate::evacuation::totals::total;
+use crate::evacuation::losses::Losses;
 use crate::exposure::exposed::Walk;
 use crate::layers::given::Closures;
 use crate::note::Note;
+use crate::pace::Mode;
 use crate::scene::Scene;
 use crate::summary::study::Closure;
 use crate::town::Makings;
 
-/// The worst first.
+/// The queues are played again without at least this many roads.
+const LEAST_REPLAYS: usize = 6;
+/// A small study has more, up to this many groups and stretches in all. Queues matter more among cars.
+const WORK_ON_FOOT: usize = 200_000;
+const WORK_BY_CAR: usize = 4_000_000;
+
+/// In the order of their features.
 pub(crate) fn close_each(
     evacuation: &Evacuation,
     closures: &Closures,
@@ -25,7 +31,7 @@ pub(crate) fn close_each(
     engine: &Engine,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<Closure>> {
-    let scene = &evacuation.scene;
+    let (scene, summary) = (&evacuation.scene, &evacuation.summary);
     let features: &Features = match closures {
         Closures::Barriers(features) => features,
         Closures::Roads => {
@@ -33,54 +39,100 @@ pub(crate) fn close_each(
             roads.ok_or(Error::NoRoadsToClose)?
         }
     };
-    let summary = &evacuation.summary;
-    let mut trapped = vec![summary.trapped(); features.count()];
-    let mut to_rerun: Vec<usize> =
-        (0..features.count()).filter(|&index| !features.parts_of(index).is_empty()).collect();
-    if let (Closures::Roads, Some(on_roads)) = (closures, scene.exposure.roads()) {
-        for cohort in scene.cohorts() {
-            let walkers = (&cohort, Walk::at(cohort.speed));
-            roads::add_losses(scene, on_roads, walkers, &mut trapped, engine)?;
-        }
-        to_rerun = roads::only_ways_in(scene, on_roads);
-        to_rerun.extend(roads::decks_with_homes(scene, on_roads));
-        to_rerun.extend(needed_by_the_placed(evacuation, on_roads, engine)?);
-        to_rerun.sort_unstable();
-        to_rerun.dedup();
-    }
-    // While everyone who has a place keeps it, the others are as many as before.
-    let the_rest =
-        |trapped: &f64| summary.without_place.map(|_| (summary.lost() - trapped).max(0.0));
-    let mut without_place: Vec<Option<f64>> = trapped.iter().map(the_rest).collect();
-    for (done, &index) in to_rerun.iter().enumerate() {
-        engine.report(done as f64 / to_rerun.len() as f64)?;
+    let unchanged = |index: usize| Closure {
+        name: features.name_of(index),
+        trapped: summary.trapped(),
+        trapped_without_queues: summary.trapped_without_queues.unwrap_or(0.0),
+        is_estimate: false,
+        without_place: summary.without_place,
+        parts: features.parts_of(index).to_vec(),
+    };
+    let mut all = Vec::from_iter((0..features.count()).map(unchanged));
+    let to_rerun = match (closures, scene.exposure.roads()) {
+        (Closures::Roads, Some(on_roads)) => screen(evacuation, on_roads, &mut all, engine)?,
+        _ => (0..all.len()).filter(|&index| !all[index].parts.is_empty()).collect(),
+    };
+
+    let rerun = |&index: &usize| {
         let name = format!("{}'s feature {}", features.name, excerpt(&features.name_of(index)));
         let feature = features.only(index, name.clone());
         if feature.burn(scene.frame(), Outline::Always, &mut (), |_, _, _| {}).is_err() {
-            notes.push(Note::ClosureOffGrid(name));
-            continue;
+            return Ok((None, vec![Note::ClosureOffGrid(name)]));
         }
         let mut makings = makings.clone();
         match closures {
             Closures::Roads => makings.ground.lost_road = Some(index),
             Closures::Barriers(_) => makings.ground.barriers.push(Region::Features(feature)),
         }
-        let mut own_notes = Vec::new();
-        (trapped[index], without_place[index]) =
-            rerun(scene, makings, &engine.quiet(), &mut own_notes)?;
+        let mut notes = Vec::new();
+        let losses = losses_with(scene, makings, &engine.quiet(), &mut notes)?;
         // All else has been said of the study itself.
-        own_notes.retain(|note| matches!(note, Note::IdleBarrier { layer, .. } if *layer == name));
-        notes.append(&mut own_notes);
-    }
-    let closure = |(index, trapped): (usize, f64)| Closure {
-        name: features.name_of(index),
-        trapped,
-        without_place: without_place[index],
-        parts: features.parts_of(index).to_vec(),
+        notes.retain(|note| matches!(note, Note::IdleBarrier { layer, .. } if *layer == name));
+        Result::Ok((Some(losses), notes))
     };
-    let mut closures: Vec<Closure> = trapped.into_iter().enumerate().map(closure).collect();
-    closures.sort_by(|a, b| b.lost().total_cmp(&a.lost()));
-    Ok(closures)
+    // On the grid, one rerun takes all the threads, and much memory.
+    let at_once = if scene.ground().walks_lines() { rayon::current_num_threads() } else { 1 };
+    for (done, batch) in (0..).step_by(at_once).zip(to_rerun.chunks(at_once)) {
+        engine.report(done as f64 / to_rerun.len() as f64)?;
+        let results: Vec<_> = batch.par_iter().map(rerun).collect::<Result<_>>()?;
+        for (&index, (losses, mut own_notes)) in batch.iter().zip(results) {
+            notes.append(&mut own_notes);
+            let (closure, Some(losses)) = (&mut all[index], losses) else { continue };
+            closure.trapped = losses.trapped();
+            closure.trapped_without_queues = losses.late;
+            closure.is_estimate = false;
+            closure.without_place = summary.without_place.map(|_| losses.without_place);
+        }
+    }
+    let others = all.iter().filter(|closure| closure.is_estimate).count();
+    if others > 0 {
+        notes.push(Note::ClosuresScreened { replayed: to_rerun.len(), others });
+    }
+    Ok(all)
+}
+
+/// Counts who is lost without each road on empty streets, which is quick. Gives the roads that need a rerun:
+/// where that count is not sure, and where the queues may change most.
+fn screen(
+    evacuation: &Evacuation,
+    on_roads @ (network, stretches): OnRoads,
+    closures: &mut [Closure],
+    engine: &Engine,
+) -> Result<Vec<usize>> {
+    let (scene, summary) = (&evacuation.scene, &evacuation.summary);
+    let mut more = vec![0.0; closures.len()];
+    for cohort in scene.cohorts() {
+        roads::add_losses(scene, on_roads, (&cohort, Walk::at(cohort.pace)), &mut more, engine)?;
+    }
+    let mut on_street = vec![0.0; network.streets.len()];
+    for (flow, links) in evacuation.flows.iter().zip(scene.links.iter().cycle()) {
+        let known: &mut f64 = &mut on_street[links.pieces[flow.link.piece].street];
+        *known = known.max(flow.people);
+    }
+    let mut weights = Vec::new();
+    for (road, closure) in closures.iter_mut().enumerate() {
+        let carried =
+            network.streets_of_road[road].iter().map(|&own| on_street[own]).fold(0.0, f64::max);
+        closure.trapped = (closure.trapped + more[road]).min(summary.people.unwrap_or(0.0));
+        closure.trapped_without_queues += more[road];
+        closure.is_estimate = carried > 0.0;
+        // While everyone who has a place keeps it, the others are as many as before.
+        closure.without_place =
+            summary.without_place.map(|_| (summary.lost() - closure.trapped).max(0.0));
+        weights.push(more[road] + carried);
+    }
+
+    let work = if scene.ground().modes.contains(&Mode::Car) { WORK_BY_CAR } else { WORK_ON_FOOT };
+    let mut to_rerun =
+        Vec::from_iter((0..closures.len()).filter(|&road| closures[road].is_estimate));
+    to_rerun.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+    to_rerun.truncate((work / (scene.groups().len() + stretches.items.len())).max(LEAST_REPLAYS));
+    to_rerun.extend(roads::only_ways_in(scene, on_roads));
+    to_rerun.extend(roads::decks_with_homes(scene, on_roads));
+    to_rerun.extend(needed_by_the_placed(evacuation, on_roads, engine)?);
+    to_rerun.sort_unstable();
+    to_rerun.dedup();
+    Ok(to_rerun)
 }
 
 /// The roads without which someone cannot get to the place that the sharing gives them.
@@ -90,38 +142,23 @@ fn needed_by_the_placed(
     engine: &Engine,
 ) -> Result<Vec<usize>> {
     let scene = &evacuation.scene;
+    let parts = if scene.has_capacities() { &evacuation.itinerary.parts[..] } else { &[] };
     let mut losses = vec![0.0; on_roads.0.roads.len()];
-    for (cohort, open) in placed(scene, evacuation.parts.as_deref().unwrap_or_default()) {
-        let walk = Walk { speed: cohort.speed, open: Some(&open) };
+    for (cohort, open) in placed(scene, parts) {
+        let walk = Walk { pace: cohort.pace, open: Some(&open) };
         roads::add_losses(scene, on_roads, (&cohort, walk), &mut losses, engine)?;
     }
     Ok((0..losses.len()).filter(|&road| losses[road] > 0.0).collect())
 }
 
-/// The trapped, and with capacities those without a place, on a ground of other layers. The grid and the
-/// hazard stay the same.
-fn rerun(
+/// On a ground of other layers. The grid and the hazard stay the same.
+fn losses_with(
     scene: &Scene,
     makings: Makings,
     engine: &Engine,
     notes: &mut Vec<Note>,
-) -> Result<(f64, Option<f64>)> {
+) -> Result<Losses> {
     let town = scene.town.rebuilt(makings, &scene.description, notes)?;
-    let scene =
-        &Scene::under(scene.exposure.threat.clone(), town, scene.description.clone(), notes)?;
-    let search = &*scene.search(engine);
-    let cohorts = &scene.cohorts();
-    let mut outcomes = vec![Outcome::default(); scene.groups().len()];
-    for cohort in cohorts {
-        let walk = Walk::at(cohort.speed);
-        let deadlines = search.deadlines(walk)?;
-        for &group in &cohort.members {
-            outcomes[group].status = scene.fate(group, &deadlines, walk).1;
-        }
-    }
-    let lost = scene.groups().iter().zip(&outcomes).filter(|(_, own)| !own.status.survives());
-    let trapped = total(lost.map(|(group, _)| group.count));
-    let demand = Demand { scene, search, cohorts, outcomes: &outcomes };
-    let has_capacities = scene.description.plan.capacity_column.is_some();
-    Ok((trapped, has_capacities.then(|| count_without_place(demand, engine)).transpose()?))
+    let threat = scene.exposure.threat.clone();
+    Losses::of_scene(&Scene::under(threat, town, &[], scene.description.clone(), notes)?, engine)
 }

@@ -12,6 +12,7 @@ use crate::exposure::exposed::{Goal, Walk};
 use crate::exposure::person::Person;
 use crate::exposure::stretches::{Step, Stretches};
 use crate::ground::roads::network::Network;
+use crate::pace::Pace;
 use crate::scene::{Cohort, Scene};
 use crate::search::roads::deadline_against;
 use crate::search::settle::settle;
@@ -27,12 +28,16 @@ pub(super) type OnRoads<'a> = (&'a Network, &'a Stretches);
 
 /// The roads without which some refuge would be entered elsewhere, or not at all.
 pub(super) fn only_ways_in(scene: &Scene, (network, stretches): OnRoads) -> Vec<usize> {
-    let mut streets = vec![BTreeSet::new(); scene.refuges().len()];
-    for goal in scene.exposure.goals(Walk::at(scene.description.ground.speed)) {
-        let steps = stretches.steps_from(goal.waypoint, network);
-        streets[goal.refuge].extend(steps.map(|step| step.stretch.street));
+    let mut streets = vec![BTreeSet::new(); scene.refuges().len() * scene.ground().modes.len()];
+    let modes = scene.ground().modes;
+    for (number, &mode) in modes.iter().enumerate() {
+        for goal in scene.exposure.goals(Walk::at(Pace { mode, ..scene.usual_pace() })) {
+            let own = stretches.steps_from(goal.waypoint, network).map(|step| step.stretch.street);
+            let own = own.filter(|&street| network.admits(street, mode));
+            streets[goal.refuge.index() * modes.len() + number].extend(own);
+        }
     }
-    // Each refuge is listed by one of its streets.
+    // Each refuge is listed by one of its streets, once for each mode.
     let firsts =
         streets.iter().enumerate().filter_map(|(refuge, own)| Some((own.first()?.index(), refuge)));
     let refuges_of = Lists::new(network.streets.len(), firsts);
@@ -173,19 +178,15 @@ impl<'a> Closing<'a> {
         more
     }
 
-    /// Those who live on a lost road walk to the nearest other one.
+    /// Those who live on a lost road walk to the nearest other one, or are cut off with their cars.
     fn moved(&self, person: Person, lost: &[StreetId]) -> Person {
-        let snap = self.scene.ground().snap_among(person.pixel, &|street| !lost.contains(&street));
+        let snap = self.scene.ground().snap_home(person.pixel, self.walk.pace.mode, lost);
         Person::new(person.pixel, snap, &self.scene.exposure)
     }
 
     fn trapped(&self, group: usize, person: &Person, deadlines: &[Minutes]) -> f64 {
         let deadline = person.deadline(deadlines, self.walk, &self.scene.exposure);
-        if self.scene.departure_of(group).delay < deadline {
-            0.0
-        } else {
-            self.scene.groups()[group].count
-        }
+        self.scene.groups()[group].count * (1.0 - self.scene.delay_of(group).share_before(deadline))
     }
 
     /// The waypoints whose routes use any of these stretches.
@@ -212,7 +213,7 @@ impl<'a> Closing<'a> {
     fn search_again(&self, lost: &[StreetId], cut_off: &[Waypoint], negated: &mut [Minutes]) {
         let rule = |step: Step, known: Minutes| match lost.contains(&step.stretch.street) {
             true => Minutes::INFINITY,
-            false => deadline_against(step, known.negated(), self.walk.speed).negated(),
+            false => deadline_against(step, known.negated(), self.walk.pace).negated(),
         };
         for &waypoint in cut_off {
             negated[waypoint] = self.of_goals[waypoint].negated();

@@ -6,6 +6,7 @@ use sandtide::Cell;
 use sandtide_geo::{Coord, Pixel, Rows, Statistics};
 
 use crate::evacuation::cells::{CellOutcome, CellValues, Measure, Reader, paint};
+use crate::evacuation::itinerary::Itinerary;
 use crate::evacuation::loads::Load;
 use crate::evacuation::outcome::{Outcome, Part, Share};
 use crate::evacuation::paths::PathStop;
@@ -18,31 +19,37 @@ use crate::scene::Scene;
 use crate::search::answers::RouteTree;
 use crate::summary::study::Summary;
 use crate::support::ids::{RefugeId, Waypoint};
+use crate::traffic::flows::Flow;
 use crate::units::Minutes;
 
 /// What becomes of the people and of every place in a scene.
 pub struct Evacuation {
     /// What was asked.
     pub scene: Arc<Scene>,
-    /// One for each group, as if refuges had room for all. See [`shares`](Self::shares).
+    /// One for each group, as if streets were empty and refuges had room for all. See [`shares`](Self::shares).
     pub outcomes: Vec<Outcome>,
     /// The totals, and the answers of a plan.
     pub summary: Summary,
     /// Of the ways that anyone walks on the way out, the busiest first.
     pub loads: Vec<Load>,
-    /// Of the people's routes.
-    pub stops: Vec<PathStop>,
-    /// If refuges have capacities.
-    pub(crate) parts: Option<Vec<Part>>,
+    /// On each link that anyone enters.
+    pub flows: Vec<Flow>,
+    pub(crate) itinerary: Itinerary,
+    pub(crate) delay: Minutes,
     pub(crate) cells: CellValues,
     /// At the usual speed, to any refuge.
     pub(crate) routes: RouteTree,
 }
 
 impl Evacuation {
-    /// The delay of everyone who has none of their own.
+    /// The delay of everyone who has none of their own. Of a curve, it is the median.
     pub fn delay(&self) -> Minutes {
-        self.scene.description.hazard.delay
+        self.delay
+    }
+
+    /// Of the people's routes.
+    pub fn stops(&self) -> &[PathStop] {
+        &self.itinerary.stops
     }
 
     /// Each group with its outcome.
@@ -50,31 +57,26 @@ impl Evacuation {
         self.scene.groups().iter().zip(&self.outcomes)
     }
 
-    /// The same under the refuges' capacities, which may split a group.
+    /// The same with the queues, and under the refuges' capacities, which may split a group.
     pub fn shares(&self) -> impl Iterator<Item = Share<'_>> + Clone {
         self.numbered_shares().map(|(_, share)| share)
     }
 
     /// Each with its group's position.
     pub(crate) fn numbered_shares(&self) -> impl Iterator<Item = (usize, Share<'_>)> + Clone {
-        let share = |index: usize, count, outcome| {
+        self.itinerary.parts.iter().map(|&Part { group: index, count, ref outcome }| {
             let group = &self.scene.groups()[index];
             (index, Share { group, count, outcome, latest: self.outcomes[index].deadline })
-        };
-        let whole = self.people().enumerate().filter(|_| self.parts.is_none());
-        let whole = whole.map(move |(index, (group, outcome))| share(index, group.count, outcome));
-        let parts = self.parts.iter().flatten();
-        whole.chain(parts.map(move |part| share(part.group, part.count, &part.outcome)))
+        })
     }
 
-    /// For each group, those of it who find no room. `None` without capacities.
-    pub(crate) fn without_place_by_group(&self) -> Option<Vec<f64>> {
-        let parts = self.parts.as_ref()?;
-        let mut people = vec![0.0; self.outcomes.len()];
-        for part in parts.iter().filter(|part| part.outcome.has_no_place) {
-            people[part.group] += part.count;
+    /// For each group, the sum of some amount over its shares.
+    pub(crate) fn by_group(&self, amount: impl Fn(&Share) -> f64) -> Vec<f64> {
+        let mut amounts = vec![0.0; self.outcomes.len()];
+        for (group, share) in self.numbered_shares() {
+            amounts[group] += amount(&share);
         }
-        Some(people)
+        amounts
     }
 
     /// The way with the most people in one minute.
@@ -85,8 +87,7 @@ impl Evacuation {
     /// The road on which a load ends, if people walk along lines.
     pub fn road_of(&self, load: &Load) -> Option<&Road> {
         let (network, stretches) = self.scene.exposure.roads()?;
-        let &[from, to] = load.waypoints.last_chunk()?;
-        let step = stretches.steps_from(from, network).find(|step| step.to == to)?;
+        let step = stretches.between(*load.waypoints.last_chunk()?, network);
         Some(network.road_of(step.stretch.street))
     }
 
@@ -167,11 +168,7 @@ impl Evacuation {
 
     /// The refuge that is entered from a waypoint, if a route ends there.
     pub fn refuge_at(&self, waypoint: Waypoint) -> Option<RefugeId> {
-        self.routes.refuge_at(
-            waypoint,
-            Walk::at(self.scene.description.ground.speed),
-            &self.scene.exposure,
-        )
+        self.routes.refuge_at(waypoint, Walk::at(self.scene.usual_pace()), &self.scene.exposure)
     }
 
     /// Where a group's straight walk meets walkable ground.

@@ -7,9 +7,10 @@ use sandtide_geo::Rows;
 use crate::evacuation::outcome::meters_a_second;
 use crate::exposure::exposed::{Exposure, Walk};
 use crate::geometry::runs::Runs;
+use crate::pace::Pace;
 use crate::search::answers::Routes;
 use crate::support::ids::Waypoint;
-use crate::units::{Minutes, Speed};
+use crate::units::Minutes;
 
 /// What becomes of someone who starts in a walkable cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,8 +66,8 @@ pub(crate) fn draw_deadlines(
     exposure.draw(deadlines, &|at, deadlines| exposure.deadline_at(at, deadlines, walk))
 }
 
-pub(crate) fn draw_walks(walks: Vec<Minutes>, speed: Speed, exposure: &Exposure) -> Vec<Minutes> {
-    exposure.draw(walks, &|at, walks| exposure.walk_at(at, walks, speed))
+pub(crate) fn draw_walks(walks: Vec<Minutes>, pace: Pace, exposure: &Exposure) -> Vec<Minutes> {
+    exposure.draw(walks, &|at, walks| exposure.walk_at(at, walks, pace))
 }
 
 impl CellValues {

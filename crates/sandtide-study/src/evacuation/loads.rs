@@ -1,13 +1,12 @@
-//! How many people each street must carry.
+//! How many walkers each street must carry, for none of them to be held up.
 
 use std::collections::HashMap;
 
 use crate::evacuation::paths::PathStop;
 use crate::support::ids::{StopId, Waypoint};
+use crate::traffic::links::WALKERS_A_MINUTE;
 use crate::units::{Meters, Minutes};
 
-/// The people that pass through a meter of width in a second, at most.
-const FLOW: f64 = 1.3;
 /// Only so many of the busiest are kept. On open ground every cell with people can start one.
 const MOST_LOADS: usize = 200_000;
 
@@ -39,7 +38,7 @@ type Passings = Vec<(i64, f64)>;
 impl Load {
     /// What its busiest minute needs.
     pub fn width(&self) -> Meters {
-        Meters(self.peak / 60.0 / FLOW)
+        Meters(self.peak / WALKERS_A_MINUTE)
     }
 
     /// Where its people are counted.

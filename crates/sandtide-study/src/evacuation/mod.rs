@@ -2,8 +2,12 @@
 
 pub mod answer;
 pub mod cells;
+pub mod crowds;
+pub mod itinerary;
 pub mod loads;
+pub mod losses;
 pub mod outcome;
 pub mod paths;
+pub mod routing;
 pub mod status;
 pub mod totals;

@@ -3,11 +3,13 @@
 use rayon::prelude::*;
 
 use crate::evacuation::outcome::Outcome;
+use crate::evacuation::status::Status;
 use crate::exposure::exposed::Walk;
+use crate::pace::Pace;
 use crate::scene::Scene;
 use crate::search::answers::Routes;
 use crate::support::ids::{RefugeId, StopId, Waypoint};
-use crate::units::{Meters, Minutes};
+use crate::units::Minutes;
 
 /// A waypoint on some routes. People with other speeds, or other refuges, have their own stops there.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +22,7 @@ pub struct PathStop {
     pub refuge: Option<RefugeId>,
     /// From here to there.
     pub(crate) minutes: Minutes,
+    pub(crate) pace: Pace,
 }
 
 pub(crate) struct Paths<'a> {
@@ -31,6 +34,19 @@ pub(crate) struct Paths<'a> {
     stop_of: Vec<Option<StopId>>,
     /// Where the stops of the latest search begin.
     first: StopId,
+}
+
+/// A group's deadline, given the waypoints', and what becomes of it on empty streets.
+pub(crate) fn fate(scene: &Scene, group: usize, deadlines: &[Minutes], walk: Walk) -> Outcome {
+    let person = &scene.persons[group];
+    let is_safe = person.deadline_in_shelter(walk, &scene.exposure) == Minutes::INFINITY;
+    let mut outcome = Outcome {
+        deadline: person.deadline(deadlines, walk, &scene.exposure),
+        status: if is_safe { Status::Safe } else { Status::NoRoute },
+        ..Outcome::default()
+    };
+    outcome.settle(&scene.delay_of(group));
+    outcome
 }
 
 impl<'a> Paths<'a> {
@@ -58,9 +74,8 @@ impl<'a> Paths<'a> {
         self.first = StopId::new(self.stops.len());
         let scene = self.scene;
         let fates: Vec<_> =
-            groups.par_iter().map(|&group| scene.fate(group, &routes.deadlines, walk)).collect();
-        for (position, (&group, (deadline, status))) in groups.iter().zip(fates).enumerate() {
-            let mut outcome = Outcome { deadline, status, ..Outcome::default() };
+            groups.par_iter().map(|&group| fate(scene, group, &routes.deadlines, walk)).collect();
+        for (position, (&group, mut outcome)) in groups.iter().zip(fates).enumerate() {
             self.follow(group, &mut outcome, routes, walk);
             take(position, outcome);
         }
@@ -80,10 +95,11 @@ impl<'a> Paths<'a> {
         };
         let hop = routes.first_hop(approach.location, walk, exposure);
         let first = self.stop_at(hop.waypoint, routes, walk);
-        outcome.route_minutes = approach.meters / walk.speed + hop.walk(&routes.walks, walk.speed);
+        outcome.route_minutes = approach.meters / walk.pace.speed + hop.walk(&routes.walks);
         outcome.first_stop = Some(first);
-        let mut ends = exposure.hops_from(approach.location).into_iter().map(|own| own.waypoint);
-        outcome.behind = ends.find(|&end| end != hop.waypoint && hop.meters > Meters::ZERO);
+        let mut ends =
+            exposure.hops_from(approach.location, walk.pace).into_iter().map(|own| own.waypoint);
+        outcome.behind = ends.find(|&end| end != hop.waypoint && hop.minutes > Minutes::ZERO);
         outcome.refuge = self.stops[first].refuge;
     }
 
@@ -103,7 +119,13 @@ impl<'a> Paths<'a> {
                 None => routes.tree.refuge_at(waypoint, walk, &self.scene.exposure),
             };
             self.stop_of[waypoint] = Some(StopId::new(self.stops.len()));
-            self.stops.push(PathStop { waypoint, next, refuge, minutes: routes.walks[waypoint] });
+            self.stops.push(PathStop {
+                waypoint,
+                next,
+                refuge,
+                minutes: routes.walks[waypoint],
+                pace: walk.pace,
+            });
         }
         self.stop_of[start].expect("it was known, or has been added")
     }

@@ -5,40 +5,42 @@ use sandtide_geo::tidy;
 use crate::description::options::SPEEDS;
 use crate::description::study::Question;
 use crate::evacuation::answer::Evacuation;
+use crate::evacuation::crowds::{by_delay, delays};
 use crate::evacuation::outcome::Share;
 use crate::evacuation::status::Status;
 use crate::refuges::kept::Refuge;
 use crate::summary::record::Record;
 use crate::summary::study::{
-    AtDelay, AtSpeed, BusiestStreet, ByStatus, FLOOR_AREA, FORMAT, Moves, RefugeUse, Sent, Summary,
-    Zone,
+    AtSpeed, BusiestStreet, ByStatus, FLOOR_AREA, FORMAT, LongestQueue, Moves, RefugeUse, Sent,
+    Summary, Zone,
 };
+use crate::support::ids::RefugeId;
+use crate::traffic::flows::Flow;
 use crate::units::{Meters, Minutes};
 
-/// The trapped are counted at whole minutes, or at longer steps if that would give more points.
-const MOST_DELAYS: f64 = 600.0;
-
-/// All but the sites and the closures. `without_another` has, for each refuge, those who can reach no other.
+/// What follows from the shares and the cells alone. `only_refuges` has, for each group, the one that it can
+/// reach in time, if there is no other.
 pub(crate) fn add_up(
     evacuation: &Evacuation,
     question: Question,
-    without_another: Option<&[f64]>,
+    only_refuges: Option<&[Option<RefugeId>]>,
 ) -> Summary {
     let scene = &evacuation.scene;
     let of_people = |count: f64| scene.people().map(|_| count);
-    let delays = delays(evacuation);
-    let deadlines = evacuation.people().map(|(group, outcome)| (outcome.deadline, group.count));
+    let delays = delays(scene);
     let area = |row| scene.ground().sizes().in_row(row).area();
     let cell_deadlines = evacuation.cells().map(|(cell, own)| (own.deadline, area(cell.row)));
     let distances = scene.refuges().iter().filter_map(|refuge| refuge.distance);
 
     let people_by_status = people_by_status(evacuation);
     let people_by_needed_speed = people_by_needed_speed(evacuation);
-    let sent = people_by_refuge(evacuation);
+    let sent = people_by_refuge(evacuation, |_, share| share.outcome.refuge);
+    let without_another =
+        only_refuges.map(|only| people_by_refuge(evacuation, |group, _| only[group]));
     let refuge = |(index, refuge): (usize, &Refuge)| RefugeUse {
         name: refuge.name.clone(),
         people: sent[index],
-        no_other: without_another.map(|people| people[index]),
+        no_other: without_another.as_ref().map(|people| people[index]),
         capacity: refuge.capacity,
         floor_area_m2: sent[index] * FLOOR_AREA,
     };
@@ -47,13 +49,7 @@ pub(crate) fn add_up(
         format: FORMAT,
         people: of_people(total(scene.groups().iter().map(|group| group.count))),
         trapped: of_people(people_by_status.lost()),
-        trapped_if_slow: of_people(total(people_by_needed_speed[1..].iter().map(|own| own.people))),
         trapped_on_spared_ground: of_people(trapped_on_spared_ground(evacuation)),
-        trapped_by_delay: if scene.people().is_some() {
-            by_delay(&delays, deadlines)
-        } else {
-            Vec::new()
-        },
         trapped_area_by_delay: by_delay(&delays, cell_deadlines),
         people_by_status,
         people_by_needed_speed,
@@ -63,9 +59,6 @@ pub(crate) fn add_up(
             .collect(),
         refuges,
         without_place: people_by_status.no_place,
-        sites: None,
-        sites_save_at_most: None,
-        closures: None,
         zones: zones(evacuation),
         busiest_street: busiest_street(evacuation),
         area_m2_by_status: area_by_status(evacuation),
@@ -74,7 +67,9 @@ pub(crate) fn add_up(
         ),
         moved_refuges: moves(distances.map(|meters| (1.0, meters))),
         hazard_range_min: scene.hazard_range(),
+        longest_queue: longest_queue(evacuation),
         record: Record::new(&scene.description, question, scene.ground()),
+        ..Summary::default()
     }
 }
 
@@ -86,14 +81,16 @@ pub(crate) fn total(amounts: impl Iterator<Item = f64>) -> f64 {
 fn people_by_status(evacuation: &Evacuation) -> ByStatus {
     let mut people = ByStatus::default();
     let mut no_place = 0.0;
-    for Share { count, outcome, .. } in evacuation.shares() {
+    for share in evacuation.shares() {
+        let (outcome, trapped) = (share.outcome, share.trapped());
+        people[outcome.status.max(Status::Trapped)] += trapped;
         if outcome.has_no_place {
-            no_place += count;
+            no_place += share.without_place();
         } else {
-            people[outcome.status] += count;
+            people[outcome.status_if_out()] += share.count - trapped;
         }
     }
-    people.no_place = evacuation.parts.as_ref().map(|_| no_place);
+    people.no_place = evacuation.scene.has_capacities().then_some(no_place);
     people
 }
 
@@ -118,43 +115,59 @@ fn people_by_needed_speed(evacuation: &Evacuation) -> Vec<AtSpeed> {
     all
 }
 
-/// For each refuge, the people who end up there.
-fn people_by_refuge(evacuation: &Evacuation) -> Vec<f64> {
+/// For each refuge, the people who are not trapped, and whose it is by some rule.
+fn people_by_refuge(
+    evacuation: &Evacuation,
+    refuge_of: impl Fn(usize, &Share) -> Option<RefugeId>,
+) -> Vec<f64> {
     let mut sent = vec![0.0; evacuation.scene.refuges().len()];
-    for share in evacuation.shares().filter(|share| share.outcome.status.survives()) {
-        if let Some(refuge) = share.outcome.refuge {
-            sent[refuge] += share.count;
+    for (group, share) in evacuation.numbered_shares() {
+        if let Some(refuge) = refuge_of(group, &share) {
+            sent[refuge] += share.count - share.trapped();
         }
     }
     sent
 }
 
 fn trapped_on_spared_ground(evacuation: &Evacuation) -> f64 {
-    let everyone = evacuation.people().zip(&evacuation.scene.persons);
-    let trapped = everyone.filter(|((_, outcome), person)| {
-        !outcome.status.survives() && person.gate == Minutes::INFINITY
-    });
-    total(trapped.map(|((group, _), _)| group.count))
+    let is_spared = |group: usize| evacuation.scene.persons[group].gate == Minutes::INFINITY;
+    let spared = evacuation.numbered_shares().filter(|&(group, _)| is_spared(group));
+    total(spared.map(|(_, share)| share.trapped()))
 }
 
 fn zones(evacuation: &Evacuation) -> Option<Vec<Zone>> {
-    let zones = evacuation.scene.town.zones.as_ref()?;
-    let unplaced = evacuation.without_place_by_group();
+    let scene = &evacuation.scene;
+    let zones = scene.town.zones.as_ref()?;
+    let people = evacuation.by_group(|share| share.count);
+    let trapped = evacuation.by_group(|share| share.trapped());
+    let unplaced = evacuation.by_group(|share| share.without_place());
     let zone = |index: usize| {
-        let members = zones.members[index].iter();
-        let count = |&group: &usize| evacuation.scene.groups()[group].count;
-        let trapped =
-            members.clone().filter(|&&group| !evacuation.outcomes[group].status.survives());
-        let without_place = |all: &Vec<f64>| total(members.clone().map(|&group| all[group]));
+        let sum = |amounts: &[f64]| total(zones.members[index].iter().map(|&group| amounts[group]));
         Zone {
-            without_place: unplaced.as_ref().map(without_place),
             name: zones.features.name_of(index),
-            people: total(members.map(count)),
-            trapped: total(trapped.map(count)),
+            people: sum(&people),
+            trapped: sum(&trapped),
+            without_place: scene.has_capacities().then(|| sum(&unplaced)),
             parts: zones.features.parts_of(index).to_vec(),
         }
     };
     Some((0..zones.features.count()).map(zone).collect())
+}
+
+/// The one that takes longest to pass, unless that is under a minute.
+fn longest_queue(evacuation: &Evacuation) -> Option<LongestQueue> {
+    let minutes = |flow: &Flow| 60.0 * flow.longest_queue / flow.capacity;
+    let flows = evacuation.flows.iter().filter(|flow| minutes(flow) >= 1.0);
+    let flow = flows.rev().max_by(|a, b| minutes(a).total_cmp(&minutes(b)))?;
+    let end = evacuation.point_of(*flow.waypoints.last()?);
+    Some(LongestQueue {
+        name: flow.name.clone(),
+        x: tidy(end.x),
+        y: tidy(end.y),
+        mode: flow.mode.name().into(),
+        length: flow.longest_queue,
+        at_min: flow.longest_at?,
+    })
 }
 
 fn busiest_street(evacuation: &Evacuation) -> Option<BusiestStreet> {
@@ -184,31 +197,4 @@ fn moves(all: impl Iterator<Item = (f64, Meters)>) -> Moves {
         moves.mean_m = walked / moves.count;
     }
     moves
-}
-
-fn delays(evacuation: &Evacuation) -> Vec<Minutes> {
-    let last = evacuation.scene.hazard_range().map_or(Minutes::ZERO, |[_, last]| last);
-    let Minutes(last) = last.max(evacuation.delay());
-    let step = if last <= MOST_DELAYS { 1.0 } else { (last / MOST_DELAYS / 10.0).ceil() * 10.0 };
-    let steps = 0..=(last / step).ceil() as u32;
-    let mut delays: Vec<Minutes> = steps.map(|steps| Minutes(f64::from(steps) * step)).collect();
-    delays.push(evacuation.delay());
-    delays.sort_by(Minutes::total_cmp);
-    delays.dedup();
-    delays
-}
-
-/// For each delay, the sum of the amounts whose deadlines it misses.
-fn by_delay(delays: &[Minutes], amounts: impl Iterator<Item = (Minutes, f64)>) -> Vec<AtDelay> {
-    let mut newly_trapped = vec![0.0; delays.len() + 1];
-    for (deadline, amount) in amounts {
-        newly_trapped[delays.partition_point(|&delay| delay < deadline)] += amount;
-    }
-    let mut trapped = 0.0;
-    let mut curve = Vec::new();
-    for (&delay_min, amount) in delays.iter().zip(newly_trapped) {
-        trapped += amount;
-        curve.push(AtDelay { delay_min, trapped });
-    }
-    curve
 }

@@ -1,11 +1,17 @@
 //! The best sites for some new refuges.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use sandtide::Engine;
+use sandtide_geo::Features;
 
 use crate::error::Result;
 use crate::evacuation::answer::Evacuation;
+use crate::evacuation::losses::Losses;
 use crate::note::Note;
+use crate::refuges::listing::Safe;
+use crate::scene::Scene;
 use crate::sites::candidates::Candidates;
 use crate::sites::choice::{Coverage, Region};
 use crate::sites::reach::Scout;
@@ -13,6 +19,8 @@ use crate::summary::study::{FLOOR_AREA, Site};
 
 /// Groups between two reports of progress.
 const BATCH: usize = 128;
+/// Fewer people than this are only rounding.
+const ROUNDING: f64 = 1e-6;
 
 pub(crate) struct Sites {
     pub chosen: Vec<Site>,
@@ -32,10 +40,13 @@ pub(crate) fn best_sites(
     let (regions, weights) = regions(evacuation, &candidates, engine)?;
     let coverage = Coverage { regions: &regions, weights: &weights, allowed: &candidates.allowed };
     let (chosen, bound) = coverage.choose(count, engine)?;
-    // A site may also free room elsewhere, for those who cannot reach the site itself.
     let summary = &evacuation.summary;
-    let bound = match summary.without_place {
-        Some(people) if people > 0.0 => (bound + people).min(summary.lost()),
+    // A site may also free room or a road, for those who cannot reach the site itself.
+    let in_queues = summary.trapped() - summary.trapped_without_queues.unwrap_or(0.0);
+    let bound = match in_queues + summary.without_place.unwrap_or(0.0) {
+        // Reach was found for one delay, and others on the curve may have more.
+        _ if evacuation.scene.description.hazard.delay.is_curve() => summary.lost(),
+        people if people > 0.0 => (bound + people).min(summary.lost()),
         _ => bound,
     };
     let site = |(candidate, saves): (u32, f64)| {
@@ -48,7 +59,46 @@ pub(crate) fn best_sites(
     for people in &mut saves {
         *people = (*people * 1e6).round() / 1e6 + 0.0;
     }
-    Ok(Sites { chosen: chosen.into_iter().map(site).collect(), bound, saves })
+    let mut chosen = Vec::from_iter(chosen.into_iter().map(site));
+    let scene = &evacuation.scene;
+    if scene.ground().walks_lines() || scene.description.hazard.delay.is_curve() {
+        let lost_with = &mut |sites: &[Site]| Ok(losses_with(scene, sites, &engine.quiet())?.all());
+        chosen = tried(chosen, summary.lost(), lost_with)?;
+    }
+    Ok(Sites { chosen, bound, saves })
+}
+
+/// The sites that still save anyone when the study is run with them, each with how many. `lost` is the count
+/// without any.
+pub(crate) fn tried(
+    sites: Vec<Site>,
+    mut lost: f64,
+    lost_with: &mut dyn FnMut(&[Site]) -> Result<f64>,
+) -> Result<Vec<Site>> {
+    let mut kept: Vec<Site> = Vec::new();
+    for site in sites {
+        let saves = lost - lost_with(&[&kept[..], &[site]].concat())?;
+        if saves > ROUNDING {
+            kept.push(Site { saves, floor_area_m2: saves * FLOOR_AREA, ..site });
+            lost -= saves;
+        }
+    }
+    Ok(kept)
+}
+
+pub(crate) fn losses_with(scene: &Scene, sites: &[Site], engine: &Engine) -> Result<Losses> {
+    let refuge = |site: &Site| {
+        let crs = scene.frame().crs.clone();
+        Safe::Region(sandtide_geo::Region::Features(Features::point(
+            "a new site".into(),
+            site.position(),
+            crs,
+        )))
+    };
+    let sites = Vec::from_iter(sites.iter().map(refuge));
+    let (threat, town) = (scene.exposure.threat.clone(), Arc::clone(&scene.town));
+    let scene = Scene::under(threat, town, &sites, scene.description.clone(), &mut Vec::new())?;
+    Losses::of_scene(&scene, engine)
 }
 
 /// For each group that is trapped or lacks room, the candidates that it can reach in time, and its people.
@@ -58,12 +108,13 @@ fn regions(
     engine: &Engine,
 ) -> Result<(Vec<Region>, Vec<f64>)> {
     let scene = &evacuation.scene;
-    let unplaced = evacuation.without_place_by_group();
-    let count = |group: usize| match evacuation.outcomes[group].status.survives() {
-        true => unplaced.as_ref().map_or(0.0, |people| people[group]),
-        false => scene.groups()[group].count,
+    let lost = evacuation.by_group(|share| share.trapped() + share.without_place());
+    let count = |group: usize| lost[group];
+    let is_trapped = |&group: &usize| count(group) > ROUNDING;
+    // Under a curve, it is the last to leave who are lost.
+    let delay = |group: usize| {
+        scene.delay_of(group).quantile(1.0 - lost[group] / scene.groups()[group].count / 2.0)
     };
-    let is_trapped = |&group: &usize| count(group) > 0.0;
     let all = (0..evacuation.outcomes.len()).filter(is_trapped).count();
 
     let mut regions: Vec<Region> = Vec::new();
@@ -74,14 +125,16 @@ fn regions(
     for cohort in scene.cohorts() {
         let trapped: Vec<usize> = cohort.members.into_iter().filter(is_trapped).collect();
         weights.extend(trapped.iter().map(|&group| count(group)));
-        let deadlines = candidates.deadlines(cohort.speed);
-        scene.search(engine).with_reach(cohort.speed, &mut |reach| {
+        let deadlines = candidates.deadlines(cohort.pace.speed);
+        scene.search(engine).with_reach(cohort.pace, &mut |reach| {
             for batch in trapped.chunks(BATCH) {
                 engine.report(regions.len() as f64 / all as f64)?;
                 let shares = batch.par_chunks(batch.len().div_ceil(scouts.len())).zip(&mut scouts);
                 let of_share = |(groups, scout): (&[usize], &mut Scout)| {
                     Vec::from_iter(
-                        groups.iter().map(|&group| scout.region(group, &deadlines, reach)),
+                        groups
+                            .iter()
+                            .map(|&group| scout.region(group, delay(group), &deadlines, reach)),
                     )
                 };
                 for region in shares.map(of_share).collect::<Vec<_>>().into_iter().flatten() {

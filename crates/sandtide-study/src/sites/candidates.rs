@@ -76,7 +76,10 @@ impl<'a> Candidates<'a> {
             .zip(&all.ways_in)
             .filter_map(|(number, way_in)| Some((number, (*way_in)?.location)));
         let beside = entered.flat_map(|(number, location)| {
-            let [back, on] = scene.exposure.hops_to(location).map(|hop| hop.waypoint.index());
+            let [back, on] = scene
+                .exposure
+                .hops_to(location, scene.usual_pace())
+                .map(|hop| hop.waypoint.index());
             [(back, number), (on, number)].into_iter().skip(usize::from(back == on))
         });
         all.by_waypoint = Lists::new(scene.exposure.waypoint_count(), beside);

@@ -1,11 +1,11 @@
 //! The candidates that one of the trapped can reach ahead of the hazard.
 
-use crate::description::study::Departure;
-use crate::exposure::exposed::Location;
+use crate::exposure::exposed::{Hop, Location};
+use crate::pace::Pace;
 use crate::search::answers::{Arrivals, Reach};
 use crate::sites::candidates::Candidates;
 use crate::sites::choice::Region;
-use crate::units::{Meters, Minutes, Speed};
+use crate::units::Minutes;
 
 /// One thread's scratch space. It is left clean, so that a search costs only what it reaches.
 pub(super) struct Scout<'a> {
@@ -33,10 +33,16 @@ impl<'a> Scout<'a> {
     }
 
     /// `deadlines` are the candidates' at the group's speed.
-    pub fn region(&mut self, group: usize, deadlines: &[Minutes], reach: &Reach<'_>) -> Region {
+    pub fn region(
+        &mut self,
+        group: usize,
+        delay: Minutes,
+        deadlines: &[Minutes],
+        reach: &Reach<'_>,
+    ) -> Region {
         let scene = self.candidates.scene;
         let person = &scene.persons[group];
-        let Departure { delay, speed } = scene.departure_of(group);
+        let pace @ Pace { speed, .. } = scene.pace_of(group);
         for number in self.candidates.sheltering(person, delay) {
             self.found.mark(number);
         }
@@ -46,7 +52,7 @@ impl<'a> Scout<'a> {
             self.set_out(
                 approach.location,
                 delay + approach.meters / speed,
-                speed,
+                pace,
                 deadlines,
                 reach,
             );
@@ -58,24 +64,23 @@ impl<'a> Scout<'a> {
         &mut self,
         from: Location,
         start: Minutes,
-        speed: Speed,
+        pace: Pace,
         deadlines: &[Minutes],
         reach: &Reach<'_>,
     ) {
         let (candidates, exposure) = (self.candidates, &self.candidates.scene.exposure);
-        let is_in_time = |number: u32, time: Minutes, meters: Meters, gate: Minutes| {
-            time + meters / speed < gate.min(deadlines[number as usize])
+        let is_in_time = |number: u32, time: Minutes, hop: Hop| {
+            time + hop.minutes < hop.gate.min(deadlines[number as usize])
         };
-        let hops = exposure.hops_from(from);
+        let hops = exposure.hops_from(from, pace);
         for (number, to) in candidates.beside(hops[0].waypoint).filter(|(_, to)| to.way == from.way)
         {
-            let (meters, gate) = exposure.between(from, to);
-            if is_in_time(number, start, meters, gate) {
+            if is_in_time(number, start, exposure.between(from, to, pace)) {
                 self.found.mark(number);
             }
         }
         for hop in hops {
-            let time = start + hop.meters / speed;
+            let time = start + hop.minutes;
             if time < hop.gate {
                 self.arrivals.arrive(hop.waypoint, time);
             }
@@ -84,8 +89,8 @@ impl<'a> Scout<'a> {
         while let Some((waypoint, time)) = self.arrivals.pop() {
             for (number, to) in candidates.beside(waypoint) {
                 let mut hops =
-                    exposure.hops_to(to).into_iter().filter(|hop| hop.waypoint == waypoint);
-                if hops.any(|hop| is_in_time(number, time, hop.meters, hop.gate)) {
+                    exposure.hops_to(to, pace).into_iter().filter(|hop| hop.waypoint == waypoint);
+                if hops.any(|hop| is_in_time(number, time, hop)) {
                     self.found.mark(number);
                 }
             }

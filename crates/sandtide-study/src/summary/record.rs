@@ -89,6 +89,9 @@ impl Record {
             "walked_along".into(),
             if ground.walks_lines() { "lines" } else { "cells" }.into(),
         );
+        if question == Question::Evacuation {
+            settings.insert("queues".into(), ground.walks_lines().into());
+        }
 
         let frame = ground.frame();
         let cell = ground.layout.plane.cell;

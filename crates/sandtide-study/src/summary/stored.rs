@@ -21,7 +21,9 @@ impl Summary {
         if stored["settings"].get("hazard_zero").is_none() {
             before_safe_defaults(&mut stored);
         }
-        fill(&mut stored, "settings", json!({ "hazard_time_column": null }));
+        if stored.get("trapped_without_queues").is_none() {
+            before_queues(&mut stored);
+        }
         Ok(Self::deserialize(stored)?)
     }
 }
@@ -70,6 +72,27 @@ fn before_safe_defaults(stored: &mut Value) {
         let saves = site.get("saves").and_then(Value::as_f64);
         site.insert("floor_area_m2".into(), saves.map(|people| people * FLOOR_AREA).into());
     }
+}
+
+/// Everyone walked on empty streets, and left at one time.
+fn before_queues(stored: &mut Value) {
+    stored["trapped_without_queues"] = stored["trapped"].clone();
+    for closure in
+        stored["closures"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
+    {
+        closure.insert("trapped_without_queues".into(), closure.get("trapped").cloned().into());
+        closure.insert("is_estimate".into(), false.into());
+    }
+    fill(stored, "inputs", json!({ "road_speeds": null }));
+    let settings = json!({
+        "hazard_time_column": null,
+        "delay_curve": null,
+        "drive": null,
+        "road_column": null,
+        "speed_sd_m_s": null,
+        "queues": false,
+    });
+    fill(stored, "settings", settings);
 }
 
 /// Adds the entries that a section lacks.

@@ -25,9 +25,15 @@ pub struct Summary {
     /// Everyone.
     #[serde(serialize_with = "rounded")]
     pub people: Option<f64>,
-    /// Those who reach no refuge in time.
+    /// Those who reach no refuge in time. Along roads that includes queues.
     #[serde(serialize_with = "rounded")]
     pub trapped: Option<f64>,
+    /// The same if each had the streets to themselves.
+    #[serde(serialize_with = "rounded")]
+    pub trapped_without_queues: Option<f64>,
+    /// The same if each took the quickest way to the nearest refuge.
+    #[serde(serialize_with = "rounded")]
+    pub trapped_unguided: Option<f64>,
     /// The same at the slowest of the usual speeds.
     #[serde(serialize_with = "rounded")]
     pub trapped_if_slow: Option<f64>,
@@ -39,6 +45,10 @@ pub struct Summary {
     /// The same in square meters of walkable ground. It is not stored.
     #[serde(skip)]
     pub trapped_area_by_delay: Vec<AtDelay>,
+    /// `None` if no one travels and gets out.
+    pub clearance_min: Option<Clearance>,
+    /// The one that takes longest to pass, unless that is under a minute.
+    pub longest_queue: Option<LongestQueue>,
     /// They add up to everyone.
     pub people_by_status: ByStatus,
     /// The slowest first, and last those whom no speed saves.
@@ -82,6 +92,37 @@ pub struct AtDelay {
     pub delay_min: Minutes,
     #[serde(rename = "people", serialize_with = "rounded")]
     pub trapped: f64,
+}
+
+/// The times by which shares of those who get out have reached their refuges.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the keys say it all")]
+pub struct Clearance {
+    #[serde(rename = "50", serialize_with = "rounded")]
+    pub half: Minutes,
+    #[serde(rename = "90", serialize_with = "rounded")]
+    pub most: Minutes,
+    #[serde(rename = "100", serialize_with = "rounded")]
+    pub all: Minutes,
+}
+
+/// A queue at its longest.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LongestQueue {
+    /// Its road's, or nothing.
+    pub name: String,
+    /// Of its link's end, in the study's system.
+    pub x: f64,
+    /// The same.
+    pub y: f64,
+    /// `car` or `foot`.
+    pub mode: String,
+    /// In cars or walkers.
+    #[serde(serialize_with = "rounded")]
+    pub length: f64,
+    /// When it is that long.
+    #[serde(serialize_with = "rounded")]
+    pub at_min: Minutes,
 }
 
 /// Those for whom a speed is the slowest that gets them out.
@@ -163,6 +204,11 @@ pub struct Closure {
     /// In all.
     #[serde(serialize_with = "rounded")]
     pub trapped: f64,
+    /// The same if each had the streets to themselves.
+    #[serde(serialize_with = "rounded")]
+    pub trapped_without_queues: f64,
+    /// Whether the queues were not played again, but taken to trap as many as before.
+    pub is_estimate: bool,
     /// Those who find no room. `None` without capacities, or if it was not recorded.
     #[serde(serialize_with = "rounded")]
     pub without_place: Option<f64>,

@@ -72,6 +72,8 @@ ids! {
     StretchId,
     /// A place at which a search has a value: a cell, a node, or the end of a stretch.
     Waypoint,
+    /// A piece of a street between two places where routes can meet or end.
+    PieceId,
     /// A waypoint on some people's route.
     StopId,
     /// A refuge that can be entered.

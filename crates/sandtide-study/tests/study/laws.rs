@@ -121,7 +121,8 @@ fn a_later_hazard_never_traps_more() {
 fn a_shorter_delay_never_traps_more() {
     assert_never_worse(|mut plan, rng| {
         plan.step_off_the_roads(rng);
-        let sooner = changed(&plan, |plan| plan.description.hazard.delay = Minutes(rng.f64()));
+        let sooner =
+            changed(&plan, |plan| plan.description.hazard.delay = Minutes(rng.f64()).into());
         [plan, sooner]
     });
 }

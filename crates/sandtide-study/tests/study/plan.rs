@@ -49,7 +49,7 @@ impl Plan {
         let times = Grid::from_fn(shape, time).unwrap();
         let heights = (seed % 3 == 1).then(|| Grid::from_fn(shape, |_| 4.0 * rng.f64()).unwrap());
         let mut description = Description::default();
-        description.hazard.delay = Minutes(1.0 + 2.0 * rng.f64());
+        description.hazard.delay = Minutes(1.0 + 2.0 * rng.f64()).into();
         description.ground.off_road = (seed % 4 == 3).then_some(0.4);
         let corner = Coord::zero();
         Self {

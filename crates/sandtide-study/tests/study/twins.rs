@@ -92,7 +92,7 @@ fn one_escapes_just_before_the_deadline_and_not_after() {
         for (home, deadline) in homes.filter(|own| (0.1..1e3).contains(&own.1)).take(3) {
             plan.homes = vec![home];
             for (offset, gets_out) in [(-1e-6, true), (1e-6, false)] {
-                plan.description.hazard.delay = Minutes(deadline + offset);
+                plan.description.hazard.delay = Minutes(deadline + offset).into();
                 let (town, notes) = (plan.town(plan.layers()), &mut Vec::new());
                 let scene =
                     Scene::new(town, Some(plan.hazard()), plan.description.clone(), notes).unwrap();

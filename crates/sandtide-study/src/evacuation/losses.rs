@@ -1,0 +1,96 @@
+//! Only the counts of a study, for questions that run many.
+
+use sandtide::Engine;
+
+use crate::capacity::demand::Demand;
+use crate::capacity::sharing::count_without_place;
+use crate::error::Result;
+use crate::evacuation::itinerary::Itinerary;
+use crate::evacuation::outcome::Outcome;
+use crate::evacuation::paths::fate;
+use crate::evacuation::routing::Sent;
+use crate::exposure::exposed::Walk;
+use crate::scene::Scene;
+use crate::traffic::play::{Batch, Traffic};
+
+/// Those who end up in no refuge.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Losses {
+    /// On empty streets.
+    pub late: f64,
+    /// Those whom only the queues trap.
+    pub caught: f64,
+    pub without_place: f64,
+}
+
+impl Losses {
+    /// A whole study's.
+    pub fn of_scene(scene: &Scene, engine: &Engine) -> Result<Self> {
+        let (search, cohorts) = (&*scene.search(engine), &scene.cohorts());
+        if scene.ground().walks_lines() {
+            let (sent, _) = Sent::guided(scene, search, cohorts)?;
+            return Ok(Self::of(scene, &sent.shared_out(search, cohorts, engine)?));
+        }
+        // Without queues the routes do not matter, and the deadlines alone are quicker to find.
+        let mut losses = Self::default();
+        let mut outcomes = vec![Outcome::default(); scene.groups().len()];
+        for cohort in cohorts {
+            let deadlines = search.deadlines(Walk::at(cohort.pace))?;
+            for &group in &cohort.members {
+                outcomes[group] = fate(scene, group, &deadlines, Walk::at(cohort.pace));
+                losses.late += scene.groups()[group].count * outcomes[group].chance_trapped;
+            }
+        }
+        if scene.has_capacities() {
+            let demand = Demand { scene, search, cohorts, outcomes: &outcomes };
+            losses.without_place = count_without_place(demand, engine)?;
+        }
+        Ok(losses)
+    }
+
+    /// If everyone keeps to an itinerary.
+    pub fn of(scene: &Scene, itinerary: &Itinerary) -> Self {
+        if !scene.ground().walks_lines() {
+            return Self::after(itinerary, &[]);
+        }
+        let traffic = Traffic::new(scene, itinerary);
+        Self::after(itinerary, &traffic.play(&traffic.usual_timing()))
+    }
+
+    /// The same, once it has been played.
+    pub fn after(itinerary: &Itinerary, batches: &[Batch]) -> Self {
+        let mut losses = Self::default();
+        for part in &itinerary.parts {
+            let late = part.count * part.outcome.chance_trapped;
+            losses.late += late;
+            losses.without_place += if part.outcome.has_no_place { part.count - late } else { 0.0 };
+        }
+        for batch in batches.iter().filter(|batch| batch.is_lost_to_queues()) {
+            losses.caught += batch.people;
+        }
+        losses
+    }
+
+    pub fn trapped(self) -> f64 {
+        self.late + self.caught
+    }
+
+    /// The trapped, and those who find no room.
+    pub fn all(self) -> f64 {
+        self.trapped() + self.without_place
+    }
+}
+
+/// Adds those whom the queues trap to the parts' chances.
+pub(crate) fn charge(itinerary: &mut Itinerary, batches: &[Batch]) {
+    for alike in batches.chunk_by(|a, b| a.part == b.part) {
+        let caught: f64 =
+            alike.iter().filter(|own| own.is_lost_to_queues()).map(|own| own.people).sum();
+        let part = &mut itinerary.parts[alike[0].part];
+        if caught > 0.0 {
+            // Batches add up to their part with a little rounding.
+            let chance = part.outcome.chance_trapped + caught / part.count;
+            part.outcome.set_chance(if chance > 1.0 - 1e-9 { 1.0 } else { chance });
+        }
+    }
+}
