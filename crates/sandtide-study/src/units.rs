@@ -97,6 +97,16 @@ impl Minutes {
         self.0.is_finite()
     }
 
+    /// A whole number that sorts as it does, for a heap.
+    pub(crate) fn ordered(self) -> i64 {
+        let bits = self.0.to_bits() as i64;
+        bits ^ ((bits >> 63) & i64::MAX)
+    }
+
+    pub(crate) fn of_ordered(bits: i64) -> Self {
+        Self(f64::from_bits((bits ^ ((bits >> 63) & i64::MAX)) as u64))
+    }
+
     /// When to begin something that must be over by this deadline. There is no such time if it never ends.
     pub fn before(self, duration: Self) -> Self {
         if duration == Self::INFINITY { Self::NEG_INFINITY } else { self - duration }

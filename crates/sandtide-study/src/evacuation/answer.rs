@@ -14,9 +14,11 @@ use crate::evacuation::status::Status;
 use crate::exposure::exposed::Walk;
 use crate::geometry::runs::Runs;
 use crate::ground::roads::layer::Road;
+use crate::orders::issue::Orders;
 use crate::people::groups::Group;
 use crate::scene::Scene;
 use crate::search::answers::RouteTree;
+use crate::summary::plan::OnlyWay;
 use crate::summary::study::Summary;
 use crate::support::ids::{RefugeId, Waypoint};
 use crate::traffic::flows::Flow;
@@ -34,6 +36,14 @@ pub struct Evacuation {
     pub loads: Vec<Load>,
     /// On each link that anyone enters.
     pub flows: Vec<Flow>,
+    /// If they were asked for.
+    pub orders: Option<Orders>,
+    /// The links that some cannot do without. The summary counts their people.
+    pub only_ways: Vec<OnlyWay>,
+    /// For each group, the position of its own among those. It is empty on open ground.
+    pub(crate) only_way_of: Vec<Option<u32>>,
+    /// For each zone.
+    pub(crate) leave_by: Vec<Option<Minutes>>,
     pub(crate) itinerary: Itinerary,
     pub(crate) delay: Minutes,
     pub(crate) cells: CellValues,
@@ -66,7 +76,11 @@ impl Evacuation {
     pub(crate) fn numbered_shares(&self) -> impl Iterator<Item = (usize, Share<'_>)> + Clone {
         self.itinerary.parts.iter().map(|&Part { group: index, count, ref outcome }| {
             let group = &self.scene.groups()[index];
-            (index, Share { group, count, outcome, latest: self.outcomes[index].deadline })
+            let only_way = self.only_way_of.get(index).copied().flatten().map(|way| way as usize);
+            (
+                index,
+                Share { group, count, outcome, latest: self.outcomes[index].deadline, only_way },
+            )
         })
     }
 

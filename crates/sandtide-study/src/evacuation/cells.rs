@@ -36,6 +36,8 @@ pub enum Measure {
     NeededSpeed,
     /// How many of the trapped a new refuge there would save, if that was asked.
     Saves,
+    /// The weighted share of the scenarios that trap someone who starts there, if there are any.
+    Chance,
 }
 
 /// For each drawn cell. The deadline is NaN where it is not walkable.
@@ -48,6 +50,8 @@ pub(crate) struct CellValues {
     pub first_waypoints: Vec<Waypoint>,
     /// Empty unless sites were asked for.
     pub saves: Vec<f64>,
+    /// Empty without scenarios.
+    pub chances: Vec<f64>,
 }
 
 pub(crate) fn draw_first_waypoints(
@@ -97,6 +101,7 @@ impl CellValues {
             Measure::Walk => cell.walk.0,
             Measure::NeededSpeed => meters_a_second(cell.needed_speed),
             Measure::Saves => self.saves.get(index).copied().unwrap_or(f64::NAN),
+            Measure::Chance => self.chances.get(index).copied().unwrap_or(f64::NAN),
         })
     }
 }

@@ -11,14 +11,13 @@ use crate::evacuation::paths::PathStop;
 use crate::exposure::exposed::{Hop, Walk};
 use crate::pace::Mode;
 use crate::scene::Scene;
-use crate::support::ids::Waypoint;
+use crate::support::ids::{StopId, Waypoint};
 use crate::units::Minutes;
 
 /// A route for everyone who has one.
 #[derive(Clone, Default)]
 pub(crate) struct Itinerary {
     pub stops: Vec<PathStop>,
-    /// In the order of their groups.
     pub parts: Vec<Part>,
 }
 
@@ -33,9 +32,15 @@ impl Itinerary {
 
     /// Gives everyone the deadline of their own route, which need not be the one that stays open longest.
     pub fn retime(&mut self, scene: &Scene) {
+        self.parts = self.retimed(scene);
+    }
+
+    /// The parts as that leaves them.
+    pub fn retimed(&self, scene: &Scene) -> Vec<Part> {
         let exposure = &scene.exposure;
         let deadlines = self.deadlines(scene);
-        for part in &mut self.parts {
+        let mut parts = self.parts.clone();
+        for part in &mut parts {
             let (person, pace) = (&scene.persons[part.group], scene.pace_of(part.group));
             let in_shelter = person.deadline_in_shelter(Walk::at(pace), exposure);
             let outcome = &mut part.outcome;
@@ -48,6 +53,21 @@ impl Itinerary {
                 outcome.deadline = in_shelter;
             }
             outcome.settle(&scene.delay_of(part.group));
+        }
+        parts
+    }
+
+    /// Adds another's stops and parts after its own.
+    pub fn append(&mut self, other: &Self) {
+        let offset = self.stops.len();
+        let moved = |stop: Option<StopId>| stop.map(|stop| StopId::new(offset + stop.index()));
+        for mut stop in other.stops.iter().copied() {
+            stop.next = moved(stop.next);
+            self.stops.push(stop);
+        }
+        for mut part in other.parts.iter().copied() {
+            part.outcome.first_stop = moved(part.outcome.first_stop);
+            self.parts.push(part);
         }
     }
 

@@ -11,6 +11,7 @@ use crate::evacuation::paths::fate;
 use crate::evacuation::routing::Sent;
 use crate::exposure::exposed::Walk;
 use crate::scene::Scene;
+use crate::summary::study::Summary;
 use crate::traffic::play::{Batch, Traffic};
 
 /// Those who end up in no refuge.
@@ -69,6 +70,21 @@ impl Losses {
             losses.caught += batch.people;
         }
         losses
+    }
+
+    pub fn of_summary(summary: &Summary) -> Self {
+        let late = summary.trapped_without_queues.unwrap_or(0.0);
+        Self {
+            late,
+            caught: summary.trapped() - late,
+            without_place: summary.without_place.unwrap_or(0.0),
+        }
+    }
+
+    pub fn add(&mut self, other: Self, weight: f64) {
+        self.late += weight * other.late;
+        self.caught += weight * other.caught;
+        self.without_place += weight * other.without_place;
     }
 
     pub fn trapped(self) -> f64 {

@@ -50,6 +50,8 @@ pub struct Share<'a> {
     pub outcome: &'a Outcome,
     /// The group's deadline, if refuges had room for all.
     pub latest: Minutes,
+    /// The position among [the only ways out](crate::Evacuation::only_ways) of theirs, if they have just one.
+    pub only_way: Option<usize>,
 }
 
 /// A [`Share`] as it is stored.

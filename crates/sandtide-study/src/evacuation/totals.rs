@@ -9,14 +9,18 @@ use crate::evacuation::crowds::{by_delay, delays};
 use crate::evacuation::outcome::Share;
 use crate::evacuation::status::Status;
 use crate::refuges::kept::Refuge;
+use crate::summary::plan::{OnlyWay, Zone};
 use crate::summary::record::Record;
 use crate::summary::study::{
     AtSpeed, BusiestStreet, ByStatus, FLOOR_AREA, FORMAT, LongestQueue, Moves, RefugeUse, Sent,
-    Summary, Zone,
+    Summary,
 };
 use crate::support::ids::RefugeId;
 use crate::traffic::flows::Flow;
 use crate::units::{Meters, Minutes};
+
+/// The summary lists only so many. `people.csv` has them all.
+const MOST_ONLY_WAYS: usize = 100;
 
 /// What follows from the shares and the cells alone. `only_refuges` has, for each group, the one that it can
 /// reach in time, if there is no other.
@@ -32,6 +36,8 @@ pub(crate) fn add_up(
     let cell_deadlines = evacuation.cells().map(|(cell, own)| (own.deadline, area(cell.row)));
     let distances = scene.refuges().iter().filter_map(|refuge| refuge.distance);
 
+    let only_ways_out = (scene.ground().walks_lines() && scene.people().is_some())
+        .then(|| only_ways_out(evacuation));
     let people_by_status = people_by_status(evacuation);
     let people_by_needed_speed = people_by_needed_speed(evacuation);
     let sent = people_by_refuge(evacuation, |_, share| share.outcome.refuge);
@@ -60,6 +66,8 @@ pub(crate) fn add_up(
         refuges,
         without_place: people_by_status.no_place,
         zones: zones(evacuation),
+        one_way_out: only_ways_out.as_ref().map(|all| total(all.iter().map(|own| own.people))),
+        only_ways_out: only_ways_out.map(|all| all.into_iter().take(MOST_ONLY_WAYS).collect()),
         busiest_street: busiest_street(evacuation),
         area_m2_by_status: area_by_status(evacuation),
         moved_people: moves(
@@ -141,6 +149,10 @@ fn zones(evacuation: &Evacuation) -> Option<Vec<Zone>> {
     let people = evacuation.by_group(|share| share.count);
     let trapped = evacuation.by_group(|share| share.trapped());
     let unplaced = evacuation.by_group(|share| share.without_place());
+    let no_route = evacuation
+        .by_group(|share| if share.outcome.status == Status::NoRoute { share.count } else { 0.0 });
+    let one_way =
+        evacuation.by_group(|share| if share.only_way.is_some() { share.count } else { 0.0 });
     let zone = |index: usize| {
         let sum = |amounts: &[f64]| total(zones.members[index].iter().map(|&group| amounts[group]));
         Zone {
@@ -148,10 +160,25 @@ fn zones(evacuation: &Evacuation) -> Option<Vec<Zone>> {
             people: sum(&people),
             trapped: sum(&trapped),
             without_place: scene.has_capacities().then(|| sum(&unplaced)),
+            leave_by_min: evacuation.leave_by.get(index).copied().flatten(),
+            no_route: Some(sum(&no_route)),
+            one_way_out: scene.ground().walks_lines().then(|| sum(&one_way)),
             parts: zones.features.parts_of(index).to_vec(),
         }
     };
     Some((0..zones.features.count()).map(zone).collect())
+}
+
+/// The most needed first.
+fn only_ways_out(evacuation: &Evacuation) -> Vec<OnlyWay> {
+    let mut all = evacuation.only_ways.clone();
+    for share in evacuation.shares() {
+        if let Some(way) = share.only_way {
+            all[way].people += share.count;
+        }
+    }
+    all.sort_by(|a, b| b.people.total_cmp(&a.people));
+    all
 }
 
 /// The one that takes longest to pass, unless that is under a minute.

@@ -3,6 +3,7 @@
 //! The streets become `links`, the routes `passages` over them, and the people parcels, which `play` sends
 //! through the `queues`.
 
+pub mod atlas;
 pub mod flows;
 pub mod links;
 pub mod passages;

@@ -63,6 +63,14 @@ pub(crate) enum Fate {
 /// When each part leaves, by its position.
 pub(crate) type Timing<'a> = dyn Fn(usize) -> Cow<'a, Delay> + Sync + 'a;
 
+/// In cars or walkers.
+pub(crate) fn largest_parcel(scene: &Scene) -> f64 {
+    let ground = &scene.description.ground;
+    let all: f64 =
+        scene.groups().iter().map(|group| group.count / ground.people_in_one(group.mode)).sum();
+    (all / MOST_PARCELS).ceil().max(1.0)
+}
+
 impl Batch {
     pub fn is_lost_to_queues(&self) -> bool {
         matches!(self.fate, Fate::Caught | Fate::Stuck)
@@ -90,11 +98,7 @@ impl<'a> Traffic<'a> {
             districts.len() + 1,
             order.iter().map(|&(_, part)| (district_of(part), part)),
         );
-        let mut traffic = Self { scene, parts, districts, starts, members, largest: 1.0 };
-        let amount: f64 =
-            order.iter().map(|&(_, part)| traffic.amount(part, parts[part].count)).sum();
-        traffic.largest = (amount / MOST_PARCELS).ceil().max(1.0);
-        traffic
+        Self { scene, parts, districts, starts, members, largest: largest_parcel(scene) }
     }
 
     /// So many people of a part, in cars or walkers.
