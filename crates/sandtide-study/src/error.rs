@@ -152,6 +152,19 @@ pub enum Error {
     )]
     NoRoadsToDrive,
 
+    #[error("orders name streets, so people must keep to roads that are lines")]
+    NoRoadsToOrder,
+
+    /// The caller knows how to name it.
+    #[error("{cause}")]
+    InScenario { index: usize, cause: Box<Error> },
+
+    #[error("a scenario could not be read")]
+    Unloaded,
+
+    #[error("the scenarios' weights add up to 0")]
+    NoWeight,
+
     #[error("one person either drives or walks, so no share of them can drive")]
     ShareOfOne,
 

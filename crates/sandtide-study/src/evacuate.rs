@@ -15,8 +15,10 @@ use crate::evacuation::answer::Evacuation;
 use crate::evacuation::cells::{CellValues, draw_deadlines, draw_first_waypoints, draw_walks};
 use crate::evacuation::crowds::{Curve, clearance};
 use crate::evacuation::itinerary::Itinerary;
+use crate::evacuation::leave_by::leave_by;
 use crate::evacuation::loads::{Walkers, loads};
 use crate::evacuation::losses::{Losses, charge};
+use crate::evacuation::one_way::only_ways_out;
 use crate::evacuation::outcome::Outcome;
 use crate::evacuation::routing::Sent;
 use crate::evacuation::totals;
@@ -51,7 +53,12 @@ impl Scene {
             evacuation.summary.sites_save_at_most = Some(sites.bound);
             evacuation.cells.saves = sites.saves;
         }
-        if let Some((closures, makings)) = &self.town.closures {
+        if self.description.plan.orders {
+            self.add_orders(&mut evacuation, engine)?;
+        }
+        if let Some((closures, makings)) =
+            self.town.closures.as_ref().zip(self.town.makings.as_ref())
+        {
             let mut closures = close_each(&evacuation, closures, makings, engine, notes)?;
             closures.sort_by(|a, b| b.lost().total_cmp(&a.lost()));
             evacuation.summary.closures = Some(closures);
@@ -59,17 +66,36 @@ impl Scene {
         Ok(evacuation)
     }
 
-    fn require_hazard_and_people(&self) -> Result<()> {
+    fn add_orders(&self, evacuation: &mut Evacuation, engine: &Engine) -> Result<()> {
+        let summary = &mut evacuation.summary;
+        let losses = Losses::of_summary(summary);
+        let bound = self.least_lost(&evacuation.outcomes, losses, true)?;
+        let mut orders = self.orders(&evacuation.itinerary, Some(bound.lost), engine)?;
+        // Splitting homes among neighborhoods can shift a curve's batches a little.
+        if orders.losses.all() > losses.all() {
+            orders = self.orders(&evacuation.itinerary, None, engine)?;
+        }
+        let with_orders = orders.losses.all().min(losses.all());
+        summary.trapped_with_orders = Some(with_orders);
+        summary.trapped_at_least = Some(bound.lost);
+        summary.bottlenecks = Some(self.bottlenecks(&bound.narrows, &orders.flows));
+        evacuation.orders = Some(orders);
+        Ok(())
+    }
+
+    pub(crate) fn require_hazard_and_people(&self) -> Result<()> {
         let plan = &self.description.plan;
         match self.people() {
             _ if self.gates().is_none() => Err(Error::NoHazard),
             None if plan.capacity_column.is_some() => Err(Error::NeedsPeople("a capacity")),
             None if plan.add_refuges.is_some() => Err(Error::NeedsPeople("choosing sites")),
+            None if plan.orders => Err(Error::NeedsPeople("giving orders")),
+            _ if plan.orders && !self.ground().walks_lines() => Err(Error::NoRoadsToOrder),
             _ => Ok(()),
         }
     }
 
-    fn find_who_gets_out(
+    pub(crate) fn find_who_gets_out(
         self: &Arc<Self>,
         engine: &Engine,
         notes: &mut Vec<Note>,
@@ -83,8 +109,13 @@ impl Scene {
         let (walks, unguided) = self.go_unguided(search, cohorts, &mut sent.outcomes)?;
         let (needed_speeds, late_if_slow) =
             self.needed_speeds(search, &deadlines, &mut sent.outcomes)?;
-        let cells =
-            CellValues { deadlines, walks, needed_speeds, first_waypoints, saves: Vec::new() };
+        let cells = CellValues {
+            deadlines,
+            walks,
+            needed_speeds,
+            first_waypoints,
+            ..CellValues::default()
+        };
 
         let outcomes = sent.outcomes.clone();
         self.note_no_route(&outcomes, notes);
@@ -102,6 +133,10 @@ impl Scene {
         let clearance_min = clearance(self, &itinerary, &batches);
         let if_slow = late_if_slow + self.caught_if_slow(search, losses)?;
         let walkers = self.walkers(&itinerary, &batches);
+        let zones = self.town.zones.as_ref();
+        let leave_by =
+            zones.map_or(Vec::new(), |zones| leave_by(self, zones, &itinerary, &traffic));
+        let (only_ways, only_way_of) = only_ways_out(self);
         note_gridlock(&batches, notes);
         charge(&mut itinerary, &batches);
 
@@ -111,6 +146,10 @@ impl Scene {
             summary: Summary::default(),
             loads: Vec::new(),
             flows: flows(self, tallies),
+            orders: None,
+            only_ways,
+            only_way_of,
+            leave_by,
             itinerary,
             delay: self.description.hazard.delay.median(),
             cells,

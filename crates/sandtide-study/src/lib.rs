@@ -45,9 +45,12 @@ mod ground;
 mod hazard;
 mod layers;
 mod note;
+mod ordering;
+mod orders;
 mod pace;
 mod people;
 mod refuges;
+mod scenarios;
 mod scene;
 mod search;
 mod sites;
@@ -86,15 +89,19 @@ pub use hazard::arrival::{Arrival, FirstArrival};
 pub use hazard::times::Hazard;
 pub use layers::given::{Closures, Layers};
 pub use note::{Distance, Note};
+pub use orders::issue::{Leg, Order, Orders};
 pub use pace::Mode;
 pub use people::groups::{Group, People};
 pub use refuges::kept::Refuge;
+pub use scenarios::each::{Scenario, Threatening};
+pub use scenarios::ensemble::evacuate_all;
 pub use scene::Scene;
 pub use search::answers::Stop;
+pub use summary::plan::{Bottleneck, Closure, OnlyWay, ScenarioCount, Site, Zone};
 pub use summary::record::{CellSize, Grid, Hash, Record};
 pub use summary::study::{
-    AtDelay, AtSpeed, BusiestStreet, ByStatus, Clearance, Closure, FORMAT, LongestQueue, Moves,
-    RefugeUse, Sent, Site, Summary, Zone,
+    AtDelay, AtSpeed, BusiestStreet, ByStatus, Clearance, FORMAT, LongestQueue, Moves, RefugeUse,
+    Sent, Summary,
 };
 pub use summary::travel::{Band, Nearest, TravelSummary};
 pub use support::ids::{NodeId, RefugeId, StopId, Waypoint};

@@ -26,6 +26,7 @@ use crate::refuges::listing::{Listing, Safe, usual_capacity_column};
 use crate::search::answers::Search;
 use crate::search::cells::OnCells;
 use crate::search::roads::OnRoads;
+use crate::support::ids::PieceId;
 use crate::town::Town;
 use crate::traffic::links::Links;
 use crate::units::Minutes;
@@ -40,7 +41,7 @@ pub struct Scene {
     /// One for each group.
     pub(crate) persons: Vec<Person>,
     /// Along roads.
-    pub(crate) links: Option<Links>,
+    pub(crate) links: Option<Arc<Links>>,
 }
 
 /// The groups that travel at one pace, by their positions.
@@ -57,25 +58,45 @@ impl Scene {
         description: Description,
         notes: &mut Vec<Note>,
     ) -> Result<Arc<Self>> {
+        let description = Self::settled(description, &town, hazard.as_ref())?;
+        let layout = &town.ground.layout;
+        let gates =
+            hazard.map(|hazard| Gates::new(hazard, layout, &description, notes)).transpose()?;
+        Self::behind(gates, town, description, notes)
+    }
+
+    /// With what the files settle, which the record shows.
+    pub(crate) fn settled(
+        description: Description,
+        town: &Town,
+        hazard: Option<&Hazard>,
+    ) -> Result<Description> {
         let mut description = description.checked()?;
         if let Delay::File(path) = &description.hazard.delay {
             return Err(Error::UnreadCurve(path.display().to_string()));
         }
-        if let Some(hazard) = &hazard {
-            // The record shows what the files settled.
+        if let Some(hazard) = hazard {
             description.hazard.hazard_unit = Some(hazard.unit);
             let given = description.plan.capacity_column.take();
             let has_counts = town.people.is_some() && !description.people.are_uncounted;
             let usual = usual_capacity_column(&town.safe).filter(|_| has_counts);
             description.plan.capacity_column = given.or(usual);
         }
-        let layout = &town.ground.layout;
-        let gates =
-            hazard.map(|hazard| Gates::new(hazard, layout, &description, notes)).transpose()?;
+        Ok(description)
+    }
+
+    /// Fails unless it has a refuge.
+    pub(crate) fn behind(
+        gates: Option<Gates>,
+        town: Arc<Town>,
+        description: Description,
+        notes: &mut Vec<Note>,
+    ) -> Result<Arc<Self>> {
         let threat = Threat {
             gates: gates.map(Arc::new),
             climb: description.hazard.climb,
-            is_on_cells: layout.is_walked,
+            is_on_cells: town.ground.layout.is_walked,
+            surprise: None,
         };
         let scene = Self::under(threat, town, &[], description, notes)?;
         scene.exposure.refuges.account(scene.goal(), scene.ground(), &scene.description, notes)?;
@@ -101,8 +122,26 @@ impl Scene {
             Person::new(ground.frame().to_pixel(group.position), group.snap, &exposure)
         };
         let persons = groups.par_iter().map(person).collect();
-        let links = Links::new(&exposure);
+        let links = Links::new(&exposure).map(Arc::new);
         Ok(Self { town, description, exposure, persons, links })
+    }
+
+    /// The same waypoints, links and refuges, under another threat and at other delays.
+    pub(crate) fn surprised(&self, threat: Threat, delay: Delay) -> Self {
+        let exposure = self.exposure.under(threat);
+        let mut persons = self.persons.clone();
+        for person in &mut persons {
+            person.gate = exposure.threat.gate_at(person.pixel);
+        }
+        let mut description = self.description.clone();
+        description.hazard.delay = delay;
+        Self {
+            town: Arc::clone(&self.town),
+            description,
+            exposure,
+            persons,
+            links: self.links.clone(),
+        }
     }
 
     pub(crate) fn search<'a>(&'a self, engine: &'a Engine) -> Box<dyn Search + 'a> {
@@ -165,6 +204,17 @@ impl Scene {
         let members = by_pace.remove(&usual).unwrap_or_default();
         let all = by_pace.into_iter().chain([(usual, members)]);
         all.map(|(key, members)| Cohort { pace: Pace::of_key(key), members }).collect()
+    }
+
+    /// That of a piece's road, or else the road's number from 1.
+    pub(crate) fn name_of(&self, piece: PieceId) -> String {
+        let (links, (network, _)) =
+            self.links.as_ref().zip(self.exposure.roads()).expect("it has pieces");
+        let street = links.pieces[piece].street;
+        match &*network.road_of(street).name {
+            "" => (network.streets[street].feature + 1).to_string(),
+            name => name.into(),
+        }
     }
 
     pub(crate) fn has_capacities(&self) -> bool {

@@ -24,8 +24,9 @@ pub struct Town {
     pub(crate) safe: Vec<Safe>,
     pub(crate) candidates: Vec<Region>,
     pub(crate) zones: Option<Zones>,
-    /// With what it takes to build the ground again without each.
-    pub(crate) closures: Option<(Closures, Makings)>,
+    pub(crate) closures: Option<Closures>,
+    /// They are kept if closures or scenarios may have to build the ground again.
+    pub(crate) makings: Option<Makings>,
 }
 
 /// What a town's ground and people are made of.
@@ -50,8 +51,9 @@ impl Town {
             Regions::new(layers, aligned_with.map(|hazard| &hazard.raster), description, notes)?;
         let layout = regions.lay_out(description, notes)?;
         let Regions { ground, safe, people, candidates, closures, zones, .. } = regions;
-        let closures = closures
-            .map(|closures| (closures, Makings { ground: ground.clone(), people: people.clone() }));
+        let may_change = closures.is_some() || description.plan.scenarios.is_some();
+        let makings =
+            may_change.then(|| Makings { ground: ground.clone(), people: people.clone() });
         let ground = Ground::new(ground, layout, description, notes)?;
 
         let Some(region) = people else {
@@ -67,6 +69,7 @@ impl Town {
                 candidates,
                 zones: None,
                 closures: None,
+                makings: None,
             }));
         };
         let mut people = People::new(&region, &ground, description, notes)?;
@@ -76,7 +79,15 @@ impl Town {
             people.attributes = Some(features.attributes);
         }
         let ground = Arc::new(ground);
-        Ok(Arc::new(Self { ground, people: Some(people), safe, candidates, zones, closures }))
+        Ok(Arc::new(Self {
+            ground,
+            people: Some(people),
+            safe,
+            candidates,
+            zones,
+            closures,
+            makings,
+        }))
     }
 
     /// The same town on the same grid, made of other layers.
@@ -95,6 +106,7 @@ impl Town {
             candidates: Vec::new(),
             zones: None,
             closures: None,
+            makings: None,
         }))
     }
 }

@@ -53,6 +53,10 @@ impl Scene {
             summary: Summary::default(),
             loads: Vec::new(),
             flows: Vec::new(),
+            orders: None,
+            only_ways: Vec::new(),
+            only_way_of: Vec::new(),
+            leave_by: Vec::new(),
             itinerary: sent.itinerary(),
             delay: Minutes::ZERO,
             cells: CellValues {
@@ -60,7 +64,7 @@ impl Scene {
                 walks,
                 needed_speeds,
                 first_waypoints,
-                saves: Vec::new(),
+                ..CellValues::default()
             },
             routes: routes.tree,
         };

@@ -14,7 +14,7 @@ use crate::layers::given::Closures;
 use crate::note::Note;
 use crate::pace::Mode;
 use crate::scene::Scene;
-use crate::summary::study::Closure;
+use crate::summary::plan::Closure;
 use crate::town::Makings;
 
 /// The queues are played again without at least this many roads.

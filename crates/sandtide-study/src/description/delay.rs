@@ -60,6 +60,11 @@ impl Delay {
         self.quantile(0.5)
     }
 
+    /// No one leaves before this.
+    pub fn earliest(&self) -> Minutes {
+        if matches!(self, Self::Lognormal { .. }) { Minutes::ZERO } else { self.quantile(0.0) }
+    }
+
     /// The share that leaves before a time.
     pub fn share_before(&self, time: Minutes) -> f64 {
         match *self {

@@ -47,7 +47,7 @@ pub struct HazardOptions {
     pub hazard_buffer: Option<Meters>,
 
     /// How long after time 0 people leave, such as 90s, 20min or 2h. Or a curve: rayleigh:START,SIGMA, lognormal:MEDIAN,SIGMA, points such as 0:0,5min:0.04,30min:1, or a CSV of them
-    #[arg(long, value_name = "T|CURVE", allow_hyphen_values = true, default_value_t = Self::default().delay)]
+    #[arg(long, value_name = "T", allow_hyphen_values = true, default_value_t = Self::default().delay)]
     #[serde(flatten, with = "delay")]
     pub delay: Delay,
 
@@ -240,6 +240,15 @@ pub struct PlanOptions {
     #[arg(long, value_name = "M/S", requires = "people")]
     #[serde(rename = "speed_sd_m_s")]
     pub speed_sd: Option<f64>,
+
+    /// Find who should leave when and by which way, and how many no plan can save
+    #[arg(long, requires_all = ["people", "roads"])]
+    pub orders: bool,
+
+    /// Study many hazards: a table with `name`, `hazard`, `weight` or a yearly `rate`, and optionally `barriers` and `delay`
+    #[arg(long, value_name = "TABLE.csv", value_parser = file(), requires = "people")]
+    #[serde(skip)]
+    pub scenarios: Option<Input>,
 
     /// Find the best sites for this many new refuges
     #[arg(long, value_name = "K", requires = "people")]

@@ -128,6 +128,7 @@ macro_rules! roles {
 
 roles! {
     hazard.hazard: "Hazard", Some(Question::Evacuation);
+    plan.scenarios: "Scenarios", Some(Question::Evacuation);
     people.people: "People", None;
     hazard.safe: "Refuges", Some(Question::Evacuation);
     travel.to: "Places", Some(Question::Travel);

@@ -19,7 +19,7 @@ use crate::units::Minutes;
 pub(crate) struct Exposure {
     pub ground: Arc<Ground>,
     pub threat: Threat,
-    pub refuges: Refuges,
+    pub refuges: Arc<Refuges>,
     /// Along roads. On the grid, the waypoints are the cells.
     stretches: Option<Stretches>,
     /// The places from which a refuge is entered, other than its own cells.
@@ -120,6 +120,25 @@ impl Exposure {
     ) -> Result<Self> {
         let cut = |network| Stretches::new(network, &ground.layout, &threat, &refuges, budget);
         let stretches = ground.network().map(cut).transpose()?;
+        Ok(Self::of_stretches(ground, threat, Arc::new(refuges), stretches))
+    }
+
+    /// The same waypoints and refuges under another threat, so that the same routes can be followed.
+    pub fn under(&self, threat: Threat) -> Self {
+        let mut stretches = self.stretches.clone();
+        for stretch in stretches.iter_mut().flat_map(|own| &mut own.items) {
+            let [from, to] = stretch.ends.map(|end| self.pixel_of(end));
+            stretch.gate = threat.gate_along(from, to, stretch.length);
+        }
+        Self::of_stretches(Arc::clone(&self.ground), threat, Arc::clone(&self.refuges), stretches)
+    }
+
+    fn of_stretches(
+        ground: Arc<Ground>,
+        threat: Threat,
+        refuges: Arc<Refuges>,
+        stretches: Option<Stretches>,
+    ) -> Self {
         let mut feet = Vec::new();
         for stretch in stretches.iter().flat_map(|stretches| &stretches.items) {
             let Some((refuge, network)) = stretch.refuge.zip(ground.network()) else { continue };
@@ -144,7 +163,7 @@ impl Exposure {
                 way_in: WayIn::Straight(entrance.leg.into()),
             });
         }
-        Ok(Self { ground, threat, refuges, stretches, feet, drawn: OnceLock::new() })
+        Self { ground, threat, refuges, stretches, feet, drawn: OnceLock::new() }
     }
 
     /// `None` on the grid.

@@ -19,6 +19,7 @@ use crate::units::{Meters, Minutes};
 const BYTES_PER_STRETCH: f64 = 230.0;
 
 /// The first waypoints are the network's nodes. The others lie between two stretches of one street.
+#[derive(Clone)]
 pub(crate) struct Stretches {
     /// Street by street, and along each.
     pub items: Vec<Stretch>,

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use sandtide_geo::Pixel;
 
+use crate::geometry::shapes::pieces_between;
+use crate::ground::barriers::Barriers;
 use crate::ground::position::Leg;
 use crate::hazard::gates::Gates;
 use crate::units::{Meters, Minutes, Speed};
@@ -16,12 +18,27 @@ pub(crate) struct Threat {
     pub climb: Minutes,
     /// Whether the grid is walked. The cell in which a straight walk ends then has its own rule.
     pub is_on_cells: bool,
+    /// Ground that is closed from the start, though the routes were chosen without knowing that.
+    pub surprise: Option<Arc<Barriers>>,
 }
 
 impl Threat {
     /// The minute by which one must have left a position, or +∞.
     pub fn gate_at(&self, pixel: Pixel) -> Minutes {
+        if self.surprise.as_ref().is_some_and(|barriers| barriers.cover(pixel)) {
+            return Minutes::NEG_INFINITY;
+        }
         self.gates.as_ref().map_or(Minutes::INFINITY, |gates| gates.at(pixel))
+    }
+
+    /// The earliest on a straight piece of road of so many meters.
+    pub fn gate_along(&self, from: Pixel, to: Pixel, length: Meters) -> Minutes {
+        let mut cuts = Vec::new();
+        self.gates.iter().for_each(|gates| gates.cut(from, to, &mut cuts));
+        self.surprise.iter().for_each(|barriers| barriers.cut(from, to, &mut cuts));
+        let middles = pieces_between(cuts, length.0)
+            .map(|piece| from.toward(to, (piece.start + piece.end) / 2.0));
+        middles.map(|pixel| self.gate_at(pixel)).fold(Minutes::INFINITY, Minutes::min)
     }
 
     /// The minute before which one must be at a refuge, given the `gate` of the ground that it stands on.
@@ -35,7 +52,9 @@ impl Threat {
         let gates = self.gates.iter().filter(move |_| leg.meters > Meters::ZERO);
         let passed = gates.flat_map(move |gates| gates.along(leg.from, leg.to));
         let left = passed.filter(|(_, passage)| !self.is_on_cells || passage.end < 1.0);
+        let is_barred = self.surprise.as_ref().is_some_and(|own| !own.allow(leg.from, leg.to));
         left.map(|(gate, passage)| (passage.end, gate))
+            .chain(is_barred.then_some((1.0, Minutes::NEG_INFINITY)))
     }
 
     /// The minute before which one must set out on a straight walk.

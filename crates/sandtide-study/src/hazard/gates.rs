@@ -26,6 +26,8 @@ pub(crate) struct Gates {
     /// The minute at which its model ended, if it was still spreading then.
     pub stopped: Option<Minutes>,
     pub margin: Minutes,
+    /// Whether it stands for several hazards, which may differ from any cell to the next.
+    is_of_several: bool,
     reading: PixelMap,
     /// To the grid that was given, beyond which no ground is spared.
     modeled: PixelMap,
@@ -66,7 +68,16 @@ impl Gates {
             raster = on_grid(raster, study, notes)?;
         }
         let reading = PixelMap::reading(&raster.frame, study, notes)?;
-        Ok(Self { raster, range, says_never, stopped, margin: options.margin, reading, modeled })
+        Ok(Self {
+            raster,
+            range,
+            says_never,
+            stopped,
+            margin: options.margin,
+            is_of_several: false,
+            reading,
+            modeled,
+        })
     }
 
     pub fn name(&self) -> String {
@@ -98,7 +109,25 @@ impl Gates {
 
     /// Adds the shares of a straight road at which the gate changes.
     pub fn cut(&self, from: Pixel, to: Pixel, cuts: &mut Vec<f64>) {
-        cut_at_changes(self.reading.nearest_cells_along(from, to), |cell| self.arrival(cell), cuts);
+        let value = |cell: Cell| (self.arrival(cell), self.is_of_several.then_some(cell));
+        cut_at_changes(self.reading.nearest_cells_along(from, to), value, cuts);
+    }
+
+    /// Takes in another hazard: the earlier time holds, and only what both spare is spared.
+    pub fn include(&mut self, other: &Self) -> Result<()> {
+        let theirs = other.raster.resample(&self.raster.frame, Resampling::Earliest, &mut ())?;
+        let as_never = |time: f64, says_never: bool| {
+            if time.is_nan() && !says_never { f64::INFINITY } else { time }
+        };
+        for (ours, &theirs) in self.raster.values.values_mut().iter_mut().zip(theirs.values()) {
+            let both = [as_never(*ours, self.says_never), as_never(theirs, other.says_never)];
+            let earlier = both[0].min(both[1]);
+            *ours = if earlier.is_finite() || both[0] == both[1] { earlier } else { f64::NAN };
+        }
+        let both = |[first, last]: [Minutes; 2], [a, b]: [Minutes; 2]| [first.min(a), last.max(b)];
+        self.range = self.range.into_iter().chain(other.range).reduce(both);
+        (self.says_never, self.is_of_several) = (true, true);
+        Ok(())
     }
 
     fn arrival(&self, cell: Cell) -> Minutes {

@@ -15,7 +15,8 @@ use crate::scene::Scene;
 use crate::sites::candidates::Candidates;
 use crate::sites::choice::{Coverage, Region};
 use crate::sites::reach::Scout;
-use crate::summary::study::{FLOOR_AREA, Site};
+use crate::summary::plan::Site;
+use crate::summary::study::FLOOR_AREA;
 
 /// Groups between two reports of progress.
 const BATCH: usize = 128;
@@ -36,36 +37,47 @@ pub(crate) fn best_sites(
     engine: &Engine,
     notes: &mut Vec<Note>,
 ) -> Result<Sites> {
-    let candidates = Candidates::new(&evacuation.scene, notes)?;
-    let (regions, weights) = regions(evacuation, &candidates, engine)?;
-    let coverage = Coverage { regions: &regions, weights: &weights, allowed: &candidates.allowed };
-    let (chosen, bound) = coverage.choose(count, engine)?;
-    let summary = &evacuation.summary;
+    let (scene, summary) = (&evacuation.scene, &evacuation.summary);
+    let candidates = Candidates::new(scene, notes)?;
+    let lost = evacuation.by_group(|share| share.trapped() + share.without_place());
+    let (regions, weights) = regions(scene, &lost, &candidates, engine)?;
+    let mut sites = choose_sites(&candidates, &regions, &weights, count, engine)?;
+    let is_curve = scene.description.hazard.delay.is_curve();
     // A site may also free room or a road, for those who cannot reach the site itself.
-    let in_queues = summary.trapped() - summary.trapped_without_queues.unwrap_or(0.0);
-    let bound = match in_queues + summary.without_place.unwrap_or(0.0) {
+    sites.bound = match summary.lost() - summary.trapped_without_queues.unwrap_or(0.0) {
         // Reach was found for one delay, and others on the curve may have more.
-        _ if evacuation.scene.description.hazard.delay.is_curve() => summary.lost(),
-        people if people > 0.0 => (bound + people).min(summary.lost()),
-        _ => bound,
+        _ if is_curve => summary.lost(),
+        people if people > 0.0 => (sites.bound + people).min(summary.lost()),
+        _ => sites.bound,
     };
+    if scene.ground().walks_lines() || is_curve {
+        let lost_with = &mut |sites: &[Site]| Ok(losses_with(scene, sites, &engine.quiet())?.all());
+        sites.chosen = tried(sites.chosen, summary.lost(), lost_with)?;
+    }
+    Ok(sites)
+}
+
+/// Those that the most can reach on empty streets. Each region has the people of its weight.
+pub(crate) fn choose_sites(
+    candidates: &Candidates,
+    regions: &[Region],
+    weights: &[f64],
+    count: usize,
+    engine: &Engine,
+) -> Result<Sites> {
+    let coverage = Coverage { regions, weights, allowed: &candidates.allowed };
+    let (chosen, bound) = coverage.choose(count, engine)?;
     let site = |(candidate, saves): (u32, f64)| {
         let position = candidates.position(candidate);
         Site { x: position.x, y: position.y, saves, floor_area_m2: saves * FLOOR_AREA }
     };
-    let mut saves = coverage.gains(&weights);
+    let mut saves = coverage.gains(weights);
     saves.truncate(candidates.drawn);
     // Sums of fractions leave a little rounding.
     for people in &mut saves {
         *people = (*people * 1e6).round() / 1e6 + 0.0;
     }
-    let mut chosen = Vec::from_iter(chosen.into_iter().map(site));
-    let scene = &evacuation.scene;
-    if scene.ground().walks_lines() || scene.description.hazard.delay.is_curve() {
-        let lost_with = &mut |sites: &[Site]| Ok(losses_with(scene, sites, &engine.quiet())?.all());
-        chosen = tried(chosen, summary.lost(), lost_with)?;
-    }
-    Ok(Sites { chosen, bound, saves })
+    Ok(Sites { chosen: chosen.into_iter().map(site).collect(), bound, saves })
 }
 
 /// The sites that still save anyone when the study is run with them, each with how many. `lost` is the count
@@ -101,21 +113,20 @@ pub(crate) fn losses_with(scene: &Scene, sites: &[Site], engine: &Engine) -> Res
     Losses::of_scene(&scene, engine)
 }
 
-/// For each group that is trapped or lacks room, the candidates that it can reach in time, and its people.
-fn regions(
-    evacuation: &Evacuation,
+/// For each group of which some are `lost`, the candidates that it can reach in time, and those people.
+pub(crate) fn regions(
+    scene: &Scene,
+    lost: &[f64],
     candidates: &Candidates,
     engine: &Engine,
 ) -> Result<(Vec<Region>, Vec<f64>)> {
-    let scene = &evacuation.scene;
-    let lost = evacuation.by_group(|share| share.trapped() + share.without_place());
     let count = |group: usize| lost[group];
     let is_trapped = |&group: &usize| count(group) > ROUNDING;
     // Under a curve, it is the last to leave who are lost.
     let delay = |group: usize| {
         scene.delay_of(group).quantile(1.0 - lost[group] / scene.groups()[group].count / 2.0)
     };
-    let all = (0..evacuation.outcomes.len()).filter(is_trapped).count();
+    let all = (0..lost.len()).filter(is_trapped).count();
 
     let mut regions: Vec<Region> = Vec::new();
     let mut weights = Vec::new();

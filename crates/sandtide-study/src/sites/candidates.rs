@@ -24,7 +24,7 @@ use crate::units::{Meters, Minutes, Speed};
 const BYTES_PER_CANDIDATE: f64 = 160.0;
 
 /// They are numbered: first the center of each drawn cell, and then the given points.
-pub(super) struct Candidates<'a> {
+pub(crate) struct Candidates<'a> {
     pub scene: &'a Scene,
     /// How many are cells.
     pub drawn: usize,

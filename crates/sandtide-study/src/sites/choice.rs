@@ -10,7 +10,7 @@ use sandtide::Engine;
 use crate::error::Result;
 
 /// Some of the candidates, by their numbers in order.
-pub(super) type Region = Vec<Range<u32>>;
+pub(crate) type Region = Vec<Range<u32>>;
 
 /// The ranges and sites that may be summed, for the relaxation and again for the search.
 const WORK: usize = 100_000_000;

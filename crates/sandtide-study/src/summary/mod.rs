@@ -1,5 +1,6 @@
 //! `summary.json`: a study's totals, and the record of its run.
 
+pub mod plan;
 pub mod record;
 pub mod rounding;
 pub mod stored;

@@ -21,6 +21,12 @@ impl Amount for Option<f64> {
     }
 }
 
+impl Amount for Option<Minutes> {
+    fn amount(&self) -> Option<f64> {
+        self.map(|time| time.0)
+    }
+}
+
 impl Amount for Minutes {
     fn amount(&self) -> Option<f64> {
         Some(self.0)

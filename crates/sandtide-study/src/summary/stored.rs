@@ -83,7 +83,7 @@ fn before_queues(stored: &mut Value) {
         closure.insert("trapped_without_queues".into(), closure.get("trapped").cloned().into());
         closure.insert("is_estimate".into(), false.into());
     }
-    fill(stored, "inputs", json!({ "road_speeds": null }));
+    fill(stored, "inputs", json!({ "road_speeds": null, "scenarios": null }));
     let settings = json!({
         "hazard_time_column": null,
         "delay_curve": null,
@@ -91,6 +91,7 @@ fn before_queues(stored: &mut Value) {
         "road_column": null,
         "speed_sd_m_s": null,
         "queues": false,
+        "orders": false,
     });
     fill(stored, "settings", settings);
 }

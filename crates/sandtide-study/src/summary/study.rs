@@ -2,11 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
-use sandtide_geo::{Coord, Part};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::evacuation::status::Status;
+use crate::summary::plan::{Bottleneck, Closure, OnlyWay, ScenarioCount, Site, Zone};
 use crate::summary::record::Record;
 use crate::summary::rounding::rounded;
 use crate::units::{Minutes, Speed};
@@ -69,6 +69,26 @@ pub struct Summary {
     pub closures: Option<Vec<Closure>>,
     /// In the order of their file.
     pub zones: Option<Vec<Zone>>,
+    /// Those who reach no refuge without some one link. `None` on open ground.
+    #[serde(serialize_with = "rounded")]
+    pub one_way_out: Option<f64>,
+    /// Those links, the most needed first.
+    pub only_ways_out: Option<Vec<OnlyWay>>,
+    /// No plan of routes and departures leaves fewer outside a refuge.
+    #[serde(serialize_with = "rounded")]
+    pub trapped_at_least: Option<f64>,
+    /// Those whom the orders leave outside one.
+    #[serde(serialize_with = "rounded")]
+    pub trapped_with_orders: Option<f64>,
+    /// The most worth widening first.
+    pub bottlenecks: Option<Vec<Bottleneck>>,
+    /// In the order of their table. The study's counts are then their weighted means.
+    pub scenarios: Option<Vec<ScenarioCount>>,
+    /// The mean if each person has one route for all of them.
+    #[serde(serialize_with = "rounded")]
+    pub trapped_on_one_plan: Option<f64>,
+    /// The sum of each one's trapped times its rate.
+    pub trapped_a_year: Option<f64>,
     /// The one with the most people in one minute.
     pub busiest_street: Option<BusiestStreet>,
     /// Of walkable ground and refuges.
@@ -181,61 +201,6 @@ pub struct RefugeUse {
     pub floor_area_m2: f64,
 }
 
-/// A place for a new refuge.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Site {
-    /// In the study's system.
-    pub x: f64,
-    /// The same.
-    pub y: f64,
-    /// The people whom it saves, and no earlier site does.
-    #[serde(serialize_with = "rounded")]
-    pub saves: f64,
-    /// What those people need.
-    #[serde(serialize_with = "rounded")]
-    pub floor_area_m2: f64,
-}
-
-/// The study without one bridge or road.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Closure {
-    /// The feature's name, or its number from 1.
-    pub name: String,
-    /// In all.
-    #[serde(serialize_with = "rounded")]
-    pub trapped: f64,
-    /// The same if each had the streets to themselves.
-    #[serde(serialize_with = "rounded")]
-    pub trapped_without_queues: f64,
-    /// Whether the queues were not played again, but taken to trap as many as before.
-    pub is_estimate: bool,
-    /// Those who find no room. `None` without capacities, or if it was not recorded.
-    #[serde(serialize_with = "rounded")]
-    pub without_place: Option<f64>,
-    /// Its shape, in the study's system. It is not stored.
-    #[serde(skip)]
-    pub parts: Vec<Part>,
-}
-
-/// The people in one zone.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Zone {
-    /// The feature's name, or its number from 1.
-    pub name: String,
-    /// Everyone.
-    #[serde(serialize_with = "rounded")]
-    pub people: f64,
-    /// Those who reach no refuge in time.
-    #[serde(serialize_with = "rounded")]
-    pub trapped: f64,
-    /// Those who find no room. `None` without capacities, or if it was not recorded.
-    #[serde(serialize_with = "rounded")]
-    pub without_place: Option<f64>,
-    /// Its shape, in the study's system. It is not stored.
-    #[serde(skip)]
-    pub parts: Vec<Part>,
-}
-
 /// A street's end, and its load.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -291,27 +256,6 @@ pub(crate) fn with_warnings(summary: &impl Serialize, warnings: &[String]) -> Va
     let mut json = serde_json::to_value(summary).expect("a summary's keys are all text");
     json["warnings"] = warnings.into();
     json
-}
-
-impl Site {
-    /// In the study's system.
-    pub fn position(&self) -> Coord {
-        Coord { x: self.x, y: self.y }
-    }
-}
-
-impl Closure {
-    /// The trapped, and those who find no room.
-    pub fn lost(&self) -> f64 {
-        self.trapped + self.without_place.unwrap_or(0.0)
-    }
-}
-
-impl Zone {
-    /// The trapped, and those who find no room.
-    pub fn lost(&self) -> f64 {
-        self.trapped + self.without_place.unwrap_or(0.0)
-    }
 }
 
 impl ByStatus {

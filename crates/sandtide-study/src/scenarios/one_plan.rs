@@ -1,0 +1,90 @@
+//! One route for each person, whichever scenario it turns out to be.
+//!
+//! A few whole sets of routes are on offer: those for the earliest of all the hazards, the quickest, and those
+//! for some of the scenarios. Each person takes the one that gets them out most often.
+
+use sandtide::Engine;
+
+use crate::error::Result;
+use crate::evacuation::itinerary::Itinerary;
+use crate::evacuation::losses::{Losses, charge};
+use crate::evacuation::routing::Sent;
+use crate::scenarios::each::Scenarios;
+use crate::scene::Scene;
+use crate::traffic::play::Traffic;
+
+/// The routes of so many of the likeliest scenarios are on offer.
+const LIKELIEST: usize = 3;
+
+/// Each has a part for each group, on the waypoints of the `common` scene.
+pub(crate) fn offers(
+    common: &Scene,
+    scenarios: &mut Scenarios,
+    engine: &Engine,
+) -> Result<Vec<Itinerary>> {
+    let guided = |scene: &Scene| {
+        Ok(Sent::guided(scene, &*scene.search(engine), &scene.cohorts())?.0.itinerary())
+    };
+    let quickest =
+        Sent::unguided(common, &*common.search(engine), &common.cohorts())?.0.itinerary();
+    let mut offers = vec![guided(common)?, quickest];
+    let mut likeliest = Vec::from_iter(0..scenarios.rows.len());
+    likeliest.sort_by(|&a, &b| scenarios.rows[b].weight.total_cmp(&scenarios.rows[a].weight));
+    likeliest.truncate(LIKELIEST);
+    let take = &mut |own| {
+        offers.push(own);
+        Ok(())
+    };
+    scenarios.each(
+        &likeliest,
+        &mut Vec::new(),
+        &|loaded, _| guided(&loaded.surprise(common)?),
+        take,
+    )?;
+    Ok(offers)
+}
+
+/// For each offer, each group's chance of being too late in a scene.
+pub(crate) fn risks(offers: &[Itinerary], scene: &Scene) -> Vec<Vec<f64>> {
+    let of_offer = |offer: &Itinerary| {
+        let parts = offer.retimed(scene);
+        parts.iter().map(|part| part.outcome.chance_trapped).collect()
+    };
+    offers.iter().map(of_offer).collect()
+}
+
+/// `risks` are the sums over all scenarios. Of two offers that are as good, the first is taken.
+pub(crate) fn choose(offers: &[Itinerary], risks: &[Vec<f64>], common: &Scene) -> Itinerary {
+    let mut all = Itinerary::default();
+    offers.iter().for_each(|offer| all.append(offer));
+    let groups = common.groups().len();
+    let best = |group: usize| {
+        let better = |best: usize, other: usize| {
+            if risks[other][group] < risks[best][group] - 1e-9 { other } else { best }
+        };
+        all.parts[(1..offers.len()).fold(0, better) * groups + group]
+    };
+    all.parts = (0..groups).map(best).collect();
+    all.retime(common);
+    all
+}
+
+/// Plays an itinerary in a scene that it was not made for. Also gives each part's chance of being trapped.
+pub(crate) fn follow(itinerary: &Itinerary, scene: &Scene) -> (Losses, Vec<f64>) {
+    let mut own = Itinerary { stops: itinerary.stops.clone(), parts: itinerary.retimed(scene) };
+    let traffic = Traffic::new(scene, &own);
+    let batches = traffic.play(&traffic.usual_timing());
+    let mut losses = Losses::after(&own, &batches);
+    charge(&mut own, &batches);
+    // More may get to a refuge than were planned for.
+    let mut arrived = vec![0.0; scene.refuges().len()];
+    for part in &own.parts {
+        if let Some(refuge) = part.outcome.refuge {
+            arrived[refuge] += part.count * (1.0 - part.outcome.chance_trapped);
+        }
+    }
+    for (refuge, people) in scene.refuges().iter().zip(arrived) {
+        losses.without_place += refuge.capacity.map_or(0.0, |room| (people - room).max(0.0));
+    }
+    (losses, own.parts.iter().map(|part| part.outcome.chance_trapped).collect())
+}
