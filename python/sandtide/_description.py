@@ -43,6 +43,12 @@ def _count(name: str, value: object) -> int:
     return int(value)
 
 
+def _switch(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return value
+
+
 def _share(name: str, value: Any) -> float:
     """True stands for all, and False for none."""
     return float(value) if isinstance(value, bool) else number(name, value)
@@ -138,6 +144,7 @@ _SETTINGS: dict[str, tuple[str, Callable[[str, Any], object]]] = {
     "capacity_column": ("capacity_column", _text),
     "add_refuges": ("add_refuges", _count),
     "without_refuge": ("without_refuge", _names),
+    "orders": ("orders", _switch),
     "bands": ("bands_min", _durations),
     "road_column": ("road_column", _text),
     "title": ("title", _text),
@@ -160,6 +167,7 @@ _INPUTS: dict[str, Callable[[str, Any], Sequence[_Input]]] = {
     "candidates": _some_places,
     "closures": _closures,
     "zones": _layer,
+    "scenarios": lambda _, path: [Path(path)],
     "basemap": _layers.bands,
 }
 # Each of these means nothing without the other.

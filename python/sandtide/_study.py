@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from . import _arguments, _description, _layers, _native
+from . import _arguments, _description, _layers, _native, _scenarios
 from ._arguments import Corners, Duration
 from ._description import DEFAULT, DelayLike, LayerLike, PathLike, PlacesLike, RasterLike, SpeedsLike
 from ._study_results import Study
@@ -11,7 +11,7 @@ from ._typing import plain_signature
 
 @plain_signature
 def evacuate(
-    hazard: LayerLike,
+    hazard: "LayerLike | None" = None,
     *,
     people: "LayerLike | None" = None,
     safe: "PlacesLike | None" = None,
@@ -47,6 +47,8 @@ def evacuate(
     without_refuge: str | int | Sequence[str | int] = (),
     closures: "LayerLike | None" = None,
     zones: "LayerLike | None" = None,
+    orders: bool = False,
+    scenarios: PathLike | None = None,
     title: str | None = None,
     credit: str | None = None,
     basemap: "RasterLike | None" = None,
@@ -64,7 +66,8 @@ def evacuate(
     Parameters
     ----------
     hazard : layer
-        When each cell is taken. ``inf`` means never. Nodata beside it closes with it.
+        When each cell is taken. ``inf`` means never. Nodata beside it closes with it. A DataArray
+        may have the dimension "scenario", with the coordinate "weight" or a yearly "rate".
     people : layer
         Points or polygons, each one person or with a column of counts, or a raster of counts.
     safe, barriers : layer or text, or a list of them
@@ -125,6 +128,11 @@ def evacuate(
         Count the trapped with each feature as a barrier, or without each road.
     zones : layer
         Count the people and the trapped in each of these polygons.
+    orders : bool
+        Find who should leave when and by which way, and how many no plan can save.
+    scenarios : path
+        In place of `hazard`, a table with `name`, `hazard`, `weight` or `rate`, and optionally
+        `barriers` and `delay`.
     title, credit, basemap : str, str, layer
         The report's heading, whom it credits, and a picture to put beneath its map.
     band, variable : int, str
@@ -146,9 +154,15 @@ def evacuate(
     >>> study.summary["trapped"]
     5
     """
-    if hazard is None:
-        raise TypeError("hazard must be a layer, not None")
-    study, notes = _native.evacuate(_description.request(locals()), _arguments.threads(threads))
+    given = dict(locals())
+    if (hazard is None) == (scenarios is None):
+        raise TypeError("hazard must be a layer, or else scenarios a table")
+    if _scenarios.are_in(hazard):
+        request, hazards = _description.request(given | {"hazard": None}), given["hazard"]
+        each = _scenarios.rows(hazards), _scenarios.Loader(hazards)
+        study, notes = _native.evacuate_each(request, *each, _arguments.threads(threads))
+    else:
+        study, notes = _native.evacuate(_description.request(given), _arguments.threads(threads))
     for note in notes:
         _arguments.warn(note)
     return Study(study, _layers.own_columns(people))

@@ -39,13 +39,14 @@ class _Results:
         if found is None:
             return None
         pandas = _optional("pandas", f"{type(self).__name__}.people")
-        columns, own, features = found
+        columns, before, own, features = found
         table = pandas.DataFrame(columns)
+        first, last = table.iloc[:, :before], table.iloc[:, before:]
         if self._own_columns is None:
             typed = {name: _typed(pandas, texts) for name, texts in own}
-            return pandas.concat([table, pandas.DataFrame(typed)], axis=1)
+            return pandas.concat([first, pandas.DataFrame(typed), last], axis=1)
         given = self._own_columns.iloc[features].set_axis([name for name, _ in own], axis=1)
-        joined = pandas.concat([table, given.reset_index(drop=True)], axis=1)
+        joined = pandas.concat([first, given.reset_index(drop=True), last], axis=1)
         return pandas.DataFrame(joined).set_axis(given.index)
 
     @plain_signature
@@ -116,6 +117,21 @@ class Study(_Results):
     def saves(self) -> "DataArray | None":
         """How many of the trapped a new refuge here would save, or None without `add_refuges`."""
         return None if self.summary["sites"] is None else self._raster("saves")
+
+    @cached_property
+    def chance(self) -> "DataArray | None":
+        """The chance that someone alone here is trapped, or None without scenarios."""
+        return None if self.summary["scenarios"] is None else self._raster("chance")
+
+    @cached_property
+    def orders(self) -> "DataFrame | None":
+        """The rows of ``orders.csv``, or None without `orders`."""
+        found = self._study.orders()
+        if found is None:
+            return None
+        header, rows = json.loads(found)
+        table: DataFrame = _optional("pandas", "Study.orders").DataFrame(rows, columns=header)
+        return table
 
 
 class Travel(_Results):

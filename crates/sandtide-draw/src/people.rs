@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
+use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use sandtide_geo::{Column, tidy};
@@ -15,7 +16,7 @@ const X: (&str, Reader) = ("x", Number(|row| tidy(row.group.position.x)));
 const Y: (&str, Reader) = ("y", Number(|row| tidy(row.group.position.y)));
 const COUNT: (&str, Reader) = ("count", Number(|row| row.count));
 const MOVED: (&str, Reader) = ("moved_m", Number(|row| row.outcome.moved.0));
-const MODE: (&str, Reader) = ("mode", Text(|row| Some(row.group.mode.name())));
+const MODE: (&str, Reader) = ("travels_by", Text(|row| Some(row.group.mode.name())));
 const STUDY_COLUMNS: Columns = &[
     X,
     Y,
@@ -26,8 +27,12 @@ const STUDY_COLUMNS: Columns = &[
     MOVED,
     ("walk_min", Number(|row| row.outcome.walk.0)),
     ("needed_speed", Number(|row| row.outcome.needed_meters_a_second())),
+];
+/// Columns that are added come after the input's own, so that those keep their places.
+const LATER_STUDY_COLUMNS: Columns = &[
     ("chance_trapped", Number(|row| row.outcome.chance_trapped)),
     MODE,
+    ("one_way_out", Text(|row| row.only_way)),
 ];
 const TRAVEL_COLUMNS: Columns = &[
     X,
@@ -36,7 +41,6 @@ const TRAVEL_COLUMNS: Columns = &[
     ("minutes", Number(|row| row.outcome.walk.0)),
     ("place", Text(|row| row.refuge)),
     MOVED,
-    MODE,
 ];
 
 /// A row for each point and mode. A polygon has one for each status and refuge among its people, and so has a
@@ -55,6 +59,7 @@ pub struct PeopleRow<'a> {
     count: f64,
     outcome: Outcome,
     refuge: Option<&'a str>,
+    only_way: Option<&'a str>,
 }
 
 /// Gives a column's value in a row.
@@ -98,9 +103,13 @@ impl<'a> PeopleTable<'a> {
         self.people.attributes.is_some()
     }
 
-    /// Those that come before the input's own.
-    pub fn columns(&self) -> Columns {
-        if self.travel.is_some() { TRAVEL_COLUMNS } else { STUDY_COLUMNS }
+    /// Those that come before the input's own, and those that come after.
+    pub fn columns(&self) -> [Columns; 2] {
+        if self.travel.is_some() {
+            [TRAVEL_COLUMNS, &[MODE]]
+        } else {
+            [STUDY_COLUMNS, LATER_STUDY_COLUMNS]
+        }
     }
 
     /// In the order of the input.
@@ -124,7 +133,8 @@ impl<'a> PeopleTable<'a> {
                 let band = travel.map(|travel| travel.band_of(outcome.walk));
                 let key = (group.mode, fate, outcome.has_no_place, band);
                 let refuge = outcome.refuge.map(|refuge| &*evacuation.scene.refuges()[refuge].name);
-                let own = PeopleRow { group, count, outcome: *outcome, refuge };
+                let only_way = share.only_way.map(|way| &*evacuation.only_ways[way].name);
+                let own = PeopleRow { group, count, outcome: *outcome, refuge, only_way };
                 rows.entry(key)
                     .and_modify(|row: &mut PeopleRow| row.add(own, is_spread))
                     .or_insert(own);
@@ -145,7 +155,7 @@ impl<'a> PeopleTable<'a> {
     /// The input's own columns, each with a name that no other has. `input_` goes before one that is taken.
     pub fn own_columns(&self) -> Vec<(String, &'a Column)> {
         let mut taken: HashSet<String> =
-            self.columns().iter().map(|&(name, _)| name.into()).collect();
+            self.columns().concat().iter().map(|&(name, _)| name.into()).collect();
         let with_name = |column: &'a Column| {
             let mut name = column.name.clone();
             while !taken.insert(name.to_lowercase()) {
@@ -164,30 +174,45 @@ impl<'a> PeopleTable<'a> {
     /// Writes the whole table.
     pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
         let (mut table, own) = (csv::Writer::from_writer(out), self.own_columns());
-        let header =
-            self.columns().iter().map(|&(name, _)| name).chain(own.iter().map(|(name, _)| &**name));
+        let [first, last] = self.columns();
+        let names = |columns: Columns| columns.iter().map(|&(name, _)| name);
+        let header = names(first).chain(own.iter().map(|(name, _)| &**name)).chain(names(last));
         table.write_record(header.map(|name| inert(name).into_owned()))?;
+        let mut text = String::new();
         for row in self.rows() {
-            for &(name, reader) in self.columns() {
-                match reader {
-                    Number(meters) if name == MOVED.0 => {
-                        table.write_field(format!("{:.1}", meters(&row)))
-                    }
-                    Number(number) => table.write_field(number(&row).to_string()),
-                    Text(text) => table.write_field(&*inert(text(&row).unwrap_or_default())),
-                }?;
+            write_fields(&mut table, first, &row, &mut text)?;
+            for (_, column) in &own {
+                table.write_field(&*inert(column.get(row.group.feature as usize)))?;
             }
-            own.iter().try_for_each(|(_, column)| {
-                table.write_field(&*inert(column.get(row.group.feature as usize)))
-            })?;
+            write_fields(&mut table, last, &row, &mut text)?;
             table.write_record(None::<&[u8]>)?;
         }
         table.flush()
     }
 }
 
+/// `text` is scratch space.
+fn write_fields(
+    table: &mut csv::Writer<impl Write>,
+    columns: Columns,
+    row: &PeopleRow,
+    text: &mut String,
+) -> csv::Result<()> {
+    for &(name, reader) in columns {
+        text.clear();
+        let written = match reader {
+            Number(meters) if name == MOVED.0 => write!(text, "{:.1}", meters(row)),
+            Number(number) => write!(text, "{}", number(row)),
+            Text(own) => text.write_str(&inert(own(row).unwrap_or_default())),
+        };
+        written.expect("writing to memory cannot fail");
+        table.write_field(&text)?;
+    }
+    Ok(())
+}
+
 /// A negative number is no formula.
-fn inert(text: &str) -> Cow<'_, str> {
+pub(crate) fn inert(text: &str) -> Cow<'_, str> {
     let is_number =
         text.starts_with('-') && sandtide_geo::parse_number(text).is_some_and(f64::is_finite);
     if is_number { text.into() } else { sandtide_text::as_cell(text) }

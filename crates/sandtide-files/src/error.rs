@@ -25,6 +25,9 @@ pub enum Error {
     #[error("line {line}: {cause}")]
     InLine { line: u64, cause: sandtide_study::Error },
 
+    #[error("{place}: {cause}")]
+    InScenario { place: String, cause: Box<Error> },
+
     #[error("{0} is not a raster")]
     NotARaster(String),
 
@@ -102,7 +105,10 @@ pub enum Error {
 impl Error {
     /// The cause, without the file that it is in.
     pub fn root(&self) -> &Self {
-        if let Self::File { cause, .. } = self { cause.root() } else { self }
+        match self {
+            Self::File { cause, .. } | Self::InScenario { cause, .. } => cause.root(),
+            _ => self,
+        }
     }
 
     /// Whether more memory would have helped.

@@ -42,6 +42,13 @@ pub(crate) fn of_given(source: &Source) -> Option<String> {
     Some(spelled(&hasher))
 }
 
+/// Of several hashes.
+pub(crate) fn of_hashes(hashes: &[Option<String>]) -> String {
+    let mut hasher = XxHash64::default();
+    hashes.iter().flatten().for_each(|hash| hasher.write(hash.as_bytes()));
+    spelled(&hasher)
+}
+
 fn spelled(hasher: &XxHash64) -> String {
     format!("xxh64:{:016x}", hasher.finish())
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use sandtide::LevelCurve;
 use sandtide_formats::{
-    ClassRow, Decoder, Options, Series, Source, SpeedRow, Storable, Store, Wanted,
+    ClassRow, Decoder, Options, ScenarioRow, Series, Source, SpeedRow, Storable, Store, Wanted,
     parse_level_curve,
 };
 use sandtide_geo::{Budget, Layer, Picture, Raster, TimeStep};
@@ -88,6 +88,11 @@ impl Inputs {
             named.and_then(|(name, unit)| Some((Path::new(name), Some(unit.parse().ok()?))));
         let (path, unit) = with_unit.unwrap_or((path, None));
         self.decode(notes, |decoder| decoder.departures(path, unit)).in_file(path)
+    }
+
+    /// The rows of a table of scenarios.
+    pub fn scenarios(&mut self, path: &Path, notes: &mut Vec<Note>) -> Result<Vec<ScenarioRow>> {
+        self.decode(notes, |decoder| decoder.scenarios(path)).in_file(path)
     }
 
     /// The rows of a land-cover table.

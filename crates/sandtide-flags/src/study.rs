@@ -8,6 +8,7 @@ use sandtide_study::{
 };
 
 #[derive(clap::Args)]
+#[command(mut_arg("hazard", |own| own.required(false).required_unless_present("scenarios").conflicts_with("scenarios")))]
 pub struct EvacuateFlags {
     #[command(flatten)]
     hazard: HazardOptions,

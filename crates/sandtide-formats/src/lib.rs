@@ -20,6 +20,7 @@ mod format;
 mod note;
 mod raster;
 mod road_speeds;
+mod scenarios;
 mod storable;
 mod store;
 mod table;
@@ -36,6 +37,7 @@ pub use error::{
 };
 pub use note::Note;
 pub use road_speeds::SpeedRow;
+pub use scenarios::ScenarioRow;
 pub use storable::Storable;
 pub use store::{Source, Store};
 pub use time::{Series, minutes_of_dates, parse_level_curve};

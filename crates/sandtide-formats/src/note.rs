@@ -36,6 +36,8 @@ pub enum Note {
     CountsFromFirst { file: String },
     /// {file} names no unit for its times, so they are taken as minutes
     TakenAsMinutes { file: String },
+    /// these columns of {file} are not used: {columns}
+    UnusedColumns { file: String, columns: String },
     /// {file} gives its bands no times, so they are taken to be at 0, 1, 2 and so on, in the unit of time
     BandsAsSteps { file: String },
     /// {file} has levels in {unit}, so they are converted to meters, which the elevations must be in too

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyList, PyString};
+use pyo3::types::{PyBool, PyInt, PyList, PyString};
 use sandtide_formats::Options;
 use sandtide_study::{Description, Input, ReadingOptions, Source};
 use serde_json::{Map, Number, Value};
@@ -54,6 +54,9 @@ impl Request<'_> {
 fn setting(key: &str, value: &Bound<'_, PyAny>) -> PyResult<Value> {
     if value.is_instance_of::<PyString>() {
         return value.extract::<String>().map(Value::from);
+    }
+    if value.is_instance_of::<PyBool>() {
+        return value.extract::<bool>().map(Value::from);
     }
     if value.is_instance_of::<PyInt>() {
         return value.extract::<u64>().map(Value::from);

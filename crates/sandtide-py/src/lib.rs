@@ -41,7 +41,7 @@ mod native {
     #[pymodule_export]
     use crate::routes::Routes;
     #[pymodule_export]
-    use crate::study::{compare, evacuate, travel};
+    use crate::study::{compare, evacuate, evacuate_each, travel};
     #[pymodule_export]
     use crate::units::{
         axis_role, coordinate_factor, declares_rate, degrees_in_heading, grows_downward,

@@ -6,7 +6,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use sandtide::{Cell, Grid};
-use sandtide_draw::{PeopleTable, Presentation, Reader, words};
+use sandtide_draw::{OrdersTable, PeopleTable, Presentation, Reader, words};
 use sandtide_files::{Outputs, study};
 use sandtide_geo::Rows;
 use sandtide_study::{Evacuation, Measure, Travel};
@@ -69,24 +69,25 @@ impl Study {
             ("deadline", _) => Measure::Deadline,
             ("needed_speed", _) => Measure::NeededSpeed,
             ("saves", _) => Measure::Saves,
+            ("chance", _) => Measure::Chance,
             _ => Measure::Walk,
         };
         array(py, whole(&self.evacuation().raster(measure))?)
     }
 
-    /// The table's columns, the input's own as text, and each row's feature. `None` without people.
+    /// The table's columns, how many of those come before the input's own, those as text, and each row's feature. `None` without people.
     #[expect(clippy::type_complexity, reason = "it is one Python tuple")]
     fn people<'py>(
         &self,
         py: Python<'py>,
-    ) -> PyResult<Option<(Bound<'py, PyDict>, Vec<(String, Vec<&str>)>, Vec<u32>)>> {
+    ) -> PyResult<Option<(Bound<'py, PyDict>, usize, Vec<(String, Vec<&str>)>, Vec<u32>)>> {
         let table = match &self.answer {
             Answer::Evacuation(evacuation) => PeopleTable::new(evacuation),
             Answer::Travel(travel) => PeopleTable::of_travel(travel),
         };
         let Some(table) = table else { return Ok(None) };
         let (rows, columns) = (Vec::from_iter(table.rows()), PyDict::new(py));
-        for (name, reader) in table.columns() {
+        for (name, reader) in table.columns().concat() {
             match reader {
                 Reader::Number(number) => columns
                     .set_item(name, PyArray1::from_vec(py, collect(rows.iter().map(number))?)),
@@ -97,7 +98,12 @@ impl Study {
         let own = table.own_columns().into_iter().map(|(name, column)| {
             (name, features.iter().map(|&row| column.get(row as usize)).collect())
         });
-        Ok(Some((columns, own.collect(), features)))
+        Ok(Some((columns, table.columns()[0].len(), own.collect(), features)))
+    }
+
+    /// As JSON, the header and the rows of the table of orders. `None` without any.
+    fn orders(&self) -> Option<String> {
+        Some(serde_json::json!(OrdersTable::new(self.evacuation())?.values()).to_string())
     }
 
     fn report(&self, py: Python<'_>) -> PyResult<String> {

@@ -1,16 +1,18 @@
 //! Evacuation studies and travel times, by the command's own code.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use pyo3::prelude::*;
 use sandtide_draw::{Basemap, Presentation};
 use sandtide_files::Inputs;
-use sandtide_files::study::{self, Run};
+use sandtide_files::study::{self, Run, Scenarios};
 use sandtide_formats::Options;
-use sandtide_study::Description;
+use sandtide_study::{Description, Input, Scenario};
 
 use crate::advice::warnings;
 use crate::description::Request;
+use crate::layers::source;
 use crate::results::{Answer, Study};
 use crate::run::{Threads, run_on_pool};
 
@@ -25,6 +27,40 @@ pub fn evacuate(
         let (evacuation, basemap) = run.evacuate(description)?;
         Ok((Answer::Evacuation(evacuation), basemap))
     })
+}
+
+/// The same for scenarios, each with its name, its weight, and whether that is a yearly rate. `hazard_of`
+/// gives the layer of the one at a position.
+#[pyfunction]
+pub fn evacuate_each(
+    py: Python<'_>,
+    request: Request<'_>,
+    rows: Vec<(String, f64, bool)>,
+    hazard_of: Py<PyAny>,
+    threads: Threads,
+) -> PyResult<(Study, Vec<String>)> {
+    let failure = OnceLock::<PyErr>::new();
+    let found = answer(py, request, threads, |run, mut description| {
+        description.plan.scenarios =
+            Some(Input { name: "hazard".into(), hash: None, source: None });
+        let system = run.inputs.options().crs.clone();
+        let sources = &mut |index: usize| {
+            let hazard =
+                Python::attach(|py| source(&hazard_of.bind(py).call1((index,))?, system.as_ref()));
+            hazard.map(|hazard| (hazard, None)).map_err(|error| {
+                failure.get_or_init(|| error);
+                sandtide_study::Error::Unloaded.into()
+            })
+        };
+        let row = |(name, weight, is_yearly): (String, f64, bool)| {
+            let place = format!("scenario {name}");
+            (Scenario { name, weight, is_yearly, delay: None }, place)
+        };
+        let scenarios = Scenarios { rows: rows.into_iter().map(row).collect(), sources };
+        let (evacuation, basemap) = run.evacuate_each(description, scenarios)?;
+        Ok((Answer::Evacuation(evacuation), basemap))
+    });
+    failure.into_inner().map_or(found, Err)
 }
 
 /// The same for travel times.
@@ -63,7 +99,7 @@ fn answer(
     py: Python<'_>,
     request: Request<'_>,
     threads: Threads,
-    work: fn(&mut Run, Description) -> Answered,
+    work: impl FnOnce(&mut Run, Description) -> Answered + Send,
 ) -> PyResult<(Study, Vec<String>)> {
     let (description, options) = request.describe()?;
     run_on_pool(py, threads, move |engine| {

@@ -49,7 +49,11 @@ fn show(folder: &Path, job: &mut Job) -> Result<Report> {
     let (hedgehog, flood) = solve("hedgehog", FLOOD, &job.engine)?;
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    check_folder(folder, Contents::Study { has_sites: true }, true)?;
+    check_folder(
+        folder,
+        Contents::Study { has_sites: true, has_orders: false, has_scenarios: false },
+        true,
+    )?;
     town::write(folder)?;
     parse::<Flood>(TOWN_FLOOD, folder)?.compute::<f64>(job)?;
     let study = parse::<Evacuate>(TOWN_STUDY, folder)?.compute(job)?;

@@ -28,8 +28,7 @@ impl Evacuate {
 
     pub fn compute(&self, job: &mut Job) -> Result<Report> {
         let (description, folder) = (self.flags.description(), &self.flags.output);
-        let has_sites = description.plan.add_refuges.is_some();
-        study::check_folder(folder, Contents::Study { has_sites }, false)?;
+        study::check_folder(folder, Contents::of(&description), false)?;
         let (evacuation, basemap) = job.study().evacuate(description)?;
         job.progress.stage("Writing");
         let presentation = job.presentation(basemap);

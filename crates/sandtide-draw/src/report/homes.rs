@@ -32,7 +32,7 @@ struct Dot<'a> {
 
 impl<'a> Homes<'a> {
     pub fn new(evacuation: &'a Evacuation, sheet: Sheet) -> Self {
-        let dot = |Share { group, count, outcome, latest }: Share<'a>| {
+        let dot = |Share { group, count, outcome, latest, .. }: Share<'a>| {
             let at = sheet.cells.place(sheet.frame.to_pixel(group.position)).map(|at| at as f32);
             Dot {
                 at,

@@ -62,6 +62,11 @@ pub fn report(evacuation: &Evacuation, presentation: &Presentation) -> io::Resul
     page::render("report.html", &context)
 }
 
+/// The text of `handouts.html`.
+pub fn handouts(_: &Evacuation) -> io::Result<String> {
+    Ok("Made with sandtide".into())
+}
+
 /// The same for travel times.
 pub fn travel_report(travel: &Travel, presentation: &Presentation) -> io::Result<String> {
     let mut context =

@@ -7,7 +7,7 @@ use std::path::Path;
 use sandtide_draw::{PeopleTable, Presentation};
 use sandtide_study::{Evacuation, Travel};
 
-use super::ownership::{Contents, Folder, PACKAGE, PEOPLE, SAVES, check_folder};
+use super::ownership::{Contents, Folder, PACKAGE, PEOPLE, check_folder};
 use super::results::{Sink, write_study, write_travel};
 use crate::error::InFile;
 use crate::{Outputs, Result};
@@ -22,12 +22,8 @@ pub fn save(
     folder: &Path,
     outputs: Outputs,
 ) -> Result<()> {
-    let has_sites = evacuation.summary.sites.is_some();
-    let mut writer =
-        Writer::new(folder, Contents::Study { has_sites }, PeopleTable::new(evacuation), outputs)?;
-    if !has_sites {
-        writer.remove_stale(SAVES)?;
-    }
+    let contents = Contents::of(&evacuation.scene.description);
+    let mut writer = Writer::new(folder, contents, PeopleTable::new(evacuation), outputs)?;
     write_study(evacuation, presentation, &mut writer)?;
     writer.outputs.commit()
 }
@@ -62,8 +58,10 @@ impl<'a> Writer<'a> {
         check_folder(folder, contents, has_rows)?;
         fs::create_dir_all(folder).in_file(folder)?;
         let mut writer = Self { folder, before: Folder::open(folder), outputs };
-        if !has_rows {
-            writer.remove_stale(PEOPLE)?;
+        for (name, has_it) in contents.extras().into_iter().chain([(PEOPLE, has_rows)]) {
+            if !has_it {
+                writer.remove_stale(name)?;
+            }
         }
         Ok(writer)
     }

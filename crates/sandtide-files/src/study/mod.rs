@@ -8,6 +8,7 @@ mod questions;
 mod reading;
 mod results;
 mod saved;
+mod scenarios;
 
 pub use folder::{save, save_travel};
 pub use ownership::{Contents, check_folder};
@@ -15,3 +16,4 @@ pub use questions::Run;
 pub use results::{Sink, write_study};
 pub(crate) use saved::MOST_COMPARED;
 pub use saved::compare;
+pub use scenarios::Scenarios;

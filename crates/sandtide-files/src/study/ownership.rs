@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
+use sandtide_study::Description;
 use serde_json::Value;
 
 use crate::error::InFile;
@@ -15,6 +16,9 @@ pub(super) const WALK: &str = "walk.tif";
 pub(super) const NEEDED_SPEED: &str = "needed-speed.tif";
 pub(super) const STATUS: &str = "status.tif";
 pub(super) const SAVES: &str = "saves.tif";
+pub(super) const CHANCE: &str = "chance.tif";
+pub(super) const ORDERS: &str = "orders.csv";
+pub(super) const HANDOUTS: &str = "handouts.html";
 pub(super) const TIME: &str = "time.tif";
 pub(super) const NEAREST: &str = "nearest.tif";
 pub(super) const PACKAGE: &str = "study.gpkg";
@@ -35,9 +39,39 @@ pub enum Contents {
     Study {
         /// Whether it has a map of where to build.
         has_sites: bool,
+        /// Whether it has orders.
+        has_orders: bool,
+        /// Whether it has a map of chances.
+        has_scenarios: bool,
     },
     /// Travel times.
     Travel,
+}
+
+impl Contents {
+    /// That of the evacuation that is asked for.
+    pub fn of(Description { plan, .. }: &Description) -> Self {
+        Self::Study {
+            has_sites: plan.add_refuges.is_some(),
+            has_orders: plan.orders,
+            has_scenarios: plan.scenarios.is_some(),
+        }
+    }
+
+    /// The files that only some studies have, each with whether this has it.
+    pub(super) fn extras(self) -> Vec<(&'static str, bool)> {
+        match self {
+            Self::Study { has_sites, has_orders, has_scenarios } => {
+                vec![
+                    (SAVES, has_sites),
+                    (ORDERS, has_orders),
+                    (HANDOUTS, has_orders),
+                    (CHANCE, has_scenarios),
+                ]
+            }
+            Self::Travel => Vec::new(),
+        }
+    }
 }
 
 /// A folder as it is before a run writes to it.
@@ -74,9 +108,16 @@ impl<'a> Folder<'a> {
         let path = self.path.join(name);
         match name {
             _ if !path.exists() => true,
-            REPORT => String::from_utf8_lossy(&read_end(&path)).contains("Made with sandtide"),
+            REPORT | HANDOUTS => {
+                String::from_utf8_lossy(&read_end(&path)).contains("Made with sandtide")
+            }
             PEOPLE => HEADERS.iter().any(|header| starts_with(&path, header)),
             SAVES => self.holds_study() && self.summary["sites"].is_array(),
+            CHANCE => self.holds_study() && self.summary["scenarios"].is_array(),
+            ORDERS => {
+                self.summary["trapped_with_orders"].is_number()
+                    && starts_with(&path, "name,mode,people,")
+            }
             PACKAGE => self.holds_study() && self.summary["refuges"].is_array(),
             TIME | NEAREST => self.holds_travel(),
             SUMMARY => self.holds_study() || self.holds_travel(),
@@ -100,13 +141,12 @@ pub fn check_folder(path: &Path, contents: Contents, has_rows: bool) -> Result<(
         Contents::Travel if folder.holds_study() => {
             return Err(Error::HoldsOther("an evacuation study")).in_file(path);
         }
-        Contents::Study { has_sites: true } => {
-            &[DEADLINE, WALK, NEEDED_SPEED, STATUS, PACKAGE, SAVES]
-        }
-        Contents::Study { has_sites: false } => &[DEADLINE, WALK, NEEDED_SPEED, STATUS, PACKAGE],
+        Contents::Study { .. } => &[DEADLINE, WALK, NEEDED_SPEED, STATUS, PACKAGE],
         Contents::Travel => &[TIME, NEAREST],
     };
-    let mut names = own.iter().copied().chain([SUMMARY, REPORT]).chain(has_rows.then_some(PEOPLE));
+    let extras = contents.extras().into_iter().chain([(PEOPLE, has_rows)]);
+    let extras = extras.filter_map(|(name, has_it)| has_it.then_some(name));
+    let mut names = own.iter().copied().chain([SUMMARY, REPORT]).chain(extras);
     names
         .find(|name| !folder.is_ours(name))
         .map_or(Ok(()), |name| Err(Error::NotOurs(path.join(name))))

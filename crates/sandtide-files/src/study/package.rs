@@ -5,7 +5,7 @@ use std::io::Write;
 use geo::{
     Geometry, GeometryCollection, LineString, MultiLineString, MultiPoint, MultiPolygon, Point,
 };
-use sandtide_draw::{PeopleRow, PeopleTable, Reader};
+use sandtide_draw::{OrdersTable, PeopleRow, PeopleTable, Reader};
 use sandtide_formats::Result;
 use sandtide_formats::encode::{Field, GeoPackage, Kind, Table};
 use sandtide_geo::{Column, Coord, Part, tidy};
@@ -29,6 +29,7 @@ pub(super) fn write(evacuation: &Evacuation, out: &mut impl Write) -> Result<()>
     add_routes(evacuation, &mut package)?;
     add_links(evacuation, &mut package)?;
     add_plan(evacuation, &mut package)?;
+    add_orders(evacuation, &mut package)?;
     package.finish(out)
 }
 
@@ -47,16 +48,19 @@ fn add_people(table: &PeopleTable, package: &mut GeoPackage) -> Result<()> {
             .take(MOST_OWN_COLUMNS)
             .map(|(name, column)| (&**name, *column, kind_of(column, table))),
     );
-    let usual = table.columns().iter().map(|&(name, reader)| {
+    let heading = |&(name, reader): &(&'static str, Reader)| {
         (name, if let Reader::Number(_) = reader { Kind::Number } else { Kind::Text })
-    });
-    let columns = Vec::from_iter(usual.chain(own.iter().map(|&(name, _, kind)| (name, kind))));
+    };
+    let [first, last] = table.columns();
+    let headings = own.iter().map(|&(name, _, kind)| (name, kind));
+    let columns =
+        Vec::from_iter(first.iter().map(heading).chain(headings).chain(last.iter().map(heading)));
     let is_listed = table.has_features() || table.rows().nth(MOST_RASTER_ROWS).is_none();
     let rows = table.rows().take_while(|_| is_listed).map(|row| {
-        let usual = table.columns().iter().map(|(_, reader)| match reader {
+        let field = |(_, reader): &(&str, Reader)| match reader {
             Reader::Number(number) => Number(number(&row)),
             Reader::Text(text) => text(&row).map_or(Blank, Text),
-        });
+        };
         let own = own.iter().map(|&(_, column, kind)| {
             match (column.get(row.group.feature as usize), kind) {
                 ("", _) => Blank,
@@ -64,7 +68,10 @@ fn add_people(table: &PeopleTable, package: &mut GeoPackage) -> Result<()> {
                 (text, Kind::Text) => Text(text),
             }
         });
-        (point(row.group.position), usual.chain(own).collect())
+        (
+            point(row.group.position),
+            first.iter().map(field).chain(own).chain(last.iter().map(field)).collect(),
+        )
     });
     package.add(&Table { name: "people", shapes: "POINT", columns: &columns }, rows)
 }
@@ -176,6 +183,8 @@ fn add_plan(Evacuation { summary, .. }: &Evacuation, package: &mut GeoPackage) -
                     Number(zone.people),
                     Number(zone.trapped),
                     if_counted(zone.without_place),
+                    if_counted(zone.leave_by_min.map(|time| time.0)),
+                    if_counted(zone.one_way_out),
                 ],
             )
         });
@@ -183,12 +192,31 @@ fn add_plan(Evacuation { summary, .. }: &Evacuation, package: &mut GeoPackage) -
             &Table {
                 name: "zones",
                 shapes: "GEOMETRY",
-                columns: &[NAME, number("people"), number("trapped"), number("without_place")],
+                columns: &[
+                    NAME,
+                    number("people"),
+                    number("trapped"),
+                    number("without_place"),
+                    number("leave_by_min"),
+                    number("one_way_out"),
+                ],
             },
             rows,
         )?;
     }
     Ok(())
+}
+
+fn add_orders(evacuation: &Evacuation, package: &mut GeoPackage) -> Result<()> {
+    let Some(table) = OrdersTable::new(evacuation) else { return Ok(()) };
+    let texts = ["name", "mode", "refuge", "route"].map(|name| (name, Kind::Text));
+    let columns = &[&texts[..], &["people", "leave_min", "trapped"].map(number)].concat();
+    let rows = table.rows.iter().map(|row| {
+        let mut fields = Vec::from([&row.name, row.mode, &row.refuge, &row.route].map(Text));
+        fields.extend([row.people, row.leave_min, row.trapped].map(Number));
+        ((row.line.len() > 1).then(|| LineString(row.line.clone()).into()), fields)
+    });
+    package.add(&Table { name: "orders", shapes: "LINESTRING", columns }, rows)
 }
 
 /// Parts of one kind make its multiple kind, which a GIS can draw.

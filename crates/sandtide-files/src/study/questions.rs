@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use sandtide::Engine;
 use sandtide_draw::Basemap;
-use sandtide_study::{Description, Evacuation, Hazard, ReadingOptions, Scene, Town, Travel};
+use sandtide_study::{
+    Description, Evacuation, Hazard, HazardOptions, ReadingOptions, Scene, Town, Travel,
+};
 
 use super::reading::Reader;
 use crate::{Inputs, Note, Result};
@@ -26,7 +28,9 @@ impl Run<'_> {
         let mut description = self.with_reading(description).checked()?;
         let mut reader = Reader { inputs: self.inputs, notes: self.notes };
         reader.delay(&mut description.hazard.delay)?;
-        let hazard = reader.hazard(&mut description)?;
+        let HazardOptions { hazard, hazard_time, .. } = &mut description.hazard;
+        let hazard =
+            hazard.as_mut().map(|input| reader.hazard(input, hazard_time.as_ref())).transpose()?;
         let layers = reader.layers(&mut description, hazard.as_ref())?;
         self.noting(|_, notes| {
             let hazard = hazard.map(|layer| Hazard::new(layer, &description, notes)).transpose()?;
@@ -37,6 +41,9 @@ impl Run<'_> {
 
     /// With the basemap, if there is one.
     pub fn evacuate(&mut self, description: Description) -> Result<(Evacuation, Option<Basemap>)> {
+        if description.plan.scenarios.is_some() {
+            return self.evacuate_table(description);
+        }
         let (scene, basemap) = self.scene_with_basemap(description)?;
         Ok((self.noting(|engine, notes| scene.evacuate(engine, notes))?, basemap))
     }
@@ -60,7 +67,7 @@ impl Run<'_> {
     }
 
     /// Records how the files are read.
-    fn with_reading(&self, description: Description) -> Description {
+    pub(super) fn with_reading(&self, description: Description) -> Description {
         let options = self.inputs.options();
         let reading = ReadingOptions {
             band: options.band.and_then(NonZeroUsize::new),

@@ -18,17 +18,19 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn hazard(&mut self, description: &mut Description) -> Result<Option<Layer>> {
-        let options = &mut description.hazard;
-        let Some(input) = &mut options.hazard else { return Ok(None) };
-        let Some(HazardTime::Column(column)) = &options.hazard_time else {
-            return self.layer(input, &Wanted::default()).map(Some);
+    pub fn hazard(&mut self, input: &mut Input, time: Option<&HazardTime>) -> Result<Layer> {
+        let Some(HazardTime::Column(column)) = time else {
+            return self.layer(input, &Wanted::default());
         };
         let mut layer = self.layer(input, &Wanted::of(Columns::All))?;
         if let Layer::Features(perimeters) = &mut layer {
             self.count_dates_from_first(perimeters, column).in_file(input.name.as_ref())?;
         }
-        Ok(Some(layer))
+        Ok(layer)
+    }
+
+    pub fn barriers(&mut self, inputs: &mut [Input]) -> Result<Vec<Place>> {
+        self.places(inputs, &Wanted::placed(Columns::None))
     }
 
     /// If it names a table, it becomes the curve in that.
@@ -78,7 +80,7 @@ impl Reader<'_> {
             let column = ground.road_column.as_deref().unwrap_or("highway");
             layers.road_speeds = Some(self.road_speeds(input, column)?);
         }
-        layers.barriers = self.places(&mut ground.barriers, &Wanted::placed(Columns::None))?;
+        layers.barriers = self.barriers(&mut ground.barriers)?;
         layers.safe = self.places(&mut threat.safe, &Wanted::of(Columns::All))?;
         layers.safe.extend(self.places(&mut travel.to, &Wanted::of(NAMES))?);
         layers.people = self.people(people)?;

@@ -2,14 +2,15 @@
 
 use std::io::{Seek, Write};
 
-use sandtide_draw::{PeopleTable, Presentation};
+use sandtide_draw::{OrdersTable, PeopleTable, Presentation};
 use sandtide_formats::encode;
 use sandtide_geo::{Frame, Rows, Statistics};
 use sandtide_study::{Evacuation, Measure, Travel};
 use serde_json::Value;
 
 use super::ownership::{
-    DEADLINE, NEAREST, NEEDED_SPEED, PEOPLE, REPORT, SAVES, STATUS, SUMMARY, TIME, WALK,
+    CHANCE, DEADLINE, HANDOUTS, NEAREST, NEEDED_SPEED, ORDERS, PEOPLE, REPORT, SAVES, STATUS,
+    SUMMARY, TIME, WALK,
 };
 use crate::Result;
 
@@ -36,11 +37,18 @@ pub fn write_study(
         (NEEDED_SPEED, Measure::NeededSpeed),
     ];
     let saves = evacuation.summary.sites.is_some().then_some((SAVES, Measure::Saves));
-    for (name, measure) in measures.into_iter().chain(saves) {
+    let chance = evacuation.summary.scenarios.is_some().then_some((CHANCE, Measure::Chance));
+    for (name, measure) in measures.into_iter().chain(saves).chain(chance) {
         add_raster(sink, name, frame, &evacuation.raster(measure), evacuation.statistics(measure))?;
     }
     let (statuses, colors) = (&evacuation.statuses(), &sandtide_draw::STATUS_COLORS);
     sink.add(STATUS, |file| Ok(encode::tiff_classes(file, frame, statuses, colors)?))?;
+    if let Some(table) = OrdersTable::new(evacuation) {
+        sink.add(ORDERS, |file| Ok(table.write_csv(file)?))?;
+        sink.add(HANDOUTS, |file| {
+            Ok(file.write_all(sandtide_draw::handouts(evacuation)?.as_bytes())?)
+        })?;
+    }
     #[cfg(feature = "geopackage")]
     sink.add(super::ownership::PACKAGE, |file| Ok(super::package::write(evacuation, file)?))?;
     add_words(

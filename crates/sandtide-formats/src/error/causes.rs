@@ -266,6 +266,15 @@ pub enum TableError {
     #[error("line {line} has {found} fields, not {expected}; is there a stray separator?")]
     ExtraFields { line: u64, found: usize, expected: usize },
 
+    #[error("a table of scenarios needs the column `hazard`, and either `weight` or `rate`")]
+    NoScenarios,
+
+    #[error("line {0} needs a weight or a rate that is a number from 0")]
+    BadWeight(u64),
+
+    #[error("line {line}: an earlier scenario is called `{name}` too")]
+    NameTwice { line: u64, name: String },
+
     #[error("line {line} has no {column}")]
     Missing { line: u64, column: String },
 
