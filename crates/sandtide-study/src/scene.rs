@@ -121,8 +121,8 @@ impl Scene {
         let person = |group: &Group| {
             Person::new(ground.frame().to_pixel(group.position), group.snap, &exposure)
         };
-        let persons = groups.par_iter().map(person).collect();
-        let links = Links::new(&exposure).map(Arc::new);
+        let persons: Vec<Person> = groups.par_iter().map(person).collect();
+        let links = Links::new(&exposure, &persons).map(Arc::new);
         Ok(Self { town, description, exposure, persons, links })
     }
 

@@ -7,11 +7,14 @@ use std::collections::{BinaryHeap, HashMap};
 
 use crate::evacuation::itinerary::Itinerary;
 use crate::orders::neighborhoods::{Neighborhood, Route};
-use crate::support::ids::RefugeId;
 use crate::traffic::atlas::{Arc, Atlas};
 use crate::units::Minutes;
 
 const STEPS: usize = 160;
+/// Of routes on which the last arrive as soon, the shorter wins by this share of the difference.
+const DETOUR: f64 = 0.05;
+/// Where no route takes all of a neighborhood, one is sought for this share of it.
+const SOME: f64 = 0.3;
 /// A neighborhood keeps its own routes, unless another saves this share more of it, or is this much quicker.
 const NOTABLE_SHARE: f64 = 0.01;
 const NOTABLE_TIME: Minutes = Minutes(0.5);
@@ -33,8 +36,16 @@ pub(crate) struct Demand {
     people: Vec<f64>,
     /// When the first of them leave home.
     first: Minutes,
+    /// When they can be at that start.
+    pub at_start: Minutes,
     /// The earliest of their deadlines.
     pub deadline: Minutes,
+}
+
+impl Demand {
+    pub fn total(&self) -> f64 {
+        self.people.iter().sum()
+    }
 }
 
 /// Steps of time at a vertex count from when one would reach safety from there, so that people on the quickest
@@ -92,6 +103,7 @@ impl<'a> Calendar<'a> {
         let mut demand = Demand {
             people: vec![0.0; STEPS],
             first: Minutes::INFINITY,
+            at_start: Minutes::INFINITY,
             deadline: Minutes::INFINITY,
         };
         for &(part, count) in &neighborhood.members {
@@ -109,18 +121,20 @@ impl<'a> Calendar<'a> {
                 let step = (self.step_at(trunk.start, leaving + lead) as usize).min(STEPS - 1);
                 demand.people[step] += count * in_time / f64::from(slices);
             }
+            demand.at_start = demand.at_start.min(delay.earliest() + lead.max(Minutes::ZERO));
             demand.first = demand.first.min(delay.earliest());
             demand.deadline = demand.deadline.min(outcome.deadline);
         }
         demand
     }
 
-    /// Serves the neighborhoods in an `order`.
+    /// Serves the neighborhoods in an `order`. If routes are `given`, only their times are booked.
     pub fn book(
         &self,
         neighborhoods: &[Neighborhood],
         demands: &[Demand],
         order: &[usize],
+        given: Option<&[Route]>,
     ) -> Vec<Booking> {
         let mut booked = Booked::new();
         let mut bookings =
@@ -141,8 +155,10 @@ impl<'a> Calendar<'a> {
             );
             routes.dedup();
             routes.retain(|route| route != trunk);
-            let mut best = (None, self.run(trunk, demand, &booked));
-            for route in &routes {
+            let usual = given.map_or(trunk, |given| &given[number]);
+            let mut best =
+                ((usual != trunk).then(|| usual.clone()), self.run(usual, demand, &booked));
+            for route in routes.iter().filter(|_| given.is_none()) {
                 let run = self.run(route, demand, &booked);
                 let gain = (run.saved - best.1.saved) / people;
                 if gain > NOTABLE_SHARE
@@ -161,6 +177,7 @@ impl<'a> Calendar<'a> {
             let narrowest =
                 arcs.iter().map(|&arc| self.atlas.arcs[arc].capacity).fold(f64::INFINITY, f64::min);
             let last_chance = demand.deadline - Minutes(people / narrowest);
+            routes.extend(given.map(|_| trunk.clone()));
             routes.retain(|other| Some(other) != route.as_ref());
             bookings[number] = Booking {
                 route,
@@ -231,30 +248,20 @@ impl<'a> Calendar<'a> {
         for_all: bool,
     ) -> Option<Route> {
         let atlas = self.atlas;
-        let people = demand.people.iter().sum::<f64>() * if for_all { 1.0 } else { 0.3 };
+        let people = demand.people.iter().sum::<f64>() * if for_all { 1.0 } else { SOME };
         let first = demand.people.iter().position(|&own| own > 0.0)? as f64;
         // For each vertex: the steps of the last and the first there, the steps lost by detours, and the arc that led to it.
         let mut known = HashMap::from([(trunk.start, (first, first, 0f64, None::<usize>))]);
         let mut heap = BinaryHeap::from([Reverse((Minutes(first).ordered(), 0, trunk.start))]);
-        let merit = |last: f64, lost: f64| Minutes(last + 0.05 * lost).ordered();
+        let merit = |last: f64, lost: f64| Minutes(last + DETOUR * lost).ordered();
         while let Some(Reverse((value, _, vertex))) = heap.pop() {
             let (last, first, lost, _) = known[&vertex];
             if value > merit(last, lost) {
                 continue;
             }
-            let mut exits = atlas.exits_at[vertex].iter().map(|&exit| atlas.exits[exit]);
-            let has_room = |refuge: RefugeId| {
-                refuge == trunk.refuge || atlas.scene.refuges()[refuge].capacity.is_none()
-            };
-            if let Some(exit) = exits
-                .find(|exit| has_room(exit.refuge) && last < self.step_at(vertex, exit.deadline))
-            {
-                let back = std::iter::successors(known[&vertex].3, |&arc: &usize| {
-                    known[&atlas.arcs[arc].from].3
-                });
-                let mut arcs = Vec::from_iter(back);
-                arcs.reverse();
-                return Some(Route { start: trunk.start, arcs, refuge: exit.refuge });
+            let time = self.origin + self.length * last - self.distances[vertex];
+            if let Some(refuge) = atlas.refuge_from(vertex, time, trunk.refuge) {
+                return Some(Route::back_from(atlas, vertex, refuge, |own| known[&own].3));
             }
             for &number in atlas.leaving[vertex]
                 .iter()

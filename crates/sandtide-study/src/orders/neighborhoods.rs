@@ -33,6 +33,22 @@ pub(crate) struct Route {
     pub refuge: RefugeId,
 }
 
+impl Route {
+    /// From its `end`, and the arc that a search `came_by` to each vertex.
+    pub fn back_from(
+        atlas: &Atlas,
+        end: usize,
+        refuge: RefugeId,
+        came_by: impl Fn(usize) -> Option<usize>,
+    ) -> Self {
+        let mut arcs = Vec::from_iter(std::iter::successors(came_by(end), |&arc| {
+            came_by(atlas.arcs[arc].from)
+        }));
+        arcs.reverse();
+        Self { start: arcs.first().map_or(end, |&arc| atlas.arcs[arc].from), arcs, refuge }
+    }
+}
+
 /// A vertex on the way to a refuge, with the people of each zone who reach it and are in no neighborhood yet.
 #[derive(Default)]
 struct Junction {

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::evacuation::itinerary::Itinerary;
 use crate::evacuation::losses::Losses;
 use crate::evacuation::outcome::Part;
+use crate::orders::balancing::Market;
 use crate::orders::booking::{Booking, Calendar};
 use crate::orders::joining::join;
 use crate::orders::neighborhoods::{Neighborhood, Route, divide};
@@ -18,16 +19,19 @@ use crate::traffic::play::{Batch, Fate, Traffic};
 use crate::units::Minutes;
 
 /// There are about this many neighborhoods where queues matter, and this many where they do not.
-const MANY: f64 = 60.0;
+const MANY: f64 = 100.0;
 const FEW: f64 = 12.0;
 const LEAST_SIZE: f64 = 20.0;
 /// Drafts are played until they have taken this many stops in all, within these counts.
 const WORK: usize = 40_000_000;
-const PLAYS: [usize; 2] = [12, 120];
+const PLAYS: [usize; 2] = [12, 48];
 /// So many changes are tried side by side, whatever the number of threads.
 const AT_ONCE: usize = 4;
 /// A neighborhood leaves this long before its booking, so that the narrow places never run dry.
-const LEADS: [Minutes; 3] = [Minutes(1.0), Minutes(4.0), Minutes::INFINITY];
+const LEADS: [Minutes; 3] = [Minutes(1.0), Minutes(6.0), Minutes::INFINITY];
+/// Of a link that is just full.
+const PRICES: [Option<Minutes>; 4] =
+    [Some(Minutes(0.03)), Some(Minutes(0.1)), Some(Minutes(0.4)), None];
 /// Fewer people than this are only rounding.
 const ROUNDING: f64 = 1e-6;
 
@@ -132,27 +136,24 @@ impl Planner<'_> {
         Some(Draft { route: Some(Arc::new((route.clone(), own))), ..draft.clone() })
     }
 
-    /// The best of the plans that come from booking: for the most hurried first, and for the nearest to safety.
+    /// The best of the plans that come from booking, for the most hurried first. Their routes are found while
+    /// booking, or else beforehand at some price.
     fn booked(&self, engine: &Engine) -> Result<Plan> {
         let drafts = self.as_they_are(MANY);
         let neighborhoods =
-            Vec::from_iter(drafts.iter().map(|draft| (*draft.neighborhood).clone()));
+            &Vec::from_iter(drafts.iter().map(|draft| (*draft.neighborhood).clone()));
         let calendar = Calendar::new(self.atlas, self.study);
         let demands =
-            Vec::from_iter(neighborhoods.iter().map(|own| calendar.demand(self.study, own)));
-        let length = |own: &Neighborhood| {
-            own.trunk
-                .arcs
-                .iter()
-                .fold(Minutes::ZERO, |sum, &arc| sum + self.atlas.arcs[arc].minutes)
-        };
-        let keys: [&(dyn Fn(usize) -> Minutes + Sync); 2] =
-            [&|own| demands[own].deadline, &|own| length(&neighborhoods[own])];
+            &Vec::from_iter(neighborhoods.iter().map(|own| calendar.demand(self.study, own)));
+        let mut order = Vec::from_iter(0..drafts.len());
+        order.sort_by_key(|&own| demands[own].deadline.ordered());
         engine.report(0.2)?;
-        let plans_by = |key: &&(dyn Fn(usize) -> Minutes + Sync)| {
-            let mut order = Vec::from_iter(0..drafts.len());
-            order.sort_by_key(|&own| key(own).ordered());
-            let bookings = calendar.book(&neighborhoods, &demands, &order);
+        let plans_at = |price: &Option<Minutes>| {
+            let given = price.map(|price| {
+                Market::new(self.atlas, neighborhoods, demands, price)
+                    .balance(neighborhoods, demands)
+            });
+            let bookings = calendar.book(neighborhoods, demands, &order, given.as_deref());
             let routed = |(draft, booking): (&Draft, &Booking)| {
                 let draft = Draft { others: booking.others.clone().into(), ..draft.clone() };
                 booking.route.as_ref().and_then(|route| self.sent(&draft, route)).unwrap_or(draft)
@@ -166,7 +167,7 @@ impl Planner<'_> {
                 self.play(timed.collect())
             })
         };
-        let plans: Vec<Plan> = keys.par_iter().flat_map_iter(plans_by).collect();
+        let plans: Vec<Plan> = PRICES.par_iter().flat_map_iter(plans_at).collect();
         Ok(plans.into_iter().min_by(|a, b| a.lost.total_cmp(&b.lost)).expect("there are some"))
     }
 

@@ -129,6 +129,13 @@ impl<'a> Atlas<'a> {
         }
     }
 
+    /// One that can be entered from a vertex at a time. Of those with a limit, people have a place only in their `own`.
+    pub fn refuge_from(&self, vertex: usize, time: Minutes, own: RefugeId) -> Option<RefugeId> {
+        let exits = self.exits_at[vertex].iter().map(|&exit| self.exits[exit]);
+        let mut refuges = exits.filter(|exit| time < exit.deadline).map(|exit| exit.refuge);
+        refuges.find(|&refuge| refuge == own || self.scene.refuges()[refuge].capacity.is_none())
+    }
+
     /// For each vertex, the least time to a refuge.
     pub fn distances(&self) -> Vec<Minutes> {
         let seeds = self.exits.iter().map(|exit| (exit.vertex, exit.walk));

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::exposure::exposed::{Exposure, Walk};
+use crate::exposure::exposed::{Exposure, Location, Walk};
+use crate::exposure::person::Person;
 use crate::exposure::stretches::Step;
 use crate::pace::{Mode, Pace};
 use crate::support::ids::{PieceId, StreetId, StretchId, Waypoint};
@@ -17,6 +18,8 @@ pub(crate) const WALKERS_A_MINUTE: f64 = 1.3 * 60.0;
 /// Weidmann's people on a square meter at a standstill, and the speed of a gap that goes with that flow.
 const DENSEST_CROWD: f64 = 5.4;
 const GAP_AMONG_WALKERS: f64 = 0.3 * 60.0;
+/// Those who live along a link take their turn at its entrance, so that must not be far from them.
+const LONGEST_WITH_HOMES: Meters = Meters(200.0);
 
 pub(crate) struct Links {
     pub pieces: Vec<Piece>,
@@ -51,7 +54,7 @@ impl Link {
 
 impl Links {
     /// `None` on the grid.
-    pub fn new(exposure: &Exposure) -> Option<Self> {
+    pub fn new(exposure: &Exposure, persons: &[Person]) -> Option<Self> {
         let (_, stretches) = exposure.roads()?;
         let mut is_goal = vec![false; stretches.waypoint_count()];
         for &mode in exposure.ground.modes {
@@ -59,10 +62,21 @@ impl Links {
                 is_goal[goal.waypoint] = true;
             }
         }
+        let mut has_homes = vec![false; stretches.items.len()];
+        for approach in persons.iter().filter_map(|person| person.approach) {
+            let Location { way, share } = approach.location;
+            has_homes[way as usize] |= 0.0 < share && share < 1.0;
+        }
+        let (mut length, mut is_settled) = (Meters::ZERO, false);
         let mut links = Self { pieces: Vec::new(), piece_of: Vec::new() };
         for (index, stretch) in stretches.items.iter().enumerate() {
             let [start, end] = stretch.ends;
-            match links.pieces.last_mut().filter(|_| !stretches.is_node(start) && !is_goal[start]) {
+            let is_long =
+                (is_settled || has_homes[index]) && length + stretch.length > LONGEST_WITH_HOMES;
+            let goes_on = !stretches.is_node(start) && !is_goal[start] && !is_long;
+            length = if goes_on { length + stretch.length } else { stretch.length };
+            is_settled = goes_on && is_settled || has_homes[index];
+            match links.pieces.last_mut().filter(|_| goes_on) {
                 Some(piece) => (piece.ends[1], piece.stretches.end) = (end, index + 1),
                 None => links.pieces.push(Piece {
                     street: stretch.street,
