@@ -7,7 +7,7 @@ use crate::exposure::person::Person;
 use crate::exposure::stretches::Step;
 use crate::pace::{Mode, Pace};
 use crate::support::ids::{PieceId, StreetId, StretchId, Waypoint};
-use crate::traffic::queues::Channel;
+use crate::traffic::channel::Channel;
 use crate::units::{Meters, Minutes, Speed};
 
 /// MATSim's: the meters of a standing car, and the meters a minute at which a gap runs back through a queue.

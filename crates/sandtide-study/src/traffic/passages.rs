@@ -9,8 +9,8 @@ use crate::pace::Pace;
 use crate::scene::Scene;
 use crate::support::ids::StopId;
 use crate::support::sets::Sets;
+use crate::traffic::channel::{Channel, Passage};
 use crate::traffic::links::{Link, Links};
-use crate::traffic::queues::{Channel, Passage};
 use crate::units::Minutes;
 
 /// Some links with all the routes that use any of them. Its passages count its own channels.

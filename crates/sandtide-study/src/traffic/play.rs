@@ -9,9 +9,11 @@ use crate::evacuation::itinerary::Itinerary;
 use crate::evacuation::outcome::Part;
 use crate::scene::Scene;
 use crate::support::lists::Lists;
+use crate::traffic::channel::{Journey, Parcel, Watch};
 use crate::traffic::links::Link;
 use crate::traffic::passages::{District, Start, districts};
-use crate::traffic::queues::{self, Journey, Parcel};
+use crate::traffic::queues;
+use crate::traffic::sweep::sweep;
 use crate::traffic::tally::{Tallies, Tally};
 use crate::units::Minutes;
 
@@ -125,7 +127,8 @@ impl<'a> Traffic<'a> {
         let timing = &self.usual_timing();
         let play = |district: usize| {
             let links = self.districts.get(district).map_or(&[][..], |own| &own.links);
-            let mut tallies = Tallies { items: vec![Tally::default(); links.len()], step: step.0 };
+            let items = vec![Tally::default(); links.len()];
+            let mut tallies = Tallies { items, steps_a_minute: step.0.recip() };
             let batches = self.play_in(district, timing, &|_| false, &mut tallies);
             (batches, Vec::from_iter(links.iter().copied().zip(tallies.items)))
         };
@@ -155,7 +158,7 @@ impl<'a> Traffic<'a> {
         district: usize,
         timing: &Timing<'a>,
         is_traced: &dyn Fn(usize) -> bool,
-        watch: &mut impl queues::Watch,
+        watch: &mut impl Watch,
     ) -> Vec<Batch> {
         let mut batches = Vec::with_capacity(self.members[district].len());
         for (rank, &part) in self.members[district].iter().enumerate() {
@@ -177,7 +180,11 @@ impl<'a> Traffic<'a> {
             leave_by: start_of(batch).leave_by.0,
             is_traced: is_traced(batch.part),
         };
-        let journeys = queues::run(channels, passages, batches.iter().map(parcel).collect(), watch);
+        let parcels = Vec::from_iter(batches.iter().map(parcel));
+        let journeys = sweep(channels, passages, &parcels, watch).unwrap_or_else(|| {
+            watch.forget();
+            queues::run(channels, passages, parcels, watch)
+        });
         for (batch, journey) in batches.iter_mut().zip(journeys) {
             batch.follow(journey, start_of(batch).walk_from);
         }

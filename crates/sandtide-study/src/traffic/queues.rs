@@ -1,100 +1,9 @@
-//! Parcels of cars or walkers on their way through links, first come, first served.
-//!
-//! This is MATSim's queue model, with Newell's rule for where in a queue someone stands. A link lets no more in
-//! or out than its capacity, and holds no more than its storage. A gap takes time to run back from its end to
-//! its start. Whoever the hazard catches is taken off the road at the end of that link.
-//!
-//! Times are minutes, and amounts are cars or walkers. They are bare numbers, since this is the inner loop.
+//! Parcels of cars or walkers on their way through links, first come, first served, one event at a time.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-/// A shorter wait is only rounding.
-pub(crate) const INSTANT: f64 = 1e-9;
-
-/// What a link is to its queue.
-#[derive(Clone, Debug)]
-pub(crate) struct Channel {
-    /// In a minute.
-    pub capacity: f64,
-    pub meters: f64,
-    /// When it is empty, at the usual speed.
-    pub minutes: f64,
-    /// On a meter, at a standstill.
-    pub density: f64,
-    /// In meters a minute.
-    pub gap_speed: f64,
-    /// Meters before its end, each with the minute by which one must be past there. The nearest comes first.
-    pub gates: Vec<(f64, f64)>,
-}
-
-/// The part of a route that lies on one link. It always runs to that link's end.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Passage {
-    pub channel: u32,
-    pub next: Option<u32>,
-    pub meters: f64,
-    /// When the link is empty.
-    pub minutes: f64,
-    /// One must then begin it before this.
-    pub latest: f64,
-    /// One must be at its end before this, for the sake of the way into a refuge.
-    pub end_by: f64,
-}
-
-/// Some who travel together.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Parcel {
-    pub passage: u32,
-    pub amount: f64,
-    /// When it could begin that passage.
-    pub ready: f64,
-    /// It must have left home before this.
-    pub leave_by: f64,
-    /// Whether it goes on when it is caught, so that its spare time tells by how much it is late.
-    pub is_traced: bool,
-}
-
-/// How a parcel fared.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Journey {
-    /// When it left its last link, or +∞ if it never did.
-    pub end: f64,
-    /// The least by which it was ahead of the hazard.
-    pub spare: f64,
-    pub has_waited: bool,
-    /// Whether it stands in a ring of queues that block each other.
-    pub is_stuck: bool,
-}
-
-/// Is told of all that happens on each channel.
-pub(crate) trait Watch {
-    fn entered(&mut self, _channel: usize, _time: f64, _amount: f64) {}
-
-    /// Whether they were `caught`, or go on.
-    fn left(&mut self, _channel: usize, _time: f64, _amount: f64, _caught: bool) {}
-
-    /// How many stand on it or wait at home to enter it, just before some move on, and just after.
-    fn queued(&mut self, _channel: usize, _time: f64, _before: f64, _after: f64) {}
-}
-
-impl Watch for () {}
-
-impl Channel {
-    fn gap_minutes(&self) -> f64 {
-        self.meters / self.gap_speed
-    }
-
-    /// It is never too little for a flow at capacity, however short the link is, or however large a parcel.
-    pub fn storage(&self, largest: f64) -> f64 {
-        (self.density * self.meters).max(self.flowing() + 2.0 * largest)
-    }
-
-    /// What is on it at capacity, with the gaps that are still running back.
-    fn flowing(&self) -> f64 {
-        self.capacity * (self.minutes + self.gap_minutes())
-    }
-}
+use crate::traffic::channel::{Channel, Exits, INSTANT, Journey, Parcel, Passage, Watch};
 
 /// A time that sorts. Those here are not negative, so their bits keep their order.
 fn bits(time: f64) -> u64 {
@@ -131,9 +40,7 @@ struct Queue {
     waiters: BinaryHeap<Reverse<Waiter>>,
     at_home: f64,
     entered: f64,
-    left: f64,
-    /// All that had left after each of the latest parcels, and when that was.
-    log: VecDeque<(f64, f64)>,
+    exits: Exits,
     entrance_free: f64,
     end_free: f64,
     /// Whether its first parcel waits for the next channel.
@@ -141,17 +48,6 @@ struct Queue {
     /// The events that are still to be heeded. Others in the heap are outdated.
     entrance_due: Option<Event>,
     end_due: Option<Event>,
-}
-
-impl Queue {
-    /// When so much had left it, if it has. For nothing, that is always.
-    fn time_of(&self, amount: f64) -> Option<f64> {
-        if amount <= INSTANT {
-            return Some(f64::NEG_INFINITY);
-        }
-        let found = self.log.partition_point(|&(left, _)| left < amount - INSTANT);
-        self.log.get(found).map(|&(_, time)| time)
-    }
 }
 
 struct Run<'a, W> {
@@ -173,14 +69,12 @@ pub(crate) fn run(
 ) -> Vec<Journey> {
     let largest = parcels.iter().map(|parcel| parcel.amount).fold(0.0, f64::max);
     let queue = |channel: &Channel| Queue { storage: channel.storage(largest), ..Queue::default() };
-    let stuck =
-        Journey { end: f64::INFINITY, spare: f64::INFINITY, has_waited: false, is_stuck: true };
     let mut starts = Vec::from_iter(parcels.iter().map(|parcel| bits(parcel.ready)).zip(0u32..));
     starts.sort_unstable();
     let mut run = Run {
         channels,
         passages,
-        journeys: vec![stuck; parcels.len()],
+        journeys: vec![Journey::UNBEGUN; parcels.len()],
         parcels,
         queues: channels.iter().map(queue).collect(),
         events: BinaryHeap::new(),
@@ -230,8 +124,7 @@ impl<W: Watch> Run<'_, W> {
         }
         let is_caught = self.is_caught(waiter, now);
         if !is_caught {
-            let journey = &mut self.journeys[number as usize];
-            (journey.end, journey.is_stuck) = (now, false);
+            self.journeys[number as usize].finish(now);
         }
         self.leave(channel, now, is_caught);
     }
@@ -250,11 +143,8 @@ impl<W: Watch> Run<'_, W> {
     fn opening(&self, channel: usize, waiter: Waiter) -> Option<f64> {
         let queue = &self.queues[channel];
         let to_leave = queue.entered + self.parcels[waiter.parcel as usize].amount - queue.storage;
-        Some(
-            queue
-                .entrance_free
-                .max(queue.time_of(to_leave)? + self.channels[channel].gap_minutes()),
-        )
+        let has_room = queue.exits.time_of(to_leave)? + self.channels[channel].gap_minutes();
+        Some(queue.entrance_free.max(has_room))
     }
 
     fn plan_entrance(&mut self, channel: usize, now: f64) {
@@ -320,6 +210,9 @@ impl<W: Watch> Run<'_, W> {
 
     /// How many are held up on a channel, or at home beside it.
     fn standing(&mut self, channel: usize, now: f64) -> f64 {
+        if !W::HEEDS_QUEUES {
+            return 0.0;
+        }
         let queue = &mut self.queues[channel];
         while let Some(&(_, parcel)) =
             queue.on.get(queue.held.0).filter(|own| own.0 + INSTANT < now)
@@ -340,14 +233,10 @@ impl<W: Watch> Run<'_, W> {
             self.watch.queued(channel, now, before, before - amount);
         }
         queue.is_blocked = false;
-        queue.left += amount;
-        queue.log.push_back((queue.left, now));
-        while queue
-            .log
-            .front()
-            .is_some_and(|oldest| oldest.0 < queue.left - queue.storage - INSTANT)
-        {
-            queue.log.pop_front();
+        queue.exits.add(amount, now);
+        let long_gone = queue.exits.amount - queue.storage - INSTANT;
+        while queue.exits.log.front().is_some_and(|oldest| oldest.0 < long_gone) {
+            queue.exits.log.pop_front();
         }
         if !is_caught {
             queue.end_free = now + amount / self.channels[channel].capacity;
@@ -360,39 +249,15 @@ impl<W: Watch> Run<'_, W> {
     /// Notes a parcel's spare time as it leaves its home or a channel, and tells whether that is its end.
     fn is_caught(&mut self, waiter: Waiter, now: f64) -> bool {
         let parcel = &self.parcels[waiter.parcel as usize];
-        let known = self.journeys[waiter.parcel as usize].spare;
-        let spare = match waiter.from {
-            Some(channel) => self.spare_on(channel as usize, parcel, now, known),
+        let journey = &mut self.journeys[waiter.parcel as usize];
+        let spare = match waiter.from.map(|channel| channel as usize) {
+            Some(channel) => {
+                let passage = &self.passages[parcel.passage as usize];
+                let exits = &self.queues[channel].exits;
+                self.channels[channel].spare(passage, parcel, exits, now, journey.spare)
+            }
             None => parcel.leave_by - now,
         };
-        let journey = &mut self.journeys[waiter.parcel as usize];
-        journey.spare = known.min(spare);
-        journey.has_waited |= now > parcel.ready + INSTANT;
-        // Without a wait, a near tie is for the parcel's deadline to decide.
-        let least = if journey.has_waited { 0.0 } else { -INSTANT };
-        let is_caught = journey.spare <= least && !parcel.is_traced;
-        journey.is_stuck &= !is_caught;
-        is_caught
-    }
-
-    /// The least by which a parcel that leaves a channel now was ahead of the hazard on it, if that is below the `known`.
-    fn spare_on(&self, channel: usize, parcel: &Parcel, now: f64, known: f64) -> f64 {
-        let passage = &self.passages[parcel.passage as usize];
-        let alone = (passage.latest + passage.minutes - parcel.ready).min(passage.end_by - now);
-        let if_held_at_start = alone - (now - parcel.ready);
-        if now <= parcel.ready + INSTANT || if_held_at_start >= known {
-            return alone;
-        }
-        let (queue, channel) = (&self.queues[channel], &self.channels[channel]);
-        let density = channel.density.max(channel.flowing() / channel.meters);
-        let mut in_queue = f64::INFINITY;
-        for &(meters, gate) in channel.gates.iter().take_while(|gate| gate.0 < passage.meters) {
-            // It gets this near the end only when the gap arrives that lets it.
-            let to_leave = queue.left + parcel.amount - density * meters;
-            let passed = queue.time_of(to_leave).unwrap_or(now) + meters / channel.gap_speed;
-            let at_full_speed = now - passage.minutes * meters / passage.meters;
-            in_queue = in_queue.min(gate - passed.min(at_full_speed));
-        }
-        alone.min(in_queue.max(if_held_at_start))
+        journey.note(parcel, now, spare)
     }
 }

@@ -1,6 +1,6 @@
 //! What passed each link, and what stood on it.
 
-use crate::traffic::queues::Watch;
+use crate::traffic::channel::Watch;
 
 /// The record of one link, in cars or walkers.
 #[derive(Clone, Debug, Default)]
@@ -9,56 +9,58 @@ pub(crate) struct Tally {
     pub longest_queue: f64,
     /// The first minute at which the queue was that long.
     pub longest_at: f64,
-    /// For each step of time in which anything happened, in order.
-    pub moments: Vec<Moment>,
+    /// The steps of time in which any entered, in order, each with how many.
+    pub entering: Vec<(u32, f32)>,
+    /// Those in which a queue moved.
+    pub standing: Vec<Standing>,
 }
 
-/// One step of time on a link, in cars or walkers.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Moment {
-    /// Its number from 0.
+/// A queue in one step of time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Standing {
     pub step: u32,
-    /// Those who enter the link in it.
-    pub entering: f32,
-    /// The longest queue in it.
-    pub queue: f32,
-    /// The queue at its end.
-    pub queue_after: f32,
+    pub longest: f32,
+    /// At the step's end.
+    pub after: f32,
 }
 
 /// A tally for each channel.
 pub(crate) struct Tallies {
     pub items: Vec<Tally>,
-    /// The minutes in a step.
-    pub step: f64,
-}
-
-impl Tallies {
-    fn moment(&mut self, channel: usize, time: f64) -> &mut Moment {
-        let (moments, step) = (&mut self.items[channel].moments, (time / self.step) as u32);
-        if moments.last().is_none_or(|last| last.step < step) {
-            let queue = moments.last().map_or(0.0, |last| last.queue_after);
-            moments.push(Moment { step, entering: 0.0, queue, queue_after: queue });
-        }
-        moments.last_mut().expect("there is one now")
-    }
+    pub steps_a_minute: f64,
 }
 
 impl Watch for Tallies {
+    #[inline]
     fn entered(&mut self, channel: usize, time: f64, amount: f64) {
-        self.moment(channel, time).entering += amount as f32;
+        let step = (time * self.steps_a_minute) as u32;
+        let entering = &mut self.items[channel].entering;
+        match entering.last_mut().filter(|last| last.0 >= step) {
+            Some((_, sum)) => *sum += amount as f32,
+            None => entering.push((step, amount as f32)),
+        }
     }
 
+    #[inline]
     fn left(&mut self, channel: usize, _time: f64, amount: f64, caught: bool) {
         self.items[channel].passed += if caught { 0.0 } else { amount };
     }
 
     fn queued(&mut self, channel: usize, time: f64, before: f64, after: f64) {
-        let moment = self.moment(channel, time);
-        (moment.queue, moment.queue_after) = (moment.queue.max(before as f32), after as f32);
+        let step = (time * self.steps_a_minute) as u32;
         let tally = &mut self.items[channel];
-        if before > tally.longest_queue + 1e-6 {
-            (tally.longest_queue, tally.longest_at) = (before, time);
+        let now = Standing { step, longest: before as f32, after: after as f32 };
+        match tally.standing.last_mut().filter(|last| last.step >= step) {
+            Some(last) => *last = Standing { longest: last.longest.max(now.longest), ..now },
+            None => tally.standing.push(now),
         }
+        if before > tally.longest_queue + 1e-6 {
+            tally.longest_queue = before;
+            tally.longest_at = time;
+        }
+    }
+
+    fn forget(&mut self) {
+        self.items.fill(Tally::default());
     }
 }

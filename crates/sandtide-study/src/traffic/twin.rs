@@ -2,9 +2,12 @@
 
 use fastrand::Rng;
 
-use super::queues::{Channel, Journey, Parcel, Passage, Watch, run};
+use super::channel::{Channel, Journey, Parcel, Passage, Watch};
+use super::queues::run;
+use super::sweep::sweep;
+use super::tally::{Tallies, Tally};
 
-/// Random routes over a few channels. They merge and part, but never go round in a ring.
+/// Random routes over a few channels. They never go round in a ring, and for odd seeds they only merge.
 struct Case {
     channels: Vec<Channel>,
     passages: Vec<Passage>,
@@ -15,8 +18,18 @@ impl Case {
     fn new(seed: u64, amount: fn(&mut Rng) -> f64) -> Self {
         let rng = &mut Rng::with_seed(seed);
         let channels = Vec::from_iter((0..rng.usize(2..9)).map(|_| channel(rng)));
+        let count = channels.len();
+        let onward = Vec::from_iter((0..count).map(|own| rng.usize(..=own).checked_sub(1)));
         let mut case = Self { channels, passages: Vec::new(), parcels: Vec::new() };
-        let starts = Vec::from_iter((0..rng.usize(1..7)).map(|_| case.add_route(rng)));
+        let mut starts = Vec::new();
+        for _ in 0..rng.usize(1..7) {
+            let mut route = match seed % 2 {
+                0 => Vec::from_iter((0..count).filter(|_| rng.bool())),
+                _ => std::iter::successors(Some(rng.usize(..count)), |&own| onward[own]).collect(),
+            };
+            route.sort_unstable();
+            starts.push(case.add_route(route, rng));
+        }
         for _ in 0..rng.usize(1..120) {
             case.parcels.push(Parcel {
                 passage: *rng.choice(&starts).unwrap(),
@@ -29,8 +42,8 @@ impl Case {
         case
     }
 
-    fn add_route(&mut self, rng: &mut Rng) -> u32 {
-        let mut route = Vec::from_iter((0..self.channels.len()).filter(|_| rng.bool()));
+    /// Its last channel comes first.
+    fn add_route(&mut self, mut route: Vec<usize>, rng: &mut Rng) -> u32 {
         route.extend(route.is_empty().then_some(0));
         let mut next = None;
         for (number, &channel) in route.iter().enumerate() {
@@ -188,6 +201,36 @@ fn each_car_ends_as_it_does_in_the_plain_twin() {
         }
     }
     assert!(caught > 1000 && waited > 1000);
+}
+
+#[test]
+fn a_sweep_gives_what_the_events_give_or_nothing() {
+    let is_near = |a: f64, b: f64| a == b || (a - b).abs() < 1e-6;
+    let (mut waited, mut caught, mut backed_up) = (0, 0, 0);
+    for seed in (1..4000).step_by(2) {
+        let case = Case::new(seed, Rng::f64);
+        let blank =
+            || Tallies { items: vec![Tally::default(); case.channels.len()], steps_a_minute: 1.0 };
+        let (mut ours, mut theirs) = (blank(), blank());
+        let Some(swept) = sweep(&case.channels, &case.passages, &case.parcels, &mut ours) else {
+            backed_up += 1;
+            continue;
+        };
+        for (a, b) in swept.iter().zip(case.run(&mut theirs)) {
+            assert!(
+                is_near(a.end, b.end) && is_near(a.spare, b.spare),
+                "seed {seed}: {a:?}, {b:?}"
+            );
+            assert_eq!((a.has_waited, a.is_stuck), (b.has_waited, b.is_stuck), "seed {seed}");
+            waited += usize::from(a.has_waited);
+            caught += usize::from(a.end.is_infinite());
+        }
+        for (a, b) in ours.items.iter().zip(&theirs.items) {
+            assert!(is_near(a.passed, b.passed) && a.entering == b.entering, "seed {seed}");
+            assert!(is_near(a.longest_queue, b.longest_queue), "seed {seed}: {a:?}, {b:?}");
+        }
+    }
+    assert!(waited > 10_000 && caught > 1000 && backed_up > 100);
 }
 
 /// Holds each channel to its capacity and its storage.
