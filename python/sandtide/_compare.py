@@ -9,7 +9,9 @@ from ._typing import plain_signature
 
 
 @plain_signature
-def compare(*folders: PathLike, output: PathLike | None = None) -> dict[str, Any]:
+def compare(
+    *folders: PathLike, output: PathLike | None = None, show_homes: bool = False
+) -> dict[str, Any]:
     """Set saved studies side by side: what differs, and who is saved or lost.
 
     This is ``sandtide compare``.
@@ -20,6 +22,8 @@ def compare(*folders: PathLike, output: PathLike | None = None) -> dict[str, Any
         Those that `Study.save` or the command wrote. Each is measured against the first.
     output : path
         An ``.html`` page to write, with the table, the curves together, and a map of each change.
+    show_homes : bool
+        That map shows single homes. By default, it shows only groups of 10 or more.
 
     Returns
     -------
@@ -37,7 +41,7 @@ def compare(*folders: PathLike, output: PathLike | None = None) -> dict[str, Any
     ...     [study["trapped"] for study in sandtide.compare(now, later)["studies"]]
     [0, 5]
     """
-    text, notes = _native.compare(list(folders), output)
+    text, notes = _native.compare(list(folders), output, show_homes)
     for note in notes:
         _arguments.warn(note)
     return {**json.loads(text), "warnings": notes}

@@ -149,6 +149,7 @@ _SETTINGS: dict[str, tuple[str, Callable[[str, Any], object]]] = {
     "road_column": ("road_column", _text),
     "title": ("title", _text),
     "credit": ("credit", _text),
+    "show_homes": ("show_homes", _switch),
     "band": ("band", _count),
     "variable": ("variable", _text),
     "crs": ("assumed_crs", lambda _, system: str(system)),

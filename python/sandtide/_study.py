@@ -52,6 +52,7 @@ def evacuate(
     title: str | None = None,
     credit: str | None = None,
     basemap: "RasterLike | None" = None,
+    show_homes: bool = False,
     band: int | None = None,
     variable: str | None = None,
     crs: str | int | None = None,
@@ -135,6 +136,9 @@ def evacuate(
         `barriers` and `delay`.
     title, credit, basemap : str, str, layer
         The report's heading, whom it credits, and a picture to put beneath its map.
+    show_homes : bool
+        The report shows single homes, and is then not fit to send on. By default, it shows only
+        groups of 10 or more.
     band, variable : int, str
         What to read from files that have several.
     crs : str or int

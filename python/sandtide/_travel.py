@@ -35,6 +35,7 @@ def travel(
     title: str | None = None,
     credit: str | None = None,
     basemap: "RasterLike | None" = None,
+    show_homes: bool = False,
     band: int | None = None,
     variable: str | None = None,
     crs: str | int | None = None,
@@ -57,7 +58,7 @@ def travel(
         As in `evacuate`.
     drive, per_car
         As in `evacuate`. The streets are empty.
-    corners, cell_size, snap, title, credit, basemap, band, variable, crs, threads
+    corners, cell_size, snap, title, credit, basemap, show_homes, band, variable, crs, threads
         As in `evacuate`.
 
     Returns

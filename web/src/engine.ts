@@ -44,6 +44,7 @@ export class Engine {
 
   /** From now on, studies read these. */
   setFiles(files: Map<string, Bytes>) {
+    if (files === this.files) return;
     this.files = files;
     this.stop();
   }

@@ -99,18 +99,35 @@ export type Change = { cells: Cell[]; brush: number } | { rows: number; cols: nu
 export interface Flags {
   words: string[];
   more: string;
+  /** What follows `sandtide arrival`, if the hazard is a series of depths. */
+  series: string[];
+}
+
+export interface Guess {
+  name: string;
+  role: string | null;
+  /** Why it cannot be read. */
+  fault: string | null;
+}
+
+/** As a flag takes it, and in words. */
+export interface Place {
+  place: string;
+  label: string;
 }
 
 export interface Finding {
   trapped: string;
+  withOrders: string | null;
   unit: string;
   notes: string[];
   report: string;
 }
 
 export interface Surroundings {
-  place: string | null;
-  road: { place: string; cellsAway: number } | null;
+  here: Place | null;
+  /** The barriers that close the nearest street. */
+  road: { places: string[]; label: string; cellsAway: number } | null;
   refuge: { name: string; label: string; count: number; cellsAway: number } | null;
 }
 
@@ -122,11 +139,11 @@ export interface Requests {
   show: [Sheet & { lang: string; beat: number | null }, View];
   lesson: [{ puzzle: string; mistake: string }, { input: string; case: number }];
   keep: [{ name: string }, null];
-  guess: [object, { name: string; role: string | null }[]];
+  guess: [object, Guess[]];
   command: [{ scenario: Flags; isWindows: boolean }, string];
   study: [{ scenario: Flags }, Finding];
   locate: [{ scenario: Flags; position: [number, number] }, Surroundings];
-  bestSite: [{ scenario: Flags }, string | null];
+  bestSite: [{ scenario: Flags }, Place | null];
   results: [{ scenario: Flags; isWindows: boolean; withInputs: boolean }, null];
 }
 

@@ -2,15 +2,36 @@
 
 use std::path::Path;
 
+use sandtide_draw::LEAST_GROUP;
 use sandtide_draw::words::{self, count};
 use sandtide_study::Evacuation;
 
 /// More would not be read aloud. The summary file has them all.
 pub const ROWS_SHOWN: usize = 12;
 
-pub fn tell_folder(folder: &Path) -> String {
+/// With which of its files are fit to send on.
+pub fn tell_folder(folder: &Path, evacuation: &Evacuation) -> String {
     let report = folder.join("report.html");
-    format!("The results are in {}. Open {} to see them.\n", folder.display(), report.display())
+    let mut text = format!(
+        "The results are in {}. Open {} to see them.\n",
+        folder.display(),
+        report.display()
+    );
+    if evacuation.scene.people().is_none() {
+        return text;
+    }
+    if evacuation.scene.description.report.show_homes {
+        text += "No file is fit to send on: the report and the others show single homes.\n";
+    } else {
+        text += &format!(
+            "The report is fit to send on, with people in groups of {LEAST_GROUP} or more. The other files can show single homes.\n"
+        );
+    }
+    if evacuation.orders.is_some() {
+        text +=
+            "The orders are in orders.csv. Give each page of handouts.html only to its own area.\n";
+    }
+    text
 }
 
 /// Who goes where, and who first walks straight to walkable ground.

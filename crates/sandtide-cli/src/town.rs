@@ -24,6 +24,21 @@ const HILL: Point = [2150.0, 450.0];
 const TOWER: Point = [1100.0, 1750.0];
 /// How far east each bridge is, and the height of its deck.
 const BRIDGES: [(f64, f64); 2] = [(700.0, 2.5), (1500.0, 5.0)];
+/// North of the river and south of it, each from the north.
+const STREETS: [[&str; 4]; 2] = [
+    ["Alder Street", "Birch Street", "Cedar Street", "Dock Street"],
+    ["Elm Street", "Fir Street", "Gull Street", "Heron Street"],
+];
+/// From the west.
+const AVENUES: [&str; 7] = [
+    "Low Road",
+    "2nd Avenue",
+    "3rd Avenue",
+    "4th Avenue",
+    "5th Avenue",
+    "6th Avenue",
+    "7th Avenue",
+];
 const RASTERS: [&str; 3] = ["elevation.tif", "land-cover.tif", "arrival.tif"];
 const ROADS: &str = "roads.geojson";
 const CLASSES: &str = "class,factor\n1,water\n2,sand\n3,developed\n4,heavy brush\n";
@@ -58,17 +73,19 @@ fn class([east, south]: Point) -> f64 {
 
 fn roads() -> Vec<(&'static str, Vec<Point>)> {
     let mut roads = vec![("Hill Road", vec![[1700.0, 450.0], HILL])];
-    for (north, south) in [(250.0, 850.0), (1250.0, 1850.0)] {
-        let rungs = (0..4).map(|block| north + 200.0 * f64::from(block));
-        roads.extend(rungs.map(|at| ("street", vec![[500.0, at], [1700.0, at]])));
-        let name = |east| if east == 500.0 { "Low Road" } else { "avenue" };
-        roads.extend(
-            (0..7)
-                .map(|block| 500.0 + 200.0 * f64::from(block))
-                .map(|at| (name(at), vec![[at, north], [at, south]])),
-        );
+    for ((north, south), streets) in [(250.0, 850.0), (1250.0, 1850.0)].into_iter().zip(STREETS) {
+        for (block, name) in (0..).zip(streets) {
+            let at = north + 200.0 * f64::from(block);
+            roads.push((name, vec![[500.0, at], [1700.0, at]]));
+        }
+        for (block, name) in (0..).zip(AVENUES) {
+            let at = 500.0 + 200.0 * f64::from(block);
+            roads.push((name, vec![[at, north], [at, south]]));
+        }
     }
-    roads.extend(BRIDGES.map(|(east, _)| ("bridge", vec![[east, 850.0], [east, 1250.0]])));
+    for ((east, _), name) in BRIDGES.into_iter().zip(["Low Bridge", "High Bridge"]) {
+        roads.push((name, vec![[east, 850.0], [east, 1250.0]]));
+    }
     roads
 }
 

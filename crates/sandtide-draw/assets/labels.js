@@ -6,15 +6,15 @@ const MARKER_RADIUS = 8;
 const GAPS = [11, 26, 44, 66, 92, 124, 160];
 const DIRECTIONS = [0, 8, 12, 4, 14, 2, 10, 6, 15, 1, 9, 7, 13, 3, 11, 5].map((sixteenths) => (sixteenths * Math.PI) / 8);
 
-const overlap = (a, b) => a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height && b.top < a.top + a.height;
+export const overlap = (a, b) => a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height && b.top < a.top + a.height;
 
 /**
  * Gives each marker that finds room a `box` for its name, and the `anchor` where a line from it meets
- * the box. Markers have `x`, `y` and their name's `width`. Boxes keep off those that are `reserved`.
+ * the box. Markers have `x`, `y` and their name's `width`. Boxes keep off those that are `taken`, and join them.
  */
-export function placeLabels(markers, [width, height], reserved) {
+export function placeLabels(markers, [width, height], taken) {
   const around = ({ x, y }) => ({ left: x - MARKER_RADIUS, top: y - MARKER_RADIUS, width: 2 * MARKER_RADIUS, height: 2 * MARKER_RADIUS });
-  const taken = [...reserved, ...markers.map(around)];
+  taken.push(...markers.map(around));
   const isFree = (box) => box.top >= 0 && box.top + box.height <= height && !taken.some((other) => overlap(box, other));
   return markers.flatMap((marker) => {
     for (const gap of GAPS) {

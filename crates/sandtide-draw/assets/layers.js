@@ -13,6 +13,7 @@ export const grids = {
   cover: await unpackBytes(ground.cover),
   light: ground.light && (await unpackBytes(ground.light)),
   saves: ground.saves && (await unpackFloats(ground.saves)),
+  chance: ground.chance && (await unpackFloats(ground.chance)),
   start: ground.start && (await unpackFloats(ground.start)),
 };
 
@@ -29,6 +30,9 @@ export const COLORS = {
   site: [86, 180, 233],
   person: [122, 132, 146],
   route: [136, 34, 170],
+  zone: [40, 60, 110],
+  moving: [30, 34, 40],
+  standing: [215, 25, 28],
 };
 export const OPACITY = { hazard: 0.6, overBasemap: 0.55 };
 export const css = (color) => `rgb(${color})`;
@@ -80,7 +84,7 @@ const speedKeys = [
 
 export const layers = {
   outcome: {
-    title: "Who gets out",
+    title: `Who gets out${data.hasScenarios ? " ahead of every scenario" : ""}${data.traffic ? ", alone on the streets" : ""}`,
     color: (at, delay) => statusAt(at, delay)?.color,
     badness: (at) => (grids.status[at] === 1 ? -Infinity : -grids.deadline[at]),
     keys: data.statuses,
@@ -88,7 +92,8 @@ export const layers = {
   hazard: rampLayer("Minute at which the hazard arrives", grids.hazard, { above: { name: "never", color: COLORS.never } }),
   deadline: rampLayer("Leave before this minute", grids.deadline, { above: NO_HURRY, below: NO_ROUTE }),
   walk: rampLayer(data.hasHazard ? "Minutes to safety, ignoring the hazard" : "Minutes to the nearest place", grids.walk, { moreMatters: true, above: NO_ROUTE }),
-  saves: grids.saves && rampLayer("People whom a new refuge here would save", grids.saves.map((people) => (people === 0 ? -Infinity : people)), { moreMatters: true, below: { name: "no one", color: COLORS.never } }),
+  saves: grids.saves && rampLayer("People whom a new refuge here would save", grids.saves.map((people) => (people === 0 ? -Infinity : people)), { moreMatters: true, below: { name: data.showsHomes ? "no one" : "under 10", color: COLORS.never } }),
+  chance: grids.chance && rampLayer("Chance of being trapped, in percent", grids.chance.map((percent) => (percent === 0 ? -Infinity : percent)), { moreMatters: true, below: { name: "none", color: COLORS.never } }),
   speed: {
     title: `Slowest speed that gets out, leaving at minute ${data.delay}`,
     color: (at) => speedKeys[grids.speed[at] - 1]?.color,
@@ -154,16 +159,16 @@ function setPixel(image, pixel, color, light = 1) {
 /** Flat ground and roads keep the legend's colors exactly. */
 const lightAt = (at) => (grids.light ? Math.min(1, 0.72 + (0.28 * grids.light[at]) / 208) : 1);
 
-/** Images with a pixel for each square of `size` blocks. Each pixel is in one of them. */
+/** Images with a pixel for each square of `size` blocks. The backdrop lies beneath the others. */
 export function paintGround({ layer: name, delay, size }) {
   const blank = () => new ImageData(Math.ceil(ground.cols / size), Math.ceil(ground.rows / size));
   const [layer, backdrop, areas, roads] = [layers[name], blank(), blank(), blank()];
   for (let pixel = 0; pixel < areas.width * areas.height; pixel++) {
     const { at, hasRoad } = worstAround(layer, Math.floor(pixel / areas.width) * size, (pixel % areas.width) * size, size);
     const color = layer.color(at, delay);
-    if (color && hasRoad) setPixel(roads, pixel, color);
+    if (color && hasRoad && grids.status[at] !== 1) setPixel(roads, pixel, color);
     else if (color) setPixel(areas, pixel, color, lightAt(at));
-    else setPixel(backdrop, pixel, backdropAt(at).color, lightAt(at));
+    if (!color || hasRoad) setPixel(backdrop, pixel, backdropAt(at).color, lightAt(at));
   }
   return { backdrop, areas, roads };
 }

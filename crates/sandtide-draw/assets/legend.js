@@ -17,19 +17,31 @@ function showRamp({ range: [low, high], ramp }, opacity) {
   element("ramp-ticks").replaceChildren(...(high > low ? round : [low]).map(tick));
 }
 
-export function showLegend({ layer: name, stop, time, shown, picked, areaOpacity, fillsGround }) {
+function keysOfPeople(stop) {
+  const whom = data.showsHomes ? "people" : "a group with people";
+  const tellsFates = data.showsHomes || stop === data.chosen;
+  const others = !data.showsHomes ? "a group of 10 or more" : data.hasHazard ? "people who get out" : "people";
+  return [
+    tellsFates && { name: `${whom} ${data.hasHazard ? "trapped" : "who have no route"}`, color: COLORS.trapped, shape: "rimmed" },
+    data.hasCapacities && stop === data.chosen && { name: `${whom} who have no place`, color: COLORS.noPlace, shape: "rimmed" },
+    { name: others, color: COLORS.person, shape: "dot" },
+  ];
+}
+
+export function showLegend({ layer: name, stop, time, shown, picked, areaOpacity, fillsGround, showsTraffic }) {
   const [layer, opacity] = [layers[name], fillsGround ? areaOpacity : 1];
-  element("legend-title").textContent = layer.title;
-  element("ramp").hidden = !layer.range;
+  element("legend-title").textContent = showsTraffic ? "The traffic: wider lines have more people" : layer.title;
+  element("ramp").hidden = showsTraffic || !layer.range;
   if (layer.range) showRamp(layer, opacity);
   const keys = [
-    ...layer.keys.map((key) => ({ ...key, opacity })),
-    shown.people && { name: data.hasHazard ? "people trapped" : "people with no route", color: COLORS.trapped, shape: "rimmed" },
-    shown.people && data.hasCapacities && stop === data.chosen && { name: "people with no place", color: COLORS.noPlace, shape: "rimmed" },
-    shown.people && { name: data.hasHazard ? "people who get out" : "people", color: COLORS.person, shape: "dot" },
+    ...(showsTraffic ? [] : layer.keys).map((key) => ({ ...key, opacity })),
+    showsTraffic && { name: "on the way", color: COLORS.moving, shape: "line" },
+    showsTraffic && { name: "a queue of 10 or more", color: COLORS.standing, shape: "line" },
+    ...(shown.people ? keysOfPeople(stop) : []),
     shown.refuges && { name: data.hasHazard ? "refuge" : "place", color: COLORS.safe, shape: "peak" },
     shown.refuges && data.refuges[0]?.isNew && { name: "site for a new refuge", color: COLORS.site, shape: "peak" },
-    shown.roads && { name: "edge of a road", color: COLORS.road, shape: "line" },
+    shown.roads && { name: "road", color: COLORS.road, shape: "line" },
+    shown.zones && { name: "edge of a zone", color: COLORS.zone, shape: "line" },
     shown.barriers && hasBarriers && { name: "barrier", color: COLORS.barrier },
     ...(name === "hazard" || shown.basemap ? [] : backdropKeys),
     time > -Infinity && { name: "taken by now", color: COLORS.hazard, opacity: OPACITY.hazard },

@@ -1,5 +1,11 @@
 // Draws the map on its canvas.
-/* global data, grids, homes, isTrapped, hasNoPlace, paintGround, paintWhere, placeLabels, roundStep, css, BARRIER, COLORS, OPACITY */
+/* global data, grids, homes, isTrapped, hasNoPlace, paintGround, paintWhere, placeLabels, piecesInView, byColor, placeStreetNames, zoneLines, trace, trafficAt, layers, roundStep, css, BARRIER, COLORS, OPACITY */
+
+/** In meters. */
+const STREET_WIDTH = 10;
+/** A marker at the map's very edge is moved in by this many pixels, to show whole. */
+const MARKER_REACH = 10;
+const FONTS = { marker: "600 12px system-ui, sans-serif", street: "11px system-ui, sans-serif" };
 
 const basemap = data.basemap && Object.assign(new Image(), { src: data.basemap.address });
 await basemap?.decode();
@@ -32,7 +38,7 @@ export class Painter {
   /** Dots shrink as they grow many, so that the ground shows between them. */
   dotRadius() {
     const spacing = Math.sqrt((this.viewport.size[0] * this.viewport.size[1]) / homes.x.length);
-    return Math.min(3.5, Math.max(0.6, 0.08 * spacing * Math.sqrt(this.viewport.zoom)));
+    return Math.min(3.5, Math.max(0.6, (data.showsHomes ? 0.08 : 0.05) * spacing * Math.sqrt(this.viewport.zoom)));
   }
 
   draw(view) {
@@ -41,33 +47,94 @@ export class Painter {
     if (!width || !height) return;
     [canvas.width, canvas.height] = [width, height].map((side) => Math.round(side * devicePixelRatio));
     pen.scale(devicePixelRatio, devicePixelRatio);
-    Object.assign(pen, { lineJoin: "round", lineCap: "round", font: "600 12px system-ui, sans-serif", textBaseline: "middle" });
+    Object.assign(pen, { lineJoin: "round", lineCap: "round", font: FONTS.marker, textBaseline: "middle" });
     this.project = viewport.projection;
+    this.pieces = piecesInView(viewport);
     this.drawGround(view);
+    if (view.shown.zones && zoneLines) this.drawZones();
     if (view.shown.barriers) data.barriers.forEach((at) => this.drawCross(at));
     if (view.picked) this.drawPicked(view.picked);
     const zoomButtons = { left: width - 140, top: height - 48, width: 140, height: 48 };
-    const reserved = [zoomButtons, this.drawScaleBar(height), ...(data.north === null ? [] : [this.drawNorth()])];
-    if (view.shown.refuges) this.drawRefuges(reserved);
+    const taken = [zoomButtons, this.drawScaleBar(height), ...(data.north === null ? [] : [this.drawNorth()])];
+    if (view.shown.refuges) this.drawRefuges(taken);
+    if (view.shown.zones) this.drawZoneNames(taken);
+    if (view.shown.roads && this.pieces) this.drawStreetNames(taken);
     if (canvas.matches(":focus-visible")) this.outlined(new Path2D(`M${width / 2 - 9},${height / 2}h18m-9,-9v18`), "black", 1.5);
   }
 
-  drawGround({ layer, stop, time, shown, areaOpacity }) {
+  drawGround(view) {
+    const { layer, stop, time, shown, areaOpacity, showsTraffic } = view;
     const blockPixels = Math.min(...this.viewport.scale) * data.ground.block * devicePixelRatio;
     const size = Math.max(1, Math.ceil(1 / blockPixels));
     const { backdrop, areas, roads } = groundImages({ layer, delay: data.stops[stop].delay, size });
-    // Thin roads lie over the dots, so that their colors show. Wide ones would hide the dots.
-    const areRoadsThin = blockPixels < 4 * devicePixelRatio;
+    // Among many homes, thin roads lie over the dots, so that their colors show.
+    const areRoadsOnTop = showsTraffic || (data.showsHomes && blockPixels < 4 * devicePixelRatio);
     if (shown.basemap) this.drawImage(basemap, data.basemap.extent, { imageSmoothingEnabled: true });
     else this.drawBlocks(backdrop, size);
     this.drawBlocks(areas, size, { globalAlpha: areaOpacity });
     if (shown.barriers) this.drawBlocks(barrierImage(), 1, { imageSmoothingEnabled: size > 1 });
-    if (shown.people && areRoadsThin) this.drawHomes(stop);
-    // A road's edge is its shadow: on one side while it is thin, and then all round.
-    const edges = !shown.roads ? [[0, 0]] : areRoadsThin ? [[1, 1]] : [[1, 1], [1, -1], [-1, 1], [-1, -1]];
-    edges.forEach(([shadowOffsetX, shadowOffsetY]) => this.drawBlocks(roads, size, { shadowColor: css(COLORS.road), shadowOffsetX, shadowOffsetY }));
+    if (shown.people && areRoadsOnTop) this.drawHomes(stop);
+    this.drawRoads(view, roads, size);
     if (time > -Infinity) this.drawBlocks(hazardImage({ time }), 1, { globalAlpha: OPACITY.hazard });
-    if (shown.people && !areRoadsThin) this.drawHomes(stop);
+    if (showsTraffic) this.drawTraffic(view);
+    if (shown.people && !areRoadsOnTop) this.drawHomes(stop);
+  }
+
+  /** As lines, or else as the `cells` that they pass. */
+  drawRoads({ layer, stop, shown, fillsGround, showsTraffic }, cells, size) {
+    const { pieces, project } = this;
+    if (!pieces || fillsGround) {
+      // Where there are no lines, a road's edge is its shadow.
+      const edge = shown.roads && !pieces ? 1 : 0;
+      this.drawBlocks(cells, size, { shadowColor: css(COLORS.road), shadowOffsetX: edge, shadowOffsetY: edge, globalAlpha: showsTraffic ? 0.2 : 1 });
+    }
+    if (!pieces) return;
+    const all = new Path2D();
+    for (const { from, to } of pieces) {
+      all.moveTo(...project(...from));
+      all.lineTo(...project(...to));
+    }
+    if (fillsGround || showsTraffic) {
+      if (shown.roads) this.stroke(all, css(COLORS.road), 1);
+      return;
+    }
+    const width = Math.max(1.8, (STREET_WIDTH / data.meters[0]) * this.viewport.scale[0]);
+    if (shown.roads) this.stroke(all, css(COLORS.road), width + Math.min(2, width / 2));
+    this.stroke(all, "white", width);
+    for (const { color, path } of byColor(pieces, project, layers[layer], data.stops[stop].delay)) this.stroke(path, css(color), width);
+  }
+
+  drawTraffic({ moment, areOrdered }) {
+    const { moving, standing } = trafficAt(moment, areOrdered, this.project);
+    moving.forEach((path, doublings) => this.stroke(path, css(COLORS.moving), 1 + 0.6 * doublings));
+    standing.forEach((path, doublings) => this.stroke(path, css(COLORS.standing), 4 + 1.2 * doublings));
+  }
+
+  drawZones() {
+    const path = new Path2D();
+    for (let line = 0; line < zoneLines.count; line++) trace(path, zoneLines, line, this.project);
+    this.pen.setLineDash([7, 5]);
+    this.stroke(path, css(COLORS.zone), 1.6);
+    this.pen.setLineDash([]);
+  }
+
+  drawZoneNames(taken) {
+    for (const { name, box } of placeLabels(this.markersInView(data.zones.labels).slice(0, 200), this.viewport.size, taken)) {
+      this.write(name, box.left, box.top + box.height / 2, box.width, css(COLORS.zone));
+    }
+  }
+
+  drawStreetNames(taken) {
+    const { pen } = this;
+    pen.font = FONTS.street;
+    for (const { text, at, angle, width } of placeStreetNames(this.pieces, this.project, this.viewport.size, taken, (text) => pen.measureText(text).width)) {
+      pen.save();
+      pen.translate(...at);
+      pen.rotate(angle);
+      this.write(text, -width / 2, 0);
+      pen.restore();
+    }
+    pen.font = FONTS.marker;
   }
 
   drawBlocks(image, size, style) {
@@ -112,15 +179,22 @@ export class Painter {
     this.outlined(ring, css(COLORS.route), 2.5);
   }
 
+  /** With their places on the canvas, and their names' widths. */
+  markersInView(all) {
+    const [width, height] = this.viewport.size;
+    const within = (at, side) => Math.min(side - MARKER_REACH, Math.max(MARKER_REACH, at));
+    return all.flatMap((marker) => {
+      const [x, y] = this.project(...marker.at);
+      if (x < -1 || y < -1 || x > width + 1 || y > height + 1) return [];
+      return [{ ...marker, x: within(x, width), y: within(y, height), width: Math.min(width - 4, this.pen.measureText(marker.name).width) }];
+    });
+  }
+
   /** A name that finds no room appears on zooming in. */
-  drawRefuges(reserved) {
-    const { pen, viewport: { size } } = this;
-    const marker = ({ name, at, ...kind }) => {
-      const [x, y] = this.project(...at);
-      return { name, x, y, ...kind, width: Math.min(size[0] - 4, pen.measureText(name).width) };
-    };
-    const markers = data.refuges.map(marker).filter(({ x, y }) => x >= 0 && y >= 0 && x <= size[0] && y <= size[1]);
-    const labels = placeLabels(markers, size, reserved);
+  drawRefuges(taken) {
+    const { pen } = this;
+    const markers = this.markersInView(data.refuges);
+    const labels = placeLabels(markers, this.viewport.size, taken);
     labels.forEach(({ x, y, anchor }) => anchor && this.outlined(new Path2D(`M${x},${y}L${anchor}`), "black", 1));
     for (const { x, y, isNew, isClosure } of markers) {
       const peak = new Path2D(isClosure ? `M${x},${y - 7}l7,7l-7,7l-7,-7z` : `M${x},${y - 7}l7,12h-14z`);
@@ -150,13 +224,17 @@ export class Painter {
     return { left: x - 28, top: y - 30, width: 56, height: 58 };
   }
 
-  outlined(path, color, width) {
-    Object.assign(this.pen, { strokeStyle: "white", lineWidth: width + 3 }).stroke(path);
+  stroke(path, color, width) {
     Object.assign(this.pen, { strokeStyle: color, lineWidth: width }).stroke(path);
   }
 
-  write(text, ...place) {
-    Object.assign(this.pen, { strokeStyle: "white", lineWidth: 3.5, fillStyle: "black" }).strokeText(text, ...place);
-    this.pen.fillText(text, ...place);
+  outlined(path, color, width) {
+    this.stroke(path, "white", width + 3);
+    this.stroke(path, color, width);
+  }
+
+  write(text, x, y, room = this.viewport.size[0], color = "black") {
+    Object.assign(this.pen, { strokeStyle: "white", lineWidth: 3.5, fillStyle: color }).strokeText(text, x, y, room);
+    this.pen.fillText(text, x, y, room);
   }
 }

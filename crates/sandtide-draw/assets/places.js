@@ -11,8 +11,15 @@ const routes = data.routes && (await unpackColumns(data.routes));
 
 // Rounded down, so that advice errs on the early side.
 export const tenths = (minutes) => Math.floor(minutes * 10) / 10;
-export const isTrapped = (home, stop) => (data.stops[stop].isOwn ? homes.isTrapped[home] === 1 : stop >= homes.trappedFromStop[home]);
-export const hasNoPlace = (home, stop) => stop === data.chosen && homes.withoutPlace[home] > 0;
+export const hasNoPlace = (home, stop) => stop === data.chosen && (homes.withoutPlace ?? homes.tenthsWithoutPlace)[home] > 0;
+
+/** A group's fate is known only at the study's own delay, and so are the queues. */
+export function isTrapped(home, stop) {
+  if (!data.showsHomes) return stop === data.chosen && homes.tenthsTrapped[home] > 0;
+  if (stop === data.chosen) return homes.isTrapped[home] === 1;
+  return stop >= homes.trappedFromStop[home] || (stop > data.chosen && homes.isTrapped[home] === 1);
+}
+
 const refugeName = (refuge) => (Number.isNaN(refuge) ? null : (data.refugeNames[refuge] ?? `${data.hasHazard ? "refuge" : "place"} number ${refuge + 1} in summary.json`));
 
 const amount = (count) => Number(count.toPrecision(count < 100 ? 3 : 8)).toLocaleString("en", { maximumFractionDigits: count < 100 ? 6 : 0 });
@@ -44,6 +51,17 @@ function homeAt(home) {
     withoutPlace: homes.withoutPlace[home],
   };
 }
+
+function groupAt(group) {
+  const share = (tenths) => (tenths === 0 ? "none" : `up to ${10 * tenths}%`);
+  const [trapped, unplaced] = [homes.tenthsTrapped[group], homes.tenthsWithoutPlace[group]];
+  const fate = data.hasHazard ? `In the study, ${share(trapped)} of them are trapped` : `Of them, ${share(trapped)} have no route`;
+  const room = unplaced > 0 ? `, and ${share(unplaced)} have no place` : "";
+  const sentences = `${amount(homes.count[group])} people start around here. ${fate}${room}.`;
+  return { position: [homes.x[group], homes.y[group]], route: [], sentences };
+}
+
+const dotAt = data.showsHomes ? homeAt : groupAt;
 
 function groundAt(at) {
   const { cols, block } = data.ground;
@@ -84,18 +102,19 @@ export function placeAt([x, y], [across, down], dotReach) {
   const NEAR_MISS = 14;
   const pixelsTo = (otherX, otherY) => Math.hypot((otherX - x) * across, (otherY - y) * down);
   const [home, toHome] = nearest(dotReach ? homes.x.length : 0, (home) => pixelsTo(homes.x[home], homes.y[home]));
-  if (toHome <= dotReach) return homeAt(home);
+  if (toHome <= dotReach) return dotAt(home);
   if (x < 0 || y < 0 || x >= data.cols || y >= data.rows) return null;
   const own = Math.floor(y / block) * cols + Math.floor(x / block);
   if (grids.status[own]) return groundAt(own);
   const toBlock = (at) => (grids.status[at] ? pixelsTo(((at % cols) + 0.5) * block, (Math.floor(at / cols) + 0.5) * block) : Infinity);
   const [walkable, toGround] = nearest(rows * cols, toBlock);
   if (Math.min(toHome, toGround) > NEAR_MISS) return groundAt(own);
-  return toHome <= toGround ? homeAt(home) : groundAt(walkable);
+  return toHome <= toGround ? dotAt(home) : groundAt(walkable);
 }
 
 /** For someone who leaves at one of the slider's stops. */
-export function describe({ closed, opening, isSafe, deadline, hazard, walk, refuge, isLate, isPlanned, withoutPlace, saves }, stop) {
+export function describe({ sentences, closed, opening, isSafe, deadline, hazard, walk, refuge, isLate, isPlanned, withoutPlace, saves }, stop) {
+  if (sentences) return sentences;
   if (!data.hasHazard) return closed || `${opening} ${walk < Infinity ? `The nearest place${refuge ? `, ${refuge},` : ""} is ${duration(walk)} away.` : "No route leads to a place."}`;
   const room = withoutPlace ? ` In the plan, there is no room for ${amount(withoutPlace)} of them.` : "";
   const arrival = hazard < Infinity ? `The hazard arrives here at minute ${hazard}.` : "The hazard never comes here.";
@@ -104,9 +123,10 @@ export function describe({ closed, opening, isSafe, deadline, hazard, walk, refu
   if (deadline === -Infinity) return `${opening} No route leads to safety at any time. ${arrival}`;
   const advice =
     deadline === Infinity ? "No hurry: some route never closes."
-    : isLate(0) ? `Trapped, and too late from the start: one had to leave before minute ${deadline}.`
+    : deadline <= 0 && isLate(0) ? `Trapped, and too late from the start: one had to leave before minute ${deadline}.`
+    : isLate(stop) && !data.stops[stop].isOwn && data.stops[stop].delay < deadline ? `On empty streets one could leave before minute ${deadline}. With the queues, minute ${data.stops[stop].minutes} is too late.`
     : `Leave before minute ${deadline}: ${data.stops[stop].isOwn ? "the delay given" : `minute ${data.stops[stop].minutes}`} is ${isLate(stop) ? "too late" : "in time"}.`;
   const way = refuge ? ` ${isPlanned ? "The plan's route" : "The route that stays open longest"} leads to ${refuge}.` : "";
-  const gain = saves > 0 ? ` A refuge about here would save up to ${amount(saves)}.` : "";
-  return `${opening} ${advice} ${arrival} The quickest walk to safety takes ${duration(walk)}.${way}${room}${gain}`;
+  const gain = saves > 0 ? ` A refuge about here would save ${data.showsHomes ? "up to" : "about"} ${amount(saves)}.` : "";
+  return `${opening} ${advice} ${arrival} The quickest way to safety takes ${duration(walk)}.${way}${room}${gain}`;
 }

@@ -7,7 +7,7 @@ use sandtide_study::{Evacuation, Leg, Order};
 use serde_json::{Value, json};
 
 use crate::people::inert;
-use crate::words::{named, refuge};
+use crate::words::{length, named, refuge};
 
 const HEADER: [&str; 9] =
     ["name", "mode", "people", "leave_min", "refuge", "route", "trapped", "x", "y"];
@@ -94,9 +94,5 @@ pub(crate) fn directions(leg: &Leg) -> String {
     } else {
         format!(" on {}", named("road", &leg.name))
     };
-    let length = match leg.length.0 {
-        meters @ ..995.0 => format!("{} m", (meters / 10.0).round().max(1.0) * 10.0),
-        meters => format!("{:.1} km", meters / 1e3),
-    };
-    format!("{}{road} for {length}", leg.heading)
+    format!("{}{road} for {}", leg.heading, length(leg.length.0))
 }

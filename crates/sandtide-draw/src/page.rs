@@ -19,12 +19,14 @@ const TEMPLATES: &[(&str, &str)] = &assets![
     "tables.html",
     "report.html",
     "travel.html",
+    "handouts.html",
     "compare.html"
 ];
 /// Styles and scripts, which a template takes in as they are.
 const ASSETS: &[(&str, &str)] = &assets![
     "page.css",
     "report.css",
+    "handouts.css",
     "unpack.js",
     "replay.js",
     "viewport.js",
@@ -32,6 +34,8 @@ const ASSETS: &[(&str, &str)] = &assets![
     "places.js",
     "legend.js",
     "labels.js",
+    "streets.js",
+    "traffic.js",
     "painter.js",
     "report.js"
 ];

@@ -1,6 +1,6 @@
-//! Numbers and findings as people read them, in pictures and on the command line alike.
+//! Numbers and names as people read them, in pictures and on the command line alike.
 
-use sandtide_study::{Delay, Evacuation, Minutes, SPEEDS, Scene, Summary, Travel};
+use sandtide_study::{Delay, Minutes, Scene, Summary};
 
 /// To six significant digits.
 pub fn figure(value: f64) -> String {
@@ -17,9 +17,14 @@ pub fn minutes(time: f64) -> f64 {
     (time * 10.0).round() / 10.0 + 0.0
 }
 
-/// A whole number with commas between thousands. A fraction of one is never rounded away.
+/// A count of people as it is told. A fraction of one is never rounded away.
+pub fn whole(amount: f64) -> f64 {
+    if amount > 0.0 { amount.max(1.0).round_ties_even() } else { 0.0 }
+}
+
+/// That, with commas between thousands.
 pub fn count(amount: f64) -> String {
-    let digits = format!("{:.0}", if amount > 0.0 { amount.max(1.0) } else { 0.0 });
+    let digits = format!("{:.0}", whole(amount));
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
 }
@@ -56,32 +61,14 @@ pub fn delay(delay: &Delay) -> String {
     }
 }
 
-/// When people leave and how they go, to open a sentence.
-pub fn premise(evacuation: &Evacuation) -> String {
-    let description = &evacuation.scene.description;
-    let (ground, plan) = (&description.ground, &description.plan);
-    let walking = match (&plan.speed_column, plan.speed_sd) {
-        (Some(_), _) => "at their own speeds".into(),
-        (None, Some(deviation)) => format!("at {} ± {deviation} m/s", ground.speed),
-        (None, None) => format!("at {} m/s", ground.speed),
-    };
-    let going = match ground.drive {
-        None => format!(" {walking}"),
-        Some(1.0) => " by car".into(),
-        Some(share) => {
-            format!(", {}% by car and the rest on foot {walking}", figure(100.0 * share))
-        }
-    };
-    let leaving = match plan.delay_column {
-        Some(_) => "after their own delays".into(),
-        None => delay(&description.hazard.delay),
-    };
-    format!("Leaving {leaving}{going}")
-}
-
 /// The verb for a count of people.
 pub fn are(people: f64) -> &'static str {
-    if count(people) == "1" { "is" } else { "are" }
+    verb(people, "is", "are")
+}
+
+/// The word for one person, or else for several.
+pub fn verb(people: f64, one: &'static str, several: &'static str) -> &'static str {
+    if whole(people) == 1.0 { one } else { several }
 }
 
 /// What is said of those who end up in no refuge.
@@ -89,118 +76,20 @@ pub fn lost(summary: &Summary) -> &'static str {
     if summary.without_place.is_some() { "trapped or without a place" } else { "trapped" }
 }
 
-/// Sentences on who is trapped, the main one first. A study without people has none.
-pub fn finding(evacuation: &Evacuation) -> Vec<String> {
-    let summary = &evacuation.summary;
-    let departure = evacuation.scene.description.departure();
-    let Some(people) = summary.people else { return Vec::new() };
-    let trapped = summary.trapped();
-    let slow = summary.trapped_if_slow.unwrap_or(0.0);
-    let spared = summary.trapped_on_spared_ground.unwrap_or(0.0);
-    let noun = if count(people) == "1" { "person" } else { "people" };
-    let no_room = match summary.without_place.filter(|&people| people > 0.0) {
-        Some(people) => format!(", and there is no room in a refuge for another {}", count(people)),
-        None => String::new(),
-    };
-    let mut sentences = vec![format!(
-        "{}, {} of {} {noun} {} trapped{no_room}.",
-        premise(evacuation),
-        count(trapped),
-        count(people),
-        are(trapped)
-    )];
-    let has_one_speed = evacuation.scene.description.plan.speed_column.is_none();
-    let all_drive = evacuation.scene.description.ground.drive == Some(1.0);
-    if has_one_speed && departure.speed > SPEEDS[0] && !all_drive {
-        sentences.push(format!(
-            "At a slow walk of {} m/s, {} {}{}.",
-            SPEEDS[0],
-            count(slow),
-            are(slow),
-            if summary.without_place.is_some() { " trapped" } else { "" }
-        ));
-    }
-    if spared > 0.0 {
-        let speed = match has_one_speed && !all_drive {
-            true => format!(" at {} m/s", departure.speed),
-            false => String::new(),
-        };
-        sentences.push(format!(
-            "Of the {} trapped{speed}, {} {} on ground that the hazard never reaches, but cut off from every refuge.",
-            count(trapped), count(spared), are(spared)
-        ));
-    }
-    sentences.push(queues(evacuation));
-    sentences.extend(unguided(summary));
-    sentences
-}
-
-/// What the queues cost.
-fn queues(Evacuation { scene, summary, .. }: &Evacuation) -> String {
-    let alone = summary.trapped_without_queues.unwrap_or(0.0);
-    if !scene.ground().walks_lines() {
-        "On open ground, no queues are counted.".into()
-    } else if summary.trapped() - alone < 0.5 {
-        "Queues trap no one.".into()
-    } else {
-        format!(
-            "Queues trap {} of them: on empty streets, {} would be trapped.",
-            count(summary.trapped() - alone),
-            count(alone)
-        )
+/// To 10 m, or to a tenth of a kilometer.
+pub fn length(meters: f64) -> String {
+    match meters {
+        ..995.0 => format!("{} m", (meters / 10.0).round().max(1.0) * 10.0),
+        _ => format!("{:.1} km", meters / 1e3),
     }
 }
 
-/// What it is worth to know the way.
-fn unguided(summary: &Summary) -> Option<String> {
-    let unguided = summary.trapped_unguided?;
-    let premise = "If all took the quickest way to the nearest refuge";
-    Some(match unguided - summary.trapped() {
-        more if more >= 0.5 => format!(
-            "{premise}, {} would be trapped: signs and drills are worth the difference.",
-            count(unguided)
-        ),
-        more if more <= -0.5 => format!(
-            "{premise}, {} would be trapped, since that spreads the traffic.",
-            count(unguided)
-        ),
-        _ => format!("{premise}, no more would be trapped."),
-    })
-}
-
-/// How long it takes.
-pub fn clearance(summary: &Summary) -> Option<String> {
-    let times = summary.clearance_min?;
-    let [half, most, all] =
-        [times.half, times.most, times.all].map(|time| (time.0 * 10.0 - 1e-6).ceil() / 10.0 + 0.0);
-    Some(format!(
-        "Of those who get out, half have arrived by minute {half}, 90% by minute {most}, and all by minute {all}."
-    ))
-}
-
-/// Sentences on who is how near to a place, or without people on how much ground is.
-pub fn travel_finding(travel: &Travel) -> Vec<String> {
-    let summary = &travel.trips.summary;
-    let first = travel.summary.within[0];
-    let Some((people, within)) = summary.people.zip(first.people) else {
-        let [near, all] = [first.area_m2, summary.area_m2_by_status.total()].map(hectares);
-        return vec![format!(
-            "{near} of {all} walkable hectares are within {} of a place.",
-            duration(first.minutes)
-        )];
-    };
-    let (noun, lost) = (if count(people) == "1" { "person" } else { "people" }, summary.trapped());
-    let near = format!(
-        "{} of {} {noun} {} within {} of a place.",
-        count(within),
-        count(people),
-        are(within),
-        duration(first.minutes)
-    );
-    [near]
-        .into_iter()
-        .chain((lost > 0.0).then(|| format!("For {} there is no route.", count(lost))))
-        .collect()
+/// Such as "a, b and c".
+pub fn list(items: &[String]) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => items.concat(),
+    }
 }
 
 /// To two decimals, or for a hundred or more to none.

@@ -6,9 +6,11 @@
 
 pub mod advice;
 mod options;
+mod series;
 mod shell;
 mod study;
 
 pub use options::{Connectivity, MapOptions, PLACES_HELP, Threads};
+pub use series::SeriesFlags;
 pub use shell::Shell;
 pub use study::{EscapeFlags, EvacuateFlags, TravelFlags};

@@ -6,7 +6,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use sandtide::{Cell, Grid};
-use sandtide_draw::{OrdersTable, PeopleTable, Presentation, Reader, words};
+use sandtide_draw::{OrdersTable, PeopleTable, Presentation, Reader, finding};
 use sandtide_files::{Outputs, study};
 use sandtide_geo::Rows;
 use sandtide_study::{Evacuation, Measure, Travel};
@@ -49,8 +49,8 @@ impl Study {
 
     fn finding(&self) -> Vec<String> {
         match &self.answer {
-            Answer::Evacuation(evacuation) => words::finding(evacuation),
-            Answer::Travel(travel) => words::travel_finding(travel),
+            Answer::Evacuation(evacuation) => finding::sentences(evacuation),
+            Answer::Travel(travel) => finding::of_travel(travel),
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use pyo3::prelude::*;
-use sandtide_draw::{Basemap, Presentation};
+use sandtide_draw::{Audience, Basemap, Presentation};
 use sandtide_files::Inputs;
 use sandtide_files::study::{self, Run, Scenarios};
 use sandtide_formats::Options;
@@ -82,13 +82,20 @@ pub fn compare(
     py: Python<'_>,
     folders: Vec<PathBuf>,
     page: Option<PathBuf>,
+    shows_homes: bool,
 ) -> PyResult<(String, Vec<String>)> {
     run_on_pool(py, None, |_| {
         let (mut inputs, mut notes) = (
             Inputs::new(Options { budget: sandtide_files::budget(), ..Options::default() }),
             Vec::new(),
         );
-        let comparison = study::compare(&folders, page.as_deref(), &mut inputs, &mut notes)?;
+        let comparison = study::compare(
+            &folders,
+            page.as_deref(),
+            Audience::new(shows_homes),
+            &mut inputs,
+            &mut notes,
+        )?;
         Ok((comparison.json().to_string(), warnings(&notes)))
     })
 }

@@ -5,6 +5,7 @@ mod exports;
 mod guess;
 mod playground;
 mod refusal;
+mod series;
 mod study;
 
 use sandtide_text::Locale;

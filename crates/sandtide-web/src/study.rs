@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 
 use clap::Parser;
 use sandtide::Engine;
-use sandtide_draw::advice::coordinates;
-use sandtide_draw::{Presentation, on_map, words};
+use sandtide_draw::{Gazetteer, Presentation, coordinates, finding, on_map, words};
 use sandtide_files::study::{Run, Sink, write_study};
 use sandtide_files::{Held, Inputs};
 use sandtide_flags::{EvacuateFlags, MapOptions, Shell, advice};
@@ -19,6 +18,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::exports::progress;
 use crate::refusal::{Refusal, Result};
+use crate::series::{self, Series};
 
 /// A module has 4 GB at most, which the files and the report need their share of.
 pub const BUDGET: Budget = Budget { bytes: 1.5e9 };
@@ -39,6 +39,8 @@ pub struct Scenario {
     words: Vec<String>,
     /// More of them, as they were typed.
     more: String,
+    /// What follows `sandtide arrival`, if the hazard is a series of depths.
+    series: Vec<String>,
 }
 
 impl Scenario {
@@ -49,10 +51,14 @@ impl Scenario {
 
     pub fn command(&self, is_windows: bool) -> Result<String> {
         let shell = if is_windows { Shell::Windows } else { Shell::Posix };
-        Ok(format!(
-            "sandtide evacuate {}",
-            shell.join(self.arguments()?.iter().map(|word| &**word))
-        ))
+        let joined = |words: &[String]| shell.join(words.iter().map(|word| &**word));
+        let study = format!("sandtide evacuate {}", joined(&self.arguments()?));
+        Ok(match self.series[..] {
+            [] => study,
+            _ => {
+                format!("sandtide arrival {} -o {}\n{study}", joined(&self.series), series::OUTPUT)
+            }
+        })
     }
 }
 
@@ -66,12 +72,14 @@ struct Solved {
 #[derive(Default)]
 pub struct Studies {
     files: Held,
+    series: Option<Series>,
     latest: Option<Solved>,
 }
 
 impl Studies {
     pub fn keep(&mut self, name: String, bytes: Vec<u8>) {
         self.files.insert(name.into(), bytes.into());
+        self.series = None;
         self.latest = None;
     }
 
@@ -89,34 +97,49 @@ impl Studies {
         Ok(self.latest.insert(solved))
     }
 
-    fn solve(&self, scenario: &Scenario, Flags { study, map }: Flags) -> Result<Solved> {
+    fn solve(&mut self, scenario: &Scenario, Flags { study, map }: Flags) -> Result<Solved> {
         let engine = &Engine::default().on_progress(|share| {
             progress(share);
             ControlFlow::Continue(())
         });
-        let inputs = &mut Inputs::in_memory(map.reading(BUDGET), self.files.clone());
+        let mut files = self.files.clone();
+        let mut lines = Vec::new();
+        if !scenario.series.is_empty() {
+            let series = match self.series.take().filter(|known| known.words == scenario.series) {
+                Some(known) => known,
+                None => Series::read(&scenario.series, &files)?,
+            };
+            files.insert(series::OUTPUT.into(), series.tiff.clone());
+            lines.clone_from(&series.notes);
+            self.series = Some(series);
+        }
+        let inputs = &mut Inputs::in_memory(map.reading(BUDGET), files);
         let notes = &mut Vec::new();
         let (evacuation, basemap) = Run { inputs, engine, notes }.evacuate(study.description())?;
         Ok(Solved {
             scenario: scenario.clone(),
             evacuation,
             presentation: Presentation { basemap, warnings: advice::warnings(notes) },
-            notes: advice::lines(notes).collect(),
+            notes: lines.into_iter().chain(advice::lines(notes)).collect(),
         })
     }
 
     pub fn view(&mut self, scenario: &Scenario) -> Result<Value> {
         let Solved { evacuation, presentation, notes, .. } = self.solved(scenario)?;
         let summary = &evacuation.summary;
+        let people = finding::trapped(summary) + summary.without_place.unwrap_or(0.0);
         let (trapped, unit) = match summary.people {
             Some(_) if summary.lost() > summary.trapped() => {
-                (words::count(summary.lost()), "people without a place or")
+                (words::count(people), "people without a place or")
             }
-            Some(_) => (words::count(summary.trapped()), "people"),
+            Some(_) => (words::count(people), "people"),
             None => (words::hectares(summary.area_m2_by_status.lost()), "hectares"),
         };
         let report = sandtide_draw::report(evacuation, presentation)?;
-        Ok(json!({ "trapped": trapped, "unit": unit, "notes": notes, "report": report }))
+        let ordered = summary.trapped_with_orders.map(words::count);
+        Ok(
+            json!({ "trapped": trapped, "withOrders": ordered, "unit": unit, "notes": notes, "report": report }),
+        )
     }
 
     /// What lies at a position on the report's map, or nearest to it.
@@ -125,8 +148,13 @@ impl Studies {
         let (frame, refuges) = (scene.frame(), scene.refuges());
         let picked = on_map(frame, Pixel { col, row });
         let place = |pixel| coordinates(frame.to_coord(pixel));
-        let road = (scene.ground().nearest_road(picked))
-            .map(|at| json!({ "place": place(at), "cellsAway": at.distance(picked) }));
+        let gazetteer = Gazetteer::new(scene);
+        let worded = |pixel| gazetteer.place(frame.to_coord(pixel));
+        let closing = scene.ground().points_to_close(picked);
+        let road = closing.first().map(|&nearest| {
+            let places = Vec::from_iter(closing.iter().copied().map(place));
+            json!({ "places": places, "label": worded(nearest), "cellsAway": nearest.distance(picked) })
+        });
         let within = frame.cell_at_pixel(picked).and_then(|cell| scene.refuge_cells().get(cell));
         let markers =
             scene.refuge_markers().into_iter().enumerate().filter(|(_, (_, size))| *size > 0);
@@ -138,16 +166,21 @@ impl Studies {
             let namesakes = refuges.iter().filter(|other| other.name == *name).count();
             json!({ "name": name, "label": words::refuge(name), "count": namesakes, "cellsAway": distance })
         });
-        let here = frame.cell_at_pixel(picked).map(|_| place(picked));
-        Ok(json!({ "place": here, "road": road, "refuge": refuge }))
+        let here = frame
+            .cell_at_pixel(picked)
+            .map(|_| json!({ "place": place(picked), "label": worded(picked) }));
+        Ok(json!({ "here": here, "road": road, "refuge": refuge }))
     }
 
     /// Where one more refuge saves the most, if it saves anyone.
     pub fn best_site(&mut self, scenario: &Scenario) -> Result<Value> {
         let asking =
             Scenario { more: format!("{} --add-refuges 1", scenario.more), ..scenario.clone() };
-        let sites = self.solved(&asking)?.evacuation.summary.sites.as_ref();
-        Ok(json!(sites.and_then(|sites| sites.first()).map(|site| coordinates(site.position()))))
+        let Evacuation { scene, summary, .. } = &self.solved(&asking)?.evacuation;
+        let best = summary.sites.iter().flatten().next().map(|site| site.position());
+        Ok(json!(best.map(
+            |at| json!({ "place": coordinates(at), "label": Gazetteer::new(scene).place(at) })
+        )))
     }
 
     pub fn zip(

@@ -2,11 +2,20 @@
 
 import { element } from "../dom";
 import { unpack } from "../engine";
-import type { Bytes } from "../protocol";
+import type { Bytes, Guess } from "../protocol";
 
 /** By name. */
 export type Files = Map<string, Bytes>;
 export type Chosen = [string, File][];
+
+/** Some files that go together. */
+export interface Dossier {
+  files: Files;
+  guesses: Guess[];
+  isDemo: boolean;
+  /** Whether they are too large to be read here, so that only their names are. */
+  isTooLarge: boolean;
+}
 
 export const MOST_BYTES = 500e6;
 
@@ -23,8 +32,21 @@ export async function read(chosen: Chosen): Promise<Files> {
 export async function dropped(transfer: DataTransfer): Promise<Chosen> {
   // The browser empties these once the event is over.
   const items = [...transfer.items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()] as const);
-  const found = items.map(([entry, file]): Chosen | Promise<Chosen> => (entry ? filesIn(entry) : file ? [[file.name, file]] : []));
+  const found = items.map(([entry, file]): Chosen | Promise<Chosen> => (entry?.isDirectory ? filesInFolder(entry) : file ? [[file.name, file]] : []));
   return (await Promise.all(found)).flat();
+}
+
+/** Chromium lets no page that was opened from a disk look into a dropped folder. */
+function filesInFolder(folder: FileSystemEntry): Promise<Chosen> {
+  return filesIn(folder).catch(() => {
+    throw new Error(`This browser does not let the page read the dropped folder ${folder.name}. Use “choose a folder”, or drop its files.`);
+  });
+}
+
+/** Those that an input has been given. In a folder, they keep their paths. */
+export function chosenIn(input: HTMLInputElement): Chosen {
+  const all = [...(input.files ?? [])].map((file): [string, File] => [file.webkitRelativePath || file.name, file]);
+  return all.filter(([path]) => !path.includes("/."));
 }
 
 async function filesIn(entry: FileSystemEntry): Promise<Chosen> {

@@ -2,9 +2,13 @@
 
 import { element, make } from "../dom";
 import { Refusal } from "../engine";
-import { ROLES, type Scenario } from "./scenario";
+import type { Guess } from "../protocol";
+import { ROLES, type Roles, type Settings } from "./scenario";
 
-const settingFields = () => [...document.querySelectorAll<HTMLInputElement>("#settings [name], #pace [name]")];
+/** More steps of a series than this share one row. */
+const MOST_STEPS_LISTED = 3;
+
+const settingFields = (within: string) => [...document.querySelectorAll<HTMLInputElement>("#settings [name], #pace [name]")].filter((input) => input.closest(within));
 
 export const tell = (text: string) => (element("status").textContent = text);
 
@@ -16,19 +20,41 @@ export function showError(error: Error) {
   element("study-error").scrollIntoView({ block: "nearest" });
 }
 
-export function readSettings(within: string): Record<string, string> {
-  return Object.fromEntries(settingFields().filter((input) => input.closest(within)).map(({ name, value }) => [name, value.trim()]));
+export function readSettings(within: string): Settings {
+  return Object.fromEntries(settingFields(within).map(({ name, type, checked, value }) => [name, type === "checkbox" ? checked : value.trim()]));
 }
 
-export function writeSettings(settings: Record<string, string>, within: string) {
-  settingFields().filter((input) => input.closest(within)).forEach((input) => (input.value = settings[input.name] ?? ""));
+export function writeSettings(settings: Settings, within: string) {
+  for (const input of settingFields(within)) {
+    if (input.type === "checkbox") input.checked = settings[input.name] === true;
+    else input.value = String(settings[input.name] ?? "");
+  }
 }
 
-export function roleRow(name: string, role: string | null): HTMLElement {
-  const choices = Object.entries({ "": "Not used", ...ROLES }).map(([value, text]) => make("option", { value, selected: value === role }, text));
-  return make("tr", {}, make("th", {}, name), make("td", {}, make("select", { name, ariaLabel: `What ${name} is` }, ...choices)));
+/** Each menu, with the files that it is for. */
+let menus: [HTMLSelectElement, string[]][] = [];
+
+/** A file has the role that was `chosen` for it, or else the guessed one. */
+export function showRoles(guesses: Guess[], chosen: Roles) {
+  const roles = new Map(chosen);
+  const roleOf = ({ name, role }: Guess) => roles.get(name) || role;
+  const steps = guesses.filter((guess) => roleOf(guess) === "depths");
+  const rows = steps.length > MOST_STEPS_LISTED ? [steps, ...guesses.filter((guess) => !steps.includes(guess)).map((guess) => [guess])] : guesses.map((guess) => [guess]);
+  menus = [];
+  const row = (own: Guess[]) => {
+    const [first] = own;
+    const choices = Object.entries({ "": "Choose what it is…", ...ROLES }).map(([value, text]) => make("option", { value, selected: value === roleOf(first) }, text));
+    const menu = make("select", { name: first.name, ariaLabel: `What ${first.name} is` }, ...choices);
+    menus.push([menu, own.map(({ name }) => name)]);
+    const fault = first.fault ? [make("p", { className: "fault small" }, first.fault)] : [];
+    return make("tr", {}, make("th", {}, own.length > 1 ? `${first.name}, and ${own.length - 1} more steps` : first.name, ...fault), make("td", {}, menu));
+  };
+  element("roles").replaceChildren(...rows.map(row));
+  showSeriesFields();
 }
 
-const roleFields = () => [...element("roles").querySelectorAll("select")];
-export const readRoles = (): Scenario["roles"] => roleFields().map(({ name, value }) => [name, value]);
-export const showRoles = (roles: Scenario["roles"]) => roleFields().forEach((select, at) => (select.value = roles[at][1]));
+export const readRoles = (): Roles => menus.flatMap(([menu, names]) => names.map((name): [string, string] => [name, menu.value]));
+
+export function showSeriesFields() {
+  element("series").hidden = !readRoles().some(([, role]) => role === "depths");
+}

@@ -53,9 +53,9 @@ export class Report {
   }
 }
 
-/** Makes it part of this page, with the map first and no scroll bar of its own. */
+/** Makes it part of this page, with the map first, and no scroll bar or delay of its own. */
 function embed(frame: HTMLIFrameElement, page: Document) {
-  page.head.append(make("style", {}, "html { overflow: hidden } main { max-width: none; padding: 4px } #title { display: none } #finding { margin-top: 14px; font-size: 1.2rem }"));
+  page.head.append(make("style", {}, "html { overflow: hidden } main { max-width: none; padding: 4px } #title, #delay-control { display: none } #finding { margin-top: 14px; font-size: 1.2rem }"));
   page.querySelector("main")?.prepend(page.querySelector(".study")!);
   // In such a frame, a link to a part of it would load the whole page again.
   page.querySelectorAll<HTMLAnchorElement>("a[href^='#']").forEach((link) => {

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use sandtide_draw::Audience;
 use sandtide_files::{printable, study};
 use sandtide_flags::{MapOptions, Threads};
 
@@ -22,6 +23,9 @@ pub struct Compare {
     /// A page with the table, the curves together, and a map of each change
     #[arg(short, long, value_name = "PAGE.html")]
     output: Option<PathBuf>,
+    /// Show single homes on that page, which is then not fit to send on [default: only groups of 10 or more]
+    #[arg(long, requires = "output")]
+    show_homes: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -34,8 +38,8 @@ impl Compare {
 
     fn compute(&self, job: &mut Job) -> Result<Report> {
         let folders = [std::slice::from_ref(&self.first), &self.others].concat();
-        let comparison =
-            study::compare(&folders, self.output.as_deref(), &mut job.inputs, &mut job.notes)?;
+        let (page, audience) = (self.output.as_deref(), Audience::new(self.show_homes));
+        let comparison = study::compare(&folders, page, audience, &mut job.inputs, &mut job.notes)?;
         let rows = comparison.table();
         let width = |column: usize| {
             rows.iter()
@@ -52,6 +56,11 @@ impl Compare {
             Vec::from_iter(cells).join("   ").trim_end().to_owned() + "\n"
         };
         let wrote = self.output.iter().map(|page| format!("Wrote {}.\n", page.display()));
-        Ok(Report { text: rows.iter().map(line).chain(wrote).collect(), json: comparison.json() })
+        let stories =
+            comparison.words().into_iter().map(|story| format!("{}\n\n", printable(&story)));
+        Ok(Report {
+            text: stories.chain(rows.iter().map(line)).chain(wrote).collect(),
+            json: comparison.json(),
+        })
     }
 }

@@ -3,9 +3,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use sandtide::Engine;
+use sandtide_draw::advice::Adviser;
+use sandtide_draw::{Audience, OrdersTable, finding};
 use sandtide_files::study::{Contents, check_folder};
 use sandtide_flags::{MapOptions, Shell, Threads};
 use sandtide_puzzles::{Case, Detail, Puzzle, Solution};
+use sandtide_study::Evacuation;
 use serde_json::json;
 
 use super::evacuate::Evacuate;
@@ -17,12 +20,14 @@ use crate::town;
 const CASTLE: &str = include_str!("../../assets/castle.txt");
 const FLOOD: &str = include_str!("../../assets/flood.txt");
 
-/// The arguments of the two commands that the demo runs, from inside its folder.
+/// The arguments of the commands that the demo runs, from inside its folder.
 const TOWN_FLOOD: &str =
     "elevation.tif --from cell:100,0 --level 0:0,10min:0,30min:8 --speed 4 -o arrival.tif";
 const TOWN_STUDY: &str = "--hazard arrival.tif --roads roads.geojson --off-road 0.8 \
     --land-cover land-cover.tif --classes classes.csv --elevation elevation.tif \
     --safe refuges.csv --people residents.csv --delay 8min --add-refuges 1 -o .";
+const TOWN_ORDERS: &str = "--hazard arrival.tif --roads roads.geojson --safe refuges.csv \
+    --people residents.csv --drive --per-car 1 --delay 8min --orders -o by-car";
 
 /// Solve a sandcastle and a flood, then flood a made-up town and plan its evacuation
 #[derive(clap::Args)]
@@ -57,24 +62,27 @@ fn show(folder: &Path, job: &mut Job) -> Result<Report> {
     town::write(folder)?;
     parse::<Flood>(TOWN_FLOOD, folder)?.compute::<f64>(job)?;
     let study = parse::<Evacuate>(TOWN_STUDY, folder)?.compute(job)?;
+    let (by_car, orders) = parse::<Evacuate>(TOWN_ORDERS, folder)?.save(job)?;
 
     let pasted = |words: &str| Shell::OWN.join(words.split_whitespace());
     let commands = [
         format!("cd {}", Shell::OWN.quote(&undashed(folder).to_string_lossy())),
         format!("sandtide flood {}", pasted(TOWN_FLOOD)),
         format!("sandtide evacuate {}", pasted(TOWN_STUDY)),
+        format!("sandtide evacuate {}", pasted(TOWN_ORDERS)),
     ];
     let text = format!(
-        "{}\n{}\nTown: the sea rises 8 m over a made-up town with a river, a hill and a tower.\n\n{}\nThese commands redo that study:\n\n    {}\n",
+        "{}\n{}\nTown: the sea rises 8 m over a made-up town with a river, a hill and a tower.\n\n{}\nThese commands redo that study, and make one by car:\n\n    {}\n\n{}",
         tell_castle(&castle.cases[0]),
         tell_flood(&flood.cases[0]),
         study.text,
         commands.join("\n    "),
+        tell_orders(&by_car, &folder.join("by-car")),
     );
     let puzzles = [SolutionJson::new(sandcastle, &castle), SolutionJson::new(hedgehog, &flood)];
     Ok(Report {
         text,
-        json: json!({ "puzzles": puzzles, "study": study.json, "commands": commands }),
+        json: json!({ "puzzles": puzzles, "study": study.json, "orders": orders, "commands": commands }),
     })
 }
 
@@ -94,6 +102,7 @@ fn parse<Command: clap::Args>(arguments: &str, folder: &Path) -> Result<Command>
         match word.rsplit_once('.') {
             Some((_, "tif" | "csv" | "geojson")) => folder.join(word).into(),
             Some(("", "")) => folder.into(),
+            None if word == "by-car" => folder.join(word).into(),
             _ => word.into(),
         }
     };
@@ -106,6 +115,21 @@ fn parse<Command: clap::Args>(arguments: &str, folder: &Path) -> Result<Command>
 fn solve(name: &str, input: &str, engine: &Engine) -> Result<(&'static Puzzle, Solution)> {
     let puzzle = Puzzle::named(name)?;
     Ok((puzzle, puzzle.solve(input.as_bytes(), Detail::Explained, engine)?))
+}
+
+fn tell_orders(evacuation: &Evacuation, folder: &Path) -> String {
+    let mut lines = vec![finding::headline(evacuation)];
+    let rows = OrdersTable::new(evacuation).map_or(Vec::new(), |table| table.rows);
+    lines.push(format!(
+        "{} has a page for each of {} orders, such as:",
+        folder.join("handouts.html").display(),
+        rows.len()
+    ));
+    for row in rows.iter().step_by(rows.len().div_ceil(3).max(1)) {
+        lines.push(format!("    {}, at minute {}: {}", row.name, row.leave_min, row.route));
+    }
+    lines.extend(Adviser::new(evacuation, Audience::Planner).orders().map(|advice| advice.text()));
+    lines.join("\n") + "\n"
 }
 
 fn tell_castle(case: &Case) -> String {

@@ -1,9 +1,11 @@
 use anyhow::Result;
-use sandtide_draw::advice;
-use sandtide_draw::words::{self, count, premise};
+use sandtide_draw::advice::{Advice, Adviser};
+use sandtide_draw::words::{self, count};
+use sandtide_draw::{Audience, coordinates, finding};
 use sandtide_files::study::{self, Contents};
 use sandtide_flags::{EvacuateFlags, MapOptions, PLACES_HELP};
 use sandtide_study::{Evacuation, Status};
+use serde_json::Value;
 
 use crate::help;
 use crate::job::{self, Job, Report};
@@ -27,59 +29,61 @@ impl Evacuate {
     }
 
     pub fn compute(&self, job: &mut Job) -> Result<Report> {
+        let (evacuation, json) = self.save(job)?;
+        let adviser = &Adviser::new(&evacuation, Audience::Planner);
+        let finding = match evacuation.scene.people() {
+            Some(_) => tell_people(&evacuation, adviser),
+            None => tell_areas(&evacuation),
+        };
+        let text = format!(
+            "{finding}{}\n{}{}",
+            words::hazard_range(&evacuation.scene),
+            tell_plan(&evacuation, adviser),
+            tell_folder(&self.flags.output, &evacuation)
+        );
+        Ok(Report { text, json })
+    }
+
+    /// Runs the study and writes its folder. Gives it, with its summary.
+    pub fn save(&self, job: &mut Job) -> Result<(Evacuation, Value)> {
         let (description, folder) = (self.flags.description(), &self.flags.output);
         study::check_folder(folder, Contents::of(&description), false)?;
         let (evacuation, basemap) = job.study().evacuate(description)?;
         job.progress.stage("Writing");
         let presentation = job.presentation(basemap);
         study::save(&evacuation, &presentation, folder, job.outputs())?;
-        let finding = if evacuation.scene.people().is_some() {
-            tell_people(&evacuation)
-        } else {
-            tell_areas(&evacuation)
-        };
-        let text = format!(
-            "{finding}{}\n{}{}",
-            words::hazard_range(&evacuation.scene),
-            tell_plan(&evacuation),
-            tell_folder(folder)
-        );
-        Ok(Report { text, json: evacuation.summary.to_json(&presentation.warnings) })
+        let summary = evacuation.summary.to_json(&presentation.warnings);
+        Ok((evacuation, summary))
     }
 }
 
-fn tell_people(evacuation: &Evacuation) -> String {
-    let mut text = words::finding(evacuation).join(" ") + "\n";
-    let no_route = evacuation.summary.people_by_status.no_route;
-    if no_route > 0.0 {
-        let verb = if count(no_route) == "1" { "has" } else { "have" };
-        text += &format!("Of the trapped, {} {verb} no route at any time.\n", count(no_route));
-    }
-    text.extend(words::clearance(&evacuation.summary).map(|sentence| sentence + "\n"));
-    let how = if evacuation.summary.without_place.is_some() {
-        "In the plan that places the most"
-    } else {
-        "Taking the route that stays open longest"
-    };
-    text + &tell_refuges(&format!("{how}, the others go to these refuges:"), evacuation)
-}
-
-fn tell_plan(evacuation: &Evacuation) -> String {
+fn tell_people(evacuation: &Evacuation, adviser: &Adviser) -> String {
     let summary = &evacuation.summary;
-    let mut lines = advice::from_plan(evacuation);
-    for site in summary.sites.iter().filter(|sites| sites.len() > 1).flatten().take(ROWS_SHOWN) {
-        lines.push(format!(
-            "{:>9} saved by a refuge at {}",
-            count(site.saves),
-            advice::coordinates(site.position())
-        ));
+    let mut lines = finding::sentences(evacuation);
+    lines.extend(finding::clearance(summary));
+    lines.extend(adviser.second_way_out().map(|advice| advice.lead));
+    let how = match (&summary.scenarios, summary.without_place) {
+        (Some(_), _) => "On the one plan",
+        (None, Some(_)) => "In the plan that places the most",
+        (None, None) => "Taking the route that stays open longest",
+    };
+    lines.push(tell_refuges(&format!("{how}, the others go to these refuges:"), evacuation));
+    lines.join("\n")
+}
+
+fn tell_plan(evacuation: &Evacuation, adviser: &Adviser) -> String {
+    let mut lines = Vec::from_iter(adviser.on_plan().iter().map(Advice::text));
+    for site in evacuation.summary.sites.iter().flatten().take(ROWS_SHOWN) {
+        let (place, at) = (adviser.places.place(site.position()), coordinates(site.position()));
+        lines.push(format!("{:>9} saved by a refuge at {at}, {place}", count(site.saves)));
     }
-    for closure in summary.closures.iter().flatten().take(CLOSURES_SHOWN) {
+    for closure in adviser.closures().take(CLOSURES_SHOWN) {
+        let fate =
+            if closure.without_place.is_some() { "trapped or with no place" } else { "trapped" };
         lines.push(format!(
-            "{:>9} {} without {}",
+            "{:>9} {fate} without {}",
             count(closure.lost()),
-            if closure.without_place.is_some() { "trapped or with no place" } else { "trapped" },
-            words::named("number", &closure.name)
+            adviser.closure(closure)
         ));
     }
     lines.into_iter().map(|line| line + "\n").collect()
@@ -90,7 +94,7 @@ fn tell_areas(evacuation: &Evacuation) -> String {
     let line = |status: Status| format!("{:>12.2} ha {}\n", areas[status] / 1e4, status.name());
     format!(
         "{}, the ground divides like this (--people would count people):\n{}",
-        premise(evacuation),
+        finding::premise(evacuation),
         Status::ALL.map(line).concat()
     )
 }

@@ -1,5 +1,6 @@
 use anyhow::Result;
-use sandtide_draw::words::{self, count, duration, hectares};
+use sandtide_draw::finding;
+use sandtide_draw::words::{count, duration, hectares};
 use sandtide_files::study::{self, Contents};
 use sandtide_flags::{MapOptions, PLACES_HELP, TravelFlags};
 
@@ -30,7 +31,7 @@ impl Travel {
         let presentation = job.presentation(basemap);
         study::save_travel(&travel, &presentation, folder, job.outputs())?;
 
-        let mut text = words::travel_finding(&travel).join(" ") + "\n";
+        let mut text = finding::of_travel(&travel).join(" ") + "\n";
         for band in &travel.summary.within {
             let amount =
                 band.people.map_or_else(|| format!("{} ha", hectares(band.area_m2)), count);
@@ -38,7 +39,7 @@ impl Travel {
         }
         text += &tell_refuges("They are nearest to these places:", &travel.trips);
         Ok(Report {
-            text: text + &tell_folder(folder),
+            text: text + &tell_folder(folder, &travel.trips),
             json: travel.summary.to_json(&presentation.warnings),
         })
     }

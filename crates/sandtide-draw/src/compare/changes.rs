@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sandtide::Cell;
-use sandtide_geo::{Coord, Frame, Notes, Resampling, Result, tidy};
+use sandtide_geo::{Coord, Notes, Resampling, Result, tidy};
 use sandtide_study::Status;
 use serde_json::{Value, json};
 
@@ -12,6 +12,7 @@ use crate::blocks::Blocks;
 use crate::canvas::Canvas;
 use crate::color::{self, Rgb};
 use crate::page::base64;
+use crate::privacy::{Audience, Gathering, gather};
 use crate::words::count;
 
 /// The most pixels across and down.
@@ -20,6 +21,18 @@ const PICTURE: [usize; 2] = [900, 900];
 const DOT_SPACING: f64 = 5.0;
 /// A smaller difference in people is only rounding.
 const ROUNDING: f64 = 1e-6;
+
+const NINTHS: [&str; 9] = [
+    "northwest",
+    "north",
+    "northeast",
+    "west",
+    "middle",
+    "east",
+    "southwest",
+    "south",
+    "southeast",
+];
 
 /// Of the cells that share a pixel, the greatest is shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +57,8 @@ const KEYS: [(&str, Rgb); 6] = [
 pub(super) struct Changes {
     /// `None` unless both list the same people at the same points.
     pub people: Option<Counts>,
+    /// The part of the map with the most of the saved, and that with the most of the lost, each with how many.
+    pub most: [(&'static str, f64); 2],
     pub map: Value,
 }
 
@@ -61,7 +76,12 @@ pub(super) fn keys() -> Value {
 }
 
 impl Changes {
-    pub fn new(first: &SavedStudy, other: &SavedStudy, notes: &mut dyn Notes) -> Result<Self> {
+    pub fn new(
+        first: &SavedStudy,
+        other: &SavedStudy,
+        audience: Audience,
+        notes: &mut dyn Notes,
+    ) -> Result<Self> {
         let frame = &first.statuses.frame;
         let (before, after) =
             (&first.statuses.values, other.statuses.resample(frame, Resampling::Nearest, notes)?);
@@ -82,15 +102,25 @@ impl Changes {
             saved: total(changes.iter().map(|(_, gain)| gain.max(0.0))),
             lost: total(changes.iter().map(|(_, gain)| (-gain).max(0.0))),
         });
-        let aspect = sandtide_geo::GroundSizes::of(frame, &mut ())
-            .map_or([1.0; 2], |sizes| blocks.meters(&sizes));
+        let meters = sandtide_geo::GroundSizes::of(frame, &mut ())
+            .map_or([blocks.size as f64; 2], |sizes| blocks.meters(&sizes));
+        let size = [blocks.cols as f64 * meters[0], blocks.rows as f64 * meters[1]];
+        let place = |position| {
+            let [x, y] = blocks.place(frame.to_pixel(position));
+            [x * meters[0], y * meters[1]]
+        };
+        let changes = changes.unwrap_or_default();
+        let [saved, lost] = [1.0, -1.0].map(|sign| changed(&changes, sign, &place));
+        // The lost come last, so that they lie on top.
+        let dots = [dots(&saved, "saved", size, audience), dots(&lost, "lost", size, audience)];
         let map = json!({
             "picture": format!("data:image/png;base64,{}", base64(&png)),
-            "width": blocks.cols as f64 * aspect[0], "height": blocks.rows as f64 * aspect[1],
-            "dots": dots(&changes.unwrap_or_default(), blocks, frame),
+            "width": size[0],
+            "height": size[1],
+            "dots": dots.concat(),
             "people": people.map(|people| [people.saved, people.lost].map(count)),
         });
-        Ok(Self { people, map })
+        Ok(Self { people, most: [most_in(&saved, size), most_in(&lost, size)], map })
     }
 }
 
@@ -134,20 +164,42 @@ fn gains(before: &[SavedPeople], after: &[SavedPeople]) -> Option<Vec<(Coord, f6
     })
 }
 
-/// In hundredths of the picture. The lost come last, so that they lie on top.
-fn dots(gains: &[(Coord, f64)], blocks: Blocks, frame: &Frame) -> Value {
-    let spacing = DOT_SPACING * blocks.cols.max(blocks.rows) as f64 / PICTURE[0] as f64;
-    let dot = |&(position, gain): &(Coord, f64)| {
-        let [x, y] = blocks.place(frame.to_pixel(position));
-        let percent = |at: f64, side: usize| format!("{:.2}", 100.0 * at / side as f64);
-        (
-            (gain < 0.0, [x, y].map(|at| (at / spacing) as i64)),
-            json!([
-                percent(x, blocks.cols),
-                percent(y, blocks.rows),
-                if gain < 0.0 { "lost" } else { "saved" }
-            ]),
-        )
+/// Those who are saved, or with a `sign` of −1 those who are lost, in meters across and down the picture.
+fn changed(gains: &[(Coord, f64)], sign: f64, place: &dyn Fn(Coord) -> [f64; 2]) -> Vec<Gathering> {
+    let own = gains.iter().filter(|(_, gain)| sign * gain > 0.0);
+    own.map(|&(position, gain)| Gathering {
+        at: place(position),
+        people: sign * gain,
+        ..Gathering::default()
+    })
+    .collect()
+}
+
+/// In hundredths of a picture of this `size`.
+fn dots(people: &[Gathering], kind: &str, size: [f64; 2], audience: Audience) -> Vec<Value> {
+    let shown = match audience {
+        Audience::Public => gather(people.iter().copied()),
+        Audience::Planner => people.to_vec(),
     };
-    BTreeMap::from_iter(gains.iter().map(dot)).into_values().collect()
+    let spacing = DOT_SPACING * size[0].max(size[1]) / PICTURE[0] as f64;
+    let mut dots = BTreeMap::new();
+    for own in shown {
+        dots.entry(own.at.map(|at| (at / spacing) as i64)).or_insert((own.at, 0.0)).1 += own.people;
+    }
+    let dot = |(at, people): ([f64; 2], f64)| {
+        let [x, y] =
+            [0, 1].map(|axis| format!("{:.2}", (100.0 * at[axis] / size[axis]).min(100.0)));
+        json!([x, y, kind, count(people)])
+    };
+    dots.into_values().map(dot).collect()
+}
+
+/// The ninth of the picture that has the most of some people, with how many.
+fn most_in(people: &[Gathering], size: [f64; 2]) -> (&'static str, f64) {
+    let mut sums = [0.0; 9];
+    for own in people {
+        let [col, row] = [0, 1].map(|axis| ((3.0 * own.at[axis] / size[axis]) as usize).min(2));
+        sums[3 * row + col] += own.people;
+    }
+    NINTHS.into_iter().zip(sums).max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are nine")
 }

@@ -90,6 +90,7 @@ fn text(value: &Value, shorten: fn(&str) -> &str) -> String {
         Value::String(text) => shorten(text).replace(char::is_control, " "),
         Value::Array(values) if !values.is_empty() => all(&mut values.iter(), ", "),
         Value::Object(size) => all(&mut size.values().rev(), " x "),
+        Value::Bool(is_on) => if *is_on { "yes" } else { "no" }.into(),
         other => other.as_f64().map_or("none".into(), figure),
     }
 }

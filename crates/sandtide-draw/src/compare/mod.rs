@@ -3,6 +3,7 @@
 mod changes;
 mod curves;
 mod differences;
+mod story;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -12,10 +13,12 @@ use sandtide_study::Summary;
 use serde_json::{Value, json};
 
 use crate::page;
+use crate::privacy::Audience;
 use crate::report::split_folder;
 use crate::words::count;
 use changes::Changes;
 use differences::{Difference, differences};
+use story::Story;
 
 /// What a study's folder holds, whichever release wrote it.
 pub struct SavedStudy {
@@ -43,6 +46,8 @@ pub struct SavedPeople {
 pub struct Comparison {
     studies: Vec<Study>,
     differences: Vec<Difference>,
+    /// Its page's.
+    audience: Audience,
 }
 
 struct Study {
@@ -57,18 +62,20 @@ impl Comparison {
     pub fn new<E: From<sandtide_geo::Error>>(
         first: SavedStudy,
         others: impl Iterator<Item = std::result::Result<SavedStudy, E>>,
+        audience: Audience,
         notes: &mut dyn Notes,
     ) -> std::result::Result<Self, E> {
         let mut studies =
             vec![Study { name: first.name.clone(), summary: first.summary.clone(), changes: None }];
         for other in others {
-            studies.push(Study::new(other?, &first, notes)?);
+            studies.push(Study::new(other?, &first, audience, notes)?);
         }
         Ok(Self {
             differences: differences(&Vec::from_iter(
                 studies.iter().map(|study| &study.summary.record),
             )),
             studies,
+            audience,
         })
     }
 
@@ -105,9 +112,40 @@ impl Comparison {
         self.rows(|path| path)
     }
 
+    /// For each study but the first, what changed, and who gained or lost.
+    pub fn words(&self) -> Vec<String> {
+        self.stories(&self.table()[0][1..], |path| path, Audience::Planner)
+    }
+
+    fn stories(
+        &self,
+        names: &[String],
+        shorten: fn(&str) -> &str,
+        audience: Audience,
+    ) -> Vec<String> {
+        let story = |(number, study): (usize, &Study)| {
+            let differing =
+                self.differences.iter().filter(|own| own.values[0] != own.values[number]);
+            let differences = differing.map(|own| {
+                let texts = distinct(own.texts(|path| path), own.texts(shorten));
+                (&*own.name, [texts[0].clone(), texts[number].clone()])
+            });
+            let story = Story {
+                names: [&names[0], &names[number]],
+                summaries: [&self.studies[0].summary, &study.summary],
+                differences: differences.collect(),
+                changes: study.changes.as_ref()?,
+                audience,
+            };
+            Some(story.sentences().join(" "))
+        };
+        self.studies.iter().enumerate().filter_map(story).collect()
+    }
+
     /// A page is sent on, so it names no more of a path than it must.
     pub fn page(&self) -> io::Result<String> {
-        let rows = self.rows(|path| split_folder(path.trim_end_matches(std::path::is_separator)).1);
+        let rows = self.rows(last_part);
+        let stories = self.stories(&rows[0][1..], last_part, self.audience);
         let (names, first) = (&rows[0][1..], &self.studies[0]);
         let maps = self.studies.iter().zip(names).filter_map(|(study, name)| {
             Some(json!({ "name": name, "map": study.changes.as_ref()?.map }))
@@ -120,8 +158,11 @@ impl Comparison {
             "first": names[0],
             "has_people": first.summary.trapped.is_some(),
             "rows": rows,
-            "has_differences": !self.differences.is_empty(),
-            "chart": chart, "maps": Value::from_iter(maps), "keys": changes::keys(),
+            "stories": stories,
+            "shows_homes": self.audience == Audience::Planner,
+            "chart": chart,
+            "maps": Value::from_iter(maps),
+            "keys": changes::keys(),
         });
         page::render("compare.html", &context)
     }
@@ -138,6 +179,8 @@ impl Comparison {
         let totals = [
             amounts("people", &|study| study.summary.people),
             amounts("trapped", &|study| study.summary.trapped),
+            amounts("on one plan", &|study| study.summary.trapped_on_one_plan),
+            amounts("with orders", &|study| study.summary.trapped_with_orders),
             amounts("without a place", &|study| study.summary.without_place),
             amounts("saved", &|study| Some(people(study)?.saved)),
             amounts("lost", &|study| Some(people(study)?.lost)),
@@ -158,13 +201,22 @@ impl Comparison {
 }
 
 impl Study {
-    fn new(own: SavedStudy, first: &SavedStudy, notes: &mut dyn Notes) -> Result<Self> {
+    fn new(
+        own: SavedStudy,
+        first: &SavedStudy,
+        audience: Audience,
+        notes: &mut dyn Notes,
+    ) -> Result<Self> {
         Ok(Self {
-            changes: Some(Changes::new(first, &own, notes)?),
+            changes: Some(Changes::new(first, &own, audience, notes)?),
             name: own.name,
             summary: own.summary,
         })
     }
+}
+
+fn last_part(path: &str) -> &str {
+    split_folder(path.trim_end_matches(std::path::is_separator)).1
 }
 
 /// The short texts, with a number after those that would pass for one with another full text.

@@ -3,6 +3,7 @@
 use sandtide_study::Evacuation;
 use serde_json::{Value, json};
 
+use crate::finding;
 use crate::words::{count, figure, hectares, minutes, round_step, ticks};
 
 pub(super) struct Chart {
@@ -12,8 +13,8 @@ pub(super) struct Chart {
     /// People, or square meters if the study has none.
     trapped: Vec<f64>,
     counts_people: bool,
-    /// The study's own delay, and who is trapped, if people have delays of their own.
-    own: Option<(f64, f64)>,
+    /// The study's own delay, who is trapped, and how it differs, if it is no point on the curve.
+    own: Option<(f64, f64, &'static str)>,
 }
 
 impl Chart {
@@ -28,8 +29,13 @@ impl Chart {
             curve.iter().map(|own| (own.delay_min.0, own.trapped)).unzip();
         let usual = evacuation.delay().0;
         let description = &evacuation.scene.description;
-        let differ = description.plan.delay_column.is_some() || description.hazard.delay.is_curve();
-        let own = (differ && counts_people).then(|| (usual, evacuation.summary.trapped()));
+        let differences = [
+            (evacuation.summary.scenarios.is_some(), "over all scenarios"),
+            (description.plan.delay_column.is_some(), "or their own"),
+            (description.hazard.delay.is_curve(), "spread over time"),
+        ];
+        let difference = differences.into_iter().find(|&(holds, _)| holds && counts_people);
+        let own = difference.map(|(_, how)| (usual, finding::trapped(&evacuation.summary), how));
         Self {
             chosen: if own.is_some() {
                 delays.len()
@@ -55,10 +61,10 @@ impl Chart {
                 "y": self.y(trapped),
             })
         };
-        let own = self.own.map(|(delay, trapped)| {
+        let own = self.own.map(|(delay, trapped, how)| {
             json!({
                 "delay": delay,
-                "minutes": format!("{}, or their own", minutes(delay)),
+                "minutes": format!("{}, {how}", minutes(delay)),
                 "amount": count(trapped),
                 "x": 0,
                 "y": 0,

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::routes::Routes;
 use crate::blocks::Blocks;
 use crate::page::{pack_bytes, pack_floats};
+use crate::privacy::{Audience, LEAST_GROUP};
 
 /// What a block shows where it is not walkable. `layers.js` knows the numbers.
 #[derive(Clone, Copy)]
@@ -18,8 +19,13 @@ enum Cover {
     Barrier = 2,
 }
 
-pub(super) fn data(evacuation: &Evacuation, blocks: Blocks, routes: &Routes) -> Value {
-    let scene = &evacuation.scene;
+pub(super) fn data(
+    evacuation: &Evacuation,
+    blocks: Blocks,
+    routes: &Routes,
+    audience: Audience,
+) -> Value {
+    let Evacuation { scene, summary, .. } = evacuation;
     let (worst, statuses) = worst_cells(evacuation, blocks);
     let of_worst = |number: fn(CellOutcome) -> f32| {
         pack_floats(worst.iter().map(|own| own.map_or(f32::NAN, number)))
@@ -49,15 +55,26 @@ pub(super) fn data(evacuation: &Evacuation, blocks: Blocks, routes: &Routes) -> 
         .road_cells()
         .iter()
         .for_each(|cells| mark(blocks, cells.spans(), |block| roads[block] = 1));
+    let most = |measure| most_in_each(evacuation, blocks, measure).into_iter();
+    // The ground that one person can reach would show where they start.
+    let step = LEAST_GROUP as f32;
+    let as_told = |people: f32| match audience {
+        Audience::Public => (people / step).floor() * step,
+        Audience::Planner => people,
+    };
+    let percent = |chance: f32| (100.0 * chance - 1e-3).ceil() + 0.0;
     json!({
-        "rows": blocks.rows, "cols": blocks.cols, "block": blocks.size,
+        "rows": blocks.rows,
+        "cols": blocks.cols,
+        "block": blocks.size,
         "hazard": pack_floats(hazard.into_iter().map(|time| round_down(time.min(f64::INFINITY)))),
         "deadline": of_worst(|own| round_down(own.deadline.0)),
         // A hundredth of a minute is finer than the page shows, and compresses well.
         "walk": of_worst(|own| (own.walk.0 * 100.0).ceil() as f32),
         "speed": pack_bytes(&Vec::from_iter(worst.iter().map(|own| own.map_or(0, speed)))),
         "status": pack_bytes(&statuses),
-        "saves": evacuation.summary.sites.as_ref().map(|_| pack_floats(most_saved(evacuation, blocks))),
+        "saves": summary.sites.as_ref().map(|_| pack_floats(most(Measure::Saves).map(as_told))),
+        "chance": summary.scenarios.as_ref().map(|_| pack_floats(most(Measure::Chance).map(percent))),
         "road": pack_bytes(&roads),
         "cover": pack_bytes(&covers(evacuation, blocks, heights.as_ref())),
         "light": light.map(|light| pack_bytes(&light)),
@@ -83,12 +100,12 @@ fn worst_cells(evacuation: &Evacuation, blocks: Blocks) -> (Vec<Option<CellOutco
     (worst, statuses)
 }
 
-/// For each block, the most that a refuge in it would save.
-fn most_saved(evacuation: &Evacuation, blocks: Blocks) -> Vec<f32> {
+/// For each block, the most of a measure.
+fn most_in_each(evacuation: &Evacuation, blocks: Blocks, measure: Measure) -> Vec<f32> {
     let mut most = vec![f32::NAN; blocks.rows * blocks.cols];
-    for ((cell, _), saves) in evacuation.cells().zip(evacuation.measures(Measure::Saves)) {
+    for ((cell, _), value) in evacuation.cells().zip(evacuation.measures(measure)) {
         let known = &mut most[blocks.index_of(cell)];
-        *known = known.max(saves as f32);
+        *known = known.max(value as f32);
     }
     most
 }

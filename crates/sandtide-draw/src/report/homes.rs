@@ -1,4 +1,4 @@
-//! The people on the map. Each dot tells what `people.csv` does of them.
+//! The people on the map: in groups, or as homes that each tell what `people.csv` does of them.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +9,7 @@ use super::chart::Chart;
 use super::routes::Routes;
 use super::sheet::Sheet;
 use crate::page::pack_floats;
+use crate::privacy::{Gathering, gather};
 
 const MOST_DOTS: usize = 100_000;
 
@@ -28,6 +29,34 @@ struct Dot<'a> {
     latest: Minutes,
     group: &'a Group,
     outcome: &'a Outcome,
+}
+
+/// A column for each measure. Their fates are in tenths of each group, rounded up.
+pub(super) fn in_groups(evacuation: &Evacuation, sheet: Sheet, meters: [f64; 2]) -> Value {
+    let home = |share: Share| {
+        let [x, y] = sheet.cells.place(sheet.frame.to_pixel(share.group.position));
+        Gathering {
+            at: [x * meters[0], y * meters[1]],
+            people: share.count,
+            trapped: share.trapped(),
+            without_place: share.without_place(),
+        }
+    };
+    let groups = gather(evacuation.shares().map(home));
+    let column = |number: &dyn Fn(&Gathering) -> f64| {
+        pack_floats(groups.iter().map(|own| number(own) as f32))
+    };
+    // Under a curve, nearly everyone has some small chance.
+    let tenths =
+        |some: f64, all: f64| if some < 0.5 { 0.0 } else { (10.0 * some / all - 1e-9).ceil() };
+    let end = sheet.frame.end();
+    json!({
+        "x": column(&|group| (group.at[0] / meters[0]).min(end.col)),
+        "y": column(&|group| (group.at[1] / meters[1]).min(end.row)),
+        "count": column(&|group| group.people.round()),
+        "tenthsTrapped": column(&|group| tenths(group.trapped, group.people)),
+        "tenthsWithoutPlace": column(&|group| tenths(group.without_place, group.people)),
+    })
 }
 
 impl<'a> Homes<'a> {

@@ -5,7 +5,8 @@ use sandtide_study::{Evacuation, Scene};
 use serde_json::{Value, json};
 
 use super::sheet::Sheet;
-use crate::{advice, words};
+use crate::advice::{Adviser, middle_of};
+use crate::words;
 
 const MOST_MARKED: usize = 300;
 /// Later refuges go by their numbers on the map.
@@ -29,7 +30,7 @@ pub(super) fn refuge_names(scene: &Scene) -> Value {
 }
 
 /// A marker for each new site, for the worst closure, and for each of the largest refuges.
-pub(super) fn refuges(evacuation: &Evacuation, sheet: Sheet) -> Value {
+pub(super) fn refuges(evacuation: &Evacuation, adviser: &Adviser, sheet: Sheet) -> Value {
     let Evacuation { scene, summary, .. } = evacuation;
     let mut refuges: Vec<_> = scene
         .refuges()
@@ -41,14 +42,16 @@ pub(super) fn refuges(evacuation: &Evacuation, sheet: Sheet) -> Value {
     let refuges = refuges.into_iter().map(
         |(own, (at, _))| json!({ "name": short_name(scene.goal(), &own.name), "at": sheet.place(at) }),
     );
-    let sites = (1..).zip(summary.sites.iter().flatten()).map(|(number, site)| {
-        json!({
-            "name": format!("new site {number}"),
-            "at": sheet.place(sheet.frame.to_pixel(site.position())),
-            "isNew": true,
-        })
-    });
-    let closure = advice::worst_closure(evacuation).map(|(_, at)| {
+    let sites = (1..).zip(summary.sites.iter().flatten());
+    let sites =
+        sites.filter(|(_, site)| adviser.audience.may_know(site.saves)).map(|(number, site)| {
+            json!({
+                "name": format!("new site {number}"),
+                "at": sheet.place(sheet.frame.to_pixel(site.position())),
+                "isNew": true,
+            })
+        });
+    let closure = adviser.worst_closure().and_then(middle_of).map(|at| {
         json!({
             "name": "keep open",
             "at": sheet.place(sheet.frame.to_pixel(at)),

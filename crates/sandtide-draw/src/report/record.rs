@@ -1,8 +1,9 @@
 //! What a study was given, for someone who did not run it. A report is sent on, so it names no folders.
 
-use sandtide_geo::Size;
+use sandtide_geo::{Size, tidy};
 use sandtide_study::{Corners, Description, HazardTime, Meters, Minutes, Scene, Zero};
 
+use crate::privacy::Audience;
 use crate::words::{self, duration, figure};
 
 type Rows = Vec<(&'static str, String)>;
@@ -31,8 +32,8 @@ pub(super) fn inputs(scene: &Scene) -> Rows {
     rows
 }
 
-pub(super) fn warnings(description: &Description, warnings: &[String]) -> Vec<String> {
-    let inputs = description.roles().into_iter().flat_map(|role| role.inputs);
+pub(super) fn warnings(scene: &Scene, warnings: &[String], audience: Audience) -> Vec<String> {
+    let inputs = scene.description.roles().into_iter().flat_map(|role| role.inputs);
     let mut paths = Vec::from_iter(inputs.map(|input| &input.name));
     paths.sort_by_key(|path| std::cmp::Reverse(split_folder(path).0.len()));
     // By the stem, so that a file's companions lose their folder too.
@@ -41,7 +42,25 @@ pub(super) fn warnings(description: &Description, warnings: &[String]) -> Vec<St
         let stem = name.split('.').next().unwrap_or(name);
         text.replace(&format!("{folder}{stem}"), stem)
     };
-    warnings.iter().map(|text| paths.iter().fold(text.clone(), without_folder)).collect()
+    let texts = warnings.iter().map(|text| paths.iter().fold(text.clone(), without_folder));
+    match audience {
+        Audience::Public => texts.map(|text| without_homes(&text, scene)).collect(),
+        Audience::Planner => texts.collect(),
+    }
+}
+
+/// A warning may point to someone's home, as a place to look at.
+fn without_homes(text: &str, scene: &Scene) -> String {
+    let homes = scene.people().map_or(&[][..], |people| &people.groups);
+    let is_home = |word: &&str| {
+        let Some((x, y)) = word.split_once(',') else { return false };
+        let (Ok(x), Ok(y)) = (x.parse::<f64>(), y.parse::<f64>()) else { return false };
+        homes.iter().any(|home| tidy(home.position.x) == x && tidy(home.position.y) == y)
+    };
+    let words = text.split(' ').map(|word| word.trim_end_matches([',', ';', '.']));
+    words.filter(is_home).fold(text.into(), |text: String, place| {
+        text.replace(place, "a place that summary.json gives")
+    })
 }
 
 pub(super) fn settings(scene: &Scene) -> Rows {

@@ -8,7 +8,7 @@ use crate::blocks::Blocks;
 const FINEST: f64 = 1.0 / 64.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Sheet<'a> {
+pub(crate) struct Sheet<'a> {
     pub frame: &'a Frame,
     pub cells: Blocks,
 }

@@ -45,9 +45,9 @@ pub fn write_study(
     sink.add(STATUS, |file| Ok(encode::tiff_classes(file, frame, statuses, colors)?))?;
     if let Some(table) = OrdersTable::new(evacuation) {
         sink.add(ORDERS, |file| Ok(table.write_csv(file)?))?;
-        sink.add(HANDOUTS, |file| {
-            Ok(file.write_all(sandtide_draw::handouts(evacuation)?.as_bytes())?)
-        })?;
+    }
+    if let Some(page) = sandtide_draw::handouts(evacuation) {
+        sink.add(HANDOUTS, |file| Ok(file.write_all(page?.as_bytes())?))?;
     }
     #[cfg(feature = "geopackage")]
     sink.add(super::ownership::PACKAGE, |file| Ok(super::package::write(evacuation, file)?))?;

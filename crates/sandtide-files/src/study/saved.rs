@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sandtide_draw::{Comparison, SavedPeople, SavedStudy};
+use sandtide_draw::{Audience, Comparison, SavedPeople, SavedStudy};
 use sandtide_formats::{Columns, Wanted};
 use sandtide_geo::{Features, Layer, Part, tidy};
 use sandtide_study::{Error as StudyError, NO_PLACE, Status, Summary};
@@ -20,6 +20,7 @@ const ROUNDING: f64 = 1e-5;
 pub fn compare(
     folders: &[PathBuf],
     page: Option<&Path>,
+    audience: Audience,
     inputs: &mut Inputs,
     notes: &mut Vec<Note>,
 ) -> Result<Comparison> {
@@ -36,7 +37,7 @@ pub fn compare(
         .map_or(Ok(()), |page| Err(Error::NotAPageName).in_file(page))?;
     let first = open(first, inputs)?;
     let comparison =
-        Comparison::new(first, others.iter().map(|folder| open(folder, inputs)), notes)?;
+        Comparison::new(first, others.iter().map(|folder| open(folder, inputs)), audience, notes)?;
     if let Some(page) = page {
         let mut outputs = Outputs::sparing(inputs);
         folders.iter().for_each(|folder| outputs.protect(&folder.join(REPORT)));

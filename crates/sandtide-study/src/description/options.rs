@@ -318,6 +318,10 @@ pub struct ReportOptions {
     #[arg(long, value_name = "RASTER", value_parser = file(), action = ArgAction::Set)]
     #[serde(skip)]
     pub basemap: Vec<Input>,
+
+    /// Show single homes in the report, which is then not fit to send on [default: only groups of 10 or more]
+    #[arg(long)]
+    pub show_homes: bool,
 }
 
 /// How files are read. Every command that reads maps has flags for these.

@@ -7,4 +7,5 @@ pub mod extent;
 pub mod layout;
 pub mod position;
 pub mod roads;
+pub mod streets;
 pub mod terrain;

@@ -1,5 +1,6 @@
 //! The ground itself: cells or roads, with what bars them.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use geo::{Coord, Polygon};
@@ -10,7 +11,7 @@ use crate::description::study::Description;
 use crate::error::{Error, Result};
 use crate::geometry::patch::Patch;
 use crate::geometry::runs::{Runs, Span};
-use crate::geometry::shapes::{HALF_STREET, nearest_on};
+use crate::geometry::shapes::HALF_STREET;
 use crate::ground::barriers::Barriers;
 use crate::ground::cells::surface::Surface;
 use crate::ground::cover::LandCover;
@@ -24,6 +25,7 @@ use crate::ground::roads::layer::{Road, Roads};
 use crate::ground::roads::lines::Lines;
 use crate::ground::roads::network::Network;
 use crate::ground::roads::survey::Surveyor;
+use crate::ground::streets::{self, StreetLine};
 use crate::note::Note;
 use crate::pace::Mode;
 use crate::support::ids::{NodeId, StreetId};
@@ -56,6 +58,8 @@ pub struct Ground {
     /// With the way from the study's grid to its own.
     elevation: Option<(Raster<f64>, PixelMap)>,
     drawing: OnceLock<Drawing>,
+    /// Where people walk from cell to cell.
+    lines: Vec<StreetLine>,
 }
 
 pub(crate) enum Ways {
@@ -122,8 +126,9 @@ impl Ground {
         };
         let elevation = elevation.map(with_map).transpose()?;
         let modes = description.ground.modes();
-        let ground =
-            Self { layout, barriers, ways, snap_limit, modes, elevation, drawing: OnceLock::new() };
+        let lines = roads.map_or(Vec::new(), |roads| StreetLine::of_roads(&roads, &layout));
+        let drawing = OnceLock::new();
+        let ground = Self { layout, barriers, ways, snap_limit, modes, elevation, drawing, lines };
         let meters_to_ground =
             |from, limit| Some(ground.nearest(from, Meters(limit), &|_| true)?.meters.0);
         ground.barriers.note_idle(&closes, meters_to_ground, notes);
@@ -314,21 +319,22 @@ impl Ground {
         }
     }
 
-    /// The nearest position on an open road, where a point among the barriers would close it.
-    pub fn nearest_road(&self, from: Pixel) -> Option<Pixel> {
-        let by_distance = |a: &Pixel, b: &Pixel| a.distance(from).total_cmp(&b.distance(from));
+    /// The roads that are lines.
+    pub fn streets(&self) -> Cow<'_, [StreetLine]> {
+        let Some(network) = self.network() else { return Cow::Borrowed(&self.lines) };
+        network.street_ids().map(|own| StreetLine::of_street(network, own, &self.layout)).collect()
+    }
+
+    /// Points that, as barriers, close the nearest street from junction to junction. The nearest comes first.
+    /// Of roads that are no lines, it is only the nearest open cell.
+    pub fn points_to_close(&self, from: Pixel) -> Vec<Pixel> {
         match &self.ways {
-            Ways::Cells(surface) => {
-                let open =
-                    surface.roads.as_ref()?.cells().filter(|&cell| surface.is_walkable(cell));
-                open.map(Pixel::center_of).min_by(by_distance)
+            Ways::Cells(surface) if self.lines.is_empty() => {
+                let cells = surface.roads.iter().flat_map(|roads| roads.cells());
+                let open = cells.filter(|&cell| surface.is_walkable(cell)).map(Pixel::center_of);
+                Vec::from_iter(open.min_by(|a, b| a.distance(from).total_cmp(&b.distance(from))))
             }
-            Ways::Roads(network, _) => {
-                let plane = self.layout.plane;
-                let point = plane.point(from);
-                let nearest = network.segments.iter().map(|own| nearest_on(own.line, point));
-                nearest.map(|point| plane.pixel(point)).min_by(by_distance)
-            }
+            _ => streets::closing(&self.streets(), from, &self.layout),
         }
     }
 

@@ -190,11 +190,17 @@ fn legs(atlas: &Atlas, arcs: &[usize]) -> Vec<Leg> {
             None => legs.push((name, [arc.from, arc.to], length)),
         }
     }
-    let leg = |(name, ends, length): (&str, _, _)| {
-        let heading = COMPASS[(bearing(atlas, ends).rem_euclid(360.0) / 45.0).round() as usize % 8];
-        Leg { name: name.into(), heading, length }
+    let leg = |(name, ends, length): (&str, _, _)| Leg {
+        name: name.into(),
+        heading: compass(bearing(atlas, ends)),
+        length,
     };
     legs.into_iter().map(leg).collect()
+}
+
+/// The nearest of eight points, to degrees clockwise from north.
+pub fn compass(bearing: f64) -> &'static str {
+    COMPASS[(bearing.rem_euclid(360.0) / 45.0).round() as usize % COMPASS.len()]
 }
 
 /// In degrees clockwise from the north of the study's system, from one vertex to another.
