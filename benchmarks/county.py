@@ -80,6 +80,11 @@ def plan(share: float) -> str:
     return f"--roads roads.json --delay 10min --safe spared --safe towers.csv {QUESTIONS}"
 
 
+def orders(share: float) -> str:
+    """100,000 people in such a county, by car and with orders."""
+    return f"{county(share / 5)} --drive --orders"
+
+
 def buildings(share: float) -> str:
     """100,000 people on open ground, each inside a barrier."""
     across = round((100_000 * share) ** 0.5)
@@ -122,7 +127,7 @@ def main() -> None:
     parser.add_argument("binary", type=Path)
     binary = parser.parse_args().binary.resolve()
     heading("Case", "A tenth, s", "Whole, s", "Ratio", "A tenth, MB", "Whole, MB", "Ratio")
-    cases: list[Case] = [county, plan, buildings, river, park]
+    cases: list[Case] = [county, plan, orders, buildings, river, park]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for case in cases:

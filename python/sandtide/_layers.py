@@ -51,7 +51,8 @@ Layer = Path | Grid | Shapes
 
 
 def is_labeled(value: object) -> bool:
-    return "xarray" in sys.modules and isinstance(value, sys.modules["xarray"].DataArray)
+    xarray = sys.modules.get("xarray")
+    return xarray is not None and isinstance(value, xarray.DataArray)
 
 
 def has_shapes(value: object) -> bool:

@@ -41,6 +41,8 @@ class _Results:
         pandas = _optional("pandas", f"{type(self).__name__}.people")
         columns, before, own, features = found
         table = pandas.DataFrame(columns)
+        # Whatever the version of pandas, a blank is what it reads from the file.
+        table = table.where(table.notna(), np.nan)
         first, last = table.iloc[:, :before], table.iloc[:, before:]
         if self._own_columns is None:
             typed = {name: _typed(pandas, texts) for name, texts in own}

@@ -127,3 +127,10 @@ def test_links_lead_somewhere():
         folder = PROJECT if name == "README.md" else PROJECT / "docs"
         for target in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', page):
             assert (folder / target).exists(), f"{name}: {target}"
+
+
+def test_the_short_help_of_a_study_fits_one_screen(tmp_path):
+    lines = shell("COLUMNS=80 sandtide evacuate -h", tmp_path).stdout.splitlines()
+    assert len(lines) <= 24 and max(map(len, lines)) <= 80
+    whole = shell("sandtide evacuate --help", tmp_path).stdout
+    assert re.findall(r"^  +(?:-., )?--(\S+)", whole.split("\nThe hazard:")[0], re.M) == ["help"]

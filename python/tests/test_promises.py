@@ -65,10 +65,12 @@ def town(tmp_path_factory):
 def test_commands_and_flags():
     lines = []
     for command in re.findall(r"^  ([a-z]+)  ", run(["-h"]), re.MULTILINE)[:-1]:
-        usage, entries = run([command, "-h"]).split("Usage: ")[1].split("\n\n", 1)
+        usage, entries = run([command, "--help"]).split("Usage: ")[1].split("\n\n", 1)
         lines += [line.strip() for line in usage.splitlines()]
         for entry in re.split(r"\n(?= {2,6}[-<\[])", entries.split("\n\nExample")[0])[1:]:
             name, meaning = re.split(r"\s{2,}", entry.strip(), maxsplit=1)
+            for value in re.findall(r"^ +- ([\w-]+)", meaning, re.MULTILINE):
+                lines += [f"{command} {name} may be {value}"]
             meaning = " ".join(meaning.split())
             lines += [f"{command} {name}"]
             lines += [f"{command} {name} = {v}" for v in re.findall(r"\[default: (\S+)\]", meaning)]
@@ -109,4 +111,4 @@ def test_json_keys(town):
         lines += keys(json.loads(run([command, "--json", *rest], town)), command)
     lines += keys(json.loads((town / "route.geojson").read_text()), "escape's route")
     lines += keys(json.loads((town / "out.geojson").read_text()), "spread's route")
-    assert_kept("json.txt", [line for line in lines if not line.startswith("demo.study.")])
+    assert_kept("json.txt", [line for line in lines if not re.match(r"demo\.(study|orders)\.", line)])

@@ -70,3 +70,12 @@ def test_progress_as_lines(town, monkeypatch, capfd):
     monkeypatch.setenv("SANDTIDE_PROGRESS", "lines")
     assert sandtide._native.command_line(f"sandtide travel {TRAVEL} -o lines".split()) == 0
     assert re.match(r"progress: 0% Reading\n", capfd.readouterr().err)
+
+
+def test_the_files_of_orders_and_scenarios(town):
+    (town / "cases.csv").write_text("name,hazard,rate\nusual,arrival.tif,0.01\n")
+    flags = STUDY.replace("--hazard arrival.tif", "--scenarios cases.csv")
+    asked = "--people residents.csv --drive --delay 8min --orders --capacity-column none"
+    run(f"evacuate {flags} {asked} -o cases".split(), town)
+    header = (town / "cases" / "orders.csv").read_text().splitlines()[0]
+    assert_kept("orders.txt", [*contents(town / "cases"), f"orders.csv {header}"])

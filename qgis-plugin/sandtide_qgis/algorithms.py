@@ -197,6 +197,9 @@ class Evacuate(FolderAlgorithm):
         Number("add-refuges", "Find the best sites for this many new refuges", is_advanced=True),
         Column("capacity-column", "Refuges' capacity", is_advanced=True, layer="SAFE"),
         Shapes("zones", "Zones to count by", is_advanced=True),
+        Switch("orders", "Find who should leave when, and by which way"),
+        Table("scenarios", "Scenarios, in place of one hazard", is_advanced=True),
+        Switch("show-homes", "Show single homes in the report"),
     )
 
     def add_outputs(self) -> None:
@@ -208,7 +211,8 @@ class Evacuate(FolderAlgorithm):
         colors = styles.status_colors(status)
         styles.load(given.context, status, "Who gets out", styles.statuses(colors))
         if summary["people"] is not None:
-            count = f"{summary['trapped']:,.0f} of {summary['people']:,.0f}"
+            trapped = summary["trapped_on_one_plan" if summary["scenarios"] else "trapped"]
+            count = f"{trapped:,.0f} of {summary['people']:,.0f}"
             given.feedback.pushInfo(f"{count} people are trapped.")
             if no_place := summary["without_place"]:
                 given.feedback.pushWarning(f"No refuge has room for another {no_place:,.0f}.")
@@ -220,6 +224,9 @@ class Evacuate(FolderAlgorithm):
             routes = package + ("links" if has_queues else "routes")
             styles.load(given.context, routes, "Routes, by people", styles.routes)
         styles.load(given.context, f"{package}refuges", "Refuges", styles.refuges)
+        if (ordered := summary["trapped_with_orders"]) is not None:
+            given.feedback.pushInfo(f"With the orders in {folder}, {ordered:,.0f} would be.")
+            styles.load(given.context, f"{package}orders", "Orders, by people", styles.routes)
         if summary["sites"]:
             styles.load(given.context, f"{package}sites", "New sites", styles.sites)
         return {"TRAPPED": summary["trapped"]}

@@ -33,6 +33,7 @@ const BAD_INPUT: u8 = 2;
 #[derive(Parser)]
 #[command(name = "sandtide", bin_name = "sandtide", version, max_term_width = 100)]
 #[command(after_help = "Example:\n  sandtide demo")]
+#[command(mut_subcommand("evacuate", commands::evacuate_help::grouped))]
 struct Arguments {
     #[command(subcommand)]
     command: Command,

@@ -53,7 +53,7 @@ impl<'a> Gazetteer<'a> {
 
     /// A feature with its place, such as "Broadway at Roosevelt Drive". One that has only a number gets the `noun`.
     pub fn feature(&self, noun: &str, name: &str, point: Coord) -> String {
-        let name = named(noun, if name.is_empty() { "a road" } else { name });
+        let name = named(noun, if name.is_empty() { "an unnamed road" } else { name });
         let spot = self.spot(self.scene.frame().to_pixel(point));
         match self.by_street(spot, &name) {
             Some(crossing) => format!("{name} {crossing}"),

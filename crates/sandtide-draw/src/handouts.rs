@@ -102,8 +102,8 @@ impl Printer<'_> {
 
     /// Its paths are in meters, and its labels in its own units.
     fn map(&self, order: &Order) -> Value {
-        let of_waypoint = |&own| self.spot(self.evacuation.pixel_of(own));
-        let route = Vec::from_iter(order.waypoints.iter().map(of_waypoint));
+        let of_waypoint = |own| self.spot(self.evacuation.pixel_of(own));
+        let route = Vec::from_iter(order.waypoints.iter().copied().map(of_waypoint));
         let square_of = |home| {
             let Coord { x, y } = self.spot(home) / SQUARE;
             [x.floor() as i64, y.floor() as i64]
@@ -116,6 +116,10 @@ impl Printer<'_> {
                 .expect("it has a route"),
         );
 
+        let mut feeders = String::new();
+        for step in self.orders.steps(order) {
+            trace(step.map(of_waypoint).into_iter(), &mut feeders);
+        }
         let mut line = String::new();
         trace(route.iter().copied(), &mut line);
         let mut outline = String::new();
@@ -134,6 +138,7 @@ impl Printer<'_> {
             "transform": format!("translate({:.1} {:.1}) scale({:.6})", view.offset.x, view.offset.y, view.scale),
             "area": String::from_iter(area),
             "outline": outline,
+            "feeders": feeders,
             "route": line,
             "start": [start.x.round(), start.y.round()],
             "end": [end.x.round(), end.y.round()],

@@ -16,7 +16,7 @@ use crate::evacuation::cells::{CellValues, draw_deadlines, draw_first_waypoints,
 use crate::evacuation::crowds::{Curve, clearance};
 use crate::evacuation::itinerary::Itinerary;
 use crate::evacuation::leave_by::leave_by;
-use crate::evacuation::loads::{Walkers, loads};
+use crate::evacuation::loads::{Load, Walkers, loads};
 use crate::evacuation::losses::{Losses, charge};
 use crate::evacuation::one_way::only_ways_out;
 use crate::evacuation::outcome::Outcome;
@@ -26,7 +26,7 @@ use crate::exposure::exposed::Walk;
 use crate::note::Note;
 use crate::pace::{Mode, Pace};
 use crate::scene::{Cohort, Scene};
-use crate::search::answers::{Routes, Search};
+use crate::search::answers::{RouteTree, Routes, Search};
 use crate::sites::best::best_sites;
 use crate::summary::study::Summary;
 use crate::traffic::flows::flows;
@@ -35,6 +35,24 @@ use crate::units::{Meters, Minutes};
 
 /// On open ground, a way that must be wider than this gets a warning.
 const USUAL_WIDTH: Meters = Meters(3.0);
+
+/// Everyone on the route that stays open longest.
+struct Guided<'a> {
+    sent: Sent<'a>,
+    /// Without their walks.
+    cells: CellValues,
+    tree: RouteTree,
+    /// On empty streets, at the slowest of the usual speeds.
+    late_if_slow: f64,
+}
+
+/// Everyone on the quickest way to the nearest refuge.
+struct Unguided {
+    /// The time that it takes each group, and someone in each drawn cell.
+    walks: Vec<Minutes>,
+    cells: Vec<Minutes>,
+    trapped: f64,
+}
 
 impl Scene {
     /// Finds every place's deadline, what becomes of the people, and the answers of the plan that is asked
@@ -101,21 +119,23 @@ impl Scene {
         notes: &mut Vec<Note>,
     ) -> Result<Evacuation> {
         let (search, cohorts) = (&*self.search(engine), &self.cohorts());
-        let usual = Walk::at(self.usual_pace());
-        let (mut sent, routes) = Sent::guided(self, search, cohorts)?;
-        let first_waypoints = draw_first_waypoints(&routes, usual, &self.exposure);
-        let Routes { deadlines, tree, .. } = routes;
-        let deadlines = draw_deadlines(deadlines, usual, &self.exposure);
-        let (walks, unguided) = self.go_unguided(search, cohorts, &mut sent.outcomes)?;
-        let (needed_speeds, late_if_slow) =
-            self.needed_speeds(search, &deadlines, &mut sent.outcomes)?;
-        let cells = CellValues {
-            deadlines,
-            walks,
-            needed_speeds,
-            first_waypoints,
-            ..CellValues::default()
-        };
+        // It is made on all threads, and one that waited for it could be among those.
+        self.exposure.drawn();
+        let ((guided, (only_ways, only_way_of)), (unguided, caught_if_slow)) = self.side_by_side(
+            || self.side_by_side(|| self.go_guided(search, cohorts), || only_ways_out(self)),
+            || {
+                self.side_by_side(
+                    || self.go_unguided(search, cohorts),
+                    || self.caught_if_slow(search),
+                )
+            },
+        );
+        let Guided { mut sent, mut cells, tree, late_if_slow } = guided?;
+        let unguided = unguided?;
+        cells.walks = unguided.cells;
+        for (outcome, walk) in sent.outcomes.iter_mut().zip(unguided.walks) {
+            outcome.walk = walk;
+        }
 
         let outcomes = sent.outcomes.clone();
         self.note_no_route(&outcomes, notes);
@@ -128,15 +148,16 @@ impl Scene {
         let (batches, tallies) = traffic.play_and_tally(self.step_of_time());
         let curve =
             Curve { scene: self, itinerary: &itinerary, outcomes: &outcomes, traffic: &traffic };
-        let trapped_by_delay = self.people().map_or(Vec::new(), |_| curve.points(&batches));
+        let (trapped_by_delay, loads) = self.side_by_side(
+            || self.people().map_or(Vec::new(), |_| curve.points(&batches)),
+            || self.loads(&itinerary, &batches, is_one_tree),
+        );
         let losses = Losses::after(&itinerary, &batches);
         let clearance_min = clearance(self, &itinerary, &batches);
-        let if_slow = late_if_slow + self.caught_if_slow(search, losses)?;
-        let walkers = self.walkers(&itinerary, &batches);
+        let if_slow = late_if_slow + caught_if_slow?.unwrap_or(losses.caught);
         let zones = self.town.zones.as_ref();
         let leave_by =
             zones.map_or(Vec::new(), |zones| leave_by(self, zones, &itinerary, &traffic));
-        let (only_ways, only_way_of) = only_ways_out(self);
         note_gridlock(&batches, notes);
         charge(&mut itinerary, &batches);
 
@@ -144,7 +165,7 @@ impl Scene {
             scene: Arc::clone(self),
             outcomes,
             summary: Summary::default(),
-            loads: Vec::new(),
+            loads,
             flows: flows(self, tallies),
             orders: None,
             only_ways,
@@ -155,14 +176,10 @@ impl Scene {
             cells,
             routes: tree,
         };
-        if !walkers.is_empty() {
-            evacuation.loads =
-                loads(evacuation.stops(), is_one_tree, walkers, evacuation.waypoint_count());
-        }
         let of_people = |count: f64| self.people().map(|_| count);
         evacuation.summary = Summary {
             trapped_without_queues: of_people(losses.late),
-            trapped_unguided: of_people(unguided),
+            trapped_unguided: of_people(unguided.trapped),
             trapped_if_slow: of_people(if_slow),
             trapped_by_delay,
             clearance_min,
@@ -172,25 +189,40 @@ impl Scene {
         Ok(evacuation)
     }
 
-    /// Fills in the outcomes' times to safety. Gives those of the drawn cells, and how many are trapped if
-    /// everyone goes that way.
-    fn go_unguided(
+    /// On the grid they take turns, since each search there has all the threads, and takes much memory.
+    fn side_by_side<A: Send, B: Send>(
         &self,
-        search: &dyn Search,
-        cohorts: &[Cohort],
-        outcomes: &mut [Outcome],
-    ) -> Result<(Vec<Minutes>, f64)> {
+        one: impl FnOnce() -> A + Send,
+        other: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        if self.ground().walks_lines() { rayon::join(one, other) } else { (one(), other()) }
+    }
+
+    fn go_guided(&self, search: &dyn Search, cohorts: &[Cohort]) -> Result<Guided<'_>> {
+        let usual = Walk::at(self.usual_pace());
+        let (mut sent, routes) = Sent::guided(self, search, cohorts)?;
+        let first_waypoints = draw_first_waypoints(&routes, usual, &self.exposure);
+        let Routes { deadlines, tree, .. } = routes;
+        let deadlines = draw_deadlines(deadlines, usual, &self.exposure);
+        let (needed_speeds, late_if_slow) =
+            self.needed_speeds(search, &deadlines, &mut sent.outcomes)?;
+        let cells =
+            CellValues { deadlines, needed_speeds, first_waypoints, ..CellValues::default() };
+        Ok(Guided { sent, cells, tree, late_if_slow })
+    }
+
+    fn go_unguided(&self, search: &dyn Search, cohorts: &[Cohort]) -> Result<Unguided> {
         let draw = |walks| draw_walks(walks, self.usual_pace(), &self.exposure);
         if self.people().is_none() {
-            return Ok((draw(search.walks(self.usual_pace())?), 0.0));
+            let cells = draw(search.walks(self.usual_pace())?);
+            return Ok(Unguided { walks: Vec::new(), cells, trapped: 0.0 });
         }
         let (sent, Routes { walks, .. }) = Sent::unguided(self, search, cohorts)?;
-        for (outcome, unguided) in outcomes.iter_mut().zip(&sent.outcomes) {
-            outcome.walk = unguided.walk;
-        }
+        let cells = draw(walks);
+        let walks = sent.outcomes.iter().map(|outcome| outcome.walk).collect();
         let mut itinerary = sent.itinerary();
         itinerary.retime(self);
-        Ok((draw(walks), Losses::of(self, &itinerary).trapped()))
+        Ok(Unguided { walks, cells, trapped: Losses::of(self, &itinerary).trapped() })
     }
 
     /// Fills in the outcomes' needed speeds, and gives those of the drawn cells, whose `usual` deadlines are
@@ -239,13 +271,11 @@ impl Scene {
         Ok((needed, late_if_slow))
     }
 
-    /// Those whom only the queues trap at the slowest of the usual speeds. `usual` is the study's own count.
-    fn caught_if_slow(&self, search: &dyn Search, usual: Losses) -> Result<f64> {
-        if self.people().is_none() || !self.ground().walks_lines() {
-            return Ok(0.0);
-        }
-        if self.ground().modes == [Mode::Car] {
-            return Ok(usual.caught);
+    /// Those whom only the queues trap at the slowest of the usual speeds. `None` means as many as in the study.
+    fn caught_if_slow(&self, search: &dyn Search) -> Result<Option<f64>> {
+        let has_walkers = self.people().is_some() && self.ground().modes != [Mode::Car];
+        if !has_walkers || !self.ground().walks_lines() {
+            return Ok(None);
         }
         let cohort = |&mode: &Mode| Cohort {
             pace: Pace { mode, speed: SPEEDS[0] },
@@ -255,11 +285,11 @@ impl Scene {
         };
         let (sent, _) =
             Sent::guided(self, search, &Vec::from_iter(self.ground().modes.iter().map(cohort)))?;
-        Ok(Losses::of(self, &sent.itinerary()).caught)
+        Ok(Some(Losses::of(self, &sent.itinerary()).caught))
     }
 
-    /// Those who get out on foot, as they would pass on empty streets.
-    fn walkers(&self, itinerary: &Itinerary, batches: &[Batch]) -> Vec<Walkers> {
+    /// Of those who get out on foot, as they would pass on empty streets.
+    fn loads(&self, itinerary: &Itinerary, batches: &[Batch], is_one_tree: bool) -> Vec<Load> {
         let mut walkers = Vec::new();
         for batch in batches.iter().filter(|batch| batch.fate == Fate::GetsOut) {
             let part = &itinerary.parts[batch.part];
@@ -270,7 +300,10 @@ impl Scene {
                 walkers.push(Walkers { stop, behind, count: batch.people, arrival });
             }
         }
-        walkers
+        if walkers.is_empty() {
+            return Vec::new();
+        }
+        loads(&itinerary.stops, is_one_tree, walkers, self.exposure.waypoint_count())
     }
 
     pub(crate) fn note_no_route(&self, outcomes: &[Outcome], notes: &mut Vec<Note>) {

@@ -54,3 +54,25 @@ def random_town(shop, seed, *, has_roads, homes=25):
     points(shop, "safe.csv", *map(tuple, corners[:, -1]), column="name", values="ABC")
     ground = "--roads roads.json" if has_roads else "--barriers cell:6,8 --barriers cell:7,8"
     return f"--people people.csv --elevation heights.tif {ground}", lines
+
+
+def streets(shop, *roads, minute=30):
+    """Flags for roads, each its columns and then its places. The hazard takes the first 1,000 m."""
+    shop.write("hazard.tif", np.where(np.arange(300) < 100, minute, np.inf) * np.ones((100, 1)))
+    lines = [("LineString", places) for _, *places in roads]
+    shop.features("roads.json", *lines, properties=[columns for columns, *_ in roads])
+    return "--hazard hazard.tif --roads roads.json"
+
+
+def refuges(shop, *spots):
+    return " ".join("--safe={},{}".format(*shop.utm * spot) for spot in spots)
+
+
+def crowd(shop, *homes):
+    """The flag for homes, each a column, a row and its people."""
+    spots, counts = [home[:2] for home in homes], [home[2] for home in homes]
+    return "--people " + points(shop, "people.csv", *spots, values=counts)
+
+
+def table(path):
+    return list(csv.DictReader(Path(path).read_text().splitlines()))

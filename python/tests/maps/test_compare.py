@@ -25,7 +25,7 @@ def evacuate(shop, folder, *flags):
 def test_it_tells_what_differs_and_who_is_saved_or_lost(shop, visit):
     evacuate(shop, "west", "--safe cell:0,0")
     evacuate(shop, "<east>", "--safe cell:0,11 --delay 1")
-    found = shop.json("compare west <east> west -o page.html")
+    found = shop.json("compare west <east> west -o page.html --show-homes")
     assert [(one["trapped"], one["saved"], one["lost"]) for one in found["studies"]] == [
         (320, None, None),
         (21, 300, 1),

@@ -73,7 +73,7 @@ def test_paths_give_the_commands_own_files(town, more):
         own = getattr(study, name)
         assert_array_equal(own, written)
         assert (own.rio.crs, own.rio.transform()) == (written.rio.crs, written.rio.transform())
-    written = pd.read_csv("command/people.csv")
+    written = pd.read_csv("command/people.csv", dtype={"one_way_out": object})
     pd.testing.assert_frame_equal(study.people, written, check_dtype=False, atol=0.051)
 
 

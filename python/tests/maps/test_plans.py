@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -40,18 +41,20 @@ def test_the_site_map_is_what_reruns_give(shop, seed, climb, has_roads):
         random_town(shop, seed, has_roads=has_roads)[0],
         f"--safe safe.csv --delay 4 --climb {climb}",
     )
+    # The map is for empty streets, so these people are too few to make a queue.
+    Path("people.csv").write_text(re.sub(r"(\d)\n", r"\1e-3\n", Path("people.csv").read_text()))
     summary = Study(shop, *flags, "--add-refuges 1").summary
     with rasterio.open("study/saves.tif") as file:
         saves, placement = file.read(1), file.transform
     cells = np.argwhere(~np.isnan(saves))
     for row, col in np.random.default_rng(seed).permutation(cells)[:30]:
         x, y = placement * (col + 0.5, row + 0.5)
-        assert summary["trapped"] - trapped(shop, *flags, f"--safe {x},{y}") == saves[row, col]
+        saved = summary["trapped"] - trapped(shop, *flags, f"--safe {x},{y}")
+        assert saved == pytest.approx(saves[row, col], abs=2e-6)
     [site] = summary["sites"]
     assert site["saves"] == np.nanmax(saves) == summary["sites_save_at_most"] > 0
-    assert (
-        trapped(shop, *flags, "--safe {x},{y}".format(**site)) == summary["trapped"] - site["saves"]
-    )
+    built = trapped(shop, *flags, "--safe {x},{y}".format(**site))
+    assert built == pytest.approx(summary["trapped"] - site["saves"], abs=2e-6)
 
 
 @on_both
@@ -244,11 +247,12 @@ def street(shop):
     return "--roads roads.json --people p.csv --zones zones.json --safe 500115,4999995"
 
 
-def test_zones_keep_their_order_and_a_crowded_street_is_a_warning(shop, street):
-    study = Study(shop, street)
-    assert study.summary["zones"] == [
-        {"name": "<East>", "people": 40, "trapped": 0, "without_place": None},
-        {"name": "West", "people": 307, "trapped": 7, "without_place": None},
+def test_zones_keep_their_order_and_a_crowd_on_open_ground_is_a_warning(shop, street):
+    study = Study(shop, street, "--off-road 0.5")
+    keys = ["name", "people", "trapped", "without_place"]
+    assert [[zone[key] for key in keys] for zone in study.summary["zones"]] == [
+        ["<East>", 40, 0, None],
+        ["West", 307, 7, None],
     ]
     busiest = study.summary["busiest_street"]
     assert (busiest["people"], busiest["people_in_a_minute"]) == (340, 300)
@@ -264,13 +268,14 @@ def test_the_geopackage_holds_the_plan(shop, street):
         name: pyogrio.read_dataframe("study/study.gpkg", layer=name)
         for name, _ in pyogrio.list_layers("study/study.gpkg")
     }
-    assert sorted(layers) == ["closures", "people", "refuges", "routes", "sites", "zones"]
+    assert sorted(layers) == ["closures", "links", "people", "refuges", "routes", "sites", "zones"]
     assert {layer.crs.to_epsg() for layer in layers.values()} == {32610}
     people = layers["people"]
     assert list(people.status) == ["trapped", "gets out", "gets out"]
     assert list(people.block) == ["007", "8", "9"] and list(people.input_fid[:2]) == [1, 2.5]
     assert list(people.geometry.x) == [500035, 500055, 500085]
-    assert layers["routes"].people.max() == layers["refuges"].people[0] == 340
+    assert layers["routes"].people.max() == layers["refuges"].people[0] == layers["links"].people[0]
+    assert layers["refuges"].people[0] == 347 - summary["trapped"] < 340
     assert layers["sites"].geometry.x[0] == summary["sites"][0]["x"]
     assert list(layers["closures"].trapped) == [347] and list(layers["zones"].area) == [600, 600]
     assert trapped(shop, street, "--safe study/study.gpkg:sites") == 0
@@ -308,8 +313,9 @@ def test_a_plan_s_files_replace_only_sandtide_s_own(shop, street):
 
 
 def test_python_asks_the_same(shop, street):
-    summary = Study(shop, street, "--add-refuges 2 --closures roads --climb 30s").summary
-    with pytest.warns(UserWarning, match="crowding"):
+    flags = "--add-refuges 2 --closures roads --climb 30s --off-road 0.5"
+    summary = Study(shop, street, flags).summary
+    with pytest.warns(UserWarning, match="no queues"):
         study = sandtide.evacuate(
             "hazard.tif",
             roads="roads.json",
@@ -320,6 +326,7 @@ def test_python_asks_the_same(shop, street):
             add_refuges=2,
             closures="roads",
             climb="30s",
+            off_road=0.5,
         )
     assert study.summary == summary
     np.testing.assert_array_equal(study.saves, shop.read("study/saves.tif"))
@@ -345,12 +352,13 @@ def test_the_report_opens_with_what_to_do(shop, street, visit):
 
 def test_seaside_s_plan(shop, seaside):
     summary = shop.json("evacuate", *seaside, "--delay 25 --add-refuges 3 -o study")
-    assert sum(site["saves"] for site in summary["sites"]) == 1502
-    assert summary["sites_save_at_most"] == summary["trapped"] == 1503
+    assert sum(site["saves"] for site in summary["sites"]) == 1503
+    assert summary["sites_save_at_most"] == summary["trapped"] == 1504
     Path("bridge.csv").write_text("x,y,name\n429059,5093693,Broadway")
     summary = shop.json("evacuate", *seaside, "--delay 20 --closures bridge.csv -o study")
     (closure,) = summary["closures"]
-    assert (closure["name"], closure["trapped"]) == ("Broadway", 1385)
+    assert (closure["name"], closure["trapped"]) == ("Broadway", 1395)
+    assert closure["trapped_without_queues"] == 1385
 
 
 @on_both

@@ -119,14 +119,14 @@ def assert_homes_tell_their_rows(page, folder):
 def test_every_home_tells_its_own_row(shop, visit, ground):
     shop.run("demo -o .")
     study = "--hazard arrival.tif --roads roads.geojson --safe refuges.csv --people residents.csv"
-    shop.run("evacuate --delay 8min -o study", study, ground)
+    shop.run("evacuate --delay 8min --show-homes -o study", study, ground)
     page = visit("study/report.html")
     assert_homes_tell_their_rows(page, "study")
     assert count_pixels(page, ROUTE) > 50
 
 
 def test_every_home_in_seaside_tells_its_own_row(shop, visit, seaside):
-    shop.run("evacuate --delay 20min -o study", *seaside)
+    shop.run("evacuate --delay 20min --show-homes -o study", *seaside)
     assert_homes_tell_their_rows(visit("study/report.html"), "study")
 
 
@@ -336,3 +336,37 @@ def test_a_puzzles_page_steps_to_its_answer(shop, visit):
     assert page.inner_text("#caption").startswith("Start")
     page.click("#play")
     expect(page.locator("#caption")).to_contain_text("The answer is 4")
+
+
+def test_streets_and_zones_have_their_names_whole_on_a_phone_and_on_paper(shop, visit):
+    shop.run("demo -o .")
+    ring = [[300_400, 4_999_800], [301_000, 4_999_800], [301_000, 4_999_100], [300_400, 4_999_800]]
+    zone = {"type": "Polygon", "coordinates": [ring]}
+    crs = {"type": "name", "properties": {"name": "EPSG:32610"}}
+    feature = {"type": "Feature", "properties": {"name": "Shore"}, "geometry": zone}
+    Path("zones.json").write_text(
+        json.dumps({"type": "FeatureCollection", "features": [feature], "crs": crs})
+    )
+    study = "--hazard arrival.tif --roads roads.geojson --safe refuges.csv --people residents.csv"
+    shop.run("evacuate --zones zones.json -o study", study)
+    for width in [360, 688]:
+        page = visit("study/report.html", width, 900, WATCH_TEXT)
+        texts = {label["text"] for label in page.evaluate("texts")}
+        assert {"Shore", "Hill", "Tower"} <= texts and sum("Street" in own for own in texts) >= 3
+        pixels = map_image(page)
+        rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+        assert rim[rim.any(axis=1)].sum(axis=1).min() > 300
+
+
+def test_one_slider_plays_the_hazard_and_the_queues_with_and_without_orders(shop, visit):
+    shop.run("demo -o town")
+    page = visit("town/orders/report.html")
+    queue = [215, 25, 28]
+    assert count_pixels(page, queue) == 0
+    page.fill("#time", "24")
+    assert page.inner_text("#time-minutes") == "at minute 12"
+    unordered = count_pixels(page, queue)
+    page.check("#with-orders")
+    assert 0 < count_pixels(page, queue) != unordered > 500
+    page.press("#time", "End")
+    assert count_pixels(page, queue) < unordered and "taken by now" in page.inner_text("#legend")

@@ -112,12 +112,12 @@ def test_under_nohup_a_hangup_changes_nothing(earlier):
 
 def test_a_study_that_does_not_fit_on_the_disk_replaces_no_file(shop):
     shop.run("demo -o .")
-    before = {path: path.read_bytes() for path in Path().iterdir()}
+    before = {path: path.read_bytes() for path in Path().rglob("*.*")}
     study = "--hazard arrival.tif --roads roads.geojson --off-road 0.7 --elevation elevation.tif"
     limit = resource.RLIMIT_FSIZE, (len(before[Path("deadline.tif")]) // 2,) * 2
     process = start(f"evacuate {study} -o .", lambda: resource.setrlimit(*limit))
     assert "too large" in process.communicate()[1]
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
 
 
 @pytest.mark.parametrize(

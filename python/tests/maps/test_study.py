@@ -193,7 +193,7 @@ def test_seaside(shop, seaside):
     summary = shop.json("evacuate --delay 20min -o study", *seaside)
     curve = {point["delay_min"]: point["people"] for point in summary["trapped_by_delay"]}
     assert summary["people"] == 4502
-    assert [curve[20], curve[25], curve[30]] == [354, 1503, 2839]
+    assert [curve[20], curve[25], curve[30]] == [356, 1504, 2840]
     people = Path("study/people.csv").read_text()
     shop.run("evacuate --delay 20min --cell-size 3 -o study", *seaside)
     fine, usual = (

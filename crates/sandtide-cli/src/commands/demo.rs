@@ -27,7 +27,7 @@ const TOWN_STUDY: &str = "--hazard arrival.tif --roads roads.geojson --off-road 
     --land-cover land-cover.tif --classes classes.csv --elevation elevation.tif \
     --safe refuges.csv --people residents.csv --delay 8min --add-refuges 1 -o .";
 const TOWN_ORDERS: &str = "--hazard arrival.tif --roads roads.geojson --safe refuges.csv \
-    --people residents.csv --drive --per-car 1 --delay 8min --orders -o by-car";
+    --people residents.csv --drive 0.5 --delay 8min --orders -o orders";
 
 /// Solve a sandcastle and a flood, then flood a made-up town and plan its evacuation
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ fn show(folder: &Path, job: &mut Job) -> Result<Report> {
     town::write(folder)?;
     parse::<Flood>(TOWN_FLOOD, folder)?.compute::<f64>(job)?;
     let study = parse::<Evacuate>(TOWN_STUDY, folder)?.compute(job)?;
-    let (by_car, orders) = parse::<Evacuate>(TOWN_ORDERS, folder)?.save(job)?;
+    let (ordered, orders) = parse::<Evacuate>(TOWN_ORDERS, folder)?.save(job)?;
 
     let pasted = |words: &str| Shell::OWN.join(words.split_whitespace());
     let commands = [
@@ -72,12 +72,12 @@ fn show(folder: &Path, job: &mut Job) -> Result<Report> {
         format!("sandtide evacuate {}", pasted(TOWN_ORDERS)),
     ];
     let text = format!(
-        "{}\n{}\nTown: the sea rises 8 m over a made-up town with a river, a hill and a tower.\n\n{}\nThese commands redo that study, and make one by car:\n\n    {}\n\n{}",
+        "{}\n{}\nTown: the sea rises 8 m over a made-up town with a river, a hill and a tower.\n\n{}\nThese commands redo that study, and make one in which half go by car:\n\n    {}\n\n{}",
         tell_castle(&castle.cases[0]),
         tell_flood(&flood.cases[0]),
         study.text,
         commands.join("\n    "),
-        tell_orders(&by_car, &folder.join("by-car")),
+        tell_orders(&ordered, &folder.join("orders")),
     );
     let puzzles = [SolutionJson::new(sandcastle, &castle), SolutionJson::new(hedgehog, &flood)];
     Ok(Report {
@@ -102,7 +102,7 @@ fn parse<Command: clap::Args>(arguments: &str, folder: &Path) -> Result<Command>
         match word.rsplit_once('.') {
             Some((_, "tif" | "csv" | "geojson")) => folder.join(word).into(),
             Some(("", "")) => folder.into(),
-            None if word == "by-car" => folder.join(word).into(),
+            None if word == "orders" => folder.join(word).into(),
             _ => word.into(),
         }
     };

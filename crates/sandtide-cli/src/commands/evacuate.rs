@@ -15,7 +15,8 @@ const CLOSURES_SHOWN: usize = 5;
 
 /// Find who gets out ahead of a hazard, where they go, and how late they can leave
 #[derive(clap::Args)]
-#[command(after_help = format!("{PLACES_HELP}\n\n{}", help::example("sandtide demo -o town\n  sandtide evacuate --hazard town/arrival.tif --roads town/roads.geojson \\\n      --safe town/refuges.csv --people town/residents.csv --delay 8min -o study")))]
+#[command(override_usage = "sandtide evacuate [OPTIONS] --hazard <RASTER> --output <DIR>")]
+#[command(after_long_help = format!("{PLACES_HELP}\n\n{}", help::example("sandtide demo -o town\n  sandtide evacuate --hazard town/arrival.tif --roads town/roads.geojson \\\n      --safe town/refuges.csv --people town/residents.csv --delay 8min -o study")))]
 pub struct Evacuate {
     #[command(flatten)]
     flags: EvacuateFlags,

@@ -8,6 +8,7 @@ mod demo;
 mod erode;
 mod escape;
 mod evacuate;
+pub mod evacuate_help;
 mod flood;
 mod generate;
 mod info;

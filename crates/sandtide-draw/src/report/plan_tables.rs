@@ -1,6 +1,6 @@
 //! The tables of a plan. A row that tells of a place is left out if its audience may not know of so few.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use sandtide_geo::Coord;
 use sandtide_study::{
@@ -108,15 +108,12 @@ fn bottlenecks(summary: &Summary, adviser: &Adviser) -> Value {
 }
 
 fn only_ways_out(summary: &Summary, adviser: &Adviser) -> Value {
-    let mut by_name = BTreeMap::new();
-    for way in summary.only_ways_out.iter().flatten() {
-        by_name.entry(&way.name).or_insert((way, 0.0)).1 += way.people;
-    }
-    let mut ways = Vec::from_iter(by_name.into_values());
-    ways.retain(|(first, _)| adviser.audience.may_know(first.people));
-    ways.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let rows = ways.into_iter().take(MOST_STREETS).map(|(way, people)| {
-        [adviser.places.feature("road", &way.name, Coord { x: way.x, y: way.y }), count(people)]
+    let mut names = HashSet::new();
+    let ways = summary.only_ways_out.iter().flatten();
+    let told = ways.filter(|way| adviser.audience.may_know(way.people) && names.insert(&way.name));
+    let rows = told.take(MOST_STREETS).map(|way| {
+        let road = adviser.places.feature("road", &way.name, Coord { x: way.x, y: way.y });
+        [road, count(way.people)]
     });
     table(["Only way out", "People"], rows)
 }

@@ -9,8 +9,8 @@ use sandtide_study::{Evacuation, Measure, Travel};
 use serde_json::Value;
 
 use super::ownership::{
-    CHANCE, DEADLINE, HANDOUTS, NEAREST, NEEDED_SPEED, ORDERS, PEOPLE, REPORT, SAVES, STATUS,
-    SUMMARY, TIME, WALK,
+    CHANCE, DEADLINE, HANDOUTS, NEAREST, NEEDED_SPEED, ORDERS, PACKAGE, PEOPLE, REPORT, SAVES,
+    STATUS, SUMMARY, TIME, WALK,
 };
 use crate::Result;
 
@@ -29,8 +29,41 @@ pub fn write_study(
     presentation: &Presentation,
     sink: &mut impl Sink,
 ) -> Result<()> {
+    // These take one thread each, so they are made in memory while the others are written.
+    let mut report = Ok(String::new());
+    let mut package = Ok(None);
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| package = geopackage(evacuation));
+        scope.spawn(|_| report = sandtide_draw::report(evacuation, presentation));
+        add_people(sink, PeopleTable::new(evacuation))?;
+        add_rasters(sink, evacuation)
+    })?;
+    if let Some(table) = OrdersTable::new(evacuation) {
+        sink.add(ORDERS, |file| Ok(table.write_csv(file)?))?;
+    }
+    if let Some(page) = sandtide_draw::handouts(evacuation) {
+        sink.add(HANDOUTS, |file| Ok(file.write_all(page?.as_bytes())?))?;
+    }
+    if let Some(bytes) = package.transpose() {
+        sink.add(PACKAGE, |file| Ok(file.write_all(&bytes?)?))?;
+    }
+    add_words(sink, &evacuation.summary.to_json(&presentation.warnings), &report?)
+}
+
+#[cfg(feature = "geopackage")]
+fn geopackage(evacuation: &Evacuation) -> Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    super::package::write(evacuation, &mut bytes)?;
+    Ok(Some(bytes))
+}
+
+#[cfg(not(feature = "geopackage"))]
+fn geopackage(_: &Evacuation) -> Result<Option<Vec<u8>>> {
+    Ok(None)
+}
+
+fn add_rasters(sink: &mut impl Sink, evacuation: &Evacuation) -> Result<()> {
     let frame = evacuation.scene.frame();
-    add_people(sink, PeopleTable::new(evacuation))?;
     let measures = [
         (DEADLINE, Measure::Deadline),
         (WALK, Measure::Walk),
@@ -42,20 +75,7 @@ pub fn write_study(
         add_raster(sink, name, frame, &evacuation.raster(measure), evacuation.statistics(measure))?;
     }
     let (statuses, colors) = (&evacuation.statuses(), &sandtide_draw::STATUS_COLORS);
-    sink.add(STATUS, |file| Ok(encode::tiff_classes(file, frame, statuses, colors)?))?;
-    if let Some(table) = OrdersTable::new(evacuation) {
-        sink.add(ORDERS, |file| Ok(table.write_csv(file)?))?;
-    }
-    if let Some(page) = sandtide_draw::handouts(evacuation) {
-        sink.add(HANDOUTS, |file| Ok(file.write_all(page?.as_bytes())?))?;
-    }
-    #[cfg(feature = "geopackage")]
-    sink.add(super::ownership::PACKAGE, |file| Ok(super::package::write(evacuation, file)?))?;
-    add_words(
-        sink,
-        &evacuation.summary.to_json(&presentation.warnings),
-        &sandtide_draw::report(evacuation, presentation)?,
-    )
+    sink.add(STATUS, |file| Ok(encode::tiff_classes(file, frame, statuses, colors)?))
 }
 
 pub(super) fn write_travel(

@@ -15,6 +15,7 @@ use crate::scene::Scene;
 use crate::sites::candidates::Candidates;
 use crate::sites::choice::{Coverage, Region};
 use crate::sites::reach::Scout;
+use crate::sites::relief::{by_trial, near_queues};
 use crate::summary::plan::Site;
 use crate::summary::study::FLOOR_AREA;
 
@@ -22,6 +23,8 @@ use crate::summary::study::FLOOR_AREA;
 const BATCH: usize = 128;
 /// Fewer people than this are only rounding.
 const ROUNDING: f64 = 1e-6;
+/// Sites near queues are tried if those trap this share of the lost.
+const NOTABLE: f64 = 0.1;
 
 pub(crate) struct Sites {
     pub chosen: Vec<Site>,
@@ -51,8 +54,13 @@ pub(crate) fn best_sites(
         _ => sites.bound,
     };
     if scene.ground().walks_lines() || is_curve {
-        let lost_with = &mut |sites: &[Site]| Ok(losses_with(scene, sites, &engine.quiet())?.all());
-        sites.chosen = tried(sites.chosen, summary.lost(), lost_with)?;
+        let mut lost_with = |sites: &[Site]| Ok(losses_with(scene, sites, &engine.quiet())?.all());
+        let in_queues = Losses::of_summary(summary).caught;
+        if in_queues > NOTABLE * summary.lost() {
+            let contenders = [sites.chosen, near_queues(evacuation, &candidates, count)].concat();
+            sites.chosen = by_trial(contenders, count, &lost_with, engine)?;
+        }
+        sites.chosen = tried(sites.chosen, summary.lost(), &mut lost_with)?;
     }
     Ok(sites)
 }

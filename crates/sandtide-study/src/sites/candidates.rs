@@ -128,6 +128,14 @@ impl<'a> Candidates<'a> {
         self.scene.frame().to_coord(self.pixels[number as usize])
     }
 
+    /// The position of the nearest that may be chosen.
+    pub fn nearest_to(&self, place: Pixel) -> Option<Coord> {
+        let allowed = self.pixels.iter().zip(&self.allowed).filter(|(_, is_allowed)| **is_allowed);
+        let (&nearest, _) =
+            allowed.min_by(|a, b| a.0.distance(place).total_cmp(&b.0.distance(place)))?;
+        Some(self.scene.frame().to_coord(nearest))
+    }
+
     /// Those that are entered from beside a waypoint, each with the location at which it is.
     pub fn beside(&self, waypoint: Waypoint) -> impl Iterator<Item = (u32, Location)> {
         let located = |&number: &u32| Some((number, self.ways_in[number as usize]?.location));

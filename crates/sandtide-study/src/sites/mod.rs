@@ -7,3 +7,4 @@ pub mod best;
 pub mod candidates;
 pub mod choice;
 pub mod reach;
+mod relief;

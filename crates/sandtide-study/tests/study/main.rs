@@ -3,4 +3,5 @@
 mod imports;
 mod laws;
 mod plan;
+mod queues;
 mod twins;

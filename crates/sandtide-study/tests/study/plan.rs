@@ -28,6 +28,8 @@ pub struct Plan {
     pub refuges: Vec<Coord>,
     /// Each with its people.
     pub homes: Vec<(Coord, u32)>,
+    /// What each home's count is multiplied by.
+    pub crowding: f64,
     pub description: Description,
 }
 
@@ -61,6 +63,7 @@ impl Plan {
             barriers: Vec::new(),
             refuges: junctions,
             homes,
+            crowding: 1.0,
             description,
         }
     }
@@ -99,7 +102,7 @@ impl Plan {
         let mut people = features(self.homes.iter().map(|&(at, _)| Point(at).into()));
         let counts = people.attributes.columns.push_mut(Column::new("people"));
         for (row, (_, count)) in self.homes.iter().enumerate() {
-            counts.set(row, &count.to_string());
+            counts.set(row, &(f64::from(*count) * self.crowding).to_string());
         }
         let refuges = features(self.refuges.iter().map(|&at| Point(at).into()));
         let barriers =
