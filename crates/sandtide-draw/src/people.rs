@@ -103,6 +103,11 @@ impl<'a> PeopleTable<'a> {
         self.people.attributes.is_some()
     }
 
+    /// The positions in the input of the features that have rows, in any order, and some more than once.
+    pub fn features(&self) -> impl Iterator<Item = usize> {
+        self.people.groups.iter().map(|group| group.feature as usize)
+    }
+
     /// Those that come before the input's own, and those that come after.
     pub fn columns(&self) -> [Columns; 2] {
         if self.travel.is_some() {
@@ -115,7 +120,7 @@ impl<'a> PeopleTable<'a> {
     /// In the order of the input.
     pub fn rows(&self) -> impl Iterator<Item = PeopleRow<'a>> + use<'a> {
         let (evacuation, travel) = (self.evacuation, self.travel);
-        let mut shares = evacuation.shares().peekable();
+        let mut shares = evacuation.shares_as_given().peekable();
         let has_spread = evacuation.scene.description.plan.speed_sd.is_some();
         let of_next_feature = move || {
             let first = shares.next()?;

@@ -261,11 +261,20 @@ impl Scene {
                 if mode != self.usual_pace().mode {
                     continue;
                 }
-                let drawn = solved.map(|deadlines| draw_deadlines(deadlines, walk, &self.exposure));
-                for (needed, &deadline) in needed.iter_mut().zip(drawn.as_deref().unwrap_or(usual))
-                {
-                    *needed = needed.or((delay < deadline).then_some(index));
-                }
+                let drawn = self.exposure.drawn();
+                let cells = needed.par_iter_mut().zip(usual).enumerate();
+                let undecided =
+                    cells.filter(|(_, (needed, usual))| needed.is_none() && !usual.0.is_nan());
+                undecided.for_each(|(cell, (needed, &usual))| {
+                    let deadline = match (&solved, drawn.get(cell)) {
+                        (None, _) => usual,
+                        (Some(deadlines), Some(&at)) => {
+                            self.exposure.deadline_at(at, deadlines, walk)
+                        }
+                        (Some(deadlines), None) => deadlines[cell],
+                    };
+                    *needed = (delay < deadline).then_some(index);
+                });
             }
         }
         Ok((needed, late_if_slow))

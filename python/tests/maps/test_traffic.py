@@ -147,3 +147,14 @@ def test_python_drives_the_same(shop):
         speed_sd=0.1,
     )
     assert own.summary == found and found["trapped"] > found["trapped_without_queues"]
+
+
+def test_many_people_keep_the_order_of_their_file(shop, rng):
+    """Past 2,000 rows, a study goes through them square by square."""
+    flags = streets(shop, (STREET, WEST, EAST)), refuges(shop, EAST), "--drive 0.5"
+    homes = [(col, 50.5, 0.001) for col in rng.uniform(1, 149, 2500)]
+    rows = []
+    for some in [homes[:1250], homes[1250:], homes]:
+        study(shop, *flags, crowd(shop, *some))
+        rows.append([(row["x"], row["travels_by"], row["deadline"]) for row in table("study/people.csv")])
+    assert rows[0] + rows[1] == rows[2]

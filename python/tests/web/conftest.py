@@ -18,9 +18,16 @@ def address():
 
 
 @pytest.fixture(scope="module")
-def browser(address):
+def browser(address, request):
+    """Chromium, unless a test has asked for another."""
+    name = getattr(request, "param", "chromium")
+    program = shutil.which(name) or shutil.which(f"{name}-esr")
+    if not program:
+        pytest.skip(f"no {name} on the PATH")
+    # Firefox as it is installed, and not Playwright's own build.
+    options = {"channel": "moz-firefox"} if name == "firefox" else {}
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield getattr(playwright, name).launch(executable_path=program, **options)
 
 
 @pytest.fixture
@@ -29,7 +36,9 @@ def visit(browser, address):
     contexts, noise = [], []
 
     def open_page(link="", width=1280, height=800, locale="en-US"):
-        contexts.append(browser.new_context(offline=True, has_touch=True, locale=locale))
+        emulated = {"offline": True, "has_touch": True, "locale": locale}
+        is_chromium = browser.browser_type.name == "chromium"
+        contexts.append(browser.new_context(**emulated if is_chromium else {}))
         contexts[-1].set_default_timeout(120_000)
         page = contexts[-1].new_page()
         for event in ["console", "pageerror"]:

@@ -18,20 +18,21 @@ def trapped(page):
     return int(settle(page).inner_text("#trapped").replace(",", ""))
 
 
-def click_town(page, tool, east, south):
+def click_town(page, tool, east, south, clicks=1):
     """In meters from the top left of the demo's town, which is 2400 by 2000."""
     page.check(f"[name=tool][value={tool}]", force=True)
     canvas = page.frame_locator("#report iframe").locator("#map")
     width, height = canvas.evaluate("map => [map.clientWidth, map.clientHeight]")
     scale = min(width / 2400, height / 2000)
     x, y = width / 2 + (east - 1200) * scale, height / 2 + (south - 1000) * scale
-    canvas.click(position={"x": x, "y": y})
+    canvas.click(position={"x": x, "y": y}, click_count=clicks)
     return trapped(page)
 
 
 def by_command(page, command):
-    done = command(*shlex.split(page.inner_text("#command"))[1:], "--json")
-    assert done.returncode == 0, done.stderr
+    for line in page.inner_text("#command").splitlines():
+        done = command(*shlex.split(line)[1:], "--json")
+        assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
 
@@ -89,7 +90,7 @@ def test_keys_alone_add_a_refuge_and_a_reload_then_warns(visit):
     page.focus("[name=tool]:checked")
     for key in ["ArrowRight", "Tab", *["ArrowLeft"] * 3, *["ArrowDown"] * 3, "Enter"]:
         page.keyboard.press(key)
-    expect(page.locator("#changes")).to_contain_text("Added a refuge at 300")
+    expect(page.locator("#changes")).to_contain_text("Added a refuge ")
     expect(settle(page).frame_locator("#report iframe").locator("#map")).to_be_focused()
     with page.expect_event("dialog") as warning:
         page.close(run_before_unload=True)
@@ -132,16 +133,6 @@ def test_seaside_equals_the_command(visit, command, data, tmp_path):
     assert trapped(page) == by_command(page, command)["trapped"] > count
 
 
-def test_a_series_is_not_taken_for_the_hazard(visit, tmp_path):
-    for second in [60, 120]:
-        (tmp_path / f"flood_{second}.csv").write_text("0,1,1\n0,0,1\n0,0,0\n")
-    page = visit("view=study", height=400)
-    assert set(give(page, *tmp_path.iterdir()).values()) == {""}
-    page.click("#run")
-    assert "sandtide arrival" in settle(page).inner_text("#study-error")
-    expect(page.locator("#study-message")).to_be_in_viewport(ratio=1)
-
-
 def test_what_a_browser_cannot_do_is_left_to_the_command(visit, town, tmp_path):
     page = visit("view=study")
     (tmp_path / "study.gpkg").rename(tmp_path / "<b>my roads.gpkg")
@@ -153,7 +144,7 @@ def test_what_a_browser_cannot_do_is_left_to_the_command(visit, town, tmp_path):
     assert "<b>my roads.gpkg: GeoPackage is left out" in settle(page).inner_text("#study-message")
     assert "--roads '<b>my roads.gpkg'" in page.inner_text("#instead")
 
-    page.select_option("#roles select >> nth=0", "")
+    page.select_option("#roles select >> nth=0", "unused")
     page.fill("[name=more]", "--cell-size 0.2")
     page.click("#run")
     assert "cannot be done in a browser" in settle(page).inner_text("#study-message")

@@ -5,7 +5,7 @@ use std::io::Write;
 use geo::{
     Geometry, GeometryCollection, LineString, MultiLineString, MultiPoint, MultiPolygon, Point,
 };
-use sandtide_draw::{OrdersTable, PeopleRow, PeopleTable, Reader};
+use sandtide_draw::{OrdersTable, PeopleTable, Reader};
 use sandtide_formats::Result;
 use sandtide_formats::encode::{Field, GeoPackage, Kind, Table};
 use sandtide_geo::{Column, Coord, Part, tidy};
@@ -78,8 +78,8 @@ fn add_people(table: &PeopleTable, package: &mut GeoPackage) -> Result<()> {
 
 /// Numbers, unless that would lose something, such as the leading 0 of a census block.
 fn kind_of(column: &Column, table: &PeopleTable) -> Kind {
-    let is_kept = |row: PeopleRow| {
-        let text = column.get(row.group.feature as usize);
+    let is_kept = |feature: usize| {
+        let text = column.get(feature);
         let bare = if text.contains('.') {
             text.trim_end_matches('0').trim_end_matches('.')
         } else {
@@ -90,7 +90,7 @@ fn kind_of(column: &Column, table: &PeopleTable) -> Kind {
                 .parse::<f64>()
                 .is_ok_and(|number| number.is_finite() && number.to_string() == bare)
     };
-    if table.rows().all(is_kept) { Kind::Number } else { Kind::Text }
+    if table.features().all(is_kept) { Kind::Number } else { Kind::Text }
 }
 
 fn add_refuges(

@@ -72,16 +72,28 @@ impl Evacuation {
         self.numbered_shares().map(|(_, share)| share)
     }
 
+    /// The same in the order of the input.
+    pub fn shares_as_given(&self) -> impl Iterator<Item = Share<'_>> {
+        let (parts, groups) = (&self.itinerary.parts, self.scene.groups());
+        let mut order =
+            Vec::from_iter(parts.iter().map(|part| groups[part.group].feature).zip(0u32..));
+        order.sort_unstable();
+        order.into_iter().map(|(_, part)| self.share_of(&parts[part as usize]))
+    }
+
     /// Each with its group's position.
     pub(crate) fn numbered_shares(&self) -> impl Iterator<Item = (usize, Share<'_>)> + Clone {
-        self.itinerary.parts.iter().map(|&Part { group: index, count, ref outcome }| {
-            let group = &self.scene.groups()[index];
-            let only_way = self.only_way_of.get(index).copied().flatten().map(|way| way as usize);
-            (
-                index,
-                Share { group, count, outcome, latest: self.outcomes[index].deadline, only_way },
-            )
-        })
+        self.itinerary.parts.iter().map(|part| (part.group, self.share_of(part)))
+    }
+
+    fn share_of<'a>(&'a self, part: &'a Part) -> Share<'a> {
+        Share {
+            group: &self.scene.groups()[part.group],
+            count: part.count,
+            outcome: &part.outcome,
+            latest: self.outcomes[part.group].deadline,
+            only_way: self.only_way_of.get(part.group).copied().flatten().map(|way| way as usize),
+        }
     }
 
     /// For each group, the sum of some amount over its shares.

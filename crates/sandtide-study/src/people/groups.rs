@@ -18,11 +18,14 @@ use crate::units::{Meters, Speed};
 /// A group with its outcome, and its point as it was read.
 const BYTES_PER_GROUP: f64 = 480.0;
 const MOST_PEOPLE: f64 = 1e12;
+/// More than this are arranged in squares of so many meters.
+const MANY_FEATURES: usize = 2000;
+const SQUARE: f64 = 300.0;
 
 /// Everyone in a town.
 #[derive(Debug)]
 pub struct People {
-    /// In the order of the input. A polygon or a raster's cell is split into several, and so are people
+    /// In the order of the input, or if they are many, square by square. A polygon or a raster's cell is split into several, and so are people
     /// who travel in different ways or at different speeds.
     pub groups: Vec<Group>,
     /// The input's own columns. A raster has none.
@@ -60,7 +63,7 @@ impl People {
         for &mode in &ground.modes[1..] {
             // What there is to say of the layer has been said.
             groups.append(&mut placer(mode).place(region, &mut Vec::new())?);
-            groups.sort_by_key(|group| group.feature);
+            arrange(&mut groups, region, ground);
         }
         let plan = &description.plan;
         let departures = match region.features() {
@@ -78,6 +81,19 @@ impl People {
         }
         Ok(Self { groups, attributes: None, departures })
     }
+}
+
+/// Keeps each feature's groups together. Neighbors meet the same roads, which are then still in the cache.
+fn arrange(groups: &mut [Group], region: &Region, ground: &Ground) {
+    let Some(features) = region.features().filter(|features| features.count() > MANY_FEATURES)
+    else {
+        return groups.sort_by_key(|group| group.feature);
+    };
+    groups.par_sort_by_cached_key(|group| {
+        let first = features.parts_of(group.feature as usize).iter().flat_map(Part::points).next();
+        let square = ground.layout.point_in_plane(first.unwrap_or(group.position)) / SQUARE;
+        (square.y as u32, square.x as u32, group.feature)
+    });
 }
 
 struct Placer<'a> {
@@ -100,6 +116,7 @@ impl Placer<'_> {
             Region::Edge => return Err(Error::NotForPeople("edge".into())),
         };
         let (ground, share) = (self.ground, self.description.ground.share_of(self.mode));
+        arrange(&mut groups, region, ground);
         groups.par_iter_mut().for_each(|group| {
             let home = ground.frame().to_pixel(group.position);
             group.snap = group.snap.or_else(|| ground.snap_home(home, group.mode, &[]));
