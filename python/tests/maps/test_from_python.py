@@ -47,7 +47,7 @@ def table(path):
 
 
 def test_every_flag_is_a_keyword(shop):
-    names = set(re.findall(r"^ +(?:-\w, )?--([a-z-]+)", shop.run("evacuate -h"), re.M))
+    names = set(re.findall(r"^ +(?:-\w, )?--([a-z-]+)", shop.run("evacuate --help"), re.M))
     keywords = {name.replace("_", "-") for name in inspect.signature(sandtide.evacuate).parameters}
     assert names - keywords == {"help", "json", "output"} and keywords <= names
 

@@ -64,7 +64,10 @@ def test_seaside_runs_from_its_published_files(visit, command, data, tmp_path):
     files = [shutil.copy(path, tmp_path) for path in data.glob("seaside/**/*") if path.is_file()]
     page = visit("view=study")
     roles = drop(page, *files)
-    assert sorted(roles.values()) == ["depths", "people", "roads", "safe", "unused"]
+    assert sorted(filter(None, roles.values())) == ["depths", "people", "roads", "safe", "unused"]
+    for name in ["coordinates.csv", "details.txt", "sample.asc"]:
+        assert roles[name] == ""
+        page.select_option(f"#roles [name='{name}']", "unused")
     page.fill("[name=threshold]", "0.5")
     page.fill("[name=time-unit]", "s")
     page.fill("[name=delay]", "20min")
