@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -67,12 +67,16 @@ def grid(side: int, cars: int, exits: int) -> Town:
     at = 200 * np.indices((side, side)).T + rng.integers(0, 40, (side, side, 2))
     spots = [[(int(x), int(y)) for x, y in line] for line in at]
     roads = [(line[col], line[col + 1], "usual") for line in spots for col in range(side - 1)]
-    roads += [(a, b, "usual") for n in range(side - 1) for a, b in zip(*spots[n : n + 2], strict=True)]
+    roads += [
+        (a, b, "usual") for n in range(side - 1) for a, b in zip(*spots[n : n + 2], strict=True)
+    ]
     gates = [line[-1] for line in spots[:: side // exits]]
     roads += [(gate, (gate[0] + 300, gate[1]), "wide") for gate in gates]
     counts = rng.multinomial(cars, np.full(side * side, 1 / side**2))
     everywhere = [spot for line in spots for spot in line]
-    homes = [(spot, int(own), rng.uniform(0, 600)) for spot, own in zip(everywhere, counts, strict=True)]
+    homes = [
+        (spot, int(own), rng.uniform(0, 600)) for spot, own in zip(everywhere, counts, strict=True)
+    ]
     return Town(roads, homes, [((x + 300, y), None) for x, y in gates])
 
 
@@ -141,6 +145,10 @@ def by_uxsim(town: Town) -> list[float]:
     return [float(own) for own in np.quantile(arrivals, [0.5, 0.9, 1], method="inverted_cdf")]
 
 
+def run(command: list[str]) -> None:
+    subprocess.run(command, check=True, capture_output=True)
+
+
 def sumo_command(town: Town) -> list[str]:
     """Writes its network and its routes, which is not timed."""
     tools, links = Path(sys.executable).parent, used_links()
@@ -152,8 +160,8 @@ def sumo_command(town: Town) -> list[str]:
     ]
     Path("n.xml").write_text(f"<nodes>{''.join(nodes)}</nodes>")
     Path("e.xml").write_text(f"<edges>{''.join(edges)}</edges>")
-    convert = [tools / "netconvert", *"-n n.xml -e e.xml -o net.xml --no-internal-links".split()]
-    subprocess.run(convert, check=True, capture_output=True)
+    flags = "-n n.xml -e e.xml -o net.xml --no-internal-links"
+    run([str(tools / "netconvert"), *flags.split()])
     onward = {link.start: (f"e{number}", link.end) for number, link in enumerate(links)}
     routes = []
     for spot, name in names.items():
@@ -189,9 +197,9 @@ def speed(binary: Path) -> None:
         write(town)
         timer = ["/usr/bin/time", "-f", "%M", str(binary), *STUDY.split()]
         peak = int(subprocess.run(timer, check=True, capture_output=True).stderr.split()[-1]) / 1e3
-        calls = [partial(study, binary)]
+        calls: list[Callable[[], object]] = [partial(study, binary)]
         if cars == 40_000:
-            calls.append(partial(subprocess.run, sumo_command(town), check=True, capture_output=True))
+            calls.append(partial(run, sumo_command(town)))
         runs = [[seconds(call) for call in calls] for _ in range(3 if cars < 1e6 else 1)]
         ours, *theirs = map(statistics.median, zip(*runs, strict=True))
         peer = [f"{theirs[0]:.1f}", f"{theirs[0] / ours:.0f}"] if theirs else ["", ""]

@@ -20,7 +20,9 @@ PathLike: TypeAlias = str | os.PathLike[str]
 RasterLike: TypeAlias = "PathLike | DataArray | NDArray[Any]"
 LayerLike: TypeAlias = "RasterLike | HasShapes | Mapping[str, Any] | Sequence[HasShapes]"
 PlacesLike: TypeAlias = "LayerLike | Sequence[LayerLike]"
-DelayLike: TypeAlias = "Duration | PathLike | Mapping[Any, float] | Sequence[tuple[Duration, float]]"
+DelayLike: TypeAlias = (
+    "Duration | PathLike | Mapping[Any, float] | Sequence[tuple[Duration, float]]"
+)
 SpeedsLike: TypeAlias = PathLike | Mapping[str, float] | Mapping[int, float]
 _Input: TypeAlias = str | Layer | Table | None
 """None stands for the study's own roads."""
@@ -60,7 +62,9 @@ def _curve(name: str, value: Any) -> str:
         return os.fspath(value)
     points = value.items() if hasattr(value, "items") else value
     try:
-        return ",".join(f"{minutes(name, time)!r}:{number(name, share)!r}" for time, share in points)
+        return ",".join(
+            f"{minutes(name, time)!r}:{number(name, share)!r}" for time, share in points
+        )
     except TypeError as error:
         raise TypeError(f"{name} must be a duration, or pairs of a time and a share") from error
 

@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from . import _arguments, _description, _layers, _native, _scenarios
 from ._arguments import Corners, Duration
-from ._description import DEFAULT, DelayLike, LayerLike, PathLike, PlacesLike, RasterLike, SpeedsLike
+from ._description import (
+    DEFAULT,
+    DelayLike,
+    LayerLike,
+    PathLike,
+    PlacesLike,
+    RasterLike,
+    SpeedsLike,
+)
 from ._study_results import Study
 from ._typing import plain_signature
 

@@ -111,4 +111,6 @@ def test_json_keys(town):
         lines += keys(json.loads(run([command, "--json", *rest], town)), command)
     lines += keys(json.loads((town / "route.geojson").read_text()), "escape's route")
     lines += keys(json.loads((town / "out.geojson").read_text()), "spread's route")
-    assert_kept("json.txt", [line for line in lines if not re.match(r"demo\.(study|orders)\.", line)])
+    assert_kept(
+        "json.txt", [line for line in lines if not re.match(r"demo\.(study|orders)\.", line)]
+    )

@@ -174,7 +174,11 @@ def in_a_rare_projection(shop):
         (in_feet, "spread a.tif --from edge --elevation a.tif", "a.tif"),
         (in_radians, "spread a.tif --from edge --rate m/s --heading a.tif --elongation 3", "a.tif"),
         (undeclared, "evacuate --hazard a.tif --safe edge", "declared.tif"),
-        (in_a_rare_projection, "evacuate --hazard h.tif --safe edge --elevation a.tif", "warped.tif"),
+        (
+            in_a_rare_projection,
+            "evacuate --hazard h.tif --safe edge --elevation a.tif",
+            "warped.tif",
+        ),
         (in_a_rare_projection, "evacuate --hazard h.tif --safe a.gpkg", "converted.gpkg"),
         (mislabeled, "spread a.tif --from edge", "degrees.tif"),
     ],

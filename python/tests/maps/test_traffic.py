@@ -156,5 +156,7 @@ def test_many_people_keep_the_order_of_their_file(shop, rng):
     rows = []
     for some in [homes[:1250], homes[1250:], homes]:
         study(shop, *flags, crowd(shop, *some))
-        rows.append([(row["x"], row["travels_by"], row["deadline"]) for row in table("study/people.csv")])
+        rows.append(
+            [(row["x"], row["travels_by"], row["deadline"]) for row in table("study/people.csv")]
+        )
     assert rows[0] + rows[1] == rows[2]

@@ -58,7 +58,9 @@ def check(summary, opening, others):
     headline = summary["trapped_on_one_plan"] if summary["scenarios"] else summary["trapped"]
     trapped, lost = told(headline), told(summary["trapped"] + no_place)
     assert number(r"# of \d+ people") == trapped
-    assert (number("refuge for another #") or 0) == told(no_place) == (number("room for # more") or 0)
+    assert (
+        (number("refuge for another #") or 0) == told(no_place) == (number("room for # more") or 0)
+    )
     assert not (no_place and "have room for all" in text)
     assert ("no queues are counted" in text) == (not summary["settings"]["queues"])
     if not summary["scenarios"]:

@@ -19,7 +19,8 @@ DROP_FROM_INPUT = """(input) => {
   input.remove();
 }"""
 ADD_INPUT = """document.body.append(
-  Object.assign(document.createElement("input"), { id: "carrier", type: "file", multiple: true }))"""
+  Object.assign(document.createElement("input"), { id: "carrier", type: "file", multiple: true })
+)"""
 
 
 def drop(page, *paths):
