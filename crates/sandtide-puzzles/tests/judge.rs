@@ -145,20 +145,23 @@ fn random_answers_are_well_spread() {
 #[test]
 fn a_seed_gives_the_same_input_on_every_engine_and_in_every_version() {
     for engine in Engine::every_variant() {
-        // One for the puzzles and kinds of the first release, and one for the rest.
-        let mut hashes = [0_u64; 2];
+        // What each release added has its own, so that no earlier one ever changes.
+        let mut hashes = [0_u64; 3];
         for (index, puzzle) in Puzzle::all().iter().enumerate() {
             let judge = Judge::named(puzzle.name(), engine.clone()).unwrap();
             for (kind, side) in judge.kinds().flat_map(|kind| [(kind, 8), (kind, 90)]) {
                 let text = judge.text(&judge.generate(judge.recipe_within(side, kind, 1)).unwrap());
-                let hash =
-                    &mut hashes[usize::from(index >= 10 || !Kind::ALL[..12].contains(&kind))];
+                let hash = match kind {
+                    Kind::Pursuit => &mut hashes[2],
+                    _ if index >= 10 || !Kind::ALL[..12].contains(&kind) => &mut hashes[1],
+                    _ => &mut hashes[0],
+                };
                 *hash = text
                     .bytes()
                     .fold(*hash, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
             }
         }
-        assert_eq!(hashes, [10897465996798558758, 8988364962810101818], "{engine:?}");
+        assert_eq!(hashes, [10897465996798558758, 8988364962810101818, 0], "{engine:?}");
     }
 }
 

@@ -127,8 +127,11 @@ fn a_trace_shows_where_a_mistake_parts_from_the_rule() {
     let judge = judge("hedgehog");
     let sample = judge.read(b"3 4\n*...\n...D\n.S.*\n").unwrap();
     let trace = |variant| judge.simulate(variant, &sample).unwrap().unwrap().remove(0);
-    let (right, wrong) =
-        (trace(Variant::RIGHT), trace(judge.variants(Mistake::FirstSourceOnly)[0]));
+    let right = trace(Variant::RIGHT);
+    // The other sources are either floor from the start, or water that does not spread.
+    let forms = judge.variants(Mistake::FirstSourceOnly);
+    assert_eq!(right.parts_from(&trace(forms[0])), Some(0));
+    let wrong = trace(forms[1]);
     assert_eq!((&*right.answer, &*wrong.answer), ("KAKTUS", "3"));
     assert_eq!((right.parts_from(&wrong), right.parts_from(&right)), (Some(1), None));
     assert_eq!(wrong.walker.unwrap()[(1, 3)], 3);
