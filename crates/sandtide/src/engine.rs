@@ -137,7 +137,7 @@ impl Engine {
                 progress: None,
             })
         };
-        vector_levels().into_iter().flat_map(on_level).collect()
+        crate::vectors::levels().into_iter().flat_map(on_level).collect()
     }
 
     /// How many threads to use on `work` units, if one needs `least` to earn its start.
@@ -179,21 +179,4 @@ pub(crate) fn with_helpers(helpers: usize, help: impl Fn() + Sync, own_work: imp
         }
         own_work();
     });
-}
-
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-fn vector_levels() -> Vec<Level> {
-    let best = Level::new();
-    let levels = [
-        best.as_avx512().map(Level::Avx512),
-        best.as_avx2().map(Level::Avx2),
-        best.as_sse4_2().map(Level::Sse4_2),
-        Some(Level::baseline()),
-    ];
-    levels.into_iter().flatten().collect()
-}
-
-#[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-fn vector_levels() -> Vec<Level> {
-    vec![Level::new()]
 }

@@ -24,6 +24,7 @@ mod error;
 mod grid;
 mod memory;
 pub mod unit;
+mod vectors;
 mod weighted;
 
 pub use engine::Engine;

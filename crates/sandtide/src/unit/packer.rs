@@ -1,10 +1,11 @@
 //! Rows of bytes into masks, 64 at a time.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, prelude::*, u8x64};
 
 use super::Mask;
 use super::layout::{HALO, Layout, SIDE, WINDOW};
 use crate::grid::require_length;
+use crate::vectors::dispatch;
 use crate::{Cell, Engine, Error, GridRef, Result, Shape, memory};
 
 /// The code of a byte that the legend lacks. Lower bits say which masks a byte belongs to.

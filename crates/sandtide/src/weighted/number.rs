@@ -29,6 +29,7 @@ impl Real for f64 {
 
 pub trait Float: Number<Scalar = Self> + SimdFloatElement + Pod + Into<f64> + Send + Sync {
     const INFINITY: Self;
+    const NEG_INFINITY: Self;
     const MAX: Self;
     /// The stored bits of the significand.
     const FRACTION_BITS: u32;
@@ -82,6 +83,7 @@ macro_rules! scalar {
     ($float:ty) => {
         impl Float for $float {
             const INFINITY: Self = <$float>::INFINITY;
+            const NEG_INFINITY: Self = <$float>::NEG_INFINITY;
             const MAX: Self = <$float>::MAX;
             const FRACTION_BITS: u32 = <$float>::MANTISSA_DIGITS - 1;
 
@@ -167,6 +169,15 @@ impl<F: Float, S: Simd> Lanes<F, S> {
     #[inline(always)]
     pub fn store(self, values: &mut [F], at: usize) {
         self.0.store_slice(&mut values[at..at + Self::LEN]);
+    }
+
+    /// Of a line's vectors, the first lane of each that holds any of these `lanes`.
+    #[inline(always)]
+    pub fn holding(mut lanes: u64) -> u64 {
+        for doubling in 0..Self::LEN.ilog2() {
+            lanes |= lanes >> (1 << doubling);
+        }
+        lanes & (u64::MAX / ((1 << Self::LEN) - 1))
     }
 
     /// A bit for each lane in which `self < other`.

@@ -172,10 +172,17 @@ impl<F: Float> Terrain<'_, F> {
             let is_in_time = self.hazard.is_none() || step.gate(Spot::Known) == F::INFINITY;
             times[near].is_finite() && self.can_step(near, cell) && is_in_time
         };
-        let is_unreached = |&(_, &time): &(usize, &F)| time == F::INFINITY;
-        let unreached = times.values().iter().enumerate().filter(is_unreached);
-        unreached
-            .map(|(index, _)| self.shape.cell_at(index))
+        let cols = self.shape.cols();
+        // A fold without an early exit uses vector instructions.
+        let has_unreached = |&row: &usize| {
+            times.values()[row * cols..][..cols]
+                .iter()
+                .fold(false, |any, &time| any | (time == F::INFINITY))
+        };
+        let rows = (0..self.shape.rows()).filter(has_unreached);
+        let cells = rows.flat_map(|row| (0..cols).map(move |col| Cell::new(row, col)));
+        cells
+            .filter(|&cell| times[cell] == F::INFINITY)
             .find(|&cell| is_free(cell) && self.neighbors(cell).any(|near| leads_to(near, cell)))
     }
 

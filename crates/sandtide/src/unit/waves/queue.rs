@@ -185,6 +185,7 @@ impl<'a, const F: usize, const G: usize> Masks<'a, F, G> {
         recorder: &mut impl Recorder,
     ) -> Result<Fresh> {
         for _ in 0..LONE_WAVES {
+            fresh = self.run_along_row::<R>(fresh, recorder)?;
             let (mut count, mut claim) = (0, Claim::default());
             self.claim_around::<R>(
                 fresh,
@@ -202,6 +203,48 @@ impl<'a, const F: usize, const G: usize> Masks<'a, F, G> {
             fresh = Fresh { word, cells };
         }
         Ok(fresh)
+    }
+
+    /// The same while the first front moves within the fresh word. All that the rule reads then stays in registers.
+    #[inline(always)]
+    fn run_along_row<R: Rule<F, G>>(
+        &mut self,
+        Fresh { word, mut cells }: Fresh,
+        recorder: &mut impl Recorder,
+    ) -> Result<Fresh> {
+        let ground = self.ground.map(|layer| five_rows(layer, word));
+        let fronts = self.fronts.each_ref().map(|front| five_rows(front, word));
+        let free =
+            |row: usize| fronts.iter().fold(ground[0][row], |free, front| free & !front[row]);
+        let turnings = (free(1) | free(3)) & OWN;
+        let turnings =
+            if R::DIAGONAL { turnings | turnings << 1 | turnings >> 1 } else { turnings };
+        if cells & turnings != 0 {
+            return Ok(Fresh { word, cells });
+        }
+        let stops = EDGES | self.goal.map_or(0, |goal| goal[word]);
+        let ground = ground.map(|layer| layer[2]);
+        let mut rows = fronts.map(|own| Rows { above: own[1], here: own[2], below: own[3] });
+        while cells & turnings == 0 {
+            let after = R::advance(ground, rows);
+            let taken: [u64; F] = std::array::from_fn(|own| (after[own] ^ rows[own].here) & OWN);
+            let all = taken.iter().fold(0, |all, own| all | own);
+            if taken[0] == 0 || all & stops != 0 {
+                break;
+            }
+            self.wave += 1;
+            self.ending.last_wave = self.wave;
+            recorder.record_wave(self.wave, word, taken[0])?;
+            for (row, taken) in rows.iter_mut().zip(taken) {
+                row.here |= taken;
+            }
+            cells = all;
+        }
+        for (front, row) in rows.into_iter().enumerate() {
+            let cells = row.here ^ self.fronts[front][word];
+            self.write(Claim { front, word, cells }, |_| {});
+        }
+        Ok(Fresh { word, cells })
     }
 
     #[inline(always)]
@@ -242,7 +285,7 @@ impl<'a, const F: usize, const G: usize> Masks<'a, F, G> {
         &mut self,
         claim @ Claim { front, word, cells }: Claim,
         recorder: &mut impl Recorder,
-        mut in_reach: impl FnMut(Fresh),
+        in_reach: impl FnMut(Fresh),
     ) -> Result<()> {
         if front == 0 {
             self.ending.last_wave = self.wave;
@@ -252,6 +295,12 @@ impl<'a, const F: usize, const G: usize> Masks<'a, F, G> {
                 self.ending.goal_wave = Some(self.wave);
             }
         }
+        self.write(claim, in_reach);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn write(&mut self, Claim { front, word, cells }: Claim, mut in_reach: impl FnMut(Fresh)) {
         let front = &mut *self.fronts[front];
         front[word] |= cells;
         if cells & (SHARED_LEFT | SHARED_RIGHT) != 0 {
@@ -266,7 +315,6 @@ impl<'a, const F: usize, const G: usize> Masks<'a, F, G> {
             copy(left);
             copy(right);
         }
-        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 //! Within a round, tiles only read the masks, so threads share them out freely. Their changes are
 //! written afterwards.
 
-use fearless_simd::{Level, dispatch, prelude::*, u64x8};
+use fearless_simd::{Level, prelude::*, u64x8};
 
 use super::board::Board;
 use super::frontier::{Fresh, TileSet};
@@ -12,6 +12,7 @@ use super::round::{self, BAND, Bands, Change, History, Plane, any, to_bands};
 use super::rule::Rule;
 use crate::engine::{Tactic, share_out};
 use crate::unit::layout::{HALO, Layout, OWN, SHARED_LEFT, SHARED_RIGHT, SIDE};
+use crate::vectors::dispatch;
 use crate::{Engine, Result, memory};
 
 /// A round's work for one thread must outweigh starting it.
@@ -59,7 +60,7 @@ pub(super) fn advance<R: Rule<F, G>, Log: Recorder, const F: usize, const G: usi
         let first_wave = board.wave + 1;
         board.wave += HALO as u32;
         for batch in &batches {
-            dispatch!(engine.level, simd => batch.commit(simd, board.layout, &mut board.fronts, active));
+            batch.commit(engine.level, board.layout, &mut board.fronts, active);
             if Log::LISTENS {
                 dispatch!(engine.level, _simd => batch.report(first_wave, recorder))?;
             }
@@ -137,8 +138,20 @@ impl<const F: usize> Batch<F> {
         }
     }
 
+    /// Compiled once for each number of fronts.
+    #[inline(never)]
+    fn commit(
+        &self,
+        level: Level,
+        layout: Layout,
+        fronts: &mut [&mut [u64]; F],
+        active: &mut TileSet,
+    ) {
+        dispatch!(level, simd => self.write(simd, layout, fronts, active));
+    }
+
     #[inline(always)]
-    fn commit<S: Simd>(
+    fn write<S: Simd>(
         &self,
         simd: S,
         layout: Layout,

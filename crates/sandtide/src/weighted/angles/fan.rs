@@ -51,6 +51,8 @@ pub(in crate::weighted) enum Measure {
     PerEdge,
     /// How far the cell is from the edge's line.
     Altitude,
+    /// Half of that, and a little less to allow for rounding.
+    LeastSpan,
     /// How far the inner step starts from the foot of that altitude, toward the outer.
     Foot,
     /// The sines of the angles between the altitude and the two steps.
@@ -118,7 +120,9 @@ fn half_fan(
         let along_edge =
             |[ahead, aside]: [f64; 2]| (ahead * edge[0] + aside * edge[1]) / length(edge);
         set(Measure::PerEdge, 1.0 / length(edge));
-        set(Measure::Altitude, (inner[0] * edge[1] - inner[1] * edge[0]).abs() / length(edge));
+        let altitude = (inner[0] * edge[1] - inner[1] * edge[0]).abs() / length(edge);
+        set(Measure::Altitude, altitude);
+        set(Measure::LeastSpan, 0.4999 * altitude);
         set(Measure::Foot, along_edge(inner));
         set(Measure::InnerSine, along_edge(inner) / length(inner));
         set(Measure::OuterSine, along_edge(outer) / length(outer));

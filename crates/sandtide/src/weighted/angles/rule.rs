@@ -58,12 +58,40 @@ pub(super) struct Blend<N> {
 
 #[inline(always)]
 pub(in crate::weighted) fn earliest<F: Fan>(fan: &F, model: Model) -> F::Value {
+    earliest_on(fan, model, [true; 2])
+}
+
+/// The same by the straight step, and only some of the two `sides`.
+#[inline(always)]
+pub(in crate::weighted) fn earliest_on<F: Fan>(
+    fan: &F,
+    model: Model,
+    sides: [bool; 2],
+) -> F::Value {
     let straight = arm(fan, model, 1, Stride::Straight);
-    let arrival = straight
-        .arrival
-        .lesser(on_side(fan, model, -1, straight))
-        .lesser(on_side(fan, model, 1, straight));
+    let mut arrival = straight.arrival;
+    if sides[0] {
+        arrival = arrival.lesser(on_side(fan, model, -1, straight));
+    }
+    if sides[1] {
+        arrival = arrival.lesser(on_side(fan, model, 1, straight));
+    }
     if model.floors { arrival.greater(fan.height(Offset::HERE)) } else { arrival }
+}
+
+/// No way on one side arrives before this, which is far quicker to find.
+#[inline(always)]
+pub(in crate::weighted) fn not_before<F: Fan>(fan: &F, model: Model, side: isize) -> F::Value {
+    let (straight, diagonal) = (Stride::Straight.start(side), Stride::Diagonal.start(side));
+    let start = fan.time(straight).lesser(fan.time(diagonal));
+    if model.wind {
+        return start.lesser(fan.time(Stride::Knight.start(side)));
+    }
+    if model.slope {
+        return start;
+    }
+    let ends = fan.cost(Offset::HERE) + fan.cost(straight).lesser(fan.cost(diagonal));
+    start + ends * fan.measure(side, Stride::Diagonal, Measure::LeastSpan)
 }
 
 #[inline(always)]

@@ -7,10 +7,13 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
+use fearless_simd::{Level, Simd};
+
 use super::schedule::{Changed, Key, Schedule};
 use super::tiling::WIDTH;
 use super::walk::Walk;
 use crate::engine::Pulse;
+use crate::vectors::dispatch;
 use crate::weighted::number::Float;
 use crate::weighted::step::{Features, Rule};
 use crate::weighted::terrain::Terrain;
@@ -86,58 +89,75 @@ pub(super) fn run<F: Float, R: Rule<F>>(
     times: &mut Grid<F>,
     schedule: &mut Schedule,
     turn: usize,
-    pulse: &mut Pulse<'_>,
-) -> Result<()> {
-    let features = terrain.features();
-    let usual = Features { corners: features.corners, ..R::USUAL };
-    if features == usual {
-        settle::<F, R>(terrain, usual, times, schedule, turn, pulse)
-    } else {
-        settle::<F, R>(terrain, features, times, schedule, turn, pulse)
-    }
-}
-
-#[inline(always)]
-fn settle<F: Float, R: Rule<F>>(
-    terrain: &Terrain<'_, F>,
-    features: Features,
-    times: &mut Grid<F>,
-    schedule: &mut Schedule,
-    turn: usize,
+    level: Level,
     pulse: &mut Pulse<'_>,
 ) -> Result<()> {
     let mut heap = Heap::of_waiting_tiles(terrain, times, schedule)?;
-    let mut corridors = VecDeque::new();
-    for settled in 0..turn.saturating_add(heap.0.len()) {
-        let Some(cell) = corridors.pop_front().or_else(|| heap.pop(times, schedule.horizon)) else {
-            return Ok(());
-        };
-        if settled % 64 == 0 {
-            schedule.note_visit(schedule.tiling.tile_of(cell));
-            pulse.beat(|| schedule.progress())?;
-        }
-        let mut walk = Walk { terrain, features, times: times.values_mut() };
-        let mut here = walk.look_around(cell);
-        if terrain.stops_when_safe {
-            let key = Key::new(here.time.into());
-            if terrain.is_safe(cell) {
-                schedule.horizon = schedule.horizon.min(key);
-            }
-            if key > schedule.horizon {
-                continue;
-            }
-        } else {
-            here = walk.go_straight::<R>(here);
-        }
-        for link in here.links() {
-            let Some(step) = walk.step::<R>(here, link) else { continue };
-            if step.is_first && here.is_corridor {
-                memory::push_back(&mut corridors, step.cell)?;
-            } else {
-                heap.push(step.cell, step.time.into())?;
-            }
-        }
+    let turn = turn.saturating_add(heap.0.len());
+    let mut search =
+        Search { terrain, times, schedule, heap: &mut heap, corridors: VecDeque::new() };
+    let features = terrain.features();
+    let usual = Features { corners: features.corners, ..R::USUAL };
+    if features == usual {
+        dispatch!(level, simd => search.settle::<_, R>(simd, Features { corners: features.corners, ..R::USUAL }, turn, pulse))?;
+    } else {
+        dispatch!(level, simd => search.settle::<_, R>(simd, features, turn, pulse))?;
     }
+    let corridors = search.corridors;
     let current = heap.0.into_iter().filter_map(|Reverse(entry)| cell_if_current(entry, times));
     current.chain(corridors).try_for_each(|cell| schedule.wake_cell(cell, times[cell].into()))
+}
+
+struct Search<'s, 'a, F> {
+    terrain: &'s Terrain<'a, F>,
+    times: &'s mut Grid<F>,
+    schedule: &'s mut Schedule,
+    heap: &'s mut Heap,
+    corridors: VecDeque<Cell>,
+}
+
+impl<F: Float> Search<'_, '_, F> {
+    #[inline(always)]
+    fn settle<S: Simd, R: Rule<F>>(
+        &mut self,
+        simd: S,
+        features: Features,
+        turn: usize,
+        pulse: &mut Pulse<'_>,
+    ) -> Result<()> {
+        let Self { terrain, times, schedule, heap, corridors } = self;
+        for settled in 0..turn {
+            let Some(cell) = corridors.pop_front().or_else(|| heap.pop(times, schedule.horizon))
+            else {
+                heap.0.clear();
+                return Ok(());
+            };
+            if settled % 64 == 0 {
+                schedule.note_visit(schedule.tiling.tile_of(cell));
+                pulse.beat(|| schedule.progress())?;
+            }
+            let mut walk = Walk { simd, terrain, features, times: times.values_mut() };
+            let mut here = walk.look_around(cell);
+            if terrain.stops_when_safe {
+                let key = Key::new(here.time.into());
+                if terrain.is_safe(cell) {
+                    schedule.horizon = schedule.horizon.min(key);
+                }
+                if key > schedule.horizon {
+                    continue;
+                }
+            } else {
+                here = walk.go_straight::<R>(here);
+            }
+            for link in here.links() {
+                let Some(step) = walk.step::<R>(here, link) else { continue };
+                if step.is_first && here.is_corridor {
+                    memory::push_back(corridors, step.cell)?;
+                } else {
+                    heap.push(step.cell, step.time.into())?;
+                }
+            }
+        }
+        Ok(())
+    }
 }

@@ -85,7 +85,7 @@ pub(super) fn solve<F: Float, R: Rule<F>>(
             )?;
         }
         let turn = allowance.saturating_mul(HEAP_CELLS_PER_WORK);
-        heap::run::<F, R>(terrain, times, schedule, turn, &mut pulse)?;
+        heap::run::<F, R>(terrain, times, schedule, turn, engine.level, &mut pulse)?;
         allowance = allowance.saturating_mul(2);
     }
     Ok(search.times)

@@ -3,14 +3,15 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use bytemuck::Zeroable;
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::lookahead::Lookahead;
 use super::sheet::{Plane, Sheet};
-use super::sweep::{EVERY_LINE, Pass, Steps};
+use super::sweep::{Pass, Steps};
 use super::tiling::{Span, Tile, Tiling, WIDTH};
 use super::workspace::Workspace;
 use crate::engine::share_out;
+use crate::vectors::dispatch;
 use crate::weighted::links::{ON_PLATEAU, UNREACHED};
 use crate::weighted::number::{Float, Lanes, Number};
 use crate::weighted::step::Rule;
@@ -94,8 +95,7 @@ fn link_window<F: Float, S: Simd, R: Rule<F>>(
     let (simd, len) = (pass.simd, Lanes::<F, S>::LEN);
     let across = Pass { turned: true, ..pass };
     for line in 0..WIDTH - 1 {
-        pass.require_slopes(upright, line);
-        across.require_slopes(turned, line);
+        across.prepare(turned, line, false);
     }
     for new in 1..WIDTH - 1 {
         for lane in (0..WIDTH / len).map(|vector| vector * len) {
@@ -104,20 +104,18 @@ fn link_window<F: Float, S: Simd, R: Rule<F>>(
             sideways.set(new, lane, left.link::<R>(1).lesser(right.link::<R>(2)));
         }
     }
-    sideways.turn(simd, links, EVERY_LINE, EVERY_LINE);
-    for new in 1..WIDTH - 1 {
+    sideways.turn(simd, links);
+    for line in 0..WIDTH - 1 {
         lookahead.advance();
+        pass.prepare(upright, line, true);
         for lane in (0..WIDTH / len).map(|vector| vector * len) {
-            let up = Steps { pass, sheet: upright, known: new - 1, new, lane, shift: 0 };
-            let down = Steps { known: new + 1, ..up };
-            let mut first = links.get(simd, new, lane, 0);
-            first = first.lesser(up.link::<R>(0)).lesser(down.link::<R>(3));
-            if pass.features.diagonals {
-                first = first.lesser(Steps { shift: -1, ..up }.link::<R>(4));
-                first = first.lesser(Steps { shift: 1, ..up }.link::<R>(5));
-                first = first.lesser(Steps { shift: -1, ..down }.link::<R>(6));
-                first = first.lesser(Steps { shift: 1, ..down }.link::<R>(7));
-            }
+            let up = Steps { pass, sheet: upright, known: line, new: line + 1, lane, shift: 0 };
+            let from_above = up.first_link::<R>([0, 4, 5]);
+            links.set(line + 1, lane, from_above.lesser(links.get(simd, line + 1, lane, 0)));
+
+            let new = line;
+            let from_below = Steps { known: line + 1, new, ..up }.first_link::<R>([3, 6, 7]);
+            let first = from_below.lesser(links.get(simd, new, lane, 0));
             let (time, unreached) =
                 (upright.times.get(simd, new, lane, 0), first.constant(UNREACHED.into()));
             links.set(new, lane, time.if_below(time.infinity(), first, unreached));
@@ -126,6 +124,18 @@ fn link_window<F: Float, S: Simd, R: Rule<F>>(
 }
 
 impl<F: Float, S: Simd> Steps<'_, F, S> {
+    /// Of the straight step, and of the diagonal ones on its left and its right.
+    #[inline(always)]
+    fn first_link<R: Rule<F>>(self, [straight, left, right]: [u8; 3]) -> Lanes<F, S> {
+        let first = self.link::<R>(straight);
+        if !self.pass.features.diagonals {
+            return first;
+        }
+        let from_left = Steps { shift: -1, ..self }.link::<R>(left);
+        let from_right = Steps { shift: 1, ..self }.link::<R>(right);
+        first.lesser(from_left).lesser(from_right)
+    }
+
     /// `link` where the step is tight and starts earlier, and [`ON_PLATEAU`] elsewhere.
     #[inline(always)]
     fn link<R: Rule<F>>(&self, link: u8) -> Lanes<F, S> {

@@ -6,6 +6,8 @@ use crate::{Cell, Shape};
 
 /// The side of a tile with its rim: the ring of its neighbors' cells around it.
 pub(super) const WIDTH: usize = 48;
+/// A bit for each of those lines, or lanes.
+pub(super) const EVERY_LINE: u64 = u64::MAX >> (64 - WIDTH);
 
 /// A tile's position among the tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

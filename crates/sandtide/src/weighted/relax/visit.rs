@@ -5,18 +5,21 @@
 
 use std::marker::PhantomData;
 
-use fearless_simd::{Level, Simd, dispatch};
+use bytemuck::Zeroable;
+use fearless_simd::{Level, Simd};
 
 use super::lease::Lease;
 use super::lookahead::Lookahead;
 use super::schedule::{Changed, Visit};
-use super::sheet::Sheet;
-use super::sweep::{EVERY_LINE, Pass, Swept};
-use super::tiling::WIDTH;
+use super::sheet::Cells;
+use super::sweep::Pass;
+use super::tiling::{EVERY_LINE, WIDTH};
 use super::workers::Kernel;
 use super::workspace::Workspace;
 use crate::Result;
 use crate::bits::has_bit;
+use crate::vectors::dispatch;
+use crate::weighted::ground::Corners;
 use crate::weighted::number::{Float, Lanes, Number};
 use crate::weighted::step::{Features, Rule};
 use crate::weighted::terrain::Terrain;
@@ -28,6 +31,14 @@ const OWN: u64 = EVERY_LINE & !1 & !(1 << LAST);
 const RIM: [(usize, usize); 4] = [(0, 0), (0, LAST), (1, 0), (1, LAST)];
 /// The work of copying a tile in and out, in units of relaxing one line.
 const COPYING: usize = 5 * WIDTH;
+
+/// What a visit's sweeps changed, with a bit for each of the window's rows and columns.
+#[derive(Clone, Copy, Default)]
+struct Swept {
+    lines: u64,
+    lanes: u64,
+    work: usize,
+}
 
 /// Relaxes tiles by single steps, under the rule `R`.
 pub(super) struct BySteps<'a, F, R>(pub &'a Terrain<'a, F>, pub PhantomData<R>);
@@ -71,17 +82,13 @@ impl<F: Float> Workspace<F> {
         for (saved, (sheet, line)) in rim.iter_mut().zip(RIM) {
             saved.copy_from_slice(self.sheets[sheet].times.line(line));
         }
-        for (side, (sheet, line)) in Changed::SIDES.into_iter().zip(RIM) {
-            let pending = if changed.has(Changed::INSIDE) {
-                EVERY_LINE
-            } else {
-                u64::from(changed.has(side)) << line
-            };
-            self.sheets[sheet].pending[usize::from(line == LAST)] = pending;
-        }
+        dispatch!(level, simd => self.mark(simd, changed));
+        let among_walls = Features { corners: Corners::OneOpen, ..R::USUAL };
         let on_slopes = Features { slope: true, ..R::USUAL };
         let swept = if features == R::USUAL {
             dispatch!(level, simd => self.relax::<_, R>(simd, R::USUAL, terrain.too_late, lookahead))
+        } else if R::USUAL.corners == Corners::Any && features == among_walls {
+            dispatch!(level, simd => self.relax::<_, R>(simd, Features { corners: Corners::OneOpen, ..R::USUAL }, terrain.too_late, lookahead))
         } else if R::WALKS && features == on_slopes {
             dispatch!(level, simd => self.relax::<_, R>(simd, Features { slope: true, ..R::USUAL }, terrain.too_late, lookahead))
         } else {
@@ -104,7 +111,21 @@ impl<F: Float> Workspace<F> {
         visit
     }
 
-    /// Sweeps the two sheets in turn until both are settled. Returns the changed rows and columns.
+    /// Notes which cells the sweeps are to start from.
+    #[inline(always)]
+    fn mark<S: Simd>(&mut self, _: S, changed: Changed) {
+        if changed.has(Changed::INSIDE) {
+            self.sheets[0].pending = [Cells::ALL; 2];
+            self.sheets[1].handed.fill::<F, S>();
+        }
+        for (side, (sheet, line)) in Changed::SIDES.into_iter().zip(RIM) {
+            if changed.has(side) {
+                self.sheets[sheet].pending[usize::from(line == LAST)].add(line, EVERY_LINE);
+            }
+        }
+    }
+
+    /// Sweeps the two sheets in turn until both are settled.
     #[inline(always)]
     fn relax<S: Simd, R: Rule<F>>(
         &mut self,
@@ -113,18 +134,19 @@ impl<F: Float> Workspace<F> {
         too_late: F,
         lookahead: &mut Lookahead<F>,
     ) -> Swept {
-        let [upright, turned] = &mut *self.sheets;
+        let [sheet, other] = &mut *self.sheets;
+        let (mut sheet, mut other) = (sheet, other);
+        let mut pass = Pass { simd, features, too_late, turned: false };
+        let mut improved = Cells::zeroed();
         let mut total = Swept::default();
-        while upright.pending != [0; 2] || turned.pending != [0; 2] {
-            let by_rows =
-                Pass { simd, features, too_late, turned: false }.sweep::<R>(upright, lookahead);
-            hand_over(simd, upright, turned, by_rows);
-            let by_columns =
-                Pass { simd, features, too_late, turned: true }.sweep::<R>(turned, lookahead);
-            hand_over(simd, turned, upright, by_columns);
-            total.lines |= by_rows.lines | by_columns.lanes;
-            total.lanes |= by_rows.lanes | by_columns.lines;
-            total.work += by_rows.work + by_columns.work;
+        while !(sheet.is_settled() && other.is_settled()) {
+            total.work += pass.sweep::<R>(sheet, &mut improved, lookahead);
+            let lines = improved.lines;
+            let lanes = sheet.hand_over(simd, &mut improved, other);
+            total.lines |= if pass.turned { lanes } else { lines };
+            total.lanes |= if pass.turned { lines } else { lanes };
+            std::mem::swap(&mut sheet, &mut other);
+            pass.turned = !pass.turned;
         }
         total
     }
@@ -191,15 +213,5 @@ impl<F: Float> Workspace<F> {
         let safe = cells.filter(|&(line, lane)| has_bit(self.safe[line], lane));
         safe.map(|(line, lane)| self.sheets[0].times.line(line)[lane].into())
             .fold(f64::INFINITY, f64::min)
-    }
-}
-
-/// Brings one sheet's changes over to the other.
-#[inline(always)]
-fn hand_over<F: Float, S: Simd>(simd: S, from: &Sheet<F>, to: &mut Sheet<F>, swept: Swept) {
-    if swept.lines != 0 {
-        from.times.turn(simd, &mut to.times, swept.lines, swept.lanes);
-        to.pending[0] |= swept.lanes;
-        to.pending[1] |= swept.lanes;
     }
 }

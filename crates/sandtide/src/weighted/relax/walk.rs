@@ -1,26 +1,35 @@
 //! Single steps for the [`heap`](super::heap), made quick where the front is one cell wide.
 
+use fearless_simd::Simd;
+
 use super::lookahead::prefetch;
 use crate::bits::set_bits;
-use crate::weighted::number::Float;
+use crate::weighted::number::{Float, Lanes};
 use crate::weighted::step::{Features, Rule};
 use crate::weighted::terrain::Terrain;
 use crate::{Cell, Connectivity};
 
-/// Whether a cell is in a corridor, given a bit for each open one of the eight around it. That takes
-/// four walls. Not every processor can count bits in one instruction.
-static IS_CORRIDOR: [bool; 256] = {
-    let (mut table, mut open) = ([false; 256], 0);
-    while open < 256 {
-        table[open] = (open as u8).count_zeros() >= 4;
-        open += 1;
+/// From a bit for each cell of a three by three, to one for each of [`Connectivity::offsets`].
+static LINKS: [u8; 512] = {
+    const POSITIONS: [usize; 8] = [1, 3, 5, 7, 0, 2, 6, 8];
+    let mut table = [0; 512];
+    let mut entry = 0;
+    while entry < 8 * 512 {
+        let (cells, link) = (entry / 8, entry % 8);
+        table[cells] |= ((cells >> POSITIONS[link] & 1) << link) as u8;
+        entry += 1;
     }
     table
 };
+/// A cell with at most this many open neighbors is in a corridor.
+const NARROW: u32 = 4;
+/// The widest vector has this many lanes, and may not be loaded from past the grid's end.
+const MOST_LANES: usize = 16;
 /// A corridor may turn any way, so the cells this far off along each diagonal are fetched early.
 const AHEAD: usize = 4;
 
-pub(super) struct Walk<'w, 'a, F> {
+pub(super) struct Walk<'w, 'a, F, S> {
+    pub simd: S,
     pub terrain: &'w Terrain<'a, F>,
     /// The terrain's own, as constants where they can be.
     pub features: Features,
@@ -52,7 +61,7 @@ impl<F> Stand<F> {
     }
 }
 
-impl<F: Float> Walk<'_, '_, F> {
+impl<F: Float, S: Simd> Walk<'_, '_, F, S> {
     #[inline(always)]
     pub fn look_around(&self, cell: Cell) -> Stand<F> {
         self.stand(cell, self.times[cell.row * self.terrain.shape.cols() + cell.col])
@@ -61,19 +70,32 @@ impl<F: Float> Walk<'_, '_, F> {
     /// Without branches, which in a maze would all be guessed wrong.
     #[inline(always)]
     fn stand(&self, cell: Cell, time: F) -> Stand<F> {
-        let (rows, cols) = (self.terrain.shape.rows(), self.terrain.shape.cols());
-        let [open, later] =
-            if cell.row == 0 || cell.col == 0 || cell.row + 1 == rows || cell.col + 1 == cols {
-                around_border_cell(self.terrain, self.times, cell, time)
-            } else {
-                let first = (cell.row - 1) * cols + cell.col - 1;
-                [
-                    eight_bits(&self.terrain.ground[first..], cols, |ground| ground < F::INFINITY),
-                    eight_bits(&self.times[first..], cols, |near| near > time),
-                ]
-            };
+        let (simd, cols) = (self.simd, self.terrain.shape.cols());
+        let index = cell.row * cols + cell.col;
+        let is_inner = cell.row > 0 && cell.col > 0 && cell.col + 1 < cols;
+        let [open, later] = if is_inner && index + cols + MOST_LANES <= self.times.len() {
+            let around = index - cols - 1..index + cols + MOST_LANES;
+            let (never, now) = (Lanes::new(simd, F::INFINITY), Lanes::new(simd, time));
+            let open = square(
+                simd,
+                &self.terrain.ground[around.clone()],
+                cols,
+                #[inline(always)]
+                |ground| ground.lanes_below(never),
+            );
+            let later = square(
+                simd,
+                &self.times[around],
+                cols,
+                #[inline(always)]
+                |near| now.lanes_below(near),
+            );
+            [LINKS[open].into(), LINKS[later].into()]
+        } else {
+            around_border_cell(self.terrain, self.times, cell, time)
+        };
         let onward = open & later & if self.features.diagonals { 0xFF } else { 0xF };
-        Stand { cell, time, is_corridor: IS_CORRIDOR[open as usize % 256], onward }
+        Stand { cell, time, is_corridor: open.count_ones() <= NARROW, onward }
     }
 
     /// Takes one step, if that lowers a time.
@@ -133,18 +155,26 @@ fn around_border_cell<F: Float>(
     [open, later]
 }
 
-/// Tests the outer cells of the three by three with which `values` begin.
+/// The three by three with which `values` begin, in a bit for each that `test` sets for its lane.
 #[inline(always)]
-fn eight_bits<F: Float>(values: &[F], cols: usize, test: impl Fn(F) -> bool) -> u32 {
+fn square<F: Float, S: Simd>(
+    simd: S,
+    values: &[F],
+    cols: usize,
+    test: impl Fn(Lanes<F, S>) -> u64,
+) -> usize {
     let middle = values.as_ptr().wrapping_add(cols + 1);
     for diagonal in [AHEAD * cols + AHEAD, AHEAD * cols - AHEAD] {
         prefetch(middle.wrapping_add(diagonal).cast());
         prefetch(middle.wrapping_sub(diagonal).cast());
     }
-    let [above, here, below] = [&values[..3], &values[cols..][..3], &values[2 * cols..][..3]];
+    let len = Lanes::<F, S>::LEN;
     let mut bits = 0;
-    for value in [below[2], below[0], above[2], above[0], below[1], here[2], here[0], above[1]] {
-        bits = 2 * bits + u32::from(test(value));
+    for row in 0..3 {
+        for vector in 0..3usize.div_ceil(len) {
+            let lanes = test(Lanes::load(simd, values, row * cols + vector * len));
+            bits |= (lanes << (vector * len) & 0b111) << (3 * row);
+        }
     }
-    bits
+    bits as usize
 }

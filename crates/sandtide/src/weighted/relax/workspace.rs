@@ -3,8 +3,7 @@
 use fearless_simd::Simd;
 
 use super::sheet::Sheet;
-use super::sweep::EVERY_LINE;
-use super::tiling::{Span, WIDTH};
+use super::tiling::{EVERY_LINE, Span, WIDTH};
 use crate::bits::has_bit;
 use crate::weighted::ground::Corners;
 use crate::weighted::lengths::Axis;
@@ -65,13 +64,14 @@ impl<F: Float> Workspace<F> {
         }
 
         let [upright, turned] = &mut *self.sheets;
-        upright.times.turn(simd, &mut turned.times, EVERY_LINE, EVERY_LINE);
+        upright.times.turn(simd, &mut turned.times);
         for (input, source) in sources.into_iter().enumerate() {
             if source.is_some() {
-                upright.inputs[input].turn(simd, &mut turned.inputs[input], EVERY_LINE, EVERY_LINE);
+                upright.inputs[input].turn(simd, &mut turned.inputs[input]);
             }
         }
-        (upright.sloped, turned.sloped) = (0, 0);
+        upright.sloped.fill(0);
+        turned.sloped.fill(0);
         (features, unreached)
     }
 
@@ -138,6 +138,8 @@ impl<F: Float> Workspace<F> {
                     sheet.spacing.steepness[kind].values_mut()[line] = length.steepness;
                 }
             }
+            sheet.spacing.along_line = sheet.spacing.span;
+            sheet.spacing.varies = straight == Axis::Down && !terrain.lengths.is_uniform();
         }
     }
 }

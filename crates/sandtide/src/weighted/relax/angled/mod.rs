@@ -4,16 +4,16 @@
 mod sweep;
 
 use bytemuck::Zeroable;
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::lease::Lease;
 use super::lookahead::Lookahead;
 use super::schedule::{Changed, Visit};
 use super::sheet::Plane;
-use super::sweep::{EVERY_LINE, Swept};
-use super::tiling::{Span, WIDTH};
+use super::tiling::{EVERY_LINE, Span, WIDTH};
 use super::workers::Kernel;
-use crate::bits::{has_bit, transposed};
+use crate::bits::{has_bit, set_bits, transposed};
+use crate::vectors::dispatch;
 use crate::weighted::angles::wind::{Drift, PerCell};
 use crate::weighted::angles::{Angles, Model, Storage};
 use crate::weighted::ground::Corners;
@@ -26,8 +26,6 @@ use sweep::{Cells, Pass, Sheet, Vector};
 pub(super) struct Workspace {
     /// By rows, and by columns.
     sheets: [Sheet; 2],
-    /// The times as they were copied in.
-    before: Plane<f64>,
     has_halves: bool,
 }
 
@@ -54,8 +52,8 @@ impl<F: Float> Kernel<F> for Angles<'_, F> {
         _: &mut Lookahead<F>,
     ) -> Visit {
         dispatch!(level, _simd => workspace.load(self, lease));
-        let swept = workspace.relax(level, self.model, self.storage, changed);
-        for line in lease.window()[0].own().filter(|&line| has_bit(swept.lines, line)) {
+        let changed_rows = workspace.relax(level, self.model, self.storage, changed);
+        for line in lease.window()[0].own().filter(|&line| has_bit(changed_rows, line)) {
             let times = &workspace.sheets[0].times.line(line)[self.model.reach()..];
             lease
                 .own_cells(line)
@@ -64,7 +62,7 @@ impl<F: Float> Kernel<F> for Angles<'_, F> {
                 .for_each(|(cell, &time)| *cell = F::from_f64(time));
         }
         Visit {
-            offers: workspace.offers(self.model.reach(), swept),
+            offers: workspace.offers(lease, self.model.reach(), changed_rows),
             safe_at: f64::INFINITY,
             reached: 0,
             work: 0,
@@ -114,26 +112,31 @@ impl Workspace {
                         .for_each(|(strip, &value)| strip.values_mut()[line] = value);
                 }
             }
+            sheet.sides = sheet.halves;
+            sheet.varies = !angles.fans.is_uniform();
         }
     }
 
-    /// Returns the changed rows and columns. Each model gets its own machine code.
-    fn relax(&mut self, level: Level, model: Model, storage: Storage, changed: Changed) -> Swept {
+    /// Returns the changed rows. Each model gets its own machine code.
+    fn relax(&mut self, level: Level, model: Model, storage: Storage, changed: Changed) -> u64 {
         if model.wind {
             dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: true, slope: false, floors: false, ..model }, storage }, changed))
         } else if model.slope {
             dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: true, floors: false, ..model }, storage }, changed))
+        } else if model.floors {
+            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: false, floors: true, ..model }, storage }, changed))
         } else {
-            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: false, ..model }, storage }, changed))
+            dispatch!(level, simd => self.sweep_all(Pass { simd, model: Model { wind: false, slope: false, floors: false, ..model }, storage }, changed))
         }
     }
 
     #[inline(always)]
-    fn sweep_all<S: Simd>(&mut self, mut pass: Pass<S>, changed: Changed) -> Swept {
+    fn sweep_all<S: Simd>(&mut self, mut pass: Pass<S>, changed: Changed) -> u64 {
         if !self.prepare(pass, changed) {
             pass.model.corners = Corners::Any;
         }
-        let (mut total, mut turned) = (Swept::default(), false);
+        let mut changed_rows = 0;
+        let mut turned = false;
         while self
             .sheets
             .iter()
@@ -151,12 +154,12 @@ impl Workspace {
             for pending in &mut other.pending {
                 pending.iter_mut().zip(across).for_each(|(known, new)| *known |= new);
             }
-            total.lines |= if turned { improved } else { across }
+            changed_rows |= if turned { improved } else { across }
                 .into_iter()
                 .fold(0, |any, lines| any | lines);
             turned = !turned;
         }
-        total
+        changed_rows
     }
 
     /// Makes the inputs what the rule expects, in both sheets. Tells whether there are walls.
@@ -190,15 +193,12 @@ impl Workspace {
                     upright.drift[1].set(line, lane, drift.along[1]);
                 }
                 let times = upright.times.get(simd, line, lane, 0);
-                self.before.set(line, lane, times);
                 reached[line] |= times.lanes_below(times.infinity()) << lane;
                 dearest = dearest.greater(upright.costs.get(simd, line, lane, 0));
             }
         }
         if !changed.has(Changed::INSIDE) {
-            let rim = model.reach();
-            let own = EVERY_LINE >> (2 * rim) << rim;
-            reached[rim..WIDTH - rim].iter_mut().for_each(|lanes| *lanes &= !own);
+            keep_sides(&mut reached, changed, model.reach());
         }
         (upright.pending, turned.pending) = ([reached; 2], [transposed(reached); 2]);
         let [ahead, aside] = &mut turned.drift;
@@ -212,30 +212,47 @@ impl Workspace {
         ];
         for (from, to, is_used) in planes {
             if is_used {
-                from.turn(simd, to, EVERY_LINE, EVERY_LINE);
+                from.turn(simd, to);
             }
         }
         !dearest.is_all_below(dearest.infinity())
     }
 
-    /// See [`Visit::offers`].
-    fn offers(&self, rim: usize, swept: Swept) -> [[f64; 3]; 3] {
+    /// See [`Visit::offers`]. The field still has the rim as it was.
+    fn offers<F: Float>(
+        &self,
+        lease: &Lease<'_, F>,
+        rim: usize,
+        changed_rows: u64,
+    ) -> [[f64; 3]; 3] {
+        let [rows, cols] = lease.window();
+        let part_of =
+            |position| usize::from(position >= rim) + usize::from(position >= WIDTH - rim);
         let mut offers = [[f64::INFINITY; 3]; 3];
-        let parts = [0..rim, rim..WIDTH - rim, WIDTH - rim..WIDTH];
-        for (down, lines) in parts.iter().enumerate() {
-            for line in lines.clone().filter(|&line| has_bit(swept.lines, line)) {
-                let (now, before) = (self.sheets[0].times.line(line), self.before.line(line));
-                for (right, lanes) in
-                    parts.iter().enumerate().filter(|&(right, _)| (down, right) != (1, 1))
-                {
-                    let improved = lanes
-                        .clone()
-                        .map(|lane| now[lane].never_unless_below(now[lane], before[lane]));
-                    offers[down][right] = improved.fold(offers[down][right], Number::lesser);
+        for line in set_bits(changed_rows) {
+            let (now, before) = (self.sheets[0].times.line(line), lease.row(rows.cell_at(line)));
+            let offers = &mut offers[part_of(line)];
+            let skipped = if part_of(line) == 1 { rim..WIDTH - rim } else { WIDTH..WIDTH };
+            for lane in (cols.offset..skipped.start).chain(skipped.end..WIDTH) {
+                if before.get(lane - cols.offset).is_some_and(|&before| now[lane] < before.into()) {
+                    offers[part_of(lane)] = offers[part_of(lane)].lesser(now[lane]);
                 }
             }
         }
         offers
+    }
+}
+
+/// Keeps only those of some `cells` that lie in the `changed` sides of the rim.
+#[inline(always)]
+fn keep_sides(cells: &mut Cells, changed: Changed, rim: usize) {
+    let first = (1 << rim) - 1;
+    let last = first << (WIDTH - rim);
+    let [top, bottom, left, right] = Changed::SIDES.map(|side| u64::from(changed.has(side)));
+    let whole_lines = (top * first) | (bottom * last);
+    let sides = (left * first) | (right * last);
+    for (line, lanes) in cells.iter_mut().enumerate() {
+        *lanes &= if has_bit(whole_lines, line) { EVERY_LINE } else { sides };
     }
 }
 

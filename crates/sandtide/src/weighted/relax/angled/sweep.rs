@@ -3,14 +3,14 @@
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
+use crate::bits::set_bits;
 use crate::weighted::angles::fan::{HalfFan, Measure, Offset, Stride};
 use crate::weighted::angles::rule::{self, Fan};
 use crate::weighted::angles::wind::Drift;
 use crate::weighted::angles::{Model, Storage};
 use crate::weighted::number::{Lanes, Number};
 use crate::weighted::relax::sheet::{Plane, Strip};
-use crate::weighted::relax::sweep::EVERY_LINE;
-use crate::weighted::relax::tiling::WIDTH;
+use crate::weighted::relax::tiling::{EVERY_LINE, WIDTH};
 
 pub(super) type Vector<S> = Lanes<f64, S>;
 /// For each line, a bit for each lane.
@@ -27,8 +27,25 @@ pub(super) struct Sheet {
     pub drift: [Plane<f64>; 2],
     /// By the window's row, for steps from above and from below.
     pub halves: [HalfFan<Strip<f64>>; 2],
+    /// The same for the two sides of the fans that are being relaxed. Where lines are rows, one vector holds them.
+    pub sides: [HalfFan<Strip<f64>>; 2],
+    /// Whether they differ from row to row.
+    pub varies: bool,
     /// The cells that have changed since they were passed on to later lines, and to earlier ones.
     pub pending: [Cells; 2],
+}
+
+impl Sheet {
+    /// Gets ready to relax the first of some `lines` that are rows.
+    #[inline(always)]
+    fn turn_to<S: Simd>(&mut self, simd: S, lines: [usize; 3]) {
+        let by_row = self.halves[usize::from(lines[1] > lines[0])].as_flattened();
+        for side in &mut self.sides {
+            for (strip, by_row) in side.as_flattened_mut().iter_mut().zip(by_row) {
+                Vector::new(simd, by_row.values()[lines[0]]).store(strip.values_mut(), 0);
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -51,10 +68,12 @@ impl<S: Simd> Pass<S> {
                 let lines = [line(count), line(count - 1), line(count.saturating_sub(2))];
                 let beside = changed[0] | if self.model.wind { changed[1] } else { 0 };
                 let affected = (changed[0] | beside << 1 | beside >> 1) & EVERY_LINE;
-                let lanes =
-                    if affected == 0 { 0 } else { self.relax_line(sheet, lines, affected, turned) };
-                improved[lines[0]] |= lanes;
-                sheet.pending[1 - way][lines[0]] |= lanes;
+                let mut lanes = 0;
+                if affected != 0 {
+                    lanes = self.relax_line(sheet, lines, affected, turned);
+                    improved[lines[0]] |= lanes;
+                    sheet.pending[1 - way][lines[0]] |= lanes;
+                }
                 changed = [std::mem::take(&mut sheet.pending[way][lines[0]]) | lanes, changed[0]];
             }
         }
@@ -63,50 +82,34 @@ impl<S: Simd> Pass<S> {
 
     /// Relaxes the `affected` lanes of the first of the `lines`, from the others. Returns those that improved.
     #[inline(always)]
-    fn relax_line(
-        self,
-        sheet: &mut Sheet,
-        lines: [usize; 3],
-        mut affected: u64,
-        turned: bool,
-    ) -> u64 {
+    fn relax_line(self, sheet: &mut Sheet, lines: [usize; 3], affected: u64, turned: bool) -> u64 {
         let (len, never) = (Vector::<S>::LEN, Vector::new(self.simd, f64::INFINITY));
+        if sheet.varies && !turned {
+            sheet.turn_to(self.simd, lines);
+        }
         let mut improved = 0;
-        while affected != 0 {
-            let lane = affected.trailing_zeros() as usize / len * len;
-            affected &= u64::MAX << (lane + len);
+        for lane in set_bits(Vector::<S>::holding(affected)) {
+            let lane = lane.min(WIDTH - len);
             let far = if self.model.wind && lines[2] != lines[1] {
-                self.times_around(sheet, lines[2], lane)
+                sheet.times.around(self.simd, lines[2], lane)
             } else {
                 [never; 3]
             };
-            let behind = [self.times_around(sheet, lines[1], lane), far];
-            let fans = Fans { simd: self.simd, sheet, lines, lane, turned, behind };
+            let behind = [sheet.times.around(self.simd, lines[1], lane), far];
+            let row = if turned { lane } else { 0 };
+            let fans = Fans { simd: self.simd, sheet, lines, lane, row, behind };
             let old = sheet.times.get(self.simd, lines[0], lane, 0);
-            // Half of a sweep runs against the front, where no step can help.
-            if fans.earliest_start(self.model).lanes_below(old) == 0 {
+            // On open ground, the front can come through only two of a cell's eight wedges.
+            let left = rule::not_before(&fans, self.model, -1).lanes_below(old) != 0;
+            let right = rule::not_before(&fans, self.model, 1).lanes_below(old) != 0;
+            if !(left | right) {
                 continue;
             }
-            let best = self.storage.keep(rule::earliest(&fans, self.model));
+            let best = self.storage.keep(rule::earliest_on(&fans, self.model, [left, right]));
             improved |= best.lanes_below(old) << lane;
             sheet.times.set(lines[0], lane, best.lesser(old));
         }
         improved
-    }
-
-    /// A vector of a line's times, between the one before and the one after.
-    #[inline(always)]
-    fn times_around(self, sheet: &Sheet, line: usize, lane: usize) -> [Vector<S>; 3] {
-        let (len, never) = (Vector::<S>::LEN, Vector::new(self.simd, f64::INFINITY));
-        let (before, after) = (
-            sheet.times.get(self.simd, line, lane, -(len as isize)),
-            sheet.times.get(self.simd, line, lane + len, 0),
-        );
-        [
-            if lane == 0 { never } else { before },
-            sheet.times.get(self.simd, line, lane, 0),
-            if lane + len == WIDTH { never } else { after },
-        ]
     }
 }
 
@@ -117,26 +120,10 @@ struct Fans<'a, S: Simd> {
     /// Their own line, and the two behind it.
     lines: [usize; 3],
     lane: usize,
-    turned: bool,
+    /// Where their measures begin in [`Sheet::sides`].
+    row: usize,
     /// The times in those two: the vector before these lanes, theirs, and the one after.
     behind: [[Vector<S>; 3]; 2],
-}
-
-impl<S: Simd> Fans<'_, S> {
-    #[inline(always)]
-    fn earliest_start(&self, model: Model) -> Vector<S> {
-        let straight = self.time(Stride::Straight.start(1));
-        let near = straight.lesser(
-            self.time(Stride::Diagonal.start(-1)).lesser(self.time(Stride::Diagonal.start(1))),
-        );
-        if model.wind {
-            near.lesser(
-                self.time(Stride::Knight.start(-1)).lesser(self.time(Stride::Knight.start(1))),
-            )
-        } else {
-            near
-        }
-    }
 }
 
 impl<S: Simd> Fan for Fans<'_, S> {
@@ -175,12 +162,7 @@ impl<S: Simd> Fan for Fans<'_, S> {
 
     #[inline(always)]
     fn measure(&self, side: isize, stride: Stride, measure: Measure) -> Vector<S> {
-        let from_below = if self.turned { side > 0 } else { self.lines[1] > self.lines[0] };
-        let by_row = &self.sheet.halves[usize::from(from_below)][stride as usize][measure as usize];
-        if self.turned {
-            by_row.get(self.simd, self.lane, 0)
-        } else {
-            Vector::new(self.simd, by_row.values()[self.lines[0]])
-        }
+        let half = &self.sheet.sides[usize::from(side > 0)];
+        half[stride as usize][measure as usize].get(self.simd, self.row, 0)
     }
 }
