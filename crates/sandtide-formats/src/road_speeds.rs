@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use sandtide_geo::{SpeedUnit, column_key, meters_in, unit_in_heading};
+use sandtide_geo::{SpeedUnit, column_key, excerpt, meters_in, parse_number, unit_in_heading};
 
 use crate::table::{Row, Table};
-use crate::{Decoder, Result, TableError};
+use crate::{Decoder, Note, Result, TableError};
 
 const CLASS_HEADINGS: [&str; 6] = ["class", "highway", "fclass", "type", "roadtype", "code"];
+const CAPACITY_WORDS: [&str; 6] = ["capacity", "cars", "veh", "vph", "pcu", "flow"];
 /// A speed without a unit is in meters a second. One above this is as likely in km/h or mph.
 const DOUBTFUL: f64 = 5.0;
 
@@ -35,13 +36,22 @@ struct Layout {
     capacity: Option<usize>,
     /// With the meters in its unit.
     road_width: Option<(usize, f64)>,
+    /// The headings of the other columns that hold numbers.
+    unused: Vec<String>,
 }
 
 impl Decoder<'_> {
     /// The rows of a table whose classes are those in the roads' `column`. Without a header, the class comes
     /// first and the speed second.
     pub fn road_speeds(&mut self, path: &Path, column: &str) -> Result<Vec<SpeedRow>> {
-        self.table(path, |_, table| Ok(parse(table, &layout(table, column)?)?))
+        self.table(path, |decoder, table| {
+            let layout = layout(table, column)?;
+            if !layout.unused.is_empty() {
+                let file = path.display().to_string();
+                decoder.notes.push(Note::UnusedColumns { file, columns: layout.unused.join(", ") });
+            }
+            Ok(parse(table, &layout)?)
+        })
     }
 }
 
@@ -69,6 +79,7 @@ fn layout(table: &Table, column: &str) -> std::result::Result<Layout, TableError
             unit: None,
             capacity: None,
             road_width: None,
+            unused: Vec::new(),
         });
     };
     let is_speed =
@@ -85,13 +96,24 @@ fn layout(table: &Table, column: &str) -> std::result::Result<Layout, TableError
         .or_else(|| CLASS_HEADINGS.into_iter().find_map(named))
         .unwrap_or(usize::from(speed == 0));
     let unit = unit_in_heading(header.get(speed)).map_err(TableError::UnknownSpeedUnit)?;
-    let with = |word| header.fields().position(|name| column_key(name).contains(word));
+    let with = |word: &str| {
+        let has_word = |&own: &usize| header.get(own).to_lowercase().contains(word);
+        (0..header.width()).filter(|&own| own != speed && own != class).find(has_word)
+    };
     let meters = |column: usize| {
         let mut words = header.get(column).split(|mark: char| !mark.is_alphabetic());
         (column, words.find_map(meters_in).unwrap_or(1.0))
     };
-    let (capacity, road_width) = (with("capacity"), with("width").map(meters));
-    Ok(Layout { first_row, width: header.width(), class, speed, unit, capacity, road_width })
+    let capacity = CAPACITY_WORDS.into_iter().find_map(with);
+    let road_width = with("width").map(meters);
+
+    let used = [Some(class), Some(speed), capacity, with("width")];
+    let has_numbers =
+        |&own: &usize| table.rows().skip(first_row).any(|row| parse_number(row.get(own)).is_some());
+    let unused = (0..header.width()).filter(|&own| !used.contains(&Some(own))).filter(has_numbers);
+    let unused = unused.map(|own| excerpt(header.get(own))).collect();
+    let width = header.width();
+    Ok(Layout { first_row, width, class, speed, unit, capacity, road_width, unused })
 }
 
 fn parse(table: &Table, layout: &Layout) -> std::result::Result<Vec<SpeedRow>, TableError> {

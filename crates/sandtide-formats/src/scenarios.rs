@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use sandtide_geo::{column_key, excerpt};
+use sandtide_geo::{TimeUnit, column_key, excerpt, unit_in_heading};
 
 use crate::table::{Header, Row, Table};
 use crate::{Decoder, Note, Result, TableError};
@@ -64,7 +64,12 @@ fn read(
     let [name, barriers] =
         [&["name", "scenario"], &["barriers", "barrier"]].map(|names| named(names));
     let delay = keys.iter().position(|key| key.starts_with("delay"));
-    let unit = delay.map_or("", |column| &keys[column]["delay".len()..]);
+    let unit = delay.map(|column| unit_in_heading(header.names.get(column))).transpose();
+    let unit: TimeUnit = unit.map_err(TableError::UnknownTimeUnit)?.flatten().unwrap_or_default();
+    // As in `rate (%)`, or `rate (per 1000 years)`.
+    if is_yearly && header.names.get(weight).contains(['%', '‰', '0']) {
+        return Err(TableError::NotTimesAYear(excerpt(header.names.get(weight))));
+    }
     let marks = table.marks(header.first_row, |column| column == weight || Some(column) == delay);
     let text = |row: &Row, column: Option<usize>| column.map_or("", |own| row.get(own)).to_string();
 
@@ -81,7 +86,7 @@ fn read(
         if !names.insert(name.clone()) {
             return Err(TableError::NameTwice { line, name: excerpt(&name) });
         }
-        let minutes = delay.and_then(|column| row.number(column, marks).ok()?);
+        let bare = delay.and_then(|column| row.number(column, marks).ok()?);
         rows.push(ScenarioRow {
             line,
             name,
@@ -89,7 +94,8 @@ fn read(
             weight: amount.ok_or(TableError::BadWeight(line))?,
             is_yearly,
             barriers: text(&row, barriers),
-            delay: minutes.map_or_else(|| text(&row, delay), |number| format!("{number}{unit}")),
+            delay: bare
+                .map_or_else(|| text(&row, delay), |time| format!("{time}{}", unit.symbol())),
         });
     }
     if rows.is_empty() {

@@ -104,3 +104,31 @@ def test_scenarios_may_be_a_dimension(shop, either_way, chunks):
     own = sandtide.evacuate(hazard, roads="roads.json", people="people.csv", safe=safe)
     assert own.summary["scenarios"] == found["scenarios"]
     np.testing.assert_array_equal(own.chance, shop.read("study/chance.tif"))
+
+
+@pytest.mark.parametrize(("heading", "time"), [("Delay (h)", 0.05), ("delay_s", 180), ("Delay", 3)])
+def test_a_delay_is_in_the_unit_of_its_heading(shop, town, heading, time):
+    Path("one.csv").write_text(f"hazard,weight,{heading}\ncases/usual.tif,1,{time}\n")
+    own = shop.json("evacuate --hazard cases/usual.tif --delay 3 -o own", town[0])
+    assert shop.json("evacuate --scenarios one.csv -o all", town[0])["trapped"] == own["trapped"]
+    for column in ["walk_min", "needed_speed"]:
+        ours, theirs = (
+            [row[column] for row in table(f"{name}/people.csv")] for name in ["all", "own"]
+        )
+        assert ours == theirs
+
+
+@pytest.mark.parametrize("headings", ["rate,delay (ticks)", "rate (per 1000 years),delay"])
+def test_a_heading_with_another_unit_is_refused(shop, town, headings):
+    Path("one.csv").write_text(f"hazard,{headings}\ncases/usual.tif,1,1\n")
+    shop.refuses("evacuate --scenarios one.csv -o all", town[0], saying="the heading")
+
+
+def test_studies_of_scenarios_can_be_compared(shop, town):
+    flags, each = town
+    found = shop.json("evacuate --scenarios cases/all.csv --delay 1 -o all", flags)
+    own = shop.json("evacuate -o own", flags, each[0])
+    change = shop.json("compare own all")["studies"][1]
+    assert change["lost"] - change["saved"] == pytest.approx(
+        found["trapped"] - own["trapped"], abs=1e-4
+    )

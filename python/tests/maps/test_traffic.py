@@ -68,6 +68,17 @@ def test_a_table_gives_a_footbridge_its_width(shop):
     assert found["trapped"] == pytest.approx(1000 - 9 * 78, abs=2)
 
 
+def test_a_table_s_capacity_may_be_headed_as_people_say_it(shop):
+    flags = streets(shop, (STREET, WEST, EAST)), refuges(shop, EAST), crowd(shop, (*WEST, 600))
+    counts = []
+    for heading in ["capacity", "Cars per hour", "veh/h/lane", "load"]:
+        Path("speeds.csv").write_text(f"highway,speed (km/h),{heading}\nresidential,30,300\n")
+        found = study(shop, *flags, "--drive --per-car 1 --road-speeds speeds.csv")
+        counts.append(found["trapped"])
+        assert ("not used: load" in " ".join(found["warnings"])) == (heading == "load")
+    assert counts[0] == counts[1] == counts[2] > counts[3]
+
+
 def test_a_share_drives_and_the_rest_walk(shop):
     flags = streets(shop, (STREET, WEST, EAST), minute=5), refuges(shop, EAST)
     found = study(shop, *flags, "--drive 25%", crowd(shop, (*WEST, 8)))

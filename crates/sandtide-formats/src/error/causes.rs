@@ -308,6 +308,12 @@ pub enum TableError {
 
     #[error("the heading `{0}` names no known unit of speed; write it as in `speed (km/h)`")]
     UnknownSpeedUnit(String),
+
+    #[error("the heading `{0}` names no known unit of time; write it as in `delay (min)`")]
+    UnknownTimeUnit(String),
+
+    #[error("the heading `{0}` names a scale; give each rate as times a year, such as 0.01")]
+    NotTimesAYear(String),
 }
 
 /// What is wrong with the times of a series or a level curve.
@@ -316,8 +322,13 @@ pub enum TimeError {
     #[error("`{0}` is not TIME:LEVEL, as in 0:0,30min:6")]
     BadPoint(String),
 
-    #[error("it has more than two columns, so two of them must be headed `time` and `level`")]
-    UnnamedColumns,
+    #[error("it has more than two columns, so two of them must be headed `time` and `{0}`")]
+    UnnamedColumns(&'static str),
+
+    #[error(
+        "it has no rows of time and {0}; write each time as a number or as in `90s`, and not as on a clock"
+    )]
+    NoPoints(&'static str),
 
     #[error("line {0} lacks the share that has left by its time")]
     NoShare(u64),

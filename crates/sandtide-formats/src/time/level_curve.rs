@@ -10,12 +10,13 @@ use sandtide_geo::{
 use super::dates::{SPELLINGS, seconds_of as date};
 use super::{Scale, minutes_in};
 use crate::table::{Row, Table};
-use crate::{Decoder, Note, Result, TableError, TimeError};
+use crate::{Decoder, Note, Result, TimeError};
 
 const TIME_WORDS: [&str; 6] = ["time", "date", "minute", "second", "hour", "day"];
 /// The later ones count only if no heading has an earlier one.
 const LEVEL_WORDS: [&str; 8] =
     ["level", "height", "stage", "elevation", "verified", "observed", "predict", "tide"];
+const SHARE_WORDS: [&str; 5] = ["share", "fraction", "percent", "cumulative", "left"];
 /// Departures that go on for more minutes than this are as likely in seconds.
 const LONGEST_BARE: f64 = 300.0;
 
@@ -45,7 +46,7 @@ impl Decoder<'_> {
     /// The curve in a table of time and level. Dates count from the first, and levels become meters.
     pub fn level_curve(&mut self, path: &Path) -> Result<LevelCurve> {
         self.table(path, |decoder, table| {
-            let (curve, file) = (Curve::find(table)?, path.display().to_string());
+            let (curve, file) = (Curve::find(table, &LEVEL_WORDS)?, path.display().to_string());
             let minutes = if curve.is_dated {
                 decoder.notes.push(Note::CountsFromFirst { file: file.clone() });
                 curve.minutes_by_date()?
@@ -72,7 +73,7 @@ impl Decoder<'_> {
     /// The minutes and the shares in a table of departures. `unit` is that of times which name none.
     pub fn departures(&mut self, path: &Path, unit: Option<TimeUnit>) -> Result<Vec<(f64, f64)>> {
         self.table(path, |decoder, table| {
-            let (curve, file) = (Curve::find(table)?, path.display().to_string());
+            let (curve, file) = (Curve::find(table, &SHARE_WORDS)?, path.display().to_string());
             let mut minutes = if curve.is_dated {
                 decoder.notes.push(Note::CountsFromFirst { file: file.clone() });
                 curve.minutes_by_date()?
@@ -116,7 +117,8 @@ struct Curve<'a> {
 }
 
 impl<'a> Curve<'a> {
-    fn find(table: &'a Table) -> Result<Self> {
+    /// `words` are those that may head its levels.
+    fn find(table: &'a Table, words: &[&'static str]) -> Result<Self> {
         let is_date =
             |field: &str| SPELLINGS.iter().any(|spelling| date(field, spelling).is_some());
         let is_value = |field: &str| parse_number(field).is_some() || parse_duration(field).is_ok();
@@ -128,7 +130,7 @@ impl<'a> Curve<'a> {
             count(row) == 2 || count(row) == 1 && is_value(row.get(0)) && row.width() > 1
         };
         let found = table.rows().enumerate().find(|(_, row)| is_data(row));
-        let (index, first) = found.ok_or(TableError::NoRows("time and level"))?;
+        let (index, first) = found.ok_or(TimeError::NoPoints(words[0]))?;
         let headings = table
             .rows()
             .enumerate()
@@ -144,8 +146,8 @@ impl<'a> Curve<'a> {
         };
 
         // So that neither `real-time level` nor `tide time` is taken for the other.
-        let by_name = named(&TIME_WORDS, named(&LEVEL_WORDS[..3], None));
-        let level = named(&LEVEL_WORDS, by_name);
+        let by_name = named(&TIME_WORDS, named(&words[..3], None));
+        let level = named(words, by_name);
         // A column of elapsed time beside one of dates says when the event starts.
         let time = by_name
             .filter(|&column| is_value(first.get(column)))
@@ -160,7 +162,7 @@ impl<'a> Curve<'a> {
             (Some(0), None) if clock == Some(1) && filled == 3 => (0, 2),
             (Some(1), None) | (None, Some(0)) if filled == 2 => (1, 0),
             _ if first.fields().skip(2).all(str::is_empty) => (0, 1),
-            _ => return Err(TimeError::UnnamedColumns.into()),
+            _ => return Err(TimeError::UnnamedColumns(words[0]).into()),
         };
         let marks = table.marks(first_row, |column| column == time || column == level);
         let width = keys.len().max(time.max(level) + 1);
