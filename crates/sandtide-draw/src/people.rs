@@ -1,7 +1,7 @@
 //! `people.csv`: what becomes of each person.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
@@ -103,9 +103,12 @@ impl<'a> PeopleTable<'a> {
         self.people.attributes.is_some()
     }
 
-    /// The positions in the input of the features that have rows, in any order, and some more than once.
-    pub fn features(&self) -> impl Iterator<Item = usize> {
-        self.people.groups.iter().map(|group| group.feature as usize)
+    /// The positions in the input of the features that have rows, in order.
+    pub fn features(&self) -> Vec<u32> {
+        let mut features = Vec::from_iter(self.people.groups.iter().map(|group| group.feature));
+        features.sort_unstable();
+        features.dedup();
+        features
     }
 
     /// Those that come before the input's own, and those that come after.
@@ -129,7 +132,7 @@ impl<'a> PeopleTable<'a> {
                 let is_one_home = ours.position == theirs.position && ours.speed != theirs.speed;
                 ours.feature == theirs.feature && (ours.is_share && theirs.is_share || is_one_home)
             };
-            let mut rows = BTreeMap::new();
+            let mut rows = Vec::with_capacity(1);
             for share in [first].into_iter().chain(std::iter::from_fn(|| shares.next_if(is_same))) {
                 let Share { group, count, outcome, .. } = share;
                 // The speeds of one home are one row, which shows the usual speed.
@@ -140,11 +143,12 @@ impl<'a> PeopleTable<'a> {
                 let refuge = outcome.refuge.map(|refuge| &*evacuation.scene.refuges()[refuge].name);
                 let only_way = share.only_way.map(|way| &*evacuation.only_ways[way].name);
                 let own = PeopleRow { group, count, outcome: *outcome, refuge, only_way };
-                rows.entry(key)
-                    .and_modify(|row: &mut PeopleRow| row.add(own, is_spread))
-                    .or_insert(own);
+                match rows.binary_search_by_key(&key, |&(key, _)| key) {
+                    Ok(position) => PeopleRow::add(&mut rows[position].1, own, is_spread),
+                    Err(position) => rows.insert(position, (key, own)),
+                }
             }
-            Some(rows.into_values())
+            Some(rows.into_iter().map(|(_, row)| row))
         };
         // Shares add up with a little rounding.
         let rounded = |row: PeopleRow<'a>| {

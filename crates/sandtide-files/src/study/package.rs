@@ -42,11 +42,11 @@ fn point(at: Coord) -> Option<Geometry> {
 }
 
 fn add_people(table: &PeopleTable, package: &mut GeoPackage) -> Result<()> {
-    let own = table.own_columns();
+    let (own, features) = (table.own_columns(), table.features());
     let own = Vec::from_iter(
         own.iter()
             .take(MOST_OWN_COLUMNS)
-            .map(|(name, column)| (&**name, *column, kind_of(column, table))),
+            .map(|(name, column)| (&**name, *column, kind_of(column, &features))),
     );
     let heading = |&(name, reader): &(&'static str, Reader)| {
         (name, if let Reader::Number(_) = reader { Kind::Number } else { Kind::Text })
@@ -77,9 +77,9 @@ fn add_people(table: &PeopleTable, package: &mut GeoPackage) -> Result<()> {
 }
 
 /// Numbers, unless that would lose something, such as the leading 0 of a census block.
-fn kind_of(column: &Column, table: &PeopleTable) -> Kind {
-    let is_kept = |feature: usize| {
-        let text = column.get(feature);
+fn kind_of(column: &Column, features: &[u32]) -> Kind {
+    let is_kept = |&feature: &u32| {
+        let text = column.get(feature as usize);
         let bare = if text.contains('.') {
             text.trim_end_matches('0').trim_end_matches('.')
         } else {
@@ -90,7 +90,7 @@ fn kind_of(column: &Column, table: &PeopleTable) -> Kind {
                 .parse::<f64>()
                 .is_ok_and(|number| number.is_finite() && number.to_string() == bare)
     };
-    if table.features().all(is_kept) { Kind::Number } else { Kind::Text }
+    if features.iter().all(is_kept) { Kind::Number } else { Kind::Text }
 }
 
 fn add_refuges(

@@ -78,7 +78,8 @@ fn open_table(path: &Path, summary: &Summary, inputs: &mut Inputs) -> Result<Vec
     let wanted = Wanted::placed(Columns::Keys(&["count", "status", "chancetrapped"]));
     let rows = match inputs.layer(path, &wanted, &mut Vec::new())? {
         Layer::Features(rows) => {
-            people(&rows, summary.trapped_unguided.is_some()).ok_or(Error::NotAsWritten)?
+            let has_chances = summary.trapped_unguided.is_some() || summary.scenarios.is_some();
+            people(&rows, has_chances).ok_or(Error::NotAsWritten)?
         }
         Layer::Raster(_) => return Err(Error::NotAsWritten),
     };

@@ -6,7 +6,7 @@ use std::io::Write;
 use geo::{BoundingRect, Geometry, Rect};
 use geozero::{CoordDimensions, ToWkb};
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, MAIN_DB, params};
+use rusqlite::{Connection, MAIN_DB, Statement, params};
 use sandtide_geo::{Crs, bounds};
 
 use crate::vector::{LARGEST, quoted};
@@ -15,6 +15,8 @@ use crate::{Error, Result};
 /// The first number that the standard leaves to systems without a code.
 const OWN_SYSTEM: i32 = 100_000;
 const UNDEFINED_SYSTEM: i32 = -1;
+/// One statement inserts about this many, since starting one takes as long as a row does.
+const MOST_VALUES: usize = 1000;
 /// The time is fixed, so that the same study gives the same bytes.
 const SCHEMA: &str = "
 PRAGMA application_id = 0x47504B47; PRAGMA user_version = 10300; PRAGMA journal_mode = OFF; BEGIN;
@@ -59,7 +61,11 @@ pub enum Kind {
     Text,
 }
 
+/// A shape, or none, and a field for each column.
+type Row<'a> = (Option<Geometry>, Vec<Field<'a>>);
+
 /// A column's value in one row.
+#[derive(Clone, Copy)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Field<'a> {
     Number(f64),
@@ -105,37 +111,32 @@ impl GeoPackage {
         Ok(Self { database, system })
     }
 
-    /// Each row has a shape, or none, and a field for each column.
-    pub fn add<'a>(
-        &mut self,
-        table: &Table,
-        rows: impl Iterator<Item = (Option<Geometry>, Vec<Field<'a>>)>,
-    ) -> Result<()> {
+    /// Adds a layer.
+    pub fn add<'a>(&mut self, table: &Table, rows: impl Iterator<Item = Row<'a>>) -> Result<()> {
         let (name, mut extent) = (quoted(table.name), None::<Rect>);
         self.database.execute_batch(&format!(
             "CREATE TABLE {name} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom {}{})",
             table.shapes,
             declared(table.columns)
         ))?;
-        let mut insert = self.database.prepare(&format!(
-            "INSERT INTO {name} VALUES (NULL, ?{})",
-            ", ?".repeat(table.columns.len())
-        ))?;
-        for (shape, fields) in rows {
-            let corners =
-                extent.into_iter().chain(shape.as_ref().and_then(Geometry::bounding_rect));
-            extent = bounds(corners.flat_map(|rect| [rect.min(), rect.max()]));
-            let blob = shape.map(|shape| {
-                shape.to_gpkg_wkb(CoordDimensions::xy(), Some(self.system), Vec::new())
-            });
-            insert.raw_bind_parameter(
-                1,
-                blob.transpose().map_err(|cause| Error::Unwritable(cause.to_string()))?,
-            )?;
-            (2..).zip(fields).try_for_each(|(number, field)| {
-                insert.raw_bind_parameter(number, ValueRef::from(field))
-            })?;
-            insert.raw_execute()?;
+        let width = 1 + table.columns.len();
+        let at_once = (MOST_VALUES / width).max(1);
+        let prepare = |rows: usize| {
+            let values = vec![format!("(NULL{})", ", ?".repeat(width)); rows].join(", ");
+            self.database.prepare(&format!("INSERT INTO {name} VALUES {values}"))
+        };
+        let mut statement = prepare(at_once)?;
+        let mut rows = rows.peekable();
+        let mut batch = Vec::new();
+        while rows.peek().is_some() {
+            batch.clear();
+            batch.extend(rows.by_ref().take(at_once));
+            let shapes = batch.iter().filter_map(|(shape, _)| shape.as_ref()?.bounding_rect());
+            extent = bounds(shapes.chain(extent).flat_map(|rect| [rect.min(), rect.max()]));
+            if batch.len() < at_once {
+                statement = prepare(batch.len())?;
+            }
+            self.insert(&mut statement, width, &batch)?;
         }
         let [west, south, east, north] = extent.map_or([None; 4], |rect| {
             [rect.min().x, rect.min().y, rect.max().x, rect.max().y].map(Some)
@@ -147,6 +148,22 @@ impl GeoPackage {
             "INSERT INTO gpkg_geometry_columns VALUES (?, 'geom', ?, ?, 0, 0)",
             params![table.name, table.shapes, self.system],
         )?;
+        Ok(())
+    }
+
+    /// Each row has `width` values, with its shape.
+    fn insert(&self, insert: &mut Statement, width: usize, rows: &[Row]) -> Result<()> {
+        for ((shape, fields), first) in rows.iter().zip((1..).step_by(width)) {
+            let blob = shape.as_ref().map(|shape| {
+                shape.to_gpkg_wkb(CoordDimensions::xy(), Some(self.system), Vec::new())
+            });
+            let blob = blob.transpose().map_err(|cause| Error::Unwritable(cause.to_string()))?;
+            insert.raw_bind_parameter(first, blob)?;
+            for (number, &field) in (first + 1..).zip(fields) {
+                insert.raw_bind_parameter(number, ValueRef::from(field))?;
+            }
+        }
+        insert.raw_execute()?;
         Ok(())
     }
 

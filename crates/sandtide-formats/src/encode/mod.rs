@@ -69,10 +69,13 @@ pub fn ascii<F: Storable>(
 /// A NumPy array.
 pub fn npy<F: Storable>(out: &mut impl Write, values: &Grid<F>) -> Result<()> {
     let shape = [values.shape().rows() as u64, values.shape().cols() as u64];
+    // It writes each value by itself.
+    let mut out = std::io::BufWriter::with_capacity(1 << 16, out);
     let mut writer =
-        WriteOptions::<F>::new().default_dtype().shape(&shape).writer(out).begin_nd()?;
+        WriteOptions::<F>::new().default_dtype().shape(&shape).writer(&mut out).begin_nd()?;
     writer.extend(values.values().iter().copied())?;
-    Ok(writer.finish()?)
+    writer.finish()?;
+    Ok(out.flush()?)
 }
 
 /// The text of a world file.
