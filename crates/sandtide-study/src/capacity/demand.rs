@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use crate::error::Result;
 use crate::evacuation::outcome::Outcome;
 use crate::exposure::exposed::Walk;
+use crate::pace::Pace;
 use crate::scene::{Cohort, Scene};
 use crate::search::answers::Search;
 use crate::support::ids::RefugeId;
@@ -25,8 +26,19 @@ impl Demand<'_> {
         self.scene.groups()[group].count * (1.0 - self.outcomes[group].chance_trapped)
     }
 
+    /// For each group, that of its cohort.
+    pub fn paces(self) -> Vec<Pace> {
+        let mut paces = vec![self.scene.usual_pace(); self.outcomes.len()];
+        for cohort in self.cohorts {
+            for &group in &cohort.members {
+                paces[group] = cohort.pace;
+            }
+        }
+        paces
+    }
+
     /// The delay that a group is planned for. Under a curve, it is the median of those who are in time.
-    fn delay_of(self, group: usize) -> Minutes {
+    pub fn delay_of(self, group: usize) -> Minutes {
         self.scene.delay_of(group).quantile((1.0 - self.outcomes[group].chance_trapped) / 2.0)
     }
 

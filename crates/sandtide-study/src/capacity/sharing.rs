@@ -12,7 +12,7 @@ use crate::evacuation::outcome::{Outcome, Part};
 use crate::evacuation::paths::Paths;
 use crate::exposure::exposed::Walk;
 use crate::pace::Pace;
-use crate::scene::{Cohort, Scene};
+use crate::scene::Scene;
 use crate::units::Minutes;
 
 /// Time to spare counts in tenths of a second, and no hurry as this much.
@@ -27,14 +27,14 @@ const LEAST_PART: f64 = 1e-9;
 const BATCH: usize = 1024;
 
 /// Each refuge with a limit is a destination of its own, and all the others are one.
-struct Destination {
+pub(crate) struct Destination {
     /// The position of its refuge, if it has a limit.
     limited: Option<usize>,
-    room: f64,
+    pub room: f64,
 }
 
 impl Destination {
-    fn all(scene: &Scene) -> Vec<Self> {
+    pub fn all(scene: &Scene) -> Vec<Self> {
         let refuges = scene.refuges().iter().enumerate();
         let limited = refuges.filter_map(|(index, refuge)| {
             Some(Self { limited: Some(index), room: refuge.capacity? })
@@ -47,7 +47,7 @@ impl Destination {
     }
 
     /// For each refuge, whether it is one of this destination's.
-    fn open(&self, scene: &Scene) -> Vec<bool> {
+    pub fn open(&self, scene: &Scene) -> Vec<bool> {
         let refuges = scene.refuges().iter().enumerate();
         refuges
             .map(|(index, refuge)| {
@@ -61,6 +61,7 @@ impl Destination {
 pub(crate) fn share_out(demand: Demand, paths: &mut Paths, engine: &Engine) -> Result<Vec<Part>> {
     let scene = demand.scene;
     let destinations = Destination::all(scene);
+    let paces = demand.paces();
     let mut parts = Vec::new();
     // By pace and destination, the positions of the parts that go there.
     let mut sent = BTreeMap::<_, Vec<usize>>::new();
@@ -78,9 +79,7 @@ pub(crate) fn share_out(demand: Demand, paths: &mut Paths, engine: &Engine) -> R
         }
         for (destination, count) in shares {
             if let Some(destination) = destination {
-                sent.entry((scene.pace_of(group).key(), destination))
-                    .or_default()
-                    .push(parts.len());
+                sent.entry((paces[group].key(), destination)).or_default().push(parts.len());
             }
             let outcome = Outcome { has_no_place: true, refuge: None, first_stop: None, ..outcome };
             parts.push(Part { group, count, outcome });
@@ -103,21 +102,6 @@ pub(crate) fn count_without_place(demand: Demand, engine: &Engine) -> Result<f64
     let assignment = assign(demand, &Destination::all(demand.scene), engine)?;
     let unplaced = assignment.into_shares().flatten().filter(|(refuge, _)| refuge.is_none());
     Ok(unplaced.fold(0.0, |sum, (_, count)| sum + count))
-}
-
-/// Those who have a place, by their pace and by the refuges that are as good as theirs.
-pub(crate) fn placed(scene: &Scene, parts: &[Part]) -> Vec<(Cohort, Vec<bool>)> {
-    let mut sent = BTreeMap::<_, Vec<usize>>::new();
-    for part in parts.iter().filter(|part| part.outcome.chance_trapped < 1.0) {
-        let Some(refuge) = part.outcome.refuge else { continue };
-        let limited = scene.refuges()[refuge].capacity.map(|_| refuge.index());
-        sent.entry((scene.pace_of(part.group).key(), limited)).or_default().push(part.group);
-    }
-    let cohort = |((pace, limited), members)| {
-        let open = Destination { limited, room: 0.0 }.open(scene);
-        (Cohort { pace: Pace::of_key(pace), members }, open)
-    };
-    sent.into_iter().map(cohort).collect()
 }
 
 fn assign(demand: Demand, destinations: &[Destination], engine: &Engine) -> Result<Assignment> {

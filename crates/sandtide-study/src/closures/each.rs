@@ -4,8 +4,9 @@ use rayon::prelude::*;
 use sandtide::Engine;
 use sandtide_geo::{Features, Outline, Region, excerpt};
 
-use crate::capacity::sharing::placed;
-use crate::closures::roads::{self, OnRoads};
+use crate::capacity::demand::Demand;
+use crate::closures::roads::{self, Change, OnRoads, each_road};
+use crate::closures::room::fewer_placed;
 use crate::error::{Error, Result};
 use crate::evacuation::answer::Evacuation;
 use crate::evacuation::losses::Losses;
@@ -13,7 +14,7 @@ use crate::exposure::exposed::Walk;
 use crate::layers::given::Closures;
 use crate::note::Note;
 use crate::pace::Mode;
-use crate::scene::Scene;
+use crate::scene::{Cohort, Scene};
 use crate::summary::plan::Closure;
 use crate::town::Makings;
 
@@ -101,9 +102,21 @@ fn screen(
 ) -> Result<Vec<usize>> {
     let (scene, summary) = (&evacuation.scene, &evacuation.summary);
     let mut more = vec![0.0; closures.len()];
-    for cohort in scene.cohorts() {
-        roads::add_losses(scene, on_roads, (&cohort, Walk::at(cohort.pace)), &mut more, engine)?;
+    let cohorts = &scene.cohorts();
+    let note = |more: &mut f64, Change { group, before, after }| {
+        let delay = scene.delay_of(group);
+        *more +=
+            scene.groups()[group].count * (delay.share_before(before) - delay.share_before(after));
+    };
+    for Cohort { pace, members } in cohorts {
+        each_road(scene, on_roads, (members, Walk::at(*pace)), &mut more, &note, engine)?;
     }
+    let unplaced = if scene.has_capacities() {
+        let (search, outcomes) = (&*scene.search(engine), &evacuation.outcomes[..]);
+        fewer_placed(Demand { scene, search, cohorts, outcomes }, on_roads, engine)?
+    } else {
+        vec![0.0; closures.len()]
+    };
     let mut on_street = vec![0.0; network.streets.len()];
     for (flow, links) in evacuation.flows.iter().zip(scene.links.iter().cycle()) {
         let known: &mut f64 = &mut on_street[links.pieces[flow.link.piece].street];
@@ -115,11 +128,10 @@ fn screen(
             network.streets_of_road[road].iter().map(|&own| on_street[own]).fold(0.0, f64::max);
         closure.trapped = (closure.trapped + more[road]).min(summary.people.unwrap_or(0.0));
         closure.trapped_without_queues += more[road];
-        closure.is_estimate = carried > 0.0;
-        // While everyone who has a place keeps it, the others are as many as before.
-        closure.without_place =
-            summary.without_place.map(|_| (summary.lost() - closure.trapped).max(0.0));
-        weights.push(more[road] + carried);
+        closure.is_estimate = carried > 0.0 || unplaced[road] > 0.0;
+        let lost = summary.lost() + unplaced[road];
+        closure.without_place = summary.without_place.map(|_| (lost - closure.trapped).max(0.0));
+        weights.push(more[road].max(unplaced[road]) + carried);
     }
 
     let work = if scene.ground().modes.contains(&Mode::Car) { WORK_BY_CAR } else { WORK_ON_FOOT };
@@ -129,26 +141,9 @@ fn screen(
     to_rerun.truncate((work / (scene.groups().len() + stretches.items.len())).max(LEAST_REPLAYS));
     to_rerun.extend(roads::only_ways_in(scene, on_roads));
     to_rerun.extend(roads::decks_with_homes(scene, on_roads));
-    to_rerun.extend(needed_by_the_placed(evacuation, on_roads, engine)?);
     to_rerun.sort_unstable();
     to_rerun.dedup();
     Ok(to_rerun)
-}
-
-/// The roads without which someone cannot get to the place that the sharing gives them.
-fn needed_by_the_placed(
-    evacuation: &Evacuation,
-    on_roads: OnRoads,
-    engine: &Engine,
-) -> Result<Vec<usize>> {
-    let scene = &evacuation.scene;
-    let parts = if scene.has_capacities() { &evacuation.itinerary.parts[..] } else { &[] };
-    let mut losses = vec![0.0; on_roads.0.roads.len()];
-    for (cohort, open) in placed(scene, parts) {
-        let walk = Walk { pace: cohort.pace, open: Some(&open) };
-        roads::add_losses(scene, on_roads, (&cohort, walk), &mut losses, engine)?;
-    }
-    Ok((0..losses.len()).filter(|&road| losses[road] > 0.0).collect())
 }
 
 /// On a ground of other layers. The grid and the hazard stay the same.

@@ -2,3 +2,4 @@
 
 pub mod each;
 pub mod roads;
+mod room;

@@ -1,6 +1,7 @@
 //! Losing each road in turn, without searching the whole network again.
 //!
-//! Only the waypoints whose route uses a road can lose by it, so only those are searched.
+//! Only the waypoints whose route uses a road can lose by it, so only those are searched. Those whose
+//! deadline has passed before anyone leaves are left out.
 
 use std::collections::BTreeSet;
 
@@ -13,16 +14,17 @@ use crate::exposure::person::Person;
 use crate::exposure::stretches::{Step, Stretches};
 use crate::ground::roads::network::Network;
 use crate::pace::Pace;
-use crate::scene::{Cohort, Scene};
+use crate::scene::Scene;
 use crate::search::roads::deadline_against;
 use crate::search::settle::settle;
 use crate::support::ids::{StreetId, StretchId, Waypoint};
 use crate::support::lists::Lists;
+use crate::support::pool::Pool;
 use crate::support::queue::Queue;
 use crate::units::Minutes;
 
 /// Roads between two reports of progress.
-const BATCH: usize = 512;
+const BATCH: usize = 2048;
 
 pub(super) type OnRoads<'a> = (&'a Network, &'a Stretches);
 
@@ -59,26 +61,34 @@ pub(super) fn decks_with_homes(scene: &Scene, (network, stretches): OnRoads) -> 
     (0..network.roads.len()).filter(has_homes).collect()
 }
 
-/// Adds to `losses`, for each road, how many more of a cohort cannot end their `walk` in time without it.
-pub(super) fn add_losses(
+/// A group's deadline with a road, and without it.
+pub(super) struct Change {
+    pub group: usize,
+    pub before: Minutes,
+    pub after: Minutes,
+}
+
+/// For each road, `note` is given its slot and each change that losing it makes to some groups on one `walk`.
+/// A deadline that is too early for all of them may be given as −∞.
+pub(super) fn each_road<Slot: Send>(
     scene: &Scene,
     roads: OnRoads,
-    (cohort, walk): (&Cohort, Walk),
-    losses: &mut [f64],
+    (members, walk): (&[usize], Walk),
+    slots: &mut [Slot],
+    note: &(dyn Fn(&mut Slot, Change) + Sync),
     engine: &Engine,
 ) -> Result<()> {
-    let count = losses.len();
-    let share = BATCH.div_ceil(rayon::current_num_threads());
-    let closing = Closing::new(scene, roads, cohort, walk, engine)?;
-    let mut scratches: Vec<Scratch> =
-        (0..BATCH.div_ceil(share)).map(|_| Scratch::new(&closing.deadlines)).collect();
-    for (first, batch) in (0..).step_by(BATCH).zip(losses.chunks_mut(BATCH)) {
+    if members.is_empty() {
+        return Ok(());
+    }
+    let count = slots.len();
+    let closing = Closing::new(scene, roads, members, walk, engine)?;
+    let scratches = Pool::new(|| Scratch::new(&closing.deadlines));
+    for (first, batch) in (0..).step_by(BATCH).zip(slots.chunks_mut(BATCH)) {
         engine.report(first as f64 / count as f64)?;
-        let parts = batch.par_chunks_mut(share).zip(&mut scratches).enumerate();
-        parts.for_each(|(part, (slots, scratch))| {
-            for (road, slot) in (first + part * share..).zip(slots) {
-                *slot += closing.without(&roads.0.streets_of_road[road], scratch);
-            }
+        batch.par_iter_mut().enumerate().for_each(|(offset, slot)| {
+            let lost = &roads.0.streets_of_road[first + offset];
+            scratches.with(|own| closing.without(lost, own, &mut |change| note(slot, change)));
         });
     }
     Ok(())
@@ -94,16 +104,28 @@ struct Closing<'a> {
     next: Vec<Option<Waypoint>>,
     /// For each waypoint, the latest deadline of the goals there.
     of_goals: Vec<Minutes>,
-    /// For each waypoint, those whose next it is.
+    /// For each waypoint, whether its deadline comes after anyone leaves.
+    matters: Vec<bool>,
+    /// For each waypoint, those that matter and whose next it is.
     upstream: Lists<Waypoint>,
     /// For each stretch, the groups that walk straight to it.
-    groups: Lists<usize>,
+    groups: Lists<Resident>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Resident {
+    group: usize,
+    deadline: Minutes,
+    /// No later deadline is possible, for the sake of their straight walk.
+    at_most: Minutes,
 }
 
 /// One thread's copy of the deadlines. It is left as it was found.
 struct Scratch {
     deadlines: Vec<Minutes>,
     negated: Vec<Minutes>,
+    /// For each waypoint, whether it is being searched again.
+    is_cut_off: Vec<bool>,
 }
 
 impl Scratch {
@@ -111,6 +133,7 @@ impl Scratch {
         Self {
             deadlines: deadlines.to_vec(),
             negated: deadlines.iter().map(|own| own.negated()).collect(),
+            is_cut_off: vec![false; deadlines.len()],
         }
     }
 }
@@ -119,7 +142,7 @@ impl<'a> Closing<'a> {
     fn new(
         scene: &'a Scene,
         (network, stretches): OnRoads<'a>,
-        cohort: &Cohort,
+        members: &[usize],
         walk: Walk<'a>,
         engine: &Engine,
     ) -> Result<Self> {
@@ -129,53 +152,75 @@ impl<'a> Closing<'a> {
         for Goal { waypoint, deadline, .. } in scene.exposure.goals(walk) {
             of_goals[waypoint] = of_goals[waypoint].max(deadline);
         }
-        let steps = Waypoint::all(next.len()).filter_map(|own| Some((next[own]?.index(), own)));
-        let upstream = Lists::new(next.len(), steps);
-        let stretch_of =
-            |&group: &usize| Some((scene.persons[group].approach?.location.way as usize, group));
-        let groups =
-            Lists::new(stretches.items.len(), cohort.members.iter().filter_map(stretch_of));
+        let mut residents = Vec::new();
+        for &group in members {
+            let person = &scene.persons[group];
+            let Some(approach) = person.approach else { continue };
+            let deadline = person.deadline(&routes.deadlines, walk, &scene.exposure);
+            let at_most = person.deadline_of_approach(approach, walk.pace.speed, &scene.exposure);
+            residents.push((approach.location.way as usize, Resident { group, deadline, at_most }));
+        }
+        let first = members.iter().map(|&group| scene.delay_of(group).earliest());
+        let first = first.fold(Minutes::INFINITY, Minutes::min);
+        let matters = Vec::from_iter(routes.deadlines.iter().map(|&deadline| deadline > first));
+        let own = Waypoint::all(next.len()).filter(|&own| matters[own]);
+        let upstream =
+            Lists::new(next.len(), own.filter_map(|own| Some((next[own]?.index(), own))));
+        let mut deadlines = routes.deadlines;
+        for (deadline, _) in deadlines.iter_mut().zip(&matters).filter(|(_, matters)| !**matters) {
+            *deadline = Minutes::NEG_INFINITY;
+        }
+        let groups = Lists::new(stretches.items.len(), residents.iter().copied());
         Ok(Self {
             scene,
             network,
             stretches,
             walk,
-            deadlines: routes.deadlines,
+            deadlines,
             next,
             of_goals,
+            matters,
             upstream,
             groups,
         })
     }
 
-    /// How many more are trapped without some streets.
-    fn without(&self, lost: &[StreetId], scratch: &mut Scratch) -> f64 {
-        let mut touched: Vec<StretchId> =
+    /// Tells of each group whose deadline changes without some streets.
+    fn without(&self, lost: &[StreetId], scratch: &mut Scratch, tell: &mut dyn FnMut(Change)) {
+        let on_lost: Vec<StretchId> =
             lost.iter().flat_map(|&street| self.stretches.of_street(street)).collect();
-        let cut_off = self.cut_off(&touched);
-        self.search_again(lost, &cut_off, &mut scratch.negated);
+        let cut_off = self.cut_off(&on_lost, &mut scratch.is_cut_off);
+        self.search_again(lost, &cut_off, scratch);
+        let is_changed = |own: Waypoint, all: &[Minutes]| all[own] != self.deadlines[own];
         for &waypoint in &cut_off {
             scratch.deadlines[waypoint] = scratch.negated[waypoint].negated();
-            touched.extend(self.stretches.steps_from(waypoint, self.network).map(|step| step.id));
         }
-        touched.sort_unstable();
-        touched.dedup();
-
-        let mut more = 0.0;
-        for stretch in touched {
-            for &group in &self.groups[stretch.index()] {
-                let before = self.scene.persons[group];
-                let is_moved = lost.contains(&self.stretches.items[stretch].street);
-                let after = if is_moved { self.moved(before, lost) } else { before };
-                more += self.trapped(group, &after, &scratch.deadlines)
-                    - self.trapped(group, &before, &self.deadlines);
+        let (exposure, deadlines) = (&self.scene.exposure, &scratch.deadlines[..]);
+        for resident in on_lost.iter().flat_map(|stretch| &self.groups[stretch.index()]) {
+            let moved = self.moved(self.scene.persons[resident.group], lost);
+            let after = moved.deadline(deadlines, self.walk, exposure);
+            tell(Change { group: resident.group, before: resident.deadline, after });
+        }
+        for &waypoint in cut_off.iter().filter(|&&own| is_changed(own, deadlines)) {
+            for step in self.stretches.steps_from(waypoint, self.network) {
+                // A stretch that changes at both ends is seen from its first.
+                let is_seen = step.is_reversed && is_changed(step.to, deadlines);
+                if is_seen || lost.contains(&step.stretch.street) {
+                    continue;
+                }
+                for &Resident { group, deadline: before, at_most } in &self.groups[step.id.index()]
+                {
+                    let person = &self.scene.persons[group];
+                    let after = person.deadline_within(at_most, deadlines, self.walk, exposure);
+                    tell(Change { group, before, after });
+                }
             }
         }
         for waypoint in cut_off {
             scratch.deadlines[waypoint] = self.deadlines[waypoint];
             scratch.negated[waypoint] = self.deadlines[waypoint].negated();
+            scratch.is_cut_off[waypoint] = false;
         }
-        more
     }
 
     /// Those who live on a lost road walk to the nearest other one, or are cut off with their cars.
@@ -184,47 +229,44 @@ impl<'a> Closing<'a> {
         Person::new(person.pixel, snap, &self.scene.exposure)
     }
 
-    fn trapped(&self, group: usize, person: &Person, deadlines: &[Minutes]) -> f64 {
-        let deadline = person.deadline(deadlines, self.walk, &self.scene.exposure);
-        self.scene.groups()[group].count * (1.0 - self.scene.delay_of(group).share_before(deadline))
-    }
-
-    /// The waypoints whose routes use any of these stretches.
-    fn cut_off(&self, lost: &[StretchId]) -> Vec<Waypoint> {
-        let mut first = BTreeSet::new();
+    /// The waypoints that matter and whose routes use any of these stretches. They are marked too.
+    fn cut_off(&self, lost: &[StretchId], is_cut_off: &mut [bool]) -> Vec<Waypoint> {
+        let mut found = Vec::new();
+        let mut is_new = |own: &Waypoint| !std::mem::replace(&mut is_cut_off[*own], true);
         for &stretch in lost {
             let [start, end] = self.stretches.items[stretch].ends;
             for (from, to) in [(start, end), (end, start)] {
-                if self.next[from] == Some(to) {
-                    first.insert(from);
+                if self.next[from] == Some(to) && self.matters[from] && is_new(&from) {
+                    found.push(from);
                 }
             }
         }
-        let mut found: Vec<Waypoint> = first.iter().copied().collect();
         let mut done = 0;
         while let Some(&waypoint) = found.get(done) {
-            found.extend(self.upstream[waypoint.index()].iter().filter(|own| !first.contains(own)));
+            found.extend(self.upstream[waypoint.index()].iter().copied().filter(&mut is_new));
             done += 1;
         }
         found
     }
 
     /// The other waypoints keep their deadlines, since losing a road makes none later.
-    fn search_again(&self, lost: &[StreetId], cut_off: &[Waypoint], negated: &mut [Minutes]) {
-        let rule = |step: Step, known: Minutes| match lost.contains(&step.stretch.street) {
-            true => Minutes::INFINITY,
-            false => deadline_against(step, known.negated(), self.walk.pace).negated(),
+    fn search_again(&self, lost: &[StreetId], cut_off: &[Waypoint], scratch: &mut Scratch) {
+        let Scratch { negated, is_cut_off, .. } = scratch;
+        let rule = |step: Step, known: Minutes| match is_cut_off[step.to]
+            && !lost.contains(&step.stretch.street)
+        {
+            true => deadline_against(step, known.negated(), self.walk.pace).negated(),
+            false => Minutes::INFINITY,
         };
-        for &waypoint in cut_off {
-            negated[waypoint] = self.of_goals[waypoint].negated();
-        }
         let mut queue = Queue::default();
         for &waypoint in cut_off {
-            let neighbors = self.stretches.steps_from(waypoint, self.network).map(|step| step.to);
-            for start in
-                neighbors.chain([waypoint]).filter(|&start| negated[start] < Minutes::INFINITY)
-            {
-                queue.push(start, negated[start]);
+            let steps = self.stretches.steps_from(waypoint, self.network);
+            let from_outside = steps.filter(|step| !is_cut_off[step.to]).map(|step| {
+                rule(self.stretches.step(step.id, !step.is_reversed), negated[step.to])
+            });
+            negated[waypoint] = from_outside.fold(self.of_goals[waypoint].negated(), Minutes::min);
+            if negated[waypoint] < Minutes::INFINITY {
+                queue.push(waypoint, negated[waypoint]);
             }
         }
         settle((self.network, self.stretches), negated, queue, rule, |_, _| {});

@@ -231,6 +231,7 @@ impl Exposure {
     }
 
     /// The hops from a location to the waypoint on each side. On the grid, both are to its own cell.
+    #[inline]
     pub fn hops_from(&self, location: Location, pace: Pace) -> [Hop; 2] {
         self.hops(location, pace, true)
     }
@@ -240,6 +241,7 @@ impl Exposure {
         self.hops(location, pace, false)
     }
 
+    #[inline(always)]
     fn hops(&self, Location { way, share }: Location, pace: Pace, is_outward: bool) -> [Hop; 2] {
         let Some(stretches) = &self.stretches else {
             let cell = Waypoint::new(way as usize);
@@ -266,6 +268,7 @@ impl Exposure {
     }
 
     /// For a location on a road in a refuge that counts: that refuge, and a hop that stands for staying there.
+    #[inline(always)]
     pub fn stay(&self, location: Location, walk: Walk) -> Option<(RefugeId, Hop)> {
         let stretch = &self.stretches.as_ref()?.items[StretchId::new(location.way as usize)];
         let refuge = stretch.refuge.filter(|&refuge| walk.may_end_in(refuge))?;
@@ -274,6 +277,7 @@ impl Exposure {
     }
 
     /// Every way in which a walk to safety can begin.
+    #[inline(always)]
     pub fn first_hops(&self, location: Location, walk: Walk) -> impl Iterator<Item = Hop> {
         self.hops_from(location, walk.pace)
             .into_iter()

@@ -76,13 +76,25 @@ impl Person {
 
     /// Given the waypoints' deadlines. They are charged their straight walk, and must stay ahead of the hazard on it.
     pub fn deadline(&self, deadlines: &[Minutes], walk: Walk, exposure: &Exposure) -> Minutes {
+        let by_approach = |own| self.deadline_of_approach(own, walk.pace.speed, exposure);
+        let by_approach = self.approach.map_or(Minutes::NEG_INFINITY, by_approach);
+        self.deadline_within(by_approach, deadlines, walk, exposure)
+    }
+
+    /// The same if the deadline of their straight walk is known.
+    pub fn deadline_within(
+        &self,
+        by_approach: Minutes,
+        deadlines: &[Minutes],
+        walk: Walk,
+        exposure: &Exposure,
+    ) -> Minutes {
         let in_shelter = self.deadline_in_shelter(walk, exposure);
         let Some(approach) = self.approach.filter(|_| in_shelter < Minutes::INFINITY) else {
             return in_shelter;
         };
         let by_ways = exposure.deadline_at(approach.location, deadlines, walk)
             - approach.meters / walk.pace.speed;
-        let by_approach = self.deadline_of_approach(approach, walk.pace.speed, exposure);
         by_ways.min(by_approach).max(in_shelter)
     }
 }

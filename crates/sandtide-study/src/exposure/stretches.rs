@@ -215,23 +215,34 @@ impl Stretches {
     }
 
     /// From a node, the first step of each link. From any other waypoint, one each way.
+    #[inline(always)]
     pub fn steps_from<'a>(
         &'a self,
         waypoint: Waypoint,
         network: &'a Network,
     ) -> impl Iterator<Item = Step<'a>> {
-        let cut = self.cut_at(waypoint);
-        let links =
-            if cut.is_none() { network.links_from(NodeId::new(waypoint.index())) } else { &[] };
-        let each_way = cut.into_iter().flat_map(|&(_, before)| {
-            [self.step(before, true), self.step(StretchId::new(before.index() + 1), false)]
-        });
-        links.iter().map(|&link| self.first_step(link)).chain(each_way)
+        let before = self.cut_at(waypoint).map(|cut| cut.1.index());
+        let links = match before {
+            Some(_) => &[],
+            None => network.links_from(NodeId::new(waypoint.index())),
+        };
+        let count = if before.is_some() { 2 } else { links.len() };
+        (0..count).map(move |number| match before {
+            Some(before) => self.step(StretchId::new(before + number), number == 0),
+            None => self.first_step(links[number]),
+        })
     }
 
     /// The step between two waypoints that follow each other on a route.
     pub fn between<'a>(&'a self, [from, to]: [Waypoint; 2], network: &'a Network) -> Step<'a> {
-        self.steps_from(from, network).find(|step| step.to == to).expect("they are neighbors")
+        if let Some(&(_, before)) = self.cut_at(from) {
+            let is_reversed = self.items[before].ends[0] == to;
+            return self
+                .step(StretchId::new(before.index() + usize::from(!is_reversed)), is_reversed);
+        }
+        let mut steps = network.links_from(NodeId::new(from.index())).iter();
+        let found = steps.find(|&&link| self.first_step(link).to == to);
+        self.first_step(*found.expect("they are neighbors"))
     }
 
     pub fn is_node(&self, waypoint: Waypoint) -> bool {

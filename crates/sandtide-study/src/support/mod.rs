@@ -2,5 +2,6 @@
 
 pub mod ids;
 pub mod lists;
+pub mod pool;
 pub mod queue;
 pub mod sets;
