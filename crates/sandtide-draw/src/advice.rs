@@ -173,8 +173,8 @@ impl<'a> Adviser<'a> {
     }
 
     fn where_to_start(&self) -> Option<Advice> {
-        let zones = self.summary.zones.iter().flatten();
-        let zones = zones.filter(|zone| zone.lost() > 0.0 && self.audience.may_know(zone.people));
+        let zones = self.audience.zones(self.summary.zones.as_ref()?);
+        let zones = zones.filter(|zone| zone.lost() > 0.0);
         let worst = zones.rev().max_by(|a, b| a.lost().total_cmp(&b.lost()))?;
         let lead = format!(
             "Start with {}, where {} of {} {} {}.",
@@ -201,6 +201,13 @@ impl<'a> Adviser<'a> {
             "The orders say where to go, but would save no one more.".into()
         };
         let mut advice = Advice::new(lead, saves);
+        let beyond_room = self.evacuation.orders.as_ref()?.beyond_room;
+        if beyond_room > 0.0 {
+            let people = count(beyond_room.ceil());
+            advice
+                .more
+                .push(format!("Room for {people} more where they send too many would save those."));
+        }
         if with_orders > 0.0 {
             advice.more.push(match whole(least) < with_orders {
                 true => format!(

@@ -51,6 +51,12 @@ impl<'a> Gazetteer<'a> {
         }
     }
 
+    /// The same if a named street is near.
+    pub fn by_streets(&self, point: Coord) -> Option<String> {
+        let spot = self.spot(self.scene.frame().to_pixel(point));
+        self.nearest_street(spot, "").map(|_| self.place(point))
+    }
+
     /// A feature with its place, such as "Broadway at Roosevelt Drive". One that has only a number gets the `noun`.
     pub fn feature(&self, noun: &str, name: &str, point: Coord) -> String {
         let name = named(noun, if name.is_empty() { "an unnamed road" } else { name });

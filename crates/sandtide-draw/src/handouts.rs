@@ -71,10 +71,10 @@ impl Printer<'_> {
 
     fn page(&self, order: &Order) -> Value {
         let scene = &self.evacuation.scene;
-        let hazard = self
-            .homes(order)
-            .map(|home| scene.hazard_at(home))
-            .fold(Minutes::INFINITY, Minutes::min);
+        let steps = self.orders.steps(order).into_iter();
+        let passed = steps.map(|step| step.map(|own| self.evacuation.pixel_of(own)));
+        let places = self.homes(order).chain(passed.map(|[from, to]| from.toward(to, 0.5)));
+        let hazard = places.map(|own| scene.hazard_at(own)).fold(Minutes::INFINITY, Minutes::min);
         let description = &scene.description;
         let are_delays_spread =
             description.hazard.delay.is_curve() || description.plan.delay_column.is_some();
@@ -91,7 +91,9 @@ impl Printer<'_> {
             "refuge": refuge(&scene.refuges()[order.refuge].name),
             "how": if order.mode == Mode::Car { "Drive" } else { "Walk" },
             "when": when,
-            "start": self.places.place(self.evacuation.point_of(order.waypoints[0])),
+            "start": self.places.by_streets(self.evacuation.point_of(order.waypoints[0])),
+            "has_names": order.legs.iter().any(|leg| !leg.name.is_empty()),
+            "are_modes_mixed": description.ground.drive.is_some_and(|share| share < 1.0),
             "legs": Vec::from_iter(order.legs.iter().map(directions)),
             "length": length(order.legs.iter().map(|leg| leg.length.0).sum()),
             "hazard": hazard.is_finite().then(|| hazard.0.floor().max(0.0) as u64),

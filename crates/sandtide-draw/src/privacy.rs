@@ -1,8 +1,6 @@
 //! What a page may tell of where people live. One that is sent on shows no group under 10.
 
-use sandtide_study::Evacuation;
-
-use crate::words::count;
+use sandtide_study::{Evacuation, Zone};
 
 /// In people.
 pub const LEAST_GROUP: f64 = 10.0;
@@ -35,12 +33,25 @@ impl Audience {
         self == Self::Planner || is_group(people)
     }
 
-    /// A count of the people at some place.
-    pub(crate) fn count(self, people: f64) -> String {
-        match self.may_know(people) {
-            true => count(people),
-            false => format!("under {LEAST_GROUP}"),
+    /// For each part of a known whole, whether they may be told of it. Those that are withheld make a group
+    /// together, or else the whole less the others would give them away.
+    pub(crate) fn may_know_each(self, parts: impl Iterator<Item = f64>) -> Vec<bool> {
+        let parts = Vec::from_iter(parts);
+        let mut is_told = Vec::from_iter(parts.iter().map(|&own| own == 0.0 || self.may_know(own)));
+        let withheld: f64 =
+            (0..parts.len()).filter(|&own| !is_told[own]).map(|own| parts[own]).sum();
+        let others = (0..parts.len()).filter(|&own| is_told[own] && parts[own] > 0.0);
+        let smallest = others.min_by(|&a, &b| parts[a].total_cmp(&parts[b]));
+        if let Some(smallest) = smallest.filter(|_| withheld > 0.0 && !is_group(withheld)) {
+            is_told[smallest] = false;
         }
+        is_told
+    }
+
+    /// The zones whose counts they may be told.
+    pub(crate) fn zones(self, zones: &[Zone]) -> impl DoubleEndedIterator<Item = &Zone> {
+        let is_told = self.may_know_each(zones.iter().map(|zone| zone.people));
+        zones.iter().zip(is_told).filter_map(|(zone, is_told)| is_told.then_some(zone))
     }
 }
 

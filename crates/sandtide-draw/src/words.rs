@@ -1,6 +1,6 @@
 //! Numbers and names as people read them, in pictures and on the command line alike.
 
-use sandtide_study::{Delay, Minutes, Scene, Summary};
+use sandtide_study::{Delay, Minutes, Scene, Summary, Zone};
 
 /// To six significant digits.
 pub fn figure(value: f64) -> String {
@@ -74,6 +74,16 @@ pub fn verb(people: f64, one: &'static str, several: &'static str) -> &'static s
 /// What is said of those who end up in no refuge.
 pub fn lost(summary: &Summary) -> &'static str {
     if summary.without_place.is_some() { "trapped or without a place" } else { "trapped" }
+}
+
+/// A zone's last minute, rounded down.
+pub fn leave_by(zone: &Zone) -> String {
+    match zone.leave_by_min {
+        Some(time) if time.0 < 0.0 => "too late".into(),
+        Some(time) => figure((time.0 * 10.0).floor() / 10.0),
+        None if zone.no_route.is_some_and(|people| people > 0.0) => String::new(),
+        None => "no hurry".into(),
+    }
 }
 
 /// To 10 m, or to a tenth of a kilometer.

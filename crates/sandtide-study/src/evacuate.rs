@@ -28,8 +28,9 @@ use crate::pace::{Mode, Pace};
 use crate::scene::{Cohort, Scene};
 use crate::search::answers::{RouteTree, Routes, Search};
 use crate::sites::best::best_sites;
-use crate::summary::study::Summary;
-use crate::traffic::flows::flows;
+use crate::summary::study::{AtDelay, Clearance, Summary};
+use crate::support::ids::RefugeId;
+use crate::traffic::flows::{Flow, flows};
 use crate::traffic::play::{Batch, Fate, Traffic};
 use crate::units::{Meters, Minutes};
 
@@ -37,13 +38,27 @@ use crate::units::{Meters, Minutes};
 const USUAL_WIDTH: Meters = Meters(3.0);
 
 /// Everyone on the route that stays open longest.
-struct Guided<'a> {
-    sent: Sent<'a>,
-    /// Without their walks.
+struct Guided {
+    /// These three still lack their walks.
+    outcomes: Vec<Outcome>,
+    itinerary: Itinerary,
     cells: CellValues,
     tree: RouteTree,
     /// On empty streets, at the slowest of the usual speeds.
     late_if_slow: f64,
+    /// For each group, the one that it can reach in time, if there is no other.
+    only_refuges: Vec<Option<RefugeId>>,
+    played: Played,
+}
+
+/// What comes of everyone's being on the way together.
+struct Played {
+    batches: Vec<Batch>,
+    flows: Vec<Flow>,
+    loads: Vec<Load>,
+    trapped_by_delay: Vec<AtDelay>,
+    clearance_min: Option<Clearance>,
+    leave_by: Vec<Option<Minutes>>,
 }
 
 /// Everyone on the quickest way to the nearest refuge.
@@ -121,43 +136,39 @@ impl Scene {
         let (search, cohorts) = (&*self.search(engine), &self.cohorts());
         // It is made on all threads, and one that waited for it could be among those.
         self.exposure.drawn();
-        let ((guided, (only_ways, only_way_of)), (unguided, caught_if_slow)) = self.side_by_side(
-            || self.side_by_side(|| self.go_guided(search, cohorts), || only_ways_out(self)),
-            || {
-                self.side_by_side(
-                    || self.go_unguided(search, cohorts),
-                    || self.caught_if_slow(search),
-                )
-            },
-        );
-        let Guided { mut sent, mut cells, tree, late_if_slow } = guided?;
+        let quiet = &engine.quiet();
+        let others = || {
+            let for_contrast = self.side_by_side(
+                || self.go_unguided(search, cohorts),
+                || self.trapped_if_slow(search, quiet),
+            );
+            (for_contrast, only_ways_out(self))
+        };
+        let (guided, ((unguided, trapped_if_slow), (only_ways, only_way_of))) =
+            self.side_by_side(|| self.go_guided(search, cohorts, engine), others);
+        let Guided {
+            mut outcomes,
+            mut itinerary,
+            mut cells,
+            tree,
+            late_if_slow,
+            only_refuges,
+            played,
+        } = guided?;
         let unguided = unguided?;
         cells.walks = unguided.cells;
-        for (outcome, walk) in sent.outcomes.iter_mut().zip(unguided.walks) {
+        for (outcome, &walk) in outcomes.iter_mut().zip(&unguided.walks) {
             outcome.walk = walk;
         }
+        for part in &mut itinerary.parts {
+            part.outcome.walk = unguided.walks[part.group];
+        }
 
-        let outcomes = sent.outcomes.clone();
-        self.note_no_route(&outcomes, notes);
-        let only_refuges =
-            Demand { scene: self, search, cohorts, outcomes: &outcomes }.only_refuges()?;
-        let is_one_tree = sent.paths.trees == 1 && !self.has_capacities();
-        let mut itinerary = sent.shared_out(search, cohorts, engine)?;
-
-        let traffic = Traffic::new(self, &itinerary);
-        let (batches, tallies) = traffic.play_and_tally(self.step_of_time());
-        let curve =
-            Curve { scene: self, itinerary: &itinerary, outcomes: &outcomes, traffic: &traffic };
-        let (trapped_by_delay, loads) = self.side_by_side(
-            || self.people().map_or(Vec::new(), |_| curve.points(&batches)),
-            || self.loads(&itinerary, &batches, is_one_tree),
-        );
+        let Played { batches, flows, loads, trapped_by_delay, clearance_min, leave_by } = played;
         let losses = Losses::after(&itinerary, &batches);
-        let clearance_min = clearance(self, &itinerary, &batches);
-        let if_slow = late_if_slow + caught_if_slow?.unwrap_or(losses.caught);
-        let zones = self.town.zones.as_ref();
-        let leave_by =
-            zones.map_or(Vec::new(), |zones| leave_by(self, zones, &itinerary, &traffic));
+        let if_slow = trapped_if_slow?.unwrap_or(late_if_slow + losses.caught);
+        self.note_no_route(&outcomes, notes);
+        self.note_outside_zones(notes);
         note_gridlock(&batches, notes);
         charge(&mut itinerary, &batches);
 
@@ -166,7 +177,7 @@ impl Scene {
             outcomes,
             summary: Summary::default(),
             loads,
-            flows: flows(self, tallies),
+            flows,
             orders: None,
             only_ways,
             only_way_of,
@@ -198,7 +209,12 @@ impl Scene {
         if self.ground().walks_lines() { rayon::join(one, other) } else { (one(), other()) }
     }
 
-    fn go_guided(&self, search: &dyn Search, cohorts: &[Cohort]) -> Result<Guided<'_>> {
+    fn go_guided(
+        &self,
+        search: &dyn Search,
+        cohorts: &[Cohort],
+        engine: &Engine,
+    ) -> Result<Guided> {
         let usual = Walk::at(self.usual_pace());
         let (mut sent, routes) = Sent::guided(self, search, cohorts)?;
         let first_waypoints = draw_first_waypoints(&routes, usual, &self.exposure);
@@ -208,7 +224,34 @@ impl Scene {
             self.needed_speeds(search, &deadlines, &mut sent.outcomes)?;
         let cells =
             CellValues { deadlines, needed_speeds, first_waypoints, ..CellValues::default() };
-        Ok(Guided { sent, cells, tree, late_if_slow })
+
+        let outcomes = sent.outcomes.clone();
+        let only_refuges =
+            Demand { scene: self, search, cohorts, outcomes: &outcomes }.only_refuges()?;
+        let is_one_tree = sent.paths.trees == 1 && !self.has_capacities();
+        let itinerary = sent.shared_out(search, cohorts, engine)?;
+        let played = self.play(&itinerary, &outcomes, is_one_tree);
+        Ok(Guided { outcomes, itinerary, cells, tree, late_if_slow, only_refuges, played })
+    }
+
+    fn play(&self, itinerary: &Itinerary, outcomes: &[Outcome], is_one_tree: bool) -> Played {
+        let traffic = &Traffic::new(self, itinerary);
+        let (batches, tallies) = traffic.play_and_tally(self.step_of_time());
+        let curve = Curve { scene: self, itinerary, outcomes, traffic };
+        let (trapped_by_delay, (loads, clearance_min)) = self.side_by_side(
+            || self.people().map_or(Vec::new(), |_| curve.points(&batches)),
+            || (self.loads(itinerary, &batches, is_one_tree), clearance(self, itinerary, &batches)),
+        );
+        let zones = self.town.zones.as_ref();
+        let leave_by = zones.map_or(Vec::new(), |zones| leave_by(self, zones, itinerary, traffic));
+        Played {
+            batches,
+            flows: flows(self, tallies),
+            loads,
+            trapped_by_delay,
+            clearance_min,
+            leave_by,
+        }
     }
 
     fn go_unguided(&self, search: &dyn Search, cohorts: &[Cohort]) -> Result<Unguided> {
@@ -280,8 +323,8 @@ impl Scene {
         Ok((needed, late_if_slow))
     }
 
-    /// Those whom only the queues trap at the slowest of the usual speeds. `None` means as many as in the study.
-    fn caught_if_slow(&self, search: &dyn Search) -> Result<Option<f64>> {
+    /// At the slowest of the usual speeds. `None` if that speed has no bearing on any queue.
+    fn trapped_if_slow(&self, search: &dyn Search, engine: &Engine) -> Result<Option<f64>> {
         let has_walkers = self.people().is_some() && self.ground().modes != [Mode::Car];
         if !has_walkers || !self.ground().walks_lines() {
             return Ok(None);
@@ -292,9 +335,9 @@ impl Scene {
                 .filter(|&own| self.groups()[own].mode == mode)
                 .collect(),
         };
-        let (sent, _) =
-            Sent::guided(self, search, &Vec::from_iter(self.ground().modes.iter().map(cohort)))?;
-        Ok(Some(Losses::of(self, &sent.itinerary()).caught))
+        let cohorts = &Vec::from_iter(self.ground().modes.iter().map(cohort));
+        let (sent, _) = Sent::guided(self, search, cohorts)?;
+        Ok(Some(Losses::of(self, &sent.shared_out(search, cohorts, engine)?).trapped()))
     }
 
     /// Of those who get out on foot, as they would pass on empty streets.
@@ -313,6 +356,20 @@ impl Scene {
             return Vec::new();
         }
         loads(&itinerary.stops, is_one_tree, walkers, self.exposure.waypoint_count())
+    }
+
+    fn note_outside_zones(&self, notes: &mut Vec<Note>) {
+        let Some(zones) = &self.town.zones else { return };
+        let mut outside = Vec::from_iter(self.groups().iter().map(|group| group.count));
+        for zone in 0..zones.features.count() {
+            for &group in &zones.members[zone] {
+                outside[group] = 0.0;
+            }
+        }
+        let people = totals::total(outside.into_iter());
+        if people >= 0.5 {
+            notes.push(Note::OutsideZones { layer: zones.features.name.clone(), people });
+        }
     }
 
     pub(crate) fn note_no_route(&self, outcomes: &[Outcome], notes: &mut Vec<Note>) {

@@ -55,6 +55,8 @@ pub enum Note {
     Stranded { people: f64, limit: f64 },
     /// people on a piece of the walkable ground that is joined to no {goal} have no route: {people:.0} in all, as at {x},{y}
     CutOff { goal: &'static str, people: f64, x: f64, y: f64 },
+    /// some people are in no zone of {layer}, so no zone's time to leave holds for them: {people:.0} in all
+    OutsideZones { layer: String, people: f64 },
     /// {layer} has over {most} different speeds, so each is rounded down to a multiple of {step} m/s
     SpeedsRounded { layer: String, most: usize, step: f64 },
     /// people whose road is closed, or who have none for cars within {limit} m, cannot drive out: {people:.0} in all
@@ -85,6 +87,7 @@ impl Note {
             Self::Geo(note) => note.severity(),
             Self::RowsCountAsOne { .. }
             | Self::ClosedByTags { .. }
+            | Self::OutsideZones { .. }
             | Self::SpeedsRounded { .. }
             | Self::ClosuresScreened { .. }
             | Self::RoadsHavePolygons { .. } => Severity::Remark,

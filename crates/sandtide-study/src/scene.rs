@@ -179,6 +179,7 @@ impl Scene {
     }
 
     /// That of the group at a position: its own, or else the study's.
+    #[inline]
     pub(crate) fn delay_of(&self, group: usize) -> Cow<'_, Delay> {
         let own = self.people().and_then(|all| all.departures.delay_of(all.groups[group].feature));
         own.map_or(Cow::Borrowed(&self.description.hazard.delay), |own| Cow::Owned(own.into()))

@@ -291,7 +291,10 @@ def test_those_without_a_place_count_everywhere(shop, roads):
     summary = Study(shop, *flags).summary
     assert [summary["people_by_status"][key] for key in ("gets_out", "no_place")] == [40, 60]
     assert summary["without_place"] == summary["zones"][0]["without_place"] == 60
-    assert [(site["saves"], site["floor_area_m2"]) for site in summary["sites"]] == [(60, 55.8)]
+    (site,) = summary["sites"]
+    built = Study(shop, roads, "--people p.csv --safe s.csv", "--safe={x},{y}".format(**site))
+    assert site["saves"] == 60
+    assert site["floor_area_m2"] == built.summary["refuges"][2]["floor_area_m2"] >= 55.8
     bridge = next(lost for lost in summary["closures"] if lost["name"] == ("2" if roads else "1"))
     assert (bridge["trapped"], bridge["without_place"]) == (0, 70)
     assert "are trapped, and there is no room in a refuge for another 60." in shop.run(

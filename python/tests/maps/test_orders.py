@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyogrio
 import pytest
-from scenes import crowd, refuges, streets, table
+from scenes import crowd, points, refuges, streets, table
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 
@@ -156,3 +156,58 @@ def test_the_bound_is_that_of_an_independent_maximum_flow(shop, seed):
     lost = people.sum() - most_that_flow_out(links, people, exits, [12] * 16)
     assert max(0, lost - 0.02 * people.sum()) <= found["trapped_at_least"] <= lost
     assert lost > 0
+
+
+def test_zones_can_all_leave_at_their_last_minutes(shop):
+    """Each needs 10 minutes of the one street, so both together must start by minute 8."""
+    flags = streets(shop, (street("Main"), WEST, (150.5, 50.5))), refuges(shop, (150.5, 50.5))
+    rings = [[(0, top), (9, top), (9, top + 2), (0, top + 2), (0, top)] for top in (48.5, 50.5)]
+    shop.features("zones.json", *[("Polygon", [ring]) for ring in rings])
+    homes = [(0.5, 50.4), (0.5, 50.6)]
+    people = crowd(shop, *[(*home, 100) for home in homes], (90.5, 70.5, 3))
+    study = "evacuate -o study --drive --per-car 1"
+    found = shop.json(study, *flags, people, "--zones zones.json")
+    starts = [zone["leave_by_min"] for zone in found["zones"]]
+    assert 6 < min(starts) < 8.3
+    assert "in no zone" in shop.err
+    points(
+        shop,
+        "late.csv",
+        *np.repeat(homes, 100, 0).tolist(),
+        values=np.repeat(starts, 100).tolist(),
+        column="delay",
+    )
+    assert shop.json(study, *flags, "--people late.csv --delay-column delay")["trapped"] == 0
+
+
+@pytest.mark.parametrize("flags", ["--drive", "--drive 70% --delay rayleigh:6min,1min"])
+def test_no_one_is_told_to_wait_and_then_trapped(shop, flags):
+    shop.run("demo -o .")
+    town = "--hazard arrival.tif --roads roads.geojson --safe refuges.csv --people residents.csv"
+    found = shop.json(
+        "evacuate --orders -o study --per-car 1",
+        town,
+        flags,
+        *["--delay 6"] * ("--delay" not in flags),
+    )
+    assert 100 < found["trapped_with_orders"] < found["trapped"]
+    held = [order for order in table("study/orders.csv") if float(order["leave_min"]) > 6]
+    assert all(float(order["trapped"]) == 0 for order in held)
+
+
+def test_orders_trade_places_in_full_refuges(shop):
+    """Cars jam on the lane to the near refuge, where walkers would not."""
+    lane = (street("Lane"), WEST, (0.5, 49.5), (100.5, 49.5))
+    wide = (street("Avenue", highway="primary", lanes=4), WEST, (0.5, 53.5), (120.5, 53.5))
+    Path("safe.csv").write_text(
+        "x,y,capacity\n"
+        + "".join(
+            "{},{},{}\n".format(*shop.utm * spot, room)
+            for spot, room in [((100.5, 49.5), 600), ((120.5, 53.5), 600)]
+        )
+    )
+    flags = streets(shop, lane, wide), crowd(shop, (*WEST, 1200)), "--safe safe.csv"
+    found = shop.json("evacuate -o study --drive 50% --per-car 1 --orders", *flags)
+    assert found["trapped_with_orders"] < 60
+    slow = shop.json("evacuate -o study --drive 50% --per-car 1 --speed 0.91", *flags)
+    assert found["trapped_if_slow"] == pytest.approx(slow["trapped"])

@@ -89,8 +89,21 @@ def test_no_word_of_a_report_points_to_a_few(shop, lone_home, visit):
     text = page.inner_text("main")
     assert "500123" not in Path("study/report.html").read_text()
     assert "Hermit Lane" not in page.inner_text("#plan").replace("Main at Hermit Lane", "")
-    assert "Island" not in text and "Woods\tunder 10\t\t" in text
+    assert "Island" not in text and "Woods\twithheld\t\t" in text
     assert page.locator("#private").count() == 0
+
+
+def test_the_whole_less_the_other_zones_gives_no_one_away(shop, lone_home, visit):
+    boxes = {"Woods": (40, 0, 60, 10), "Shore": (0, 40, 9, 60), "Hill": (90, 40, 99, 60)}
+    rings = [[(a, b), (c, b), (c, d), (a, d), (a, b)] for a, b, c, d in boxes.values()]
+    names = [{"name": name} for name in boxes]
+    shop.features("zones.json", *[("Polygon", [ring]) for ring in rings], properties=names)
+    crowd(shop, (0.5, 50.5, 50), (50.5, 5.5, 2), (95.5, 50.5, 20))
+    shop.run(lone_home, "-o study")
+    page = visit("study/report.html")
+    for text in ["Shore\t50", "Hill\twithheld", "Woods\twithheld"]:
+        assert text in page.inner_text("#plan")
+    assert "Hill" not in page.inner_text("#orders") and "Shore" in page.inner_text("#orders")
 
 
 def test_a_page_with_homes_says_so_at_its_top(shop, lone_home, visit):

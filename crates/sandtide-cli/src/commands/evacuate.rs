@@ -4,7 +4,7 @@ use sandtide_draw::words::{self, count};
 use sandtide_draw::{Audience, coordinates, finding};
 use sandtide_files::study::{self, Contents};
 use sandtide_flags::{EvacuateFlags, MapOptions, PLACES_HELP};
-use sandtide_study::{Evacuation, Status};
+use sandtide_study::{Evacuation, Minutes, Status, Zone};
 use serde_json::Value;
 
 use crate::help;
@@ -42,6 +42,8 @@ impl Evacuate {
             tell_plan(&evacuation, adviser),
             tell_folder(&self.flags.output, &evacuation)
         );
+        // Freeing a county takes a second, which the end of the process need not wait for.
+        rayon::spawn(move || drop(evacuation));
         Ok(Report { text, json })
     }
 
@@ -78,6 +80,11 @@ fn tell_plan(evacuation: &Evacuation, adviser: &Adviser) -> String {
         let (place, at) = (adviser.places.place(site.position()), coordinates(site.position()));
         lines.push(format!("{:>9} saved by a refuge at {at}, {place}", count(site.saves)));
     }
+    let mut zones = Vec::from_iter(evacuation.summary.zones.iter().flatten());
+    zones.retain(|zone| zone.leave_by_min.is_some());
+    let minute = |zone: &Zone| zone.leave_by_min.unwrap_or(Minutes::INFINITY);
+    zones.sort_by(|a, b| minute(a).total_cmp(&minute(b)));
+    lines.extend(zones.into_iter().take(ROWS_SHOWN).map(tell_zone));
     for closure in adviser.closures().take(CLOSURES_SHOWN) {
         let fate =
             if closure.without_place.is_some() { "trapped or with no place" } else { "trapped" };
@@ -88,6 +95,18 @@ fn tell_plan(evacuation: &Evacuation, adviser: &Adviser) -> String {
         ));
     }
     lines.into_iter().map(|line| line + "\n").collect()
+}
+
+fn tell_zone(zone: &Zone) -> String {
+    let when = match zone.leave_by_min.is_some_and(|time| time < Minutes::ZERO) {
+        true => "cannot all get out, even at once".into(),
+        false => format!("must leave by minute {}", words::leave_by(zone)),
+    };
+    let one_way = match zone.one_way_out.filter(|&people| people > 0.0) {
+        Some(people) => format!(", {} of them with one way out", count(people)),
+        None => String::new(),
+    };
+    format!("{:>9} in {} {when}{one_way}", count(zone.people), words::named("zone", &zone.name))
 }
 
 fn tell_areas(evacuation: &Evacuation) -> String {

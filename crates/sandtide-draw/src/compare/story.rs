@@ -84,7 +84,7 @@ impl Story<'_> {
         let [before, after] = self.summaries.map(|own| own.zones.as_ref());
         let mut gains = HashMap::<&str, f64>::new();
         let shared = |name: &String| Some(after?.iter().any(|zone| zone.name == *name));
-        for zone in before?.iter().filter(|zone| self.audience.may_know(zone.people)) {
+        for zone in self.audience.zones(before?) {
             *gains.entry(&zone.name).or_default() += zone.lost();
         }
         for zone in after? {

@@ -50,7 +50,7 @@ pub struct Presentation {
 /// The text of `report.html`. It stays under 20 MB, by showing the map in blocks if need be.
 pub fn report(evacuation: &Evacuation, presentation: &Presentation) -> io::Result<String> {
     let scene = &evacuation.scene;
-    let Description { hazard, plan, .. } = &scene.description;
+    let Description { hazard, ground, plan, .. } = &scene.description;
     let adviser = &Adviser::new(evacuation, Audience::of_report(evacuation));
     let advice = Vec::from_iter(adviser.on_plan().into_iter().chain(adviser.on_finding()));
     let opening = opening::sentences(evacuation, adviser, &advice);
@@ -68,6 +68,7 @@ pub fn report(evacuation: &Evacuation, presentation: &Presentation) -> io::Resul
     context["scenarios"] = json!(plan_tables::of_scenarios(&evacuation.summary));
     context["has"] = json!({
         "own_delays": plan.delay_column.is_some(),
+        "walkers": ground.drive != Some(1.0),
         "curve": hazard.delay.is_curve(),
         "own_speeds": plan.speed_column.is_some() || plan.speed_sd.is_some(),
         "capacities": plan.capacity_column.is_some(),

@@ -15,7 +15,7 @@ use crate::advice::Adviser;
 use crate::gazetteer::coordinates;
 use crate::orders::OrdersTable;
 use crate::privacy::Audience;
-use crate::words::{count, figure, minutes, whole};
+use crate::words::{count, figure, leave_by, minutes, whole};
 
 const MOST_STREETS: usize = 5;
 const MOST_CLOSURES: usize = 10;
@@ -53,23 +53,25 @@ fn sites(summary: &Summary, adviser: &Adviser) -> Value {
 }
 
 fn zones(summary: &Summary, lost: &str, audience: Audience) -> Value {
-    let mut zones = Vec::from_iter(summary.zones.iter().flatten());
-    let told_lost = |zone: &Zone| if audience.may_know(zone.people) { zone.lost() } else { 0.0 };
+    let zones = summary.zones.as_deref().unwrap_or_default();
+    let is_told = audience.may_know_each(zones.iter().map(|zone| zone.people));
+    let mut zones = Vec::from_iter(zones.iter().zip(is_told));
+    let told_lost = |&(zone, is_told): &(&Zone, bool)| if is_told { zone.lost() } else { 0.0 };
     zones.sort_by(|a, b| told_lost(b).total_cmp(&told_lost(a)));
-    let row = |zone: &Zone| {
-        let leave_by = match zone.leave_by_min {
-            Some(time) if time.0 < 0.0 => "too late".into(),
-            Some(time) => figure((time.0 * 10.0).floor() / 10.0),
-            None if zone.no_route.is_some_and(|people| people > 0.0) => String::new(),
-            None => "no hurry".into(),
-        };
-        let [lost, leave_by] = match audience.may_know(zone.people) {
-            true => [count(zone.lost()), leave_by],
-            false => Default::default(),
-        };
-        [short_name("zone", &zone.name), audience.count(zone.people), lost, leave_by]
+    let row = |(zone, is_told): (&Zone, bool)| {
+        let name = short_name("zone", &zone.name);
+        let leave_by = if audience.may_know(zone.people) { leave_by(zone) } else { String::new() };
+        if !is_told {
+            return [name, "withheld".into(), String::new(), String::new(), leave_by];
+        }
+        let one_way = zone.one_way_out.map_or(String::new(), count);
+        [name, count(zone.people), count(zone.lost()), one_way, leave_by]
     };
-    table(["Zone", "People", lost, "Leave by minute"], first_of(zones.into_iter().map(row)))
+    let one_way = if summary.one_way_out.is_some() { "One way out" } else { "" };
+    table(
+        ["Zone", "People", lost, one_way, "Leave by minute"],
+        first_of(zones.into_iter().map(row)),
+    )
 }
 
 fn refuge_sizes(summary: &Summary) -> Value {
@@ -167,8 +169,7 @@ fn one_for_each_street<'a, Piece>(
     evacuation: &Evacuation,
 ) -> Vec<(&'a str, Coord, Piece)> {
     let (frame, sizes) = (evacuation.scene.frame(), evacuation.scene.ground().sizes());
-    let meters =
-        |a: Coord, b: Coord| sizes.length([a, b].map(|own| frame.to_pixel(own)).into_iter());
+    let meters = |a: Coord, b: Coord| sizes.length([a, b].map(|own| frame.to_pixel(own)));
     let mut names = HashSet::new();
     let mut kept: Vec<(&str, Coord, Piece)> = Vec::new();
     for (name, at, piece) in pieces {
@@ -189,8 +190,9 @@ fn one_for_each_street<'a, Piece>(
 /// With how many are left to `orders.csv`.
 pub(super) fn of_orders(evacuation: &Evacuation, audience: Audience) -> Option<Value> {
     let all = OrdersTable::new(evacuation)?.rows;
-    let told = all.iter().filter(|row| audience.may_know(row.people)).take(MOST_ORDERS);
-    let rows = Vec::from_iter(told.map(|row| {
+    let is_told = audience.may_know_each(all.iter().map(|row| row.people));
+    let told = all.iter().zip(is_told).filter(|&(_, is_told)| is_told).take(MOST_ORDERS);
+    let rows = Vec::from_iter(told.map(|(row, _)| {
         json!({
             "name": row.name,
             "people": count(row.people),

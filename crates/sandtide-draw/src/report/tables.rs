@@ -45,6 +45,7 @@ pub(super) fn of_finding(evacuation: &Evacuation) -> Vec<Value> {
         [speed, count(own.people)]
     };
     let no_place = summary.without_place.map(|people| ["no place".into(), count(people)]);
+    let has_walkers = evacuation.scene.description.ground.drive != Some(1.0);
     vec![
         table(
             ["Outcome", "People"],
@@ -52,7 +53,7 @@ pub(super) fn of_finding(evacuation: &Evacuation) -> Vec<Value> {
         ),
         table(
             ["Slowest speed that gets out", "People"],
-            summary.people_by_needed_speed.iter().map(at_speed),
+            summary.people_by_needed_speed.iter().filter(|_| has_walkers).map(at_speed),
         ),
         table(["Refuge reached", "People"], reached(evacuation).into_iter().chain(no_place)),
     ]

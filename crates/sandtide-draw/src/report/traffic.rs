@@ -79,9 +79,10 @@ impl Reel<'_> {
     /// When someone passes tells how far away they live. So each span of time is evened out, until it holds
     /// a group. The last few are left out.
     fn blur(&self, entering: &mut [f64]) {
-        let mut first = entering.iter().position(|&people| people > 0.0).unwrap_or(0);
+        let start = entering.iter().position(|&people| people > 0.0).unwrap_or(0);
+        let mut first = start;
         let mut people = 0.0;
-        for last in first..entering.len() {
+        for last in start..entering.len() {
             people += entering[last];
             if self.audience.may_know(people) {
                 entering[first..=last].fill(people / (last + 1 - first) as f64);

@@ -205,7 +205,11 @@ impl Description {
         }
         let (drive, deviation) = (ground.drive.unwrap_or(0.0), plan.speed_sd.unwrap_or(0.0));
         require((0.0..=1.0).contains(&drive), "share that drives, which is from 0 to 1,", drive)?;
-        require((1.0..=100.0).contains(&ground.per_car), "people in a car", ground.per_car)?;
+        require(
+            (1.0..=100.0).contains(&ground.per_car),
+            "people in a car, who are from 1 to 100,",
+            ground.per_car,
+        )?;
         let is_likely = (0.0..=ground.speed.0 / 2.0).contains(&deviation);
         require(is_likely, "deviation of speeds, which is at most half the speed,", deviation)?;
         require_above_zero("cell size", ground.cell_size.map_or(1.0, |side| side.0))?;

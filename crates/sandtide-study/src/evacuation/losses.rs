@@ -110,3 +110,26 @@ pub(crate) fn charge(itinerary: &mut Itinerary, batches: &[Batch]) {
         }
     }
 }
+
+/// For each refuge, after all who get there when these are played. It is negative for one that is overfilled.
+pub(crate) fn room_left(scene: &Scene, itinerary: &Itinerary, batches: &[Batch]) -> Vec<f64> {
+    let capacities = scene.refuges().iter().map(|own| own.capacity.unwrap_or(f64::INFINITY));
+    let mut room = Vec::from_iter(capacities);
+    for part in &itinerary.parts {
+        if let Some(refuge) = part.outcome.refuge {
+            room[refuge] -= part.count * (1.0 - part.outcome.chance_trapped);
+        }
+    }
+    for batch in batches.iter().filter(|batch| batch.is_lost_to_queues()) {
+        if let Some(refuge) = itinerary.parts[batch.part].outcome.refuge {
+            room[refuge] += batch.people;
+        }
+    }
+    room
+}
+
+/// Those who get to a refuge, and find it full.
+pub(crate) fn beyond_room(scene: &Scene, itinerary: &Itinerary, batches: &[Batch]) -> f64 {
+    let overfilled = room_left(scene, itinerary, batches).into_iter().filter(|&room| room < -1e-6);
+    overfilled.fold(0.0, |sum, room| sum - room)
+}

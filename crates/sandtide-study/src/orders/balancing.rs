@@ -1,17 +1,23 @@
 //! Routes that share the roads out evenly. Each link has a price that rises steeply as it fills, and the
 //! neighborhoods take turns to move to their cheapest route. All see the same prices, so their streams seldom cross.
+//!
+//! A refuge may be overfilled at first, for a fine that doubles each round. That lets two neighborhoods trade places.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use crate::orders::booking::Demand;
 use crate::orders::neighborhoods::{Neighborhood, Route};
+use crate::support::ids::RefugeId;
 use crate::traffic::atlas::Atlas;
 use crate::units::Minutes;
 
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 12;
+const FIRST_FINE: Minutes = Minutes(0.5);
 /// The price grows with this power of how full a link is.
 const STEEPNESS: i32 = 8;
+/// Fewer people than this are only rounding.
+const ROUNDING: f64 = 1e-6;
 
 pub(crate) struct Market<'a> {
     atlas: &'a Atlas<'a>,
@@ -21,6 +27,10 @@ pub(crate) struct Market<'a> {
     load: Vec<f64>,
     /// What a link that is just full costs.
     price: Minutes,
+    /// For each refuge, the places that are left. It is negative for one that is overfilled.
+    places: Vec<f64>,
+    /// What it costs to go where there are none. It is up to twice that where others are turned away already.
+    fine: Minutes,
 }
 
 impl<'a> Market<'a> {
@@ -29,6 +39,7 @@ impl<'a> Market<'a> {
         neighborhoods: &[Neighborhood],
         demands: &[Demand],
         price: Minutes,
+        places: Vec<f64>,
     ) -> Self {
         let earliest = atlas.earliest(
             neighborhoods
@@ -47,6 +58,8 @@ impl<'a> Market<'a> {
             room: room.collect(),
             load: vec![0.0; atlas.arcs.len()],
             price,
+            places,
+            fine: FIRST_FINE,
         }
     }
 
@@ -54,6 +67,7 @@ impl<'a> Market<'a> {
     pub fn balance(mut self, neighborhoods: &[Neighborhood], demands: &[Demand]) -> Vec<Route> {
         let mut routes = Vec::from_iter(neighborhoods.iter().map(|own| own.trunk.clone()));
         for (route, demand) in routes.iter().zip(demands) {
+            self.places[route.refuge] += demand.total();
             self.send(route, demand.total());
         }
         for _ in 0..ROUNDS {
@@ -68,15 +82,17 @@ impl<'a> Market<'a> {
                 }
                 self.send(route, demand.total());
             }
-            if !has_changed {
+            if !has_changed && self.places.iter().all(|&left| left > -ROUNDING) {
                 break;
             }
+            self.fine = self.fine * 2.0;
         }
         routes
     }
 
     fn send(&mut self, route: &Route, people: f64) {
         route.arcs.iter().for_each(|&arc| self.load[arc] += people);
+        self.places[route.refuge] -= people;
     }
 
     /// From where another begins. It must be open to those who meet no queue.
@@ -87,13 +103,22 @@ impl<'a> Market<'a> {
             HashMap::from([(known.start, (Minutes::ZERO, demand.at_start, None::<usize>))]);
         let mut heap =
             BinaryHeap::from([Reverse((self.distances[known.start].ordered(), known.start))]);
+        // The cheapest way into a refuge so far: its cost, its last vertex, and that refuge.
+        let mut best: Option<(i64, usize, RefugeId)> = None;
         while let Some(Reverse((estimate, vertex))) = heap.pop() {
+            if best.is_some_and(|(least, ..)| least <= estimate) {
+                break;
+            }
             let (cost, time, _) = reached[&vertex];
             if estimate > (cost + self.distances[vertex]).ordered() {
                 continue;
             }
-            if let Some(refuge) = atlas.refuge_from(vertex, time, known.refuge) {
-                return Some(Route::back_from(atlas, vertex, refuge, |own| reached[&own].2));
+            for exit in atlas.exits_from(vertex, time) {
+                let turned_away = (1.0 - self.places[exit.refuge] / people).clamp(0.0, 2.0);
+                let whole = (cost + exit.walk + self.fine * turned_away).ordered();
+                if best.is_none_or(|(least, ..)| whole < least) {
+                    best = Some((whole, vertex, exit.refuge));
+                }
             }
             for &number in atlas.leaving[vertex].iter().filter(|&&arc| self.room[arc] > 0.0) {
                 let arc = &atlas.arcs[number];
@@ -105,6 +130,7 @@ impl<'a> Market<'a> {
                 }
             }
         }
-        None
+        let (_, end, refuge) = best?;
+        Some(Route::back_from(atlas, end, refuge, |own| reached[&own].2))
     }
 }

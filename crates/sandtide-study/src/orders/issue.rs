@@ -5,7 +5,7 @@ use std::ops::Range;
 use geo::Coord;
 
 use crate::evacuation::itinerary::Itinerary;
-use crate::evacuation::losses::{Losses, charge};
+use crate::evacuation::losses::{Losses, beyond_room, charge};
 use crate::orders::search::{Draft, Planner};
 use crate::pace::Mode;
 use crate::support::ids::{RefugeId, Waypoint};
@@ -18,6 +18,8 @@ const COMPASS: [&str; 8] =
     ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
 /// On roads without names, a bend of more degrees than this is a turn.
 const TURN: f64 = 50.0;
+/// A shorter link is only a jog, whichever way it runs.
+const JOG: Meters = Meters(40.0);
 
 /// An order for everyone who has a route.
 pub struct Orders {
@@ -25,6 +27,8 @@ pub struct Orders {
     pub items: Vec<Order>,
     /// The traffic that follows from them.
     pub flows: Vec<Flow>,
+    /// Those whom they send to a refuge beyond its room, since a neighborhood stays together. They count as lost.
+    pub beyond_room: f64,
     /// Its chances include the queues.
     pub(crate) itinerary: Itinerary,
     pub(crate) losses: Losses,
@@ -77,7 +81,9 @@ impl Orders {
         let mut itinerary = planner.itinerary(&drafts);
         let (batches, tallies) =
             Traffic::new(scene, &itinerary).play_and_tally(scene.step_of_time());
-        let losses = Losses::after(&itinerary, &batches);
+        let mut losses = Losses::after(&itinerary, &batches);
+        let beyond_room = beyond_room(scene, &itinerary, &batches);
+        losses.without_place += beyond_room;
         charge(&mut itinerary, &batches);
 
         let mut items: Vec<Order> = Vec::new();
@@ -94,7 +100,8 @@ impl Orders {
                 items.push(Order::new(atlas, &itinerary, draft, name, first));
             }
         }
-        let mut orders = Self { items, flows: flows(scene, tallies), itinerary, losses };
+        let mut orders =
+            Self { items, flows: flows(scene, tallies), beyond_room, itinerary, losses };
         orders.count_trapped();
         orders
     }
@@ -183,7 +190,7 @@ fn legs(atlas: &Atlas, arcs: &[usize]) -> Vec<Leg> {
             let bend = (bearing(atlas, [arc.from, arc.to]) - bearing(atlas, ends) + 180.0)
                 .rem_euclid(360.0)
                 - 180.0;
-            known == name && (!name.is_empty() || bend.abs() < TURN || length < Meters(20.0))
+            known == name && (!name.is_empty() || bend.abs() < TURN || length < JOG)
         };
         match legs.last_mut().filter(goes_on) {
             Some((_, ends, meters)) => (ends[1], *meters) = (arc.to, *meters + length),

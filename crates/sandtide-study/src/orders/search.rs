@@ -8,7 +8,7 @@ use sandtide::Engine;
 
 use crate::error::Result;
 use crate::evacuation::itinerary::Itinerary;
-use crate::evacuation::losses::Losses;
+use crate::evacuation::losses::{Losses, beyond_room, room_left};
 use crate::evacuation::outcome::Part;
 use crate::orders::balancing::Market;
 use crate::orders::booking::{Booking, Calendar};
@@ -32,6 +32,8 @@ const LEADS: [Minutes; 3] = [Minutes(1.0), Minutes(6.0), Minutes::INFINITY];
 /// Of a link that is just full.
 const PRICES: [Option<Minutes>; 4] =
     [Some(Minutes(0.03)), Some(Minutes(0.1)), Some(Minutes(0.4)), None];
+/// So many of the best bookings are rid of the waits that trap anyone.
+const MOST_MENDED: usize = 2;
 /// Fewer people than this are only rounding.
 const ROUNDING: f64 = 1e-6;
 
@@ -51,8 +53,32 @@ pub(crate) struct Draft {
 struct Plan {
     drafts: Vec<Draft>,
     lost: f64,
-    /// For each draft: those whom it loses though they could get out, and the least time that the others have to spare.
-    fates: Vec<(f64, Minutes)>,
+    /// For each draft.
+    fates: Vec<Fared>,
+}
+
+/// How the people of one draft do.
+#[derive(Clone, Copy)]
+struct Fared {
+    /// Those whom the queues trap.
+    caught: f64,
+    /// The least time that those who get out have to spare.
+    spare: Minutes,
+    /// Whether any are told to wait, and are then trapped.
+    is_sacrificed: bool,
+}
+
+impl Plan {
+    /// It is +∞ for orders that cannot be given, however many others they would save.
+    fn cost(&self) -> f64 {
+        let sacrifices = self.fates.iter().any(|own| own.is_sacrificed);
+        if sacrifices { f64::INFINITY } else { self.lost }
+    }
+}
+
+/// The first of those that cost least.
+fn cheapest(plans: impl IntoIterator<Item = Plan>) -> Plan {
+    plans.into_iter().min_by(|a, b| a.cost().total_cmp(&b.cost())).expect("there is one")
 }
 
 /// Takes away the drafts at some positions, and adds another.
@@ -93,7 +119,7 @@ impl Planner<'_> {
         if plan.lost > least + 0.5 {
             let booked = self.booked(engine)?;
             let improved = self.improve(booked, least, plays, engine)?;
-            plan = if improved.lost < plan.lost - ROUNDING { improved } else { plan };
+            plan = if improved.cost() < plan.lost - ROUNDING { improved } else { plan };
         }
         engine.report(0.9)?;
         Ok(self.simplify(plan, plays / 2).drafts)
@@ -127,8 +153,46 @@ impl Planner<'_> {
         let itinerary = self.itinerary(&drafts);
         let traffic = Traffic::new(self.atlas.scene, &itinerary);
         let batches = traffic.play(&traffic.usual_timing());
-        let lost = Losses::after(&itinerary, &batches).all();
-        Plan { fates: fates(&drafts, &batches), drafts, lost }
+        let lost = Losses::after(&itinerary, &batches).all()
+            + beyond_room(self.atlas.scene, &itinerary, &batches);
+        Plan { fates: self.fates(&drafts, &batches), drafts, lost }
+    }
+
+    fn fates(&self, drafts: &[Draft], batches: &[Batch]) -> Vec<Fared> {
+        let mut owners = Vec::new();
+        for (position, draft) in drafts.iter().enumerate() {
+            owners.extend(draft.neighborhood.members.iter().map(|&(part, _)| (position, part)));
+        }
+        let unharmed = Fared { caught: 0.0, spare: Minutes::INFINITY, is_sacrificed: false };
+        let mut fates = vec![unharmed; drafts.len()];
+        for batch in batches {
+            let (position, part) = owners[batch.part];
+            let own = &mut fates[position];
+            if batch.fate == Fate::GetsOut {
+                own.spare = own.spare.min(batch.spare);
+                continue;
+            }
+            if batch.is_lost_to_queues() {
+                own.caught += batch.people;
+            }
+            let Part { group, outcome, .. } = self.study.parts[part];
+            let ready = self.atlas.scene.delay_of(group).earliest();
+            let has_waited = batch.departure == drafts[position].held_until;
+            own.is_sacrificed |= has_waited && ready < batch.departure.min(outcome.deadline);
+        }
+        fates
+    }
+
+    /// Lets those go at once who would be trapped after their wait, until there are none.
+    fn without_sacrifices(&self, mut plan: Plan) -> Plan {
+        while plan.fates.iter().any(|own| own.is_sacrificed) {
+            let released = |(draft, fared): (&Draft, &Fared)| match fared.is_sacrificed {
+                true => draft.held(Minutes::ZERO),
+                false => draft.clone(),
+            };
+            plan = self.play(plan.drafts.iter().zip(&plan.fates).map(released).collect());
+        }
+        plan
     }
 
     fn sent(&self, draft: &Draft, route: &Route) -> Option<Draft> {
@@ -148,9 +212,10 @@ impl Planner<'_> {
         let mut order = Vec::from_iter(0..drafts.len());
         order.sort_by_key(|&own| demands[own].deadline.ordered());
         engine.report(0.2)?;
+        let room = room_left(self.atlas.scene, self.study, &[]);
         let plans_at = |price: &Option<Minutes>| {
             let given = price.map(|price| {
-                Market::new(self.atlas, neighborhoods, demands, price)
+                Market::new(self.atlas, neighborhoods, demands, price, room.clone())
                     .balance(neighborhoods, demands)
             });
             let bookings = calendar.book(neighborhoods, demands, &order, given.as_deref());
@@ -167,8 +232,11 @@ impl Planner<'_> {
                 self.play(timed.collect())
             })
         };
-        let plans: Vec<Plan> = PRICES.par_iter().flat_map_iter(plans_at).collect();
-        Ok(plans.into_iter().min_by(|a, b| a.lost.total_cmp(&b.lost)).expect("there are some"))
+        let mut plans: Vec<Plan> = PRICES.par_iter().flat_map_iter(plans_at).collect();
+        plans.sort_by(|a, b| a.lost.total_cmp(&b.lost));
+        let mend = |plan: &Plan| self.without_sacrifices(plan.clone());
+        let mended: Vec<Plan> = plans.par_iter().take(MOST_MENDED).map(mend).collect();
+        Ok(cheapest(mended.into_iter().chain(plans)))
     }
 
     /// Changes one order at a time, and keeps what loses fewer.
@@ -189,11 +257,10 @@ impl Planner<'_> {
                 };
                 let tried: Vec<Plan> = some.par_iter().map(|change| with(&[change])).collect();
                 let gains =
-                    some.iter().zip(&tried).filter(|(_, own)| own.lost < plan.lost - ROUNDING);
+                    some.iter().zip(&tried).filter(|(_, own)| own.cost() < plan.lost - ROUNDING);
                 let gains = Vec::from_iter(gains.map(|(change, _)| change));
                 let together = (gains.len() > 1).then(|| with(&gains));
-                let all = [plan].into_iter().chain(tried).chain(together);
-                plan = all.min_by(|a, b| a.lost.total_cmp(&b.lost)).expect("there is one");
+                plan = cheapest([plan].into_iter().chain(tried).chain(together));
             }
             if plan.lost >= before {
                 return Ok(plan);
@@ -204,7 +271,9 @@ impl Planner<'_> {
     /// Those who lose people try another way or an earlier start, and those with time to spare try waiting.
     fn changes(&self, plan: &Plan) -> Vec<(usize, Draft)> {
         let mut found = Vec::new();
-        for (position, (draft, &(lost, spare))) in plan.drafts.iter().zip(&plan.fates).enumerate() {
+        for (position, (draft, &Fared { caught: lost, spare, .. })) in
+            plan.drafts.iter().zip(&plan.fates).enumerate()
+        {
             let mut add = |worth: f64, draft: Option<Draft>| {
                 found.extend(draft.map(|draft| (worth, position, draft)))
             };
@@ -302,7 +371,7 @@ impl Planner<'_> {
             let Some(some) = untried.pop_front().filter(|some| !some.is_empty()) else { break };
             let more = Vec::from_iter(adopted.iter().copied().chain(some));
             let tried = with(&more);
-            if tried.lost <= plan.lost + ROUNDING {
+            if tried.cost() <= plan.lost + ROUNDING {
                 (adopted, best) = (more, Some(tried));
             } else if some.len() > 1 {
                 untried.extend(some.chunks(some.len().div_ceil(2)));
@@ -322,23 +391,4 @@ impl Draft {
     fn held(&self, until: Minutes) -> Self {
         Self { held_until: Minutes(until.0.floor().max(0.0)), ..self.clone() }
     }
-}
-
-/// For each draft, those whom the queues trap, and the least time that those who get out have to spare.
-fn fates(drafts: &[Draft], batches: &[Batch]) -> Vec<(f64, Minutes)> {
-    let owners = drafts
-        .iter()
-        .enumerate()
-        .flat_map(|(position, own)| own.neighborhood.members.iter().map(move |_| position));
-    let owners = Vec::from_iter(owners);
-    let mut fates = vec![(0.0, Minutes::INFINITY); drafts.len()];
-    for batch in batches {
-        let (lost, spare) = &mut fates[owners[batch.part]];
-        match batch.fate {
-            Fate::GetsOut => *spare = spare.min(batch.spare),
-            Fate::Caught | Fate::Stuck => *lost += batch.people,
-            Fate::Late => {}
-        }
-    }
-    fates
 }

@@ -24,6 +24,8 @@ pub struct Refuge {
     pub capacity: Option<f64>,
     /// How far it lies from walkable ground, unless it lies on it.
     pub distance: Option<Meters>,
+    /// The position of its layer among those that were given as safe.
+    pub(crate) place: usize,
 }
 
 pub(crate) struct Refuges {
@@ -86,7 +88,8 @@ impl Refuges {
             }
             spared += usize::from(item.is_spared());
             let name = item.name.clone().unwrap_or_else(|| format!("safe ground {spared}"));
-            items.push(Refuge { name, capacity: item.capacity, distance: entry.distance() });
+            let Listed { capacity, place, .. } = *item;
+            items.push(Refuge { name, capacity, distance: entry.distance(), place });
             spans.extend(
                 listing
                     .cells(item)

@@ -18,7 +18,7 @@ use crate::scenarios::each::{Loaded, Scenario, Scenarios, Threatening};
 use crate::scenarios::one_plan::{choose, follow, offers};
 use crate::scenarios::own::{Findings, add_each};
 use crate::scene::Scene;
-use crate::sites::best::{choose_sites, losses_with, tried};
+use crate::sites::best::{choose_sites, losses_with, sent_to, size, tried};
 use crate::sites::candidates::Candidates;
 use crate::summary::plan::{ScenarioCount, Site};
 use crate::summary::study::Summary;
@@ -146,6 +146,8 @@ fn take_means(evacuation: &mut Evacuation, mut plan: Itinerary, sums: &mut Findi
     let mut parts = Vec::new();
     for mut part in plan.parts {
         let (trapped, unplaced) = (sums.trapped[part.group], sums.unplaced[part.group]);
+        let Outcome { walk, needed_speed, .. } = evacuation.outcomes[part.group];
+        part.outcome = Outcome { walk, needed_speed, ..part.outcome };
         let without_place = part.count * unplaced;
         part.count -= without_place;
         part.outcome.set_chance(if unplaced < 1.0 { trapped / (1.0 - unplaced) } else { 0.0 });
@@ -226,7 +228,16 @@ fn add_sites(
         Ok(mean)
     };
     let summary = &mut evacuation.summary;
-    summary.sites = Some(tried(sites.chosen, summary.lost(), lost_with)?);
+    let mut chosen = tried(sites.chosen, summary.lost(), lost_with)?;
+    let mut most = vec![0f64; chosen.len()];
+    let rerun = |loaded: Loaded| {
+        sent_to(&chosen, &*loaded.own_scene(&common.town, &mut Vec::new())?, engine)
+    };
+    scenarios.all(&rerun, &mut |sent| {
+        most.iter_mut().zip(sent).for_each(|(most, sent)| *most = most.max(sent));
+    })?;
+    size(&mut chosen, &most);
+    summary.sites = Some(chosen);
     summary.sites_save_at_most = Some(summary.lost());
     evacuation.cells.saves = sites.saves;
     Ok(())

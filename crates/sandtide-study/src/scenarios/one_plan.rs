@@ -7,7 +7,7 @@ use sandtide::Engine;
 
 use crate::error::Result;
 use crate::evacuation::itinerary::Itinerary;
-use crate::evacuation::losses::{Losses, charge};
+use crate::evacuation::losses::{Losses, beyond_room, charge};
 use crate::evacuation::routing::Sent;
 use crate::scenarios::each::Scenarios;
 use crate::scene::Scene;
@@ -75,16 +75,8 @@ pub(crate) fn follow(itinerary: &Itinerary, scene: &Scene) -> (Losses, Vec<f64>)
     let traffic = Traffic::new(scene, &own);
     let batches = traffic.play(&traffic.usual_timing());
     let mut losses = Losses::after(&own, &batches);
-    charge(&mut own, &batches);
     // More may get to a refuge than were planned for.
-    let mut arrived = vec![0.0; scene.refuges().len()];
-    for part in &own.parts {
-        if let Some(refuge) = part.outcome.refuge {
-            arrived[refuge] += part.count * (1.0 - part.outcome.chance_trapped);
-        }
-    }
-    for (refuge, people) in scene.refuges().iter().zip(arrived) {
-        losses.without_place += refuge.capacity.map_or(0.0, |room| (people - room).max(0.0));
-    }
+    losses.without_place += beyond_room(scene, &own, &batches);
+    charge(&mut own, &batches);
     (losses, own.parts.iter().map(|part| part.outcome.chance_trapped).collect())
 }

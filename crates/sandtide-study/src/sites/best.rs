@@ -8,7 +8,8 @@ use sandtide_geo::Features;
 
 use crate::error::Result;
 use crate::evacuation::answer::Evacuation;
-use crate::evacuation::losses::Losses;
+use crate::evacuation::losses::{Losses, charge};
+use crate::evacuation::routing::Sent;
 use crate::note::Note;
 use crate::refuges::listing::Safe;
 use crate::scene::Scene;
@@ -18,9 +19,11 @@ use crate::sites::reach::Scout;
 use crate::sites::relief::{by_trial, near_queues};
 use crate::summary::plan::Site;
 use crate::summary::study::FLOOR_AREA;
+use crate::support::pool::Pool;
+use crate::traffic::play::Traffic;
 
 /// Groups between two reports of progress.
-const BATCH: usize = 128;
+const BATCH: usize = 256;
 /// Fewer people than this are only rounding.
 const ROUNDING: f64 = 1e-6;
 /// Sites near queues are tried if those trap this share of the lost.
@@ -62,6 +65,8 @@ pub(crate) fn best_sites(
         }
         sites.chosen = tried(sites.chosen, summary.lost(), &mut lost_with)?;
     }
+    let sent = sent_to(&sites.chosen, scene, &engine.quiet())?;
+    size(&mut sites.chosen, &sent);
     Ok(sites)
 }
 
@@ -77,7 +82,7 @@ pub(crate) fn choose_sites(
     let (chosen, bound) = coverage.choose(count, engine)?;
     let site = |(candidate, saves): (u32, f64)| {
         let position = candidates.position(candidate);
-        Site { x: position.x, y: position.y, saves, floor_area_m2: saves * FLOOR_AREA }
+        Site { x: position.x, y: position.y, saves, floor_area_m2: 0.0 }
     };
     let mut saves = coverage.gains(weights);
     saves.truncate(candidates.drawn);
@@ -99,7 +104,7 @@ pub(crate) fn tried(
     for site in sites {
         let saves = lost - lost_with(&[&kept[..], &[site]].concat())?;
         if saves > ROUNDING {
-            kept.push(Site { saves, floor_area_m2: saves * FLOOR_AREA, ..site });
+            kept.push(Site { saves, ..site });
             lost -= saves;
         }
     }
@@ -107,6 +112,39 @@ pub(crate) fn tried(
 }
 
 pub(crate) fn losses_with(scene: &Scene, sites: &[Site], engine: &Engine) -> Result<Losses> {
+    Losses::of_scene(&built(scene, sites)?, engine)
+}
+
+/// For each of some sites, the people who end up there once all are built.
+pub(crate) fn sent_to(sites: &[Site], scene: &Scene, engine: &Engine) -> Result<Vec<f64>> {
+    let mut people = vec![0.0; sites.len()];
+    if sites.is_empty() {
+        return Ok(people);
+    }
+    let scene = &built(scene, sites)?;
+    let (search, cohorts) = (&*scene.search(engine), &scene.cohorts());
+    let (sent, _) = Sent::guided(scene, search, cohorts)?;
+    let mut itinerary = sent.shared_out(search, cohorts, engine)?;
+    let traffic = Traffic::new(scene, &itinerary);
+    let batches = traffic.play(&traffic.usual_timing());
+    charge(&mut itinerary, &batches);
+    for part in &itinerary.parts {
+        let place = part.outcome.refuge.map(|refuge| scene.refuges()[refuge].place);
+        if let Some(site) = place.and_then(|place| place.checked_sub(scene.town.safe.len())) {
+            people[site] += part.count * (1.0 - part.outcome.chance_trapped);
+        }
+    }
+    Ok(people)
+}
+
+/// Gives each site the floor for those who are `sent` there.
+pub(crate) fn size(sites: &mut [Site], sent: &[f64]) {
+    for (site, people) in sites.iter_mut().zip(sent) {
+        site.floor_area_m2 = people * FLOOR_AREA;
+    }
+}
+
+fn built(scene: &Scene, sites: &[Site]) -> Result<Scene> {
     let refuge = |site: &Site| {
         let crs = scene.frame().crs.clone();
         Safe::Region(sandtide_geo::Region::Features(Features::point(
@@ -117,8 +155,7 @@ pub(crate) fn losses_with(scene: &Scene, sites: &[Site], engine: &Engine) -> Res
     };
     let sites = Vec::from_iter(sites.iter().map(refuge));
     let (threat, town) = (scene.exposure.threat.clone(), Arc::clone(&scene.town));
-    let scene = Scene::under(threat, town, &sites, scene.description.clone(), &mut Vec::new())?;
-    Losses::of_scene(&scene, engine)
+    Scene::under(threat, town, &sites, scene.description.clone(), &mut Vec::new())
 }
 
 /// For each group of which some are `lost`, the candidates that it can reach in time, and those people.
@@ -139,24 +176,18 @@ pub(crate) fn regions(
     let mut regions: Vec<Region> = Vec::new();
     let mut weights = Vec::new();
     let mut bytes = 0;
-    let mut scouts: Vec<Scout> =
-        (0..rayon::current_num_threads()).map(|_| Scout::new(candidates)).collect();
+    let scouts = Pool::new(|| Scout::new(candidates));
     for cohort in scene.cohorts() {
         let trapped: Vec<usize> = cohort.members.into_iter().filter(is_trapped).collect();
         weights.extend(trapped.iter().map(|&group| count(group)));
-        let deadlines = candidates.deadlines(cohort.pace.speed);
+        let doors = &candidates.doors(cohort.pace);
         scene.search(engine).with_reach(cohort.pace, &mut |reach| {
             for batch in trapped.chunks(BATCH) {
                 engine.report(regions.len() as f64 / all as f64)?;
-                let shares = batch.par_chunks(batch.len().div_ceil(scouts.len())).zip(&mut scouts);
-                let of_share = |(groups, scout): (&[usize], &mut Scout)| {
-                    Vec::from_iter(
-                        groups
-                            .iter()
-                            .map(|&group| scout.region(group, delay(group), &deadlines, reach)),
-                    )
+                let region = |&group: &usize| {
+                    scouts.with(|scout| scout.region(group, delay(group), doors, reach))
                 };
-                for region in shares.map(of_share).collect::<Vec<_>>().into_iter().flatten() {
+                for region in batch.par_iter().map(region).collect::<Vec<_>>() {
                     bytes += size_of_val(&region[..]);
                     regions.push(region);
                 }

@@ -14,6 +14,7 @@ use crate::geometry::runs::Span;
 use crate::geometry::shapes::HALF_STREET;
 use crate::ground::position::Leg;
 use crate::note::Note;
+use crate::pace::Pace;
 use crate::refuges::entries::Entrance;
 use crate::scene::Scene;
 use crate::support::ids::Waypoint;
@@ -21,7 +22,7 @@ use crate::support::lists::Lists;
 use crate::units::{Meters, Minutes, Speed};
 
 /// With the searches' scratch space and the sums.
-const BYTES_PER_CANDIDATE: f64 = 160.0;
+const BYTES_PER_CANDIDATE: f64 = 260.0;
 
 /// They are numbered: first the center of each drawn cell, and then the given points.
 pub(crate) struct Candidates<'a> {
@@ -44,6 +45,22 @@ struct WayIn {
     location: Location,
     from: Pixel,
     meters: Meters,
+}
+
+/// The ways into the candidates at one pace.
+pub(crate) struct Doors {
+    pub from_waypoint: Lists<Door>,
+    /// For each candidate, the minute before which one must be where it is entered from.
+    pub deadlines: Vec<Minutes>,
+}
+
+/// The way from a waypoint to where a candidate is entered from.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Door {
+    pub candidate: u32,
+    pub minutes: Minutes,
+    /// It must be over before this minute.
+    pub closes: Minutes,
 }
 
 impl<'a> Candidates<'a> {
@@ -143,7 +160,7 @@ impl<'a> Candidates<'a> {
     }
 
     /// For each, the minute before which one must be at that location.
-    pub fn deadlines(&self, speed: Speed) -> Vec<Minutes> {
+    fn deadlines(&self, speed: Speed) -> Vec<Minutes> {
         let deadline = |(way_in, &to): (&Option<WayIn>, &Pixel)| match *way_in {
             Some(WayIn { from, meters, .. }) => {
                 self.scene.exposure.threat.deadline_into_refuge(Leg { from, to, meters }, speed)
@@ -151,6 +168,29 @@ impl<'a> Candidates<'a> {
             None => Minutes::NEG_INFINITY,
         };
         self.ways_in.par_iter().zip(&self.pixels).map(deadline).collect()
+    }
+
+    /// All that a search at one pace needs to know of them.
+    pub fn doors(&self, pace: Pace) -> Doors {
+        let (exposure, deadlines) = (&self.scene.exposure, self.deadlines(pace.speed));
+        let mut doors = Vec::new();
+        for waypoint in Waypoint::all(exposure.waypoint_count()) {
+            for (candidate, location) in self.beside(waypoint) {
+                for hop in exposure.hops_to(location, pace) {
+                    let closes = hop.gate.min(deadlines[candidate as usize]);
+                    if hop.waypoint == waypoint {
+                        doors.push((
+                            waypoint.index(),
+                            Door { candidate, minutes: hop.minutes, closes },
+                        ));
+                    }
+                }
+            }
+        }
+        Doors {
+            from_waypoint: Lists::new(exposure.waypoint_count(), doors.iter().copied()),
+            deadlines,
+        }
     }
 
     /// Those that someone would already be in, and in time.

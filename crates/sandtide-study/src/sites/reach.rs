@@ -3,7 +3,7 @@
 use crate::exposure::exposed::{Hop, Location};
 use crate::pace::Pace;
 use crate::search::answers::{Arrivals, Reach};
-use crate::sites::candidates::Candidates;
+use crate::sites::candidates::{Candidates, Doors};
 use crate::sites::choice::Region;
 use crate::units::Minutes;
 
@@ -32,12 +32,12 @@ impl<'a> Scout<'a> {
         }
     }
 
-    /// `deadlines` are the candidates' at the group's speed.
+    /// `doors` are those at the group's pace.
     pub fn region(
         &mut self,
         group: usize,
         delay: Minutes,
-        deadlines: &[Minutes],
+        doors: &Doors,
         reach: &Reach<'_>,
     ) -> Region {
         let scene = self.candidates.scene;
@@ -49,13 +49,7 @@ impl<'a> Scout<'a> {
         if let Some(approach) = person.approach
             && delay < person.deadline_of_approach(approach, speed, &scene.exposure)
         {
-            self.set_out(
-                approach.location,
-                delay + approach.meters / speed,
-                pace,
-                deadlines,
-                reach,
-            );
+            self.set_out(approach.location, delay + approach.meters / speed, pace, doors, reach);
         }
         self.found.take()
     }
@@ -65,12 +59,12 @@ impl<'a> Scout<'a> {
         from: Location,
         start: Minutes,
         pace: Pace,
-        deadlines: &[Minutes],
+        doors: &Doors,
         reach: &Reach<'_>,
     ) {
         let (candidates, exposure) = (self.candidates, &self.candidates.scene.exposure);
         let is_in_time = |number: u32, time: Minutes, hop: Hop| {
-            time + hop.minutes < hop.gate.min(deadlines[number as usize])
+            time + hop.minutes < hop.gate.min(doors.deadlines[number as usize])
         };
         let hops = exposure.hops_from(from, pace);
         for (number, to) in candidates.beside(hops[0].waypoint).filter(|(_, to)| to.way == from.way)
@@ -87,11 +81,9 @@ impl<'a> Scout<'a> {
         }
         reach(&mut self.arrivals);
         while let Some((waypoint, time)) = self.arrivals.pop() {
-            for (number, to) in candidates.beside(waypoint) {
-                let mut hops =
-                    exposure.hops_to(to, pace).into_iter().filter(|hop| hop.waypoint == waypoint);
-                if hops.any(|hop| is_in_time(number, time, hop)) {
-                    self.found.mark(number);
+            for door in &doors.from_waypoint[waypoint.index()] {
+                if time + door.minutes < door.closes {
+                    self.found.mark(door.candidate);
                 }
             }
         }

@@ -16,7 +16,7 @@ pub struct Site {
     /// The people whom it saves, and no earlier site does.
     #[serde(serialize_with = "rounded")]
     pub saves: f64,
-    /// What those people need.
+    /// For all who go there once every site is built, since many who get out anyway would too.
     #[serde(serialize_with = "rounded")]
     pub floor_area_m2: f64,
 }

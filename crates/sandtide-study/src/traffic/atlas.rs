@@ -129,10 +129,15 @@ impl<'a> Atlas<'a> {
         }
     }
 
+    /// Those that are still open at a time.
+    pub fn exits_from(&self, vertex: usize, time: Minutes) -> impl Iterator<Item = Exit> {
+        let exits = self.exits_at[vertex].iter().map(|&exit| self.exits[exit]);
+        exits.filter(move |exit| time < exit.deadline)
+    }
+
     /// One that can be entered from a vertex at a time. Of those with a limit, people have a place only in their `own`.
     pub fn refuge_from(&self, vertex: usize, time: Minutes, own: RefugeId) -> Option<RefugeId> {
-        let exits = self.exits_at[vertex].iter().map(|&exit| self.exits[exit]);
-        let mut refuges = exits.filter(|exit| time < exit.deadline).map(|exit| exit.refuge);
+        let mut refuges = self.exits_from(vertex, time).map(|exit| exit.refuge);
         refuges.find(|&refuge| refuge == own || self.scene.refuges()[refuge].capacity.is_none())
     }
 

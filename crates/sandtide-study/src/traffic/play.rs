@@ -139,9 +139,9 @@ impl<'a> Traffic<'a> {
         (batches.concat(), tallies)
     }
 
-    /// The least time that some parts, which are in order, have to spare. They go on when the hazard catches
+    /// The least time that each of some parts, which are in order, has to spare. They go on when the hazard catches
     /// them, so it also tells by how much they are late. Only their own districts are played.
-    pub fn spare_of(&self, traced: &[usize], timing: &Timing<'a>) -> Minutes {
+    pub fn spares_of(&self, traced: &[usize], timing: &Timing<'a>) -> Vec<Minutes> {
         let district_of = |&part: &usize| self.starts[part].map(|start| start.district as usize);
         let mut districts = Vec::from_iter(traced.iter().filter_map(district_of));
         districts.sort_unstable();
@@ -149,8 +149,13 @@ impl<'a> Traffic<'a> {
         let is_traced = &|part| traced.binary_search(&part).is_ok();
         let batches =
             districts.into_iter().flat_map(|own| self.play_in(own, timing, is_traced, &mut ()));
-        let spares = batches.filter(|batch| is_traced(batch.part)).map(|batch| batch.spare);
-        spares.fold(Minutes::INFINITY, Minutes::min)
+        let mut spares = vec![Minutes::INFINITY; traced.len()];
+        for batch in batches {
+            if let Ok(position) = traced.binary_search(&batch.part) {
+                spares[position] = spares[position].min(batch.spare);
+            }
+        }
+        spares
     }
 
     fn play_in(

@@ -111,10 +111,13 @@ impl Line {
         self.next_at = next.map_or(f64::INFINITY, |next| turn(next.parcel.ready, self.end_free));
     }
 
+    fn next(&self) -> &Traveler {
+        &self.travelers[self.gone]
+    }
+
     /// Of two who could enter a channel at once, the one with the lesser goes first.
     fn precedence(&self) -> (f64, u32) {
-        let next = &self.travelers[self.gone];
-        (next.parcel.ready, next.number)
+        (self.next().parcel.ready, self.next().number)
     }
 }
 
@@ -147,6 +150,11 @@ impl<W: Watch> Sweep<'_, W> {
         let mut last_ready = 0.0;
         for _ in 0..count {
             let (first, now) = first_in_turn(sources, entrance_free);
+            // One whom the hazard has caught waits for room too, and is only then taken off the road.
+            let needed = entered + sources[first].next().parcel.amount;
+            if needed > storage {
+                line.claims.push((needed - storage, now));
+            }
             let Some(mut traveler) = self.release(&mut sources[first], now) else { continue };
             let parcel = &mut traveler.parcel;
             if sources[first].channel.is_some() {
@@ -156,10 +164,7 @@ impl<W: Watch> Sweep<'_, W> {
             is_in_order &= parcel.ready >= last_ready;
             last_ready = parcel.ready;
             entrance_free = now + parcel.amount / own.capacity;
-            entered += parcel.amount;
-            if entered > storage {
-                line.claims.push((entered - storage, now));
-            }
+            entered = needed;
             self.watch.entered(channel, now, parcel.amount);
             line.travelers.push(traveler);
         }
