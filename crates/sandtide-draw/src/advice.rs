@@ -72,7 +72,8 @@ impl<'a> Adviser<'a> {
     }
 
     fn where_to_build(&self) -> Option<Advice> {
-        let (summary, sites) = (self.summary, self.summary.sites.as_ref()?);
+        let summary = self.summary;
+        let sites = self.summary.sites.as_ref()?;
         let most = summary.sites_save_at_most?;
         let trapped = summary.lost();
         let Some(first) = sites.first().filter(|site| self.audience.may_know(site.saves)) else {
@@ -147,7 +148,8 @@ impl<'a> Adviser<'a> {
     }
 
     pub(crate) fn what_to_keep_open(&self) -> Option<Advice> {
-        let (summary, lost) = (self.summary, lost(self.summary));
+        let summary = self.summary;
+        let lost = lost(self.summary);
         summary.closures.as_ref()?;
         let lead = match self.worst_closure() {
             Some(worst) => {
@@ -195,7 +197,8 @@ impl<'a> Adviser<'a> {
         let without = whole(finding::trapped(summary) + summary.without_place.unwrap_or(0.0));
         let saves = (without - with_orders).max(0.0);
         let lead = if saves > 0.0 {
-            let (saved, left) = (count(saves), count(with_orders));
+            let saved = count(saves);
+            let left = count(with_orders);
             format!("Give the orders: they would save {saved}, and leave {left} {}.", lost(summary))
         } else {
             "The orders say where to go, but would save no one more.".into()
@@ -240,7 +243,8 @@ impl<'a> Adviser<'a> {
     }
 
     fn leaving_sooner(&self) -> Option<Advice> {
-        let (summary, description) = (self.summary, &self.evacuation.scene.description);
+        let summary = self.summary;
+        let description = &self.evacuation.scene.description;
         let Delay::At(delay) = description.hazard.delay else { return None };
         if description.plan.delay_column.is_some() || summary.scenarios.is_some() {
             return None;

@@ -21,7 +21,8 @@ pub fn milliseconds_per_frame(frames: usize) -> u16 {
 /// The frames must be of one size.
 pub fn write_gif(out: impl Write, frames: impl ExactSizeIterator<Item = Canvas>) -> io::Result<()> {
     const LAST_FRAME_MILLISECONDS: u16 = 4000;
-    let (count, mut frames) = (frames.len(), frames.peekable());
+    let count = frames.len();
+    let mut frames = frames.peekable();
     let (width, height) = frames.peek().map_or((1, 1), |first| (first.width, first.height));
     let mut encoder =
         gif::Encoder::new(out, width as u16, height as u16, &[]).map_err(io::Error::other)?;

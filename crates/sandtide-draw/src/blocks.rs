@@ -42,7 +42,8 @@ impl Blocks {
 
     /// A position in the grid's pixel space, in blocks across and down.
     pub fn place(&self, pixel: Pixel) -> [f64; 2] {
-        let (sides, pixel) = ([self.grid.cols(), self.grid.rows()], [pixel.col, pixel.row]);
+        let sides = [self.grid.cols(), self.grid.rows()];
+        let pixel = [pixel.col, pixel.row];
         [0, 1]
             .map(
                 |axis| {
@@ -54,7 +55,8 @@ impl Blocks {
 
     /// The grid of `frame` turned as these blocks are, with so many of its cells to a side of a new one.
     pub fn turn(&self, frame: &Frame, side: f64) -> sandtide::Result<Frame> {
-        let (end, [runs_west, runs_north]) = (frame.end(), self.reversed);
+        let end = frame.end();
+        let [runs_west, runs_north] = self.reversed;
         let corner = Pixel {
             col: if runs_west { end.col } else { 0.0 },
             row: if runs_north { end.row } else { 0.0 },

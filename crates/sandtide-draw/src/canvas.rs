@@ -37,7 +37,9 @@ impl Canvas {
     ) {
         for y in 0..height {
             let row = &mut self.pixels[(top + y) * self.width + left..][..width];
-            row.iter_mut().enumerate().for_each(|(x, pixel)| *pixel = color(x, y));
+            for (x, pixel) in row.iter_mut().enumerate() {
+                *pixel = color(x, y);
+            }
         }
     }
 

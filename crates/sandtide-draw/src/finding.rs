@@ -9,7 +9,8 @@ const NO_QUEUES: &str = "On open ground, no queues are counted.";
 /// When people leave and how they go, to open a sentence.
 pub fn premise(evacuation: &Evacuation) -> String {
     let description = &evacuation.scene.description;
-    let (ground, plan) = (&description.ground, &description.plan);
+    let ground = &description.ground;
+    let plan = &description.plan;
     let walking = match (&plan.speed_column, plan.speed_sd) {
         (Some(_), _) => "at their own speeds".into(),
         (None, Some(deviation)) => format!("at {} ± {deviation} m/s", ground.speed),
@@ -40,7 +41,8 @@ pub fn trapped(summary: &Summary) -> f64 {
 
 /// How many are trapped, or without people how much ground is.
 pub fn headline(evacuation: &Evacuation) -> String {
-    let (summary, premise) = (&evacuation.summary, premise(evacuation));
+    let summary = &evacuation.summary;
+    let premise = premise(evacuation);
     let Some(people) = summary.people else {
         let areas = summary.area_m2_by_status;
         let [lost, all] = [areas.lost(), areas.total()].map(hectares);
@@ -86,7 +88,8 @@ pub(crate) fn why(Evacuation { scene, summary, .. }: &Evacuation) -> Option<Stri
     if let Some(scenarios) = &summary.scenarios {
         let lost = |own: &&ScenarioCount| own.trapped_on_one_plan;
         let worst = scenarios.iter().rev().max_by(|a, b| lost(a).total_cmp(&lost(b)))?;
-        let (name, people) = (named("scenario", &worst.name), worst.trapped_on_one_plan);
+        let name = named("scenario", &worst.name);
+        let people = worst.trapped_on_one_plan;
         return Some(format!("The worst is {name}, which traps {}{aside}.", count(people)));
     }
     let trapped = whole(summary.trapped());
@@ -138,7 +141,8 @@ fn in_a_year(summary: &Summary) -> Option<String> {
 }
 
 fn if_slow(Evacuation { scene, summary, .. }: &Evacuation) -> Option<String> {
-    let (ground, slow) = (&scene.description.ground, summary.trapped_if_slow?);
+    let ground = &scene.description.ground;
+    let slow = summary.trapped_if_slow?;
     let has_one_speed = scene.description.plan.speed_column.is_none();
     (has_one_speed && ground.speed > SPEEDS[0] && ground.drive != Some(1.0))
         .then(|| format!("At a slow walk of {} m/s, {} would be trapped.", SPEEDS[0], count(slow)))

@@ -26,7 +26,8 @@ const LETTER: Coord = Coord { x: 13.0, y: 28.0 };
 
 /// The text of that file. It is `None` without orders.
 pub fn handouts(evacuation: &Evacuation) -> Option<io::Result<String>> {
-    let (scene, orders) = (&evacuation.scene, evacuation.orders.as_ref()?);
+    let scene = &evacuation.scene;
+    let orders = evacuation.orders.as_ref()?;
     let sheet = Sheet::new(scene.frame());
     let meters = sheet.cells.meters(scene.ground().sizes());
     let printer = Printer { evacuation, orders, sheet, meters, places: Gazetteer::new(scene) };

@@ -136,7 +136,8 @@ impl<'a> Drawing<'a> {
         let blocks =
             sheet::blocks_for(map.frame.shape, cell.height / cell.width).north_up(map.frame);
         let meters = [cell.width, cell.height].map(|side| side * blocks.size as f64);
-        let (times, ramp) = (blocks.reduce(map.times, most_telling), map.ramp(blocks));
+        let times = blocks.reduce(map.times, most_telling);
+        let ramp = map.ramp(blocks);
         // The sea needs no mark, unless only a few of its cells are the source.
         let is_few = map.sources.is_some_and(|sources| sources.count() <= MOST_MARKS);
         let mut is_marked = vec![false; times.len()];
@@ -157,11 +158,9 @@ impl<'a> Drawing<'a> {
         let mut light = map
             .elevation
             .map_or(vec![u8::MAX; times.len()], |elevation| blocks.hillshade(elevation, meters));
-        map.roads
-            .into_iter()
-            .flat_map(Runs::spans)
-            .flat_map(Span::cells)
-            .for_each(|cell| light[blocks.index_of(cell)] = 0);
+        for cell in map.roads.into_iter().flat_map(Runs::spans).flat_map(Span::cells) {
+            light[blocks.index_of(cell)] = 0;
+        }
         Self { map, times, light, sources, ramp, sheet }
     }
 
@@ -201,9 +200,9 @@ impl<'a> Drawing<'a> {
         } else {
             self.sources.len()
         });
-        filled
-            .iter()
-            .for_each(|&cell| fills[self.sheet.blocks.index_of(cell)] = Fill::Solid(color::ROUTE));
+        for &cell in filled {
+            fills[self.sheet.blocks.index_of(cell)] = Fill::Solid(color::ROUTE);
+        }
         let mut canvas = self.sheet.paint(caption, &fills);
         let routes = self.map.routes;
         if self.ramp.is_whole {
@@ -226,14 +225,20 @@ impl<'a> Drawing<'a> {
             .iter()
             .flat_map(|route| route.chunk_by(is_one_piece))
             .for_each(|piece| self.sheet.route(&mut canvas, piece));
-        marked.iter().for_each(|&cell| self.sheet.mark(&mut canvas, cell, Key::Start));
+        for &cell in marked {
+            self.sheet.mark(&mut canvas, cell, Key::Start);
+        }
         for [start, end] in routes
             .iter()
             .map(|route| [route.first().copied(), route.last().copied()])
             .chain([self.map.ends])
         {
-            end.into_iter().for_each(|cell| self.sheet.mark(&mut canvas, cell, Key::End));
-            start.into_iter().for_each(|cell| self.sheet.mark(&mut canvas, cell, Key::Start));
+            if let Some(cell) = end {
+                self.sheet.mark(&mut canvas, cell, Key::End);
+            }
+            if let Some(cell) = start {
+                self.sheet.mark(&mut canvas, cell, Key::Start);
+            }
         }
         canvas
     }

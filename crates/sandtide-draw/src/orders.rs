@@ -75,7 +75,8 @@ impl OrdersTable {
 
     /// Writes the whole table.
     pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
-        let (mut table, (header, rows)) = (csv::Writer::from_writer(out), self.values());
+        let mut table = csv::Writer::from_writer(out);
+        let (header, rows) = self.values();
         table.write_record(header)?;
         for row in rows {
             table.write_record(row.map(|value| match value.as_f64() {

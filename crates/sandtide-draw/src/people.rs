@@ -122,7 +122,8 @@ impl<'a> PeopleTable<'a> {
 
     /// In the order of the input.
     pub fn rows(&self) -> impl Iterator<Item = PeopleRow<'a>> + use<'a> {
-        let (evacuation, travel) = (self.evacuation, self.travel);
+        let evacuation = self.evacuation;
+        let travel = self.travel;
         let mut shares = evacuation.shares_as_given().peekable();
         let has_spread = evacuation.scene.description.plan.speed_sd.is_some();
         let of_next_feature = move || {
@@ -182,7 +183,8 @@ impl<'a> PeopleTable<'a> {
 
     /// Writes the whole table.
     pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
-        let (mut table, own) = (csv::Writer::from_writer(out), self.own_columns());
+        let mut table = csv::Writer::from_writer(out);
+        let own = self.own_columns();
         let [first, last] = self.columns();
         let names = |columns: Columns| columns.iter().map(|&(name, _)| name);
         let header = names(first).chain(own.iter().map(|(name, _)| &**name)).chain(names(last));

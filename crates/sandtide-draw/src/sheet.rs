@@ -102,7 +102,9 @@ impl Sheet {
                 meters * plan.blocks.cols as f64 / size[0] as f64,
             );
         }
-        plan.ramp.iter().for_each(|ramp| ramp.draw(&mut blank, ramp_top));
+        if let Some(ramp) = &plan.ramp {
+            ramp.draw(&mut blank, ramp_top);
+        }
         for ((key, meaning), [across, down]) in plan.keys.iter().zip(places) {
             key.draw(&mut blank, [MARGIN + across, keys_top + down + 3], meaning);
         }
@@ -159,7 +161,9 @@ impl Sheet {
         let mut spots: Vec<_> = cells.iter().map(|&cell| self.spot(cell)).collect();
         spots.dedup_by(|next, kept| (next[0] - kept[0]).hypot(next[1] - kept[1]) < 1.0);
         for (radius, color) in [(3.0, PAPER), (1.6, ROUTE)] {
-            spots.windows(2).for_each(|step| canvas.line(step[0], step[1], radius, color));
+            for step in spots.windows(2) {
+                canvas.line(step[0], step[1], radius, color);
+            }
         }
     }
 
@@ -177,7 +181,8 @@ impl Sheet {
     }
 
     fn spot(&self, cell: Cell) -> Spot {
-        let (at, blocks) = (self.blocks.center_of(cell), [self.blocks.cols, self.blocks.rows]);
+        let at = self.blocks.center_of(cell);
+        let blocks = [self.blocks.cols, self.blocks.rows];
         [0, 1].map(|axis| {
             (self.corner[axis] as f64 + at[axis] * self.size[axis] as f64 / blocks[axis] as f64)
                 as f32
@@ -199,7 +204,8 @@ fn flow(widths: impl Iterator<Item = f32>, room: f32) -> Vec<[usize; 2]> {
     let (mut across, mut down) = (0.0, 0);
     let place = |width: f32| {
         if across > 0.0 && across + width > room + 16.0 {
-            (across, down) = (0.0, down + LINE + 2);
+            across = 0.0;
+            down = down + LINE + 2;
         }
         across += width;
         [(across - width) as usize, down]
@@ -265,10 +271,8 @@ impl Ramp {
         let span = self.share(self.range[1]) / (RAMP_WIDTH - 1) as f64;
         canvas.fill([MARGIN, top + 24], [RAMP_WIDTH, 14], |x, _| color::ramp(x as f64 * span));
         for tick in ticks(self.range, 6, f64::from(self.is_whole)) {
-            let (x, text) = (
-                MARGIN + (self.share(tick).clamp(0.0, 1.0) * (RAMP_WIDTH - 1) as f64) as usize,
-                figure(tick),
-            );
+            let x = MARGIN + (self.share(tick).clamp(0.0, 1.0) * (RAMP_WIDTH - 1) as f64) as usize;
+            let text = figure(tick);
             canvas.fill([x, top + 38], [1, 5], |_, _| INK);
             let left = (x as f32 - text_width(&text, 14.0) / 2.0).max(4.0);
             canvas.text([left, (top + 53) as f32], &text, 14.0, INK);

@@ -129,7 +129,8 @@ pub fn hazard_range(scene: &Scene) -> String {
 
 /// Breaks a text into lines that fit: between words, or within a word that is too long.
 pub fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
-    let (mut lines, mut line) = (Vec::new(), String::new());
+    let mut lines = Vec::new();
+    let mut line = String::new();
     for character in text.chars() {
         line.push(character);
         if !fits(line.trim_end()) && line.len() > character.len_utf8() {

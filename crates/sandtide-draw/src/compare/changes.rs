@@ -87,7 +87,8 @@ impl Changes {
             (&first.statuses.values, other.statuses.resample(frame, Resampling::Nearest, notes)?);
         let blocks = Blocks::within(frame.shape, PICTURE).north_up(frame);
         let grounds = blocks.reduce(|cell: Cell| Ground::of(before[cell], after[cell]), Ord::max);
-        let (mut canvas, mut png) = (Canvas::new(blocks.cols, blocks.rows), Vec::new());
+        let mut canvas = Canvas::new(blocks.cols, blocks.rows);
+        let mut png = Vec::new();
         canvas.fill([0, 0], [blocks.cols, blocks.rows], |x, y| {
             KEYS[grounds[y * blocks.cols + x] as usize].1
         });

@@ -24,14 +24,16 @@ pub(super) fn chart<'a>(studies: impl Iterator<Item = (&'a Summary, &'a String)>
     let curves = Vec::from_iter(studies.filter_map(curve));
     let points = curves.iter().flat_map(|curve| &curve.points).copied();
     let (last, most) = points.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))?;
-    let (last, step) = (last.max(1.0), round_step(most.max(1.0) / 5.0).max(1.0));
+    let last = last.max(1.0);
+    let step = round_step(most.max(1.0) / 5.0).max(1.0);
     let top = (most.max(1.0) / step).ceil() * step;
     let (x, y) = (|delay: f64| 100.0 * delay / last, |people: f64| 100.0 - 100.0 * people / top);
     let line = |(number, Curve { name, points }): (usize, &Curve)| {
         let points =
             points.iter().map(|&(delay, people)| format!("{:.2},{:.2}", x(delay), y(people)));
         let dashes = if number == 0 { "none".into() } else { format!("{} 8", 4 + 4 * number) };
-        let (color, points) = (COLORS[number % COLORS.len()], Vec::from_iter(points).join(" "));
+        let color = COLORS[number % COLORS.len()];
+        let points = Vec::from_iter(points).join(" ");
         json!({ "name": name, "color": color, "dashes": dashes, "points": points })
     };
     let across = ticks([0.0, last], 7, 0.0).into_iter().map(|delay| (x(delay), figure(delay)));

@@ -82,10 +82,8 @@ impl Comparison {
     /// For programs.
     pub fn json(&self) -> Value {
         let study = |study: &Study| {
-            let (summary, people) = (
-                study.summary.to_json(&[]),
-                study.changes.as_ref().and_then(|changes| changes.people),
-            );
+            let summary = study.summary.to_json(&[]);
+            let people = study.changes.as_ref().and_then(|changes| changes.people);
             json!({
                 "folder": study.name,
                 "people": summary["people"],
@@ -146,7 +144,8 @@ impl Comparison {
     pub fn page(&self) -> io::Result<String> {
         let rows = self.rows(last_part);
         let stories = self.stories(&rows[0][1..], last_part, self.audience);
-        let (names, first) = (&rows[0][1..], &self.studies[0]);
+        let names = &rows[0][1..];
+        let first = &self.studies[0];
         let maps = self.studies.iter().zip(names).filter_map(|(study, name)| {
             Some(json!({ "name": name, "map": study.changes.as_ref()?.map }))
         });

@@ -17,8 +17,8 @@ const PAGE_ROOM: [usize; 2] = [400, 300];
 
 /// Draws a frame for the start and for each step, up to [`MOST_FRAMES`](crate::MOST_FRAMES).
 pub fn write_gif(replay: &Replay, out: impl Write) -> io::Result<()> {
-    let (blocks, fill) =
-        (sheet::blocks_for(replay.shape(), 1.0), |look| Fill::Solid(color_of(look)));
+    let blocks = sheet::blocks_for(replay.shape(), 1.0);
+    let fill = |look| Fill::Solid(color_of(look));
     let sheet = Sheet::new(&Plan {
         title: &title(replay),
         longest_caption: &longest_story(replay),
@@ -44,7 +44,8 @@ pub fn write_gif(replay: &Replay, out: impl Write) -> io::Result<()> {
 
 /// Writes a page that plays the same frames, and needs nothing else.
 pub fn write_html(replay: &Replay, mut out: impl Write) -> io::Result<()> {
-    let (blocks, steps) = (Blocks::within(replay.shape(), PAGE_ROOM), sample(replay.last_step()));
+    let blocks = Blocks::within(replay.shape(), PAGE_ROOM);
+    let steps = sample(replay.last_step());
     let mut palette: Vec<Look> = Vec::new();
     let mut code = |look| {
         let known = palette.iter().position(|&known| known == look);

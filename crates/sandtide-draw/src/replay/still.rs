@@ -86,7 +86,9 @@ impl Panel<'_> {
         ];
         for Mark { cells, look, meaning } in &self.marks {
             let fill = Fill::Solid(color_of(*look));
-            cells.iter().for_each(|&cell| fills[blocks.index_of(cell)] = fill);
+            for &cell in cells {
+                fills[blocks.index_of(cell)] = fill;
+            }
             keys.push((fill, meaning.clone()));
         }
         let keys = keys.into_iter().filter(|(fill, _)| fills.contains(fill));
@@ -116,7 +118,8 @@ fn heading(replay: &Replay, width: usize) -> Canvas {
         .collect();
     let pitch = |size: f32| size + 6.0;
     let height = MARGIN + lines.iter().map(|&(_, size, _)| pitch(size)).sum::<f32>();
-    let (mut canvas, mut top) = (Canvas::new(width, height as usize), MARGIN);
+    let mut canvas = Canvas::new(width, height as usize);
+    let mut top = MARGIN;
     for (line, size, ink) in lines {
         canvas.text([MARGIN, top + 10.0], &line, size, ink);
         top += pitch(size);
@@ -131,7 +134,8 @@ fn below(upper: &Canvas, lower: &Canvas) -> Canvas {
 
 fn side_by_side(parts: &[Canvas]) -> Canvas {
     let height = parts.iter().map(|part| part.height).max().unwrap_or(0);
-    let (mut whole, mut left) = (Canvas::new(parts.iter().map(|part| part.width).sum(), height), 0);
+    let mut whole = Canvas::new(parts.iter().map(|part| part.width).sum(), height);
+    let mut left = 0;
     for part in parts {
         whole.fill([left, 0], [part.width, part.height], |x, y| part.pixels[y * part.width + x]);
         left += part.width;

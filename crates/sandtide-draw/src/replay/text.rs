@@ -25,7 +25,8 @@ pub fn write_frames(replay: &Replay, out: &mut impl Write) -> io::Result<()> {
 pub fn strip(replay: &Replay, width: usize) -> Option<String> {
     const MOST_ROWS: usize = 16;
     const MOST_LINES: usize = 24;
-    let (shape, last) = (replay.shape(), replay.last_step());
+    let shape = replay.shape();
+    let last = replay.last_step();
     let pitch = shape.cols().max(last.to_string().len()).max(5) + 2;
     let abreast =
         Some(width / pitch).filter(|&abreast| abreast >= 2 && shape.rows() <= MOST_ROWS)?;
@@ -40,7 +41,9 @@ pub fn strip(replay: &Replay, width: usize) -> Option<String> {
             text.push('\n');
         };
         line(&|step| if step == 0 { say!("Start").to_lowercase() } else { step.to_string() });
-        (0..shape.rows()).for_each(|row| line(&|step| row_at(replay, row, step)));
+        for row in 0..shape.rows() {
+            line(&|step| row_at(replay, row, step));
+        }
     }
     Some(text + &legend(replay))
 }

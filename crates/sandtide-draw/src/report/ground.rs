@@ -50,11 +50,9 @@ pub(super) fn data(
         .as_ref()
         .map(|heights| Blocks::new(frame.shape, 1).hillshade(|block| heights[block], meters));
     let mut roads = vec![0; worst.len()];
-    scene
-        .ground()
-        .road_cells()
-        .iter()
-        .for_each(|cells| mark(blocks, cells.spans(), |block| roads[block] = 1));
+    if let Some(cells) = scene.ground().road_cells() {
+        mark(blocks, cells.spans(), |block| roads[block] = 1);
+    }
     let most = |measure| most_in_each(evacuation, blocks, measure).into_iter();
     // The ground that one person can reach would show where they start.
     let step = LEAST_GROUP as f32;
@@ -85,7 +83,8 @@ pub(super) fn data(
 /// For each block, the worst of each measure among its walkable cells, and its worst status.
 fn worst_cells(evacuation: &Evacuation, blocks: Blocks) -> (Vec<Option<CellOutcome>>, Vec<u8>) {
     let count = blocks.rows * blocks.cols;
-    let (mut worst, mut statuses) = (vec![None::<CellOutcome>; count], vec![0; count]);
+    let mut worst = vec![None::<CellOutcome>; count];
+    let mut statuses = vec![0; count];
     mark(blocks, evacuation.scene.refuge_cells().spans(), |block| {
         statuses[block] = Status::Safe as u8
     });

@@ -76,7 +76,8 @@ impl<'a> Homes<'a> {
         let mut dots = merge(everyone.collect(), |dot| {
             [dot.group.position.y, dot.group.position.x].map(f64::to_bits)
         });
-        let (are_merged, mut reach) = (dots.len() > MOST_DOTS, 1.0);
+        let are_merged = dots.len() > MOST_DOTS;
+        let mut reach = 1.0;
         while dots.len() > MOST_DOTS {
             dots = merge(dots, |dot| [dot.at[1], dot.at[0]].map(|at| (at / reach) as u64));
             reach *= 2.0;

@@ -100,7 +100,8 @@ fn context(
     title: &str,
     sentences: &[String],
 ) -> Value {
-    let (scene, chart) = (&evacuation.scene, Chart::new(evacuation));
+    let scene = &evacuation.scene;
+    let chart = Chart::new(evacuation);
     let Description { ground, report, .. } = &scene.description;
     let mut context = json!({
         "title": report.title.as_deref().unwrap_or(title),
@@ -130,8 +131,10 @@ fn map(
     adviser: &Adviser,
     chart: &Chart,
 ) -> Value {
-    let (scene, frame) = (&evacuation.scene, evacuation.scene.frame());
-    let (options, audience) = (&scene.description.ground, adviser.audience);
+    let scene = &evacuation.scene;
+    let frame = evacuation.scene.frame();
+    let options = &scene.description.ground;
+    let audience = adviser.audience;
     let sheet = Sheet::new(frame);
     let meters = sheet.cells.meters(scene.ground().sizes());
     let homes = (audience == Audience::Planner).then(|| Homes::new(evacuation, sheet));

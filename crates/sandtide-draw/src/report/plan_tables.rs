@@ -45,7 +45,8 @@ pub(super) fn of_plan(evacuation: &Evacuation, adviser: &Adviser) -> Vec<Value> 
 fn sites(summary: &Summary, adviser: &Adviser) -> Value {
     let sites = (1..).zip(summary.sites.iter().flatten());
     let row = |(number, site): (u32, &Site)| {
-        let (place, at) = (adviser.places.place(site.position()), coordinates(site.position()));
+        let place = adviser.places.place(site.position());
+        let at = coordinates(site.position());
         [format!("{number}, {place}, at {at}"), count(site.saves), count(site.floor_area_m2.ceil())]
     };
     let rows = sites.filter(|(_, site)| adviser.audience.may_know(site.saves)).map(row);
@@ -168,7 +169,8 @@ fn one_for_each_street<'a, Piece>(
     pieces: impl Iterator<Item = (&'a str, Coord, Piece)>,
     evacuation: &Evacuation,
 ) -> Vec<(&'a str, Coord, Piece)> {
-    let (frame, sizes) = (evacuation.scene.frame(), evacuation.scene.ground().sizes());
+    let frame = evacuation.scene.frame();
+    let sizes = evacuation.scene.ground().sizes();
     let meters = |a: Coord, b: Coord| sizes.length([a, b].map(|own| frame.to_pixel(own)));
     let mut names = HashSet::new();
     let mut kept: Vec<(&str, Coord, Piece)> = Vec::new();

@@ -98,7 +98,9 @@ impl Routes {
 /// The stops on the routes from some, in order.
 fn passed(evacuation: &Evacuation, starts: impl Iterator<Item = StopId>) -> Vec<StopId> {
     let mut is_passed = vec![false; evacuation.stops().len()];
-    starts.for_each(|start| is_passed[start] = true);
+    for start in starts {
+        is_passed[start] = true;
+    }
     for (index, stop) in evacuation.stops().iter().enumerate().rev() {
         if let Some(next) = stop.next {
             is_passed[next] |= is_passed[index];
