@@ -124,7 +124,8 @@ fn parse(table: &Table, layout: &Layout) -> std::result::Result<Vec<SpeedRow>, T
     });
     for row in table.body(layout.first_row, layout.width) {
         let row = row?;
-        let (line, text) = (row.line, row.get(layout.speed));
+        let line = row.line;
+        let text = row.get(layout.speed);
         let (number, unit) = text
             .split_at(text.rfind(|last: char| last.is_ascii_digit()).map_or(0, |last| last + 1));
         let number = marks.read(number.trim()).map_err(|cause| TableError::Number {

@@ -77,7 +77,8 @@ fn read(
     let mut names = HashSet::new();
     for row in table.body(header.first_row, header.names.width()) {
         let row = row?;
-        let (line, hazard) = (row.line, row.get(header.columns[0]).to_string());
+        let line = row.line;
+        let hazard = row.get(header.columns[0]).to_string();
         if hazard.is_empty() {
             return Err(TableError::Missing { line, column: "hazard".into() });
         }

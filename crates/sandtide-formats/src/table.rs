@@ -65,14 +65,15 @@ impl<'a> Table<'a> {
         let mut builder = ReaderBuilder::new();
         builder.delimiter(self.delimiter).has_headers(false).flexible(true);
         let mut reader = builder.from_reader(self.text.as_bytes());
-        let (mut record, mut line, mut counted) = (StringRecord::new(), self.first_line, 0);
+        let mut record = StringRecord::new();
+        let mut line = self.first_line;
+        let mut counted = 0;
         std::iter::from_fn(move || {
             loop {
                 let start = reader.position().byte() as usize;
-                reader
-                    .read_record(&mut record)
-                    .expect("any text is a flexible table")
-                    .then_some(())?;
+                if !reader.read_record(&mut record).expect("any text is a flexible table") {
+                    return None;
+                }
                 let end = reader.position().byte() as usize;
                 let written = self.text[start..end].trim_start();
                 if !["", "#"].contains(&written.trim_end()) {
@@ -104,7 +105,9 @@ impl<'a> Table<'a> {
             DecimalMarks { comma_expected: self.delimiter == b';', ..DecimalMarks::default() };
         for row in self.rows().skip(first) {
             let used = row.fields().enumerate().filter(|&(column, _)| is_used(column));
-            used.for_each(|(_, field)| marks.observe(field));
+            for (_, field) in used {
+                marks.observe(field);
+            }
         }
         marks
     }

@@ -48,7 +48,8 @@ pub(crate) fn walk(
     let mut reader = Reader::from_reader(input);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
-    let (mut buffer, mut open) = (Vec::new(), Vec::<Element>::new());
+    let mut buffer = Vec::new();
+    let mut open = Vec::<Element>::new();
     loop {
         buffer.clear();
         match (reader.read_event_into(&mut buffer).map_err(damaged(format))?, open.last_mut()) {
@@ -58,7 +59,11 @@ pub(crate) fn walk(
                 }
                 open.push(Element { tag: tag.into_owned(), text: String::new() });
             }
-            (Event::End(_), _) => open.pop().map_or(Ok(()), |element| close(&element, &open))?,
+            (Event::End(_), _) => {
+                if let Some(element) = open.pop() {
+                    close(&element, &open)?;
+                }
+            }
             // The indents between millions of children would add up.
             (Event::Text(text), Some(element)) if element.text.is_empty() => {
                 element.text += text.trim_start()

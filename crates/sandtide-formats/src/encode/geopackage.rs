@@ -91,7 +91,8 @@ impl GeoPackage {
         let mut system = UNDEFINED_SYSTEM;
         for (crs, is_own) in [(&Crs::wgs84(), false)].into_iter().chain(crs.map(|crs| (crs, true)))
         {
-            let (code, wkt) = (crs.epsg().map(u32::cast_signed), crs.wkt());
+            let code = crs.epsg().map(u32::cast_signed);
+            let wkt = crs.wkt();
             if code.is_some() || wkt.is_some() {
                 let (number, organization) =
                     code.map_or((OWN_SYSTEM, "NONE"), |code| (code, "EPSG"));
@@ -113,7 +114,8 @@ impl GeoPackage {
 
     /// Adds a layer.
     pub fn add<'a>(&mut self, table: &Table, rows: impl Iterator<Item = Row<'a>>) -> Result<()> {
-        let (name, mut extent) = (quoted(table.name), None::<Rect>);
+        let name = quoted(table.name);
+        let mut extent = None::<Rect>;
         self.database.execute_batch(&format!(
             "CREATE TABLE {name} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom {}{})",
             table.shapes,

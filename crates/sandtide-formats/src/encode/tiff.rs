@@ -127,7 +127,8 @@ fn write<T: TiffWriteSample + Copy + Default + Sync>(
     let failed = |cause: tiff_writer::Error| Error::Unwritable(cause.to_string());
     let (rows, cols) = (values.shape().rows(), values.shape().cols());
     let [width, height] = [cols, rows].map(|side| side.next_multiple_of(16).min(TILE));
-    let (across, count) = (cols.div_ceil(width), cols.div_ceil(width) * rows.div_ceil(height));
+    let across = cols.div_ceil(width);
+    let count = cols.div_ceil(width) * rows.div_ceil(height);
     let variant = if count * width * height * size_of::<T>() > LARGEST_CLASSIC {
         TiffVariant::BigTiff
     } else {

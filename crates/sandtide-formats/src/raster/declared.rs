@@ -75,8 +75,8 @@ impl Declared {
         element: &Element,
         around: &[Element],
     ) -> Result<()> {
-        let (names, text) =
-            (Vec::from_iter(around.iter().skip(1).map(Element::name)), element.text());
+        let names = Vec::from_iter(around.iter().skip(1).map(Element::name));
+        let text = element.text();
         let band = || around[1].attribute("band")?.parse::<usize>().ok()?.checked_sub(1);
         let key = || element.attribute("key").unwrap_or_default();
         match (&names[..], element.name()) {
@@ -125,7 +125,8 @@ impl Declared {
     pub fn scale_unless_scaled(&mut self, scale: f64, offset: f64) {
         let band = self.bands.entry(0).or_default();
         if band.scale.or(band.offset).is_none() {
-            (band.scale, band.offset) = (Some(scale), Some(offset));
+            band.scale = Some(scale);
+            band.offset = Some(offset);
         }
     }
 

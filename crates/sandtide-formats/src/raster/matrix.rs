@@ -26,7 +26,8 @@ pub(super) fn read<F: Sample>(decoder: &mut Decoder, file: &File, text: &str) ->
     if width == 3 && is_lattice(&table) {
         return Err(RasterError::PointList { command: advice::translate(file) }.into());
     }
-    let (mut rows, mut is_trailing) = (0, width > 1);
+    let mut rows = 0;
+    let mut is_trailing = width > 1;
     for row in table.rows() {
         if row.is_blank() {
             return Err(RasterError::OnlySeparators(row.line).into());
@@ -38,7 +39,8 @@ pub(super) fn read<F: Sample>(decoder: &mut Decoder, file: &File, text: &str) ->
                     .try_for_each(|column| row.number(column, marks).map(drop))
                     .map_err(RasterError::NotOnlyNumbers)?;
             }
-            let (line, found) = (row.line, row.width());
+            let line = row.line;
+            let found = row.width();
             return Err(
                 RasterError::Ragged { line, found, first: first.line, expected: width }.into()
             );
@@ -56,8 +58,8 @@ pub(super) fn read<F: Sample>(decoder: &mut Decoder, file: &File, text: &str) ->
     if width == 3 && rows >= LONG_LIST {
         decoder.notes.push(Note::MayBePoints { file: file.name(), rows });
     }
-    let (shape, budget) =
-        (Shape::new(rows, width - usize::from(is_trailing))?, decoder.options.budget);
+    let shape = Shape::new(rows, width - usize::from(is_trailing))?;
+    let budget = decoder.options.budget;
     let needed = 2.0 * text.len() as f64 + shape.cell_count() as f64 * size_of::<F>() as f64;
     budget.require(needed, || format!("{shape} cells in text"))?;
     let mut values = blank(shape, budget)?;
@@ -81,7 +83,8 @@ fn is_lattice(table: &Table) -> bool {
             .map(|(_, point)| point)
     };
     [[0, 1], [1, 0]].into_iter().any(|[along, across]| {
-        let (mut steps, mut turns) = (Vec::new(), Vec::new());
+        let mut steps = Vec::new();
+        let mut turns = Vec::new();
         for (from, to) in points().zip(points().skip(1)) {
             let Some((from, to)) = from.zip(to) else { return false };
             let (moves, axis) =

@@ -72,7 +72,8 @@ fn fill<F: Sample, T: npyz::Deserialize>(
     values: &mut Grid<F>,
     widen: fn(T) -> f64,
 ) -> Result<()> {
-    let (by_column, rows) = (file.order() == Order::Fortran, values.shape().rows());
+    let by_column = file.order() == Order::Fortran;
+    let rows = values.shape().rows();
     for (index, value) in file.data::<T>().map_err(damaged(".npy file"))?.enumerate() {
         let slot = if by_column {
             &mut values[(index % rows, index / rows)]

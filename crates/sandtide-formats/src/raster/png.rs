@@ -48,7 +48,8 @@ pub(super) fn read<F: Sample>(file: &File, budget: Budget) -> Result<Raster<F>> 
     budget.require_cells(shape, size_of::<F>() + size.div_ceil(shape.cell_count()))?;
     let mut bytes = vec![0; size];
     let image = reader.next_frame(&mut bytes).map_err(damaged("PNG"))?;
-    let (width, channels) = (image.bit_depth as usize / 8, image.color_type.samples());
+    let width = image.bit_depth as usize / 8;
+    let channels = image.color_type.samples();
     let sample = |cell: Cell, channel: usize| {
         let bytes = &bytes[(shape.index_of(cell) * channels + channel) * width..][..width];
         bytes.iter().fold(0u32, |value, &byte| value << 8 | u32::from(byte))

@@ -104,7 +104,8 @@ impl Stack {
     }
 
     fn read_single<F: Sample>(&self, decoder: &mut Decoder) -> Result<Raster<F>> {
-        let (file, budget) = (&self.file, decoder.options.budget);
+        let file = &self.file;
+        let budget = decoder.options.budget;
         match self.format {
             Format::Npy => npy::read(file, budget),
             Format::Png => png::read(file, budget),
@@ -129,7 +130,8 @@ impl Stack {
     /// Completes the georeferencing from the companions. As in GDAL, an `.aux.xml` overrides a TIFF's own,
     /// and otherwise only fills gaps.
     fn place(&self, decoder: &mut Decoder, frame: &mut Frame) -> Result<()> {
-        let (declared, is_tiff) = (&self.declared, self.format == Format::Tiff);
+        let declared = &self.declared;
+        let is_tiff = self.format == Format::Tiff;
         if is_tiff {
             frame.transform = declared.transform.or(frame.transform);
             frame.crs = declared.crs.clone().or(frame.crs.take());

@@ -27,7 +27,8 @@ pub fn minutes_of_dates(fields: &[&str]) -> Result<Option<Vec<f64>>> {
             _ if !readings.is_empty() => {}
             0 => return Ok(None),
             _ => {
-                let (number, text) = (index + 1, excerpt(field));
+                let number = index + 1;
+                let text = excerpt(field);
                 return Err(TimeError::BadDateInFeature { number, text }.into());
             }
         }

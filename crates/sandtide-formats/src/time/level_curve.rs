@@ -46,7 +46,8 @@ impl Decoder<'_> {
     /// The curve in a table of time and level. Dates count from the first, and levels become meters.
     pub fn level_curve(&mut self, path: &Path) -> Result<LevelCurve> {
         self.table(path, |decoder, table| {
-            let (curve, file) = (Curve::find(table, &LEVEL_WORDS)?, path.display().to_string());
+            let curve = Curve::find(table, &LEVEL_WORDS)?;
+            let file = path.display().to_string();
             let minutes = if curve.is_dated {
                 decoder.notes.push(Note::CountsFromFirst { file: file.clone() });
                 curve.minutes_by_date()?
@@ -73,7 +74,8 @@ impl Decoder<'_> {
     /// The minutes and the shares in a table of departures. `unit` is that of times which name none.
     pub fn departures(&mut self, path: &Path, unit: Option<TimeUnit>) -> Result<Vec<(f64, f64)>> {
         self.table(path, |decoder, table| {
-            let (curve, file) = (Curve::find(table, &SHARE_WORDS)?, path.display().to_string());
+            let curve = Curve::find(table, &SHARE_WORDS)?;
+            let file = path.display().to_string();
             let mut minutes = if curve.is_dated {
                 decoder.notes.push(Note::CountsFromFirst { file: file.clone() });
                 curve.minutes_by_date()?

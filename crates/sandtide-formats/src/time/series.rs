@@ -36,7 +36,8 @@ struct OpenFile {
 impl Series {
     /// Finds the time of each step. `unit` is that of numbers that come without one.
     pub fn new(decoder: &mut Decoder, paths: &[PathBuf], unit: Option<TimeStep>) -> Result<Self> {
-        let (mut steps, mut current) = (Vec::new(), None);
+        let mut steps = Vec::new();
+        let mut current = None;
         let names: Vec<_> = paths.iter().map(|path| name_of(path)).collect();
         for (index, (path, named)) in paths.iter().zip(Moment::in_names(&names)).enumerate() {
             let found = OpenFile::at(&mut current, decoder, index, path).and_then(

@@ -113,6 +113,7 @@ fn directed(shape: Option<Vec<Coord>>, [source, target]: [Coord; 2]) -> Vec<Coor
         points.reverse();
     }
     let last = points.len() - 1;
-    (points[0], points[last]) = (source, target);
+    points[0] = source;
+    points[last] = target;
     points
 }

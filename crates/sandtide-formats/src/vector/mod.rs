@@ -42,7 +42,8 @@ impl Decoder<'_> {
 
     /// `None` means that the file is not a vector file.
     fn features(&mut self, target: &Target, wanted: &Wanted) -> Result<Option<Features>> {
-        let (file, collector) = (&target.file, Collector::new(wanted.columns, self.options.budget));
+        let file = &target.file;
+        let collector = Collector::new(wanted.columns, self.options.budget);
         Ok(Some(match target.format {
             Format::Shapefile => shapefile::read(self, file, collector)?,
             #[cfg(feature = "geopackage")]

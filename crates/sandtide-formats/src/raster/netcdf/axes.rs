@@ -235,7 +235,8 @@ impl Layout {
         if (across.y * shape.cols() as f64).abs() < NEGLIGIBLE * down.y.abs()
             && (down.x * shape.rows() as f64).abs() < NEGLIGIBLE * across.x.abs()
         {
-            (across.y, down.x) = (0.0, 0.0);
+            across.y = 0.0;
+            down.x = 0.0;
         }
         let transform = Transform { origin: first - (across + down) / 2.0, across, down };
         Ok(Frame { transform: Some(transform), ..Frame::bare(shape) })

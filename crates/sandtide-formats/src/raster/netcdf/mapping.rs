@@ -81,7 +81,8 @@ fn wkt(mapping: &NcVariable, name: &str, meters: f64) -> Option<String> {
         .attribute("standard_parallel")
         .and_then(|list| list.value.as_f64_vec())
         .unwrap_or_default();
-    let (first, second) = (parallels.first().copied(), parallels.last().copied());
+    let first = parallels.first().copied();
+    let second = parallels.last().copied();
     let latitude = get("latitude_of_projection_origin");
     let longitude = [
         "longitude_of_central_meridian",

@@ -112,9 +112,11 @@ impl Variable {
     }
 
     pub fn read<F: Sample>(&self, band: usize, budget: Budget) -> Result<Raster<F>> {
-        let (shape, variable) = (self.frame.shape, &self.variable);
+        let shape = self.frame.shape;
+        let variable = &self.variable;
         budget.require_cells(shape, size_of::<F>() + BYTES_A_VALUE)?;
-        let (mut slice, mut rest) = (NcSliceInfo::all(variable.ndim()), band);
+        let mut slice = NcSliceInfo::all(variable.ndim());
+        let mut rest = band;
         for &other in self.others.iter().rev() {
             slice.selections[other] = NcSliceInfoElem::Index((rest % self.size(other)) as u64);
             rest /= self.size(other);

@@ -36,7 +36,8 @@ pub(super) struct Band<'a> {
 impl<'a> Band<'a> {
     /// Checks that the file holds what its header claims, and that it can be decoded into a grid of `F`.
     pub fn new<F>(image: &'a Image, ifd: &'a Ifd, index: usize, budget: Budget) -> Result<Self> {
-        let (file, path) = (&image.tiff, &image.file);
+        let file = &image.tiff;
+        let path = &image.file;
         if is_lossy(ifd) {
             return Err(unsupported_raster("a TIFF with JPEG compression or YCbCr colors", path));
         }
@@ -49,8 +50,8 @@ impl<'a> Band<'a> {
                 ifd.strip_byte_counts(),
             ),
         };
-        let (block, lengths) =
-            (block.map(|side| side.max(1) as usize), lengths.unwrap_or_default());
+        let block = block.map(|side| side.max(1) as usize);
+        let lengths = lengths.unwrap_or_default();
         let count = layout.width.div_ceil(block[0]) * layout.height.div_ceil(block[1]);
         let first = if layout.planar_configuration == 2 { index.saturating_mul(count) } else { 0 };
         let size = path.size();
@@ -144,8 +145,8 @@ impl<'a> Band<'a> {
                     slots.len() / cols,
                     cols,
                 );
-                let (bytes, mut raw) =
-                    (bytes.map_err(|error| explain(error, self.path))?, Vec::new());
+                let bytes = bytes.map_err(|error| explain(error, self.path))?;
+                let mut raw = Vec::new();
                 let lines = slots.chunks_mut(cols).zip(bytes.chunks(cols * self.kind.1));
                 for (row, (slots, bytes)) in (chunk * rows..).zip(lines) {
                     self.widen(bytes, &mut raw);

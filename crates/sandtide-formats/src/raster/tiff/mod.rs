@@ -89,7 +89,8 @@ impl Image {
         index: usize,
         declared: &DeclaredBand,
     ) -> Result<Raster<F>> {
-        let (ifd, budget) = (self.ifd(), decoder.options.budget);
+        let ifd = self.ifd();
+        let budget = decoder.options.budget;
         let band = Band::new::<F>(self, ifd, index, budget)?;
         let shape = Shape::new(ifd.height() as usize, ifd.width() as usize)?;
         let own = text(ifd, GDAL_NODATA).filter(|_| declared.nodata.is_none()).map(|text| {
@@ -111,7 +112,8 @@ impl Image {
 
     /// `None` unless its colors are other than its samples: from a palette, or JPEG's.
     pub fn picture(&self, decoder: &mut Decoder) -> Result<Option<Picture>> {
-        let (ifd, explain) = (self.ifd(), |error| band::explain(error, &self.file));
+        let ifd = self.ifd();
+        let explain = |error| band::explain(error, &self.file);
         if ifd.photometric_interpretation() != Some(PALETTE) && !band::is_lossy(ifd) {
             return Ok(None);
         }
@@ -141,7 +143,9 @@ impl Image {
         values: &mut Grid<F>,
         heeds_alpha: bool,
     ) -> Result<()> {
-        let (ifd, bands, budget) = (self.ifd(), self.band_count(), decoder.options.budget);
+        let ifd = self.ifd();
+        let bands = self.band_count();
+        let budget = decoder.options.budget;
         let mut apply = |image: &Self, ifd: &Ifd, index: usize| {
             Band::new::<F>(image, ifd, index, budget)?.visit(values, 0.0, |slot, shown| {
                 *slot = if shown == 0.0 { F::NODATA } else { *slot };

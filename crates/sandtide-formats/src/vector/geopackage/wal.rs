@@ -19,7 +19,8 @@ pub(super) fn apply(log: &[u8], database: &mut Vec<u8>) {
     {
         return;
     }
-    let (most, mut pending) = (database.len() + log.len(), Vec::new());
+    let most = database.len() + log.len();
+    let mut pending = Vec::new();
     for frame in frames.chunks_exact(FRAME_HEADER + page_size) {
         let page = &frame[FRAME_HEADER..];
         sums = checksum(checksum(sums, &frame[..8], read), page, read);
@@ -37,11 +38,9 @@ pub(super) fn apply(log: &[u8], database: &mut Vec<u8>) {
         if size > 0 {
             database.resize(size, 0);
             for (index, page) in pending.drain(..) {
-                database
-                    .chunks_exact_mut(page_size)
-                    .nth(index)
-                    .into_iter()
-                    .for_each(|slot| slot.copy_from_slice(page));
+                if let Some(slot) = database.chunks_exact_mut(page_size).nth(index) {
+                    slot.copy_from_slice(page);
+                }
             }
         }
     }

@@ -24,7 +24,8 @@ impl Area {
     }
 
     fn of(extent: &Extent) -> Option<Self> {
-        let (rect, center) = (extent.bounds, extent.bounds.center());
+        let rect = extent.bounds;
+        let center = extent.bounds.center();
         let to_lonlat = Reprojection::new(extent.crs.as_ref()?, &Crs::wgs84(), center).ok()?;
         let meridian = to_lonlat.apply(center).ok()?.x;
         let shares = || (0..=SAMPLES).map(|step| f64::from(step) / f64::from(SAMPLES));

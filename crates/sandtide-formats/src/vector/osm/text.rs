@@ -11,7 +11,8 @@ use crate::{Result, VectorError};
 const FORMAT: &str = "OpenStreetMap file";
 
 pub(super) fn scan(file: &File, mut visitor: Visitor) -> Result<()> {
-    let (mut nodes, mut tags) = (Vec::new(), Vec::new());
+    let mut nodes = Vec::new();
+    let mut tags = Vec::new();
     xml::walk(file.reader(), FORMAT, |element, around| {
         let text = |name| element.attribute(name).unwrap_or_default();
         // JOSM keeps what was deleted until it is uploaded.

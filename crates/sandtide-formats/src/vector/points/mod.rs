@@ -144,7 +144,8 @@ impl Layout {
         let [x, y] = match self.places {
             Places::Plane { columns } => columns.map(number),
             Places::Degrees { columns, hemispheres } => [0, 1].map(|axis| {
-                let (column, is_latitude) = (columns[axis], axis == 1);
+                let column = columns[axis];
+                let is_latitude = axis == 1;
                 let text = row.get(column);
                 let degrees = match number(column) {
                     Err(TableError::Number { cause: NumberError::NotANumber(_), .. }) => {

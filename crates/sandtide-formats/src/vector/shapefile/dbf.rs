@@ -46,7 +46,9 @@ impl Dbf {
         let number = |range: Range<usize>| {
             header[range].iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte))
         };
-        let (count, start, record_length) = (number(4..8), number(8..10), number(10..12));
+        let count = number(4..8);
+        let start = number(8..10);
+        let record_length = number(10..12);
         if start < HEADER
             || record_length == 0
             || count.saturating_mul(record_length) > bytes.len().saturating_sub(start)
@@ -59,7 +61,8 @@ impl Dbf {
             page.unwrap_or_else(|| CodePage::Web(sandtide_text::encoding_of(&bytes[start..])));
 
         // A record starts with the mark that says whether it is deleted.
-        let (mut fields, mut end) = (Vec::new(), 1);
+        let mut fields = Vec::new();
+        let mut end = 1;
         for field in bytes[HEADER..start]
             .as_chunks::<HEADER>()
             .0

@@ -98,7 +98,9 @@ fn in_order_of(index: &[u8], shapes: &[u8]) -> Option<Vec<u8>> {
         };
         ordered.extend(record);
         // Records that overlap could add up to any size.
-        (ordered.len() <= shapes.len() + 2 * index.len()).then_some(())?;
+        if ordered.len() > shapes.len() + 2 * index.len() {
+            return None;
+        }
     }
     let words = u32::try_from(ordered.len() / 2).ok()?;
     ordered[LENGTH_AT..LENGTH_AT + 4].copy_from_slice(&words.to_be_bytes());
@@ -125,11 +127,14 @@ fn count_records(bytes: &[u8]) -> Result<usize> {
                         .map(|part| count(44 + 4 * part))
                         .chain([count(40)])
                         .collect::<Option<_>>()?;
-                    (starts.is_sorted() && 16 * count(40)? <= record.len()).then_some(())?;
+                    if !starts.is_sorted() || 16 * count(40)? > record.len() {
+                        return None;
+                    }
                 }
-                8 => (16 * count(36)? <= record.len()).then_some(())?,
+                8 if 16 * count(36)? > record.len() => return None,
                 // Multipatch, which is three-dimensional.
-                _ => (count(0)? != 31).then_some(())?,
+                _ if count(0)? == 31 => return None,
+                _ => {}
             }
         }
         Some(records)
