@@ -85,7 +85,8 @@ impl<V: Fn(Cell) -> f64> Resampler<V> {
             self.map.fill_row(Pixel { col, row }, &mut positions);
             positions
         };
-        let (source, cols) = (self.map.target(), values.len());
+        let source = self.map.target();
+        let cols = values.len();
         let centers = line(0.5, row as f64 + 0.5, cols);
         let edges =
             std::cell::LazyCell::new(|| [row, row + 1].map(|at| line(0.0, at as f64, cols + 1)));
@@ -133,12 +134,14 @@ fn interpolate(shape: Shape, value: impl Fn(Cell) -> f64, pixel: Pixel) -> f64 {
         let at = (at - 0.5).clamp(0.0, size as f64 - 1.0);
         [(at as usize, 1.0 - at.fract()), ((at as usize + 1).min(size - 1), at.fract())]
     };
-    let (mut sum, mut weights) = (0.0, 0.0);
+    let mut sum = 0.0;
+    let mut weights = 0.0;
     for (row, down) in around(pixel.row, shape.rows()) {
         for (col, across) in around(pixel.col, shape.cols()) {
             let value = value(Cell::new(row, col));
             if value.is_finite() {
-                (sum, weights) = (sum + value * down * across, weights + down * across);
+                sum += value * down * across;
+                weights += down * across;
             }
         }
     }
@@ -192,7 +195,8 @@ mod tests {
 
     #[test]
     fn a_plane_stays_a_plane_in_another_system() {
-        let (target, mut notes) = (utm(10.0, 40), Vec::<Note>::new());
+        let target = utm(10.0, 40);
+        let mut notes = Vec::<Note>::new();
         let to_utm = PixelMap::placing(&lonlat(), &target, &mut ()).unwrap();
         let ramp = raster(lonlat(), |at| to_utm.apply(lonlat().to_pixel(at)).col);
         let aligned = ramp.align(&target, Resampling::Bilinear, &mut notes).unwrap();

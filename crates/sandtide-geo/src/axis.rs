@@ -81,7 +81,8 @@ impl Spacing {
 
     /// Rounding averages out over all the centers.
     fn by_least_squares(centers: GridRef<'_, f64>) -> Self {
-        let (shape, origin) = (centers.shape(), centers[(0, 0)]);
+        let shape = centers.shape();
+        let origin = centers[(0, 0)];
         let middle = [shape.cols(), shape.rows()].map(|count| (count - 1) as f64 / 2.0);
         let mut sum = 0.0;
         let mut products = [0.0; 2];

@@ -16,7 +16,8 @@ pub fn line(frame: &Frame, from: Pixel, to: Pixel) -> impl Iterator<Item = Cell>
         row => from.col + (to.col - from.col) * (row - from.row) / (to.row - from.row),
     };
     let in_row = move |row: usize| {
-        let (top, bottom) = (row as f64, row as f64 + 1.0);
+        let top = row as f64;
+        let bottom = row as f64 + 1.0;
         let ends = match to.row - from.row {
             0.0 => [from.col, to.col],
             ..0.0 => [col_at(bottom), col_at(top)],

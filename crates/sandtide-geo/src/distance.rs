@@ -52,7 +52,8 @@ impl<'a> Surveyor<'a> {
             let point = self.unproject.as_ref().map_or(Ok(point), |way| way.apply(point)).ok()?;
             Some((point.x * self.degrees, (point.y * self.degrees).clamp(-90.0, 90.0)))
         };
-        let ((lon1, lat1), (lon2, lat2)) = (angles(from)?, angles(to)?);
+        let (lon1, lat1) = angles(from)?;
+        let (lon2, lat2) = angles(to)?;
         Some(self.ellipsoid.inverse(lat1, lon1, lat2, lon2))
     }
 
@@ -66,7 +67,8 @@ impl<'a> Surveyor<'a> {
 
     /// The largest relative error of a step in any of four directions, among nine cells spread over the grid.
     fn worst_error(&self, sizes: &GroundSizes) -> f64 {
-        let (spots, end) = (|cells: f64| [0.5, cells / 2.0, cells - 0.5], self.frame.end());
+        let spots = |cells: f64| [0.5, cells / 2.0, cells - 0.5];
+        let end = self.frame.end();
         let centers =
             spots(end.col).into_iter().flat_map(|col| spots(end.row).map(|row| Pixel { col, row }));
         let error = |center: Pixel, (across, down): (f64, f64)| {
@@ -117,7 +119,8 @@ impl GroundSizes {
     pub fn of(frame: &Frame, notes: &mut dyn Notes) -> Result<Self> {
         let Some(transform) = frame.transform else { return Ok(Self::uniform(Size::square(1.0))) };
         frame.refuse_hidden_degrees()?;
-        let (layer, size) = (frame.name.clone(), transform.cell_size());
+        let layer = frame.name.clone();
+        let size = transform.cell_size();
         let skew = transform.across.x * transform.down.x + transform.across.y * transform.down.y;
         let varies_by_row =
             frame.full_turn().is_some() || frame.crs.as_ref().is_some_and(Crs::is_web_mercator);
@@ -203,7 +206,9 @@ impl Frame {
     /// Fails if the coordinates look like degrees, and no system says that they are.
     pub fn refuse_hidden_degrees(&self) -> Result<()> {
         let Some(cell) = self.cell_if_on_globe() else { return Ok(()) };
-        let (layer, width, bounds) = (self.name.clone(), cell.width, self.bounds());
+        let layer = self.name.clone();
+        let width = cell.width;
+        let bounds = self.bounds();
         let is_global = bounds.width() == 360.0 && bounds.min().y < 0.0;
         match &self.crs {
             None if cell.longer() < 1.0 || is_global => {

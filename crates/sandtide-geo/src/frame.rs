@@ -173,7 +173,8 @@ impl Frame {
                 base: other.clone().into(),
             });
         }
-        (self.transform, self.crs) = (other.transform, other.crs.clone());
+        self.transform = other.transform;
+        self.crs = other.crs.clone();
         Ok(())
     }
 }

@@ -28,7 +28,8 @@ impl Frame {
     /// How many degrees true north lies clockwise of the system's own, in the middle of the grid.
     pub fn true_north(&self) -> f64 {
         let turn = || {
-            let (grid, cell) = (self.transform?, self.typical_cell()?);
+            let grid = self.transform?;
+            let cell = self.typical_cell()?;
             let Pixel { col, row } = self.northward()?;
             let on_grid = (col / cell.width).atan2(-row / cell.height).to_degrees();
             let [north, east] = [0.0, 90.0].map(|degrees| grid.heading_on_grid(degrees));

@@ -62,7 +62,9 @@ impl Picture {
                 let mut levels = vec![0f32; colors.len()];
                 let overlaps = resampler.fill_row(row, &mut levels);
                 let known = colors.iter_mut().zip(levels).filter(|(_, level)| !level.is_nan());
-                known.for_each(|(color, level)| color[channel] = level.round() as u8);
+                for (color, level) in known {
+                    color[channel] = level.round() as u8;
+                }
                 overlaps
             };
             let rows = pixels.values_mut().par_chunks_mut(target.shape.cols()).enumerate();

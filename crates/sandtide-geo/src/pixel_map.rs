@@ -182,7 +182,8 @@ impl Frame {
     }
 
     fn unprojectable(&self, target: &Crs) -> impl FnOnce(crate::CrsError) -> Error {
-        let (layer, target) = (self.name.clone(), target.clone());
+        let layer = self.name.clone();
+        let target = target.clone();
         |cause| Error::RasterUnprojectable { layer, target, cause }
     }
 
@@ -223,7 +224,8 @@ mod tests {
             let base = frame("EPSG:32610", (3e5 + rng.f64() * 1e5, 5e6), meters);
             let layer = frame("EPSG:4326", (-126.0, 46.0), meters / 1e5 * (0.2 + rng.f64()));
             let map = PixelMap::reading(&layer, &base, &mut ()).unwrap();
-            let (first, mut row) = (Pixel { col: 0.5, row: rng.f64() * 300.0 }, [NOWHERE; 259]);
+            let first = Pixel { col: 0.5, row: rng.f64() * 300.0 };
+            let mut row = [NOWHERE; 259];
             map.fill_row(first, &mut row);
             for (offset, found) in (0..).zip(row) {
                 let exact = map.apply(Pixel { col: 0.5 + f64::from(offset), ..first });

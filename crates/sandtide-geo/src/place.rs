@@ -110,7 +110,8 @@ impl Place {
         backdrop: Backdrop<'_, F>,
         notes: &mut dyn Notes,
     ) -> Result<Region> {
-        let (name, frame) = (self.to_string(), backdrop.frame);
+        let name = self.to_string();
+        let frame = backdrop.frame;
         let features = match self {
             Self::Point(point) => Features::point(name, point, None),
             Self::LonLat(point) => Features::point(name, point, Some(Crs::wgs84())),

@@ -98,7 +98,8 @@ impl<F: Sample> Raster<F> {
     /// The values as heights in meters. They are converted if the band or its system declares another unit,
     /// and turned over if they are depths.
     pub fn into_meters(mut self, notes: &mut dyn Notes) -> Result<Self> {
-        let (layer, crs) = (self.frame.name.clone(), self.frame.crs.as_ref());
+        let layer = self.frame.name.clone();
+        let crs = self.frame.crs.as_ref();
         let Metadata { unit, scale, .. } = &self.metadata;
         match height_unit(&layer, unit.as_deref(), crs.and_then(Crs::height_unit), *scale)? {
             Some(1.0) => {}

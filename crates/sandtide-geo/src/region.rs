@@ -71,11 +71,15 @@ impl Marks {
         let read_row = |row: usize| {
             let mut labels = vec![f64::NAN; frame.shape.cols()];
             if is_same {
-                (0..).zip(&mut labels).for_each(|(col, slot)| *slot = label(Cell::new(row, col)));
+                for (col, slot) in (0..).zip(&mut labels) {
+                    *slot = label(Cell::new(row, col));
+                }
             }
             (is_same || resampler.fill_row(row, &mut labels), labels)
         };
-        let (rows, mut overlaps, mut marks_any) = (frame.shape.rows(), false, false);
+        let rows = frame.shape.rows();
+        let mut overlaps = false;
+        let mut marks_any = false;
         for first in (0..rows).step_by(BATCH) {
             let batch: Vec<_> =
                 (first..rows.min(first + BATCH)).into_par_iter().map(read_row).collect();
@@ -142,7 +146,9 @@ impl Region {
             }),
             Self::Marks(marks) => marks.locate(frame, notes, &mut mark),
             Self::Edge => {
-                frame.shape.border().for_each(|cell| mark(cell.row, cell.col..cell.col + 1, 1.0));
+                for cell in frame.shape.border() {
+                    mark(cell.row, cell.col..cell.col + 1, 1.0);
+                }
                 Ok(())
             }
         }

@@ -125,7 +125,8 @@ impl Transform {
 
     /// The position of some coordinates.
     pub fn invert(&self, point: Coord) -> Pixel {
-        let (Coord { x, y }, area) = (point - self.origin, self.signed_area());
+        let Coord { x, y } = point - self.origin;
+        let area = self.signed_area();
         let snap = |at: f64| if (at - at.round()).abs() < ON_EDGE { at.round() } else { at };
         Pixel {
             col: snap((x * self.down.y - y * self.down.x) / area),

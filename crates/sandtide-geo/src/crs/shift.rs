@@ -209,7 +209,8 @@ impl Leg {
         let [source, target] = ends.map(Datum::from_epsg);
         let ellipsoids = [source?.ellipsoid, target?.ellipsoid];
         let is_usable = translation(&operation.method).is_some() && accuracy <= WORST_ACCURACY;
-        let (method, is_backward) = (operation.method.clone(), link.is_backward);
+        let method = operation.method.clone();
+        let is_backward = link.is_backward;
         is_usable.then_some(Self { method, ellipsoids, is_backward, accuracy })
     }
 

@@ -85,7 +85,8 @@ impl<'a> Parser<'a> {
         if keyword.is_empty() || !self.take(&Self::OPENERS) {
             return Err(CrsError::NotWkt);
         }
-        let (mut values, mut children) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut children = Vec::new();
         loop {
             let mut ahead = Self { rest: self.rest };
             let value = if self.rest.starts_with('"') { ahead.string()? } else { ahead.word() };

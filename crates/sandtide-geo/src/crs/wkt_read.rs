@@ -149,7 +149,8 @@ fn read_projection(system: &Node, datum: &Datum, angle: f64, length: f64) -> Opt
         stated.push((Parameter::Parallel1, 30.0));
     }
     for node in conversion.all(&["PARAMETER"]) {
-        let (label, value) = (plain(node.value(0)), node.number(1)?);
+        let label = plain(node.value(0));
+        let value = node.number(1)?;
         let is_parallel = name.ends_with("1spvariantb") && label == "latitudeofnaturalorigin";
         match if is_parallel { Some(Parameter::Parallel1) } else { Parameter::named(&label) } {
             Some(known) if known.is_angle() => {

@@ -7,7 +7,8 @@ use super::{System, Unit, registry};
 /// `None` if the system is not wholly understood.
 pub fn write(system: &System) -> Option<String> {
     let definition = system.definition.as_ref()?;
-    let (name, datum) = (&system.name, &definition.datum);
+    let name = &system.name;
+    let datum = &definition.datum;
     match (&definition.projection, system.unit) {
         (None, Unit::Degrees(degrees)) => Some(geographic(name, system.epsg, datum, degrees)),
         (Some(projection), Unit::Meters(meters)) if projection.is_understood() => {
@@ -41,7 +42,8 @@ fn geographic(name: &str, code: Option<u32>, datum: &Datum, degrees: f64) -> Str
         Some(6269) => "North_American_Datum_1983",
         _ => official.map_or(&*datum.name, |(name, _)| name),
     };
-    let (radius, flattening) = (datum.ellipsoid.semi_major_axis(), datum.ellipsoid.flattening());
+    let radius = datum.ellipsoid.semi_major_axis();
+    let flattening = datum.ellipsoid.flattening();
     let inverse_flattening = if flattening == 0.0 { 0.0 } else { tidy(1.0 / flattening) };
     let shift = datum.to_wgs84.map_or(String::new(), |shift| {
         format!(",TOWGS84[{}]", datum::terms(&shift).map(|term| tidy(term).to_string()).join(","))

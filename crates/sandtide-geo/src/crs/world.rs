@@ -36,7 +36,8 @@ impl WorldMap {
         let [origin, first, second] =
             [Parameter::Latitude, Parameter::Parallel1, Parameter::Parallel2]
                 .map(|angle| projection.get(angle).to_radians());
-        let (radius, arc) = (|at| parallel_radius(ellipsoid, at), |at| meridian_arc(ellipsoid, at));
+        let radius = |at| parallel_radius(ellipsoid, at);
+        let arc = |at| meridian_arc(ellipsoid, at);
         let shape = match projection.method {
             Method::Mollweide => Shape::Mollweide,
             Method::Sinusoidal => Shape::Sinusoidal,
@@ -59,7 +60,9 @@ impl WorldMap {
     pub fn project(&self, point: Coord) -> Option<Coord> {
         let east = point.x - self.central_meridian;
         let east = if east.abs() > 180.0 { east - 360.0 * (east / 360.0).round() } else { east };
-        let (lon, lat, ellipsoid) = (east.to_radians(), point.y.to_radians(), self.ellipsoid);
+        let lon = east.to_radians();
+        let lat = point.y.to_radians();
+        let ellipsoid = self.ellipsoid;
         let (x, y) = match self.shape {
             Shape::Mollweide => {
                 let angle = solve(mollweide_area, PI * lat.sin())?;
@@ -71,7 +74,8 @@ impl WorldMap {
             }
             Shape::Cylinder { radius } => (lon * radius, zone_area(ellipsoid, lat) / radius),
             Shape::Cone { opening, apex, origin } => {
-                let (reach, turn) = (apex - meridian_arc(ellipsoid, lat), opening * lon);
+                let reach = apex - meridian_arc(ellipsoid, lat);
+                let turn = opening * lon;
                 (reach * turn.sin(), apex - origin - reach * turn.cos())
             }
         };
@@ -79,7 +83,8 @@ impl WorldMap {
     }
 
     pub fn unproject(&self, point: Coord) -> Option<Coord> {
-        let (Coord { x, y }, ellipsoid) = (point - self.false_origin, self.ellipsoid);
+        let Coord { x, y } = point - self.false_origin;
+        let ellipsoid = self.ellipsoid;
         let along_meridian = |length| solve(|lat| meridian_arc(ellipsoid, lat), length);
         let (lon, lat) = match self.shape {
             Shape::Mollweide => {
@@ -95,7 +100,8 @@ impl WorldMap {
                 (x / radius, solve(|lat| zone_area(ellipsoid, lat), y * radius)?)
             }
             Shape::Cone { opening, apex, origin } => {
-                let (sign, below_apex) = (opening.signum(), apex - origin - y);
+                let sign = opening.signum();
+                let below_apex = apex - origin - y;
                 let turn = (sign * x).atan2(sign * below_apex);
                 (turn / opening, along_meridian(apex - sign * x.hypot(below_apex))?)
             }
@@ -116,7 +122,8 @@ fn parallel_radius(ellipsoid: Ellipsoid, lat: f64) -> f64 {
 /// The length of a meridian from the equator, by Helmert's series, which is good to a micrometer.
 fn meridian_arc(ellipsoid: Ellipsoid, lat: f64) -> f64 {
     let n = ellipsoid.n();
-    let (n2, wave) = (n * n, |times: f64| (times * lat).sin());
+    let n2 = n * n;
+    let wave = |times: f64| (times * lat).sin();
     let series = (1.0 + n2 / 4.0 + n2 * n2 / 64.0) * lat - 1.5 * n * (1.0 - n2 / 8.0) * wave(2.0)
         + 15.0 / 16.0 * n2 * (1.0 - n2 / 4.0) * wave(4.0)
         - 35.0 / 48.0 * n2 * n * wave(6.0)
@@ -126,7 +133,8 @@ fn meridian_arc(ellipsoid: Ellipsoid, lat: f64) -> f64 {
 
 /// The area between the equator and a parallel, for each radian of longitude.
 fn zone_area(ellipsoid: Ellipsoid, lat: f64) -> f64 {
-    let (e, sin) = (ellipsoid.e(), lat.sin());
+    let e = ellipsoid.e();
+    let sin = lat.sin();
     let stretched = if e == 0.0 { sin } else { (e * sin).atanh() / e };
     ellipsoid.b().powi(2) / 2.0 * (sin / (1.0 - (e * sin).powi(2)) + stretched)
 }
@@ -138,7 +146,8 @@ fn solve(function: impl Fn(f64) -> f64, value: f64) -> Option<f64> {
         return None;
     }
     let (mut low, mut high) = (-FRAC_PI_2, FRAC_PI_2);
-    let (mut last, mut last_miss) = (0.0, -value);
+    let mut last = 0.0;
+    let mut last_miss = -value;
     let mut angle = FRAC_PI_2 * (value / greatest).clamp(-1.0, 1.0);
     for _ in 0..100 {
         let miss = function(angle) - value;
@@ -147,7 +156,8 @@ fn solve(function: impl Fn(f64) -> f64, value: f64) -> Option<f64> {
         }
         (low, high) = if miss < 0.0 { (angle, high) } else { (low, angle) };
         let next = angle - miss * (angle - last) / (miss - last_miss);
-        (last, last_miss) = (angle, miss);
+        last = angle;
+        last_miss = miss;
         // Where the function is nearly flat, the secant overshoots.
         angle = if low < next && next < high { next } else { low.midpoint(high) };
     }

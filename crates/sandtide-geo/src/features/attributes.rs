@@ -88,7 +88,9 @@ impl Attributes {
         column: &'a Column,
     ) -> impl Fn(usize) -> Result<Option<f64>, NumberError> + use<'a> {
         let mut marks = self.marks;
-        (0..column.ends.len()).for_each(|index| marks.observe(column.value(index)));
+        for index in 0..column.ends.len() {
+            marks.observe(column.value(index));
+        }
         move |row| marks.read(column.get(row).trim().trim_end_matches(PEOPLE))
     }
 }

@@ -49,7 +49,9 @@ impl Features {
 
     /// Adds a feature.
     pub fn push(&mut self, geometry: Option<Geometry>) {
-        geometry.into_iter().for_each(|geometry| Part::split(geometry, &mut self.parts));
+        if let Some(geometry) = geometry {
+            Part::split(geometry, &mut self.parts);
+        }
         self.ends.push(self.parts.len());
     }
 
@@ -111,7 +113,8 @@ impl Features {
 
     /// Leaves out the parts that are not wanted.
     pub fn retain(&mut self, mut is_wanted: impl FnMut(&mut Part) -> bool) {
-        let (mut kept, mut next) = (0, 0);
+        let mut kept = 0;
+        let mut next = 0;
         for end in &mut self.ends {
             for index in next..*end {
                 if is_wanted(&mut self.parts[index]) {
@@ -122,7 +125,8 @@ impl Features {
                     kept += 1;
                 }
             }
-            (next, *end) = (*end, kept);
+            next = *end;
+            *end = kept;
         }
         self.parts.truncate(kept);
         self.end_nodes.truncate(kept);
@@ -177,7 +181,9 @@ impl Features {
     pub fn note_left_out(&self, indices: impl IntoIterator<Item = usize>, notes: &mut dyn Notes) {
         let mut indices = indices.into_iter();
         if let Some(first) = indices.next() {
-            let (layer, count, all) = (self.name.clone(), 1 + indices.count(), self.count());
+            let layer = self.name.clone();
+            let count = 1 + indices.count();
+            let all = self.count();
             notes.add(Note::LeftOut { layer, count, all, first: first + 1 });
         }
     }

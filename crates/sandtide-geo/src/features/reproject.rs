@@ -29,7 +29,8 @@ impl Features {
                 reprojection
             }
             (Some(crs), None) => {
-                let (crs, base) = (crs.clone(), frame.name.clone());
+                let crs = crs.clone();
+                let base = frame.name.clone();
                 return Err(Error::BaseLacksSystem { layer: self.name, crs, base });
             }
             (None, _) => Reprojection::identity(),
@@ -48,7 +49,8 @@ impl Features {
     }
 
     fn check(&self) -> Result<()> {
-        let (layer, mut points) = (self.name.clone(), self.parts.iter().flat_map(Part::points));
+        let layer = self.name.clone();
+        let mut points = self.parts.iter().flat_map(Part::points);
         if self.parts.is_empty() {
             return Err(Error::NoShapes { layer });
         }
