@@ -45,7 +45,9 @@ pub(crate) fn of_given(source: &Source) -> Option<String> {
 /// Of several hashes.
 pub(crate) fn of_hashes(hashes: &[Option<String>]) -> String {
     let mut hasher = XxHash64::default();
-    hashes.iter().flatten().for_each(|hash| hasher.write(hash.as_bytes()));
+    for hash in hashes.iter().flatten() {
+        hasher.write(hash.as_bytes());
+    }
     spelled(&hasher)
 }
 
@@ -75,12 +77,16 @@ fn add_features(features: &Features, hasher: &mut XxHash64) {
     for parts in features.iter() {
         for path in parts.iter().flat_map(|part| part.paths()) {
             hasher.write_u64(path.len() as u64);
-            path.iter().for_each(|&point| add_point(point, hasher));
+            for &point in path {
+                add_point(point, hasher);
+            }
         }
         hasher.write_u64(0);
     }
     for column in &features.attributes.columns {
         column.name.hash(hasher);
-        (0..features.count()).for_each(|row| column.get(row).hash(hasher));
+        for row in 0..features.count() {
+            column.get(row).hash(hasher);
+        }
     }
 }

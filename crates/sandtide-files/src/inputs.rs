@@ -212,7 +212,8 @@ impl Store for Disk {
             return Ok(Arc::new(OpenFile { size: metadata.len(), file: file.into() }));
         }
         // A pipe can be read only once, and a device may never end.
-        let (mut bytes, most) = (Vec::new(), (self.budget.bytes / 4.0).min(LONGEST_PIPE) as u64);
+        let mut bytes = Vec::new();
+        let most = (self.budget.bytes / 4.0).min(LONGEST_PIPE) as u64;
         if file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
             return Err(sandtide_formats::Error::LongPipe { most });
         }

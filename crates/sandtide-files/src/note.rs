@@ -80,7 +80,8 @@ impl Note {
 
 /// Each note once, with only the first few of each kind, the last of which counts the rest. O(n).
 pub fn digest(notes: &[Note]) -> Vec<Message> {
-    let (mut seen, mut kinds) = (HashSet::new(), HashMap::new());
+    let mut seen = HashSet::new();
+    let mut kinds = HashMap::new();
     let mut messages: Vec<Message> = Vec::new();
     for note in notes {
         let text = printable(&note.to_string());

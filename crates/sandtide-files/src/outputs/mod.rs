@@ -34,7 +34,9 @@ impl Outputs {
     /// None may replace a file that `inputs` has read so far.
     pub fn sparing(inputs: &Inputs) -> Self {
         let mut outputs = Self::default();
-        inputs.files().iter().for_each(|input| outputs.protect(input));
+        for input in inputs.files() {
+            outputs.protect(input);
+        }
         outputs
     }
 

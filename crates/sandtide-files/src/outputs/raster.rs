@@ -55,7 +55,8 @@ impl Outputs {
         limit: Option<f64>,
         notes: &mut Vec<Note>,
     ) -> Result<()> {
-        let (format, wkt) = (Format::of(path)?, frame.crs.as_ref().and_then(Crs::wkt));
+        let format = Format::of(path)?;
+        let wkt = frame.crs.as_ref().and_then(Crs::wkt);
         let aux_xml = limit.filter(|_| matches!(format, Format::Npy)).map(encode::aux_xml);
         self.stage_gdal_files(path, aux_xml.as_deref())?;
         match format {

@@ -37,7 +37,9 @@ impl Outputs {
                     continue;
                 }
             };
-            names.iter().for_each(|name| _ = fs::remove_file(name));
+            for name in names.iter() {
+                _ = fs::remove_file(name);
+            }
             return end();
         }
         end();
@@ -50,7 +52,8 @@ pub(super) fn write_beside(
     write: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
 ) -> Result<TempPath> {
     BEFORE_STAGING.get().inspect(|prepare| prepare());
-    let (earlier, mut builder) = (fs::metadata(target).ok(), tempfile::Builder::new());
+    let earlier = fs::metadata(target).ok();
+    let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if earlier.is_some() {
         0o600
@@ -64,7 +67,9 @@ pub(super) fn write_beside(
         names.push(made.path().into());
         made.into_parts()
     };
-    earlier.iter().for_each(|earlier| inherit_rights(&file, earlier));
+    if let Some(earlier) = &earlier {
+        inherit_rights(&file, earlier);
+    }
     let mut file = BufWriter::with_capacity(1 << 20, file);
     write(&mut file)?;
     // A full disk may only show here, and a crash must not leave the real name on an empty file.

@@ -147,9 +147,10 @@ pub fn check_folder(path: &Path, contents: Contents, has_rows: bool) -> Result<(
     let extras = contents.extras().into_iter().chain([(PEOPLE, has_rows)]);
     let extras = extras.filter_map(|(name, has_it)| has_it.then_some(name));
     let mut names = own.iter().copied().chain([SUMMARY, REPORT]).chain(extras);
-    names
-        .find(|name| !folder.is_ours(name))
-        .map_or(Ok(()), |name| Err(Error::NotOurs(path.join(name))))
+    match names.find(|name| !folder.is_ours(name)) {
+        Some(name) => Err(Error::NotOurs(path.join(name))),
+        None => Ok(()),
+    }
 }
 
 fn starts_with(path: &Path, header: &str) -> bool {

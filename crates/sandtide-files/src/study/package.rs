@@ -24,7 +24,9 @@ const CLASS: (&str, Kind) = ("class", Kind::Text);
 
 pub(super) fn write(evacuation: &Evacuation, out: &mut impl Write) -> Result<()> {
     let mut package = GeoPackage::new(evacuation.scene.frame().crs.as_ref())?;
-    PeopleTable::new(evacuation).map_or(Ok(()), |table| add_people(&table, &mut package))?;
+    if let Some(table) = PeopleTable::new(evacuation) {
+        add_people(&table, &mut package)?;
+    }
     add_refuges(evacuation, &mut package)?;
     add_routes(evacuation, &mut package)?;
     add_links(evacuation, &mut package)?;
@@ -42,7 +44,8 @@ fn point(at: Coord) -> Option<Geometry> {
 }
 
 fn add_people(table: &PeopleTable, package: &mut GeoPackage) -> Result<()> {
-    let (own, features) = (table.own_columns(), table.features());
+    let own = table.own_columns();
+    let features = table.features();
     let own = Vec::from_iter(
         own.iter()
             .take(MOST_OWN_COLUMNS)
@@ -221,7 +224,9 @@ fn add_orders(evacuation: &Evacuation, package: &mut GeoPackage) -> Result<()> {
 
 /// Parts of one kind make its multiple kind, which a GIS can draw.
 fn shape(parts: &[Part]) -> Option<Geometry> {
-    let (mut points, mut lines, mut polygons) = (Vec::new(), Vec::new(), Vec::new());
+    let mut points = Vec::new();
+    let mut lines = Vec::new();
+    let mut polygons = Vec::new();
     for part in parts.iter().cloned() {
         match part {
             Part::Point(point) => points.push(Point(point)),

@@ -179,7 +179,8 @@ impl Reader<'_> {
         self.read(input, |source, inputs, notes| match source {
             Source::File(path) => {
                 inputs.road_speeds(&path, column, notes)?.into_iter().try_for_each(|row| {
-                    let (speed, width) = (Speed(row.speed), row.width.map(Meters));
+                    let speed = Speed(row.speed);
+                    let width = row.width.map(Meters);
                     let added = speeds
                         .insert(&row.class, RoadClass { speed, capacity: row.capacity, width });
                     added.map_err(|cause| Error::InLine { line: row.line, cause }).in_file(&path)

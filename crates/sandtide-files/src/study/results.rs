@@ -74,7 +74,8 @@ fn add_rasters(sink: &mut impl Sink, evacuation: &Evacuation) -> Result<()> {
     for (name, measure) in measures.into_iter().chain(saves).chain(chance) {
         add_raster(sink, name, frame, &evacuation.raster(measure), evacuation.statistics(measure))?;
     }
-    let (statuses, colors) = (&evacuation.statuses(), &sandtide_draw::STATUS_COLORS);
+    let statuses = &evacuation.statuses();
+    let colors = &sandtide_draw::STATUS_COLORS;
     sink.add(STATUS, |file| Ok(encode::tiff_classes(file, frame, statuses, colors)?))
 }
 
@@ -83,7 +84,8 @@ pub(super) fn write_travel(
     presentation: &Presentation,
     sink: &mut impl Sink,
 ) -> Result<()> {
-    let (trips, frame) = (&travel.trips, travel.trips.scene.frame());
+    let trips = &travel.trips;
+    let frame = travel.trips.scene.frame();
     add_people(sink, PeopleTable::of_travel(travel))?;
     add_raster(sink, TIME, frame, &trips.raster(Measure::Walk), trips.statistics(Measure::Walk))?;
     add_raster(sink, NEAREST, frame, &travel.nearest(), travel.statistics_of_nearest())?;
@@ -95,8 +97,10 @@ pub(super) fn write_travel(
 }
 
 fn add_people(sink: &mut impl Sink, table: Option<PeopleTable>) -> Result<()> {
-    let table = table.filter(PeopleTable::has_features);
-    table.map_or(Ok(()), |table| sink.add(PEOPLE, |file| Ok(table.write_csv(file)?)))
+    if let Some(table) = table.filter(PeopleTable::has_features) {
+        sink.add(PEOPLE, |file| Ok(table.write_csv(file)?))?;
+    }
+    Ok(())
 }
 
 fn add_raster(

@@ -33,14 +33,19 @@ pub fn compare(
             ["html", "htm"].iter().any(|html| ending.eq_ignore_ascii_case(html))
         })
     };
-    page.filter(|page| !is_html(page))
-        .map_or(Ok(()), |page| Err(Error::NotAPageName).in_file(page))?;
+    if let Some(page) = page
+        && !is_html(page)
+    {
+        return Err(Error::NotAPageName).in_file(page);
+    }
     let first = open(first, inputs)?;
     let comparison =
         Comparison::new(first, others.iter().map(|folder| open(folder, inputs)), audience, notes)?;
     if let Some(page) = page {
         let mut outputs = Outputs::sparing(inputs);
-        folders.iter().for_each(|folder| outputs.protect(&folder.join(REPORT)));
+        for folder in folders {
+            outputs.protect(&folder.join(REPORT));
+        }
         outputs.stage_text(page, &comparison.page()?)?;
         outputs.commit()?;
     }
@@ -97,10 +102,8 @@ fn open_table(path: &Path, summary: &Summary, inputs: &mut Inputs) -> Result<Vec
 }
 
 fn people(rows: &Features, has_chances: bool) -> Option<Vec<SavedPeople>> {
-    let (counts, statuses) = (
-        rows.attributes.numbers(rows.attributes.named("count")?),
-        rows.attributes.named("status")?,
-    );
+    let counts = rows.attributes.numbers(rows.attributes.named("count")?);
+    let statuses = rows.attributes.named("status")?;
     let chances = rows.attributes.named("chance_trapped").filter(|_| has_chances);
     let chances = chances.map(|column| rows.attributes.numbers(column));
     let row = |(index, parts): (usize, &[Part])| {

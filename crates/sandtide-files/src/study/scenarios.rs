@@ -86,7 +86,8 @@ impl Run<'_> {
         let time = description.hazard.hazard_time.clone();
         let mut read = |reader: &mut Reader, index: usize| {
             let (hazard, barriers) = (scenarios.sources)(index)?;
-            let (mut hazard, mut barriers) = (Input::from(hazard), barriers.map(Input::from));
+            let mut hazard = Input::from(hazard);
+            let mut barriers = barriers.map(Input::from);
             let layers = Threatening {
                 hazard: reader.hazard(&mut hazard, time.as_ref())?,
                 barriers: reader.barriers(barriers.as_mut_slice())?.pop(),
