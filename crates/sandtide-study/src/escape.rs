@@ -104,7 +104,8 @@ impl Scene {
         approach: Approach,
         search: &dyn Search,
     ) -> Result<Option<Trip>> {
-        let (delay, pace) = (self.delay_of(0).median(), self.pace_of(0));
+        let delay = self.delay_of(0).median();
+        let pace = self.pace_of(0);
         let straight = approach.meters / pace.speed;
         let depart = delay + straight;
         let mut found = search.quickest(approach.location, depart, pace)?;

@@ -133,7 +133,8 @@ impl Scene {
         engine: &Engine,
         notes: &mut Vec<Note>,
     ) -> Result<Evacuation> {
-        let (search, cohorts) = (&*self.search(engine), &self.cohorts());
+        let search = &*self.search(engine);
+        let cohorts = &self.cohorts();
         // It is made on all threads, and one that waited for it could be among those.
         self.exposure.drawn();
         let quiet = &engine.quiet();

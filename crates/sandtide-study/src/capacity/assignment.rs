@@ -68,10 +68,13 @@ impl Assignment {
                 moves().filter_map(|(_, from)| from).map(|(from, moved)| self.share(moved, from));
             let amount = movable.fold(count.min(self.room[end as usize]), f64::min);
             for (to, from) in moves() {
-                from.into_iter().for_each(|(from, moved)| self.change(moved, from, -amount));
+                if let Some((from, moved)) = from {
+                    self.change(moved, from, -amount);
+                }
                 self.change(from.map_or(group, |(_, moved)| moved), to, amount);
             }
-            (self.room[end as usize], count) = (self.room[end as usize] - amount, count - amount);
+            self.room[end as usize] -= amount;
+            count -= amount;
         }
     }
 
@@ -99,8 +102,9 @@ impl Assignment {
             }
             ways.insert(refuge, (cost, from));
             if self.room[refuge as usize] > 0.0 {
-                ways.iter()
-                    .for_each(|(&passed, &(own, _))| self.prices[passed as usize] += cost - own);
+                for (&passed, &(own, _)) in &ways {
+                    self.prices[passed as usize] += cost - own;
+                }
                 return (ways, refuge);
             }
             for (&to, groups) in &mut self.moves[refuge as usize] {
@@ -129,8 +133,8 @@ impl Assignment {
     }
 
     fn change(&mut self, group: u32, refuge: u32, by: f64) {
-        let (before, Group { choices, shares }) =
-            (self.share(group, refuge), &mut self.groups[group as usize]);
+        let before = self.share(group, refuge);
+        let Group { choices, shares } = &mut self.groups[group as usize];
         shares.retain(|share| share.0 != refuge);
         shares.extend((before + by > 0.0).then_some((refuge, before + by)));
         // No one need ever be moved out of a refuge without a limit.
@@ -156,7 +160,7 @@ mod tests {
         let Some((first, rest)) = people.split_first() else { return (0, 0) };
         let (lost, cost) = best(rest, room);
         let mut least = (lost + 1, cost);
-        for choice in first.iter() {
+        for choice in *first {
             if room[choice.refuge as usize] > 0 {
                 room[choice.refuge as usize] -= 1;
                 let (lost, cost) = best(rest, room);
@@ -181,10 +185,11 @@ mod tests {
             };
             let groups: Vec<_> = (0..6).map(&mut group).collect();
             let mut assignment = Assignment::new(room.into_iter().map(f64::from));
-            groups
-                .iter()
-                .for_each(|(choices, count)| assignment.add(*count as f64, choices.clone()));
-            let (mut lost, mut cost) = (0, 0);
+            for (choices, count) in &groups {
+                assignment.add(*count as f64, choices.clone());
+            }
+            let mut lost = 0;
+            let mut cost = 0;
             for ((choices, _), shares) in groups.iter().zip(assignment.into_shares()) {
                 for (refuge, count) in shares {
                     match choices.iter().find(|choice| Some(choice.refuge) == refuge) {

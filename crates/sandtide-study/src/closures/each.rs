@@ -32,7 +32,8 @@ pub(crate) fn close_each(
     engine: &Engine,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<Closure>> {
-    let (scene, summary) = (&evacuation.scene, &evacuation.summary);
+    let scene = &evacuation.scene;
+    let summary = &evacuation.summary;
     let features: &Features = match closures {
         Closures::Barriers(features) => features,
         Closures::Roads => {
@@ -100,7 +101,8 @@ fn screen(
     closures: &mut [Closure],
     engine: &Engine,
 ) -> Result<Vec<usize>> {
-    let (scene, summary) = (&evacuation.scene, &evacuation.summary);
+    let scene = &evacuation.scene;
+    let summary = &evacuation.summary;
     let mut more = vec![0.0; closures.len()];
     let cohorts = &scene.cohorts();
     let note = |more: &mut f64, Change { group, before, after }| {
@@ -112,7 +114,8 @@ fn screen(
         each_road(scene, on_roads, (members, Walk::at(*pace)), &mut more, &note, engine)?;
     }
     let unplaced = if scene.has_capacities() {
-        let (search, outcomes) = (&*scene.search(engine), &evacuation.outcomes[..]);
+        let search = &*scene.search(engine);
+        let outcomes = &evacuation.outcomes[..];
         fewer_placed(Demand { scene, search, cohorts, outcomes }, on_roads, engine)?
     } else {
         vec![0.0; closures.len()]

@@ -195,7 +195,8 @@ impl<'a> Closing<'a> {
         for &waypoint in &cut_off {
             scratch.deadlines[waypoint] = scratch.negated[waypoint].negated();
         }
-        let (exposure, deadlines) = (&self.scene.exposure, &scratch.deadlines[..]);
+        let exposure = &self.scene.exposure;
+        let deadlines = &scratch.deadlines[..];
         for resident in on_lost.iter().flat_map(|stretch| &self.groups[stretch.index()]) {
             let moved = self.moved(self.scene.persons[resident.group], lost);
             let after = moved.deadline(deadlines, self.walk, exposure);

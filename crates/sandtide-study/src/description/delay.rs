@@ -137,7 +137,8 @@ impl FromStr for Delay {
         let pair = || rest.split_once(',').ok_or_else(bad);
         match &*kind.trim().to_lowercase() {
             "rayleigh" => {
-                let (start, sigma) = (pair()?.0.parse()?, pair()?.1.parse()?);
+                let start = pair()?.0.parse()?;
+                let sigma = pair()?.1.parse()?;
                 (sigma > Minutes::ZERO).then_some(Self::Rayleigh { start, sigma }).ok_or_else(bad)
             }
             "lognormal" => {

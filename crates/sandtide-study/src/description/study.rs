@@ -203,7 +203,8 @@ impl Description {
         if ground.speed > FASTEST_WALK {
             return Err(Error::TooFastToWalk(ground.speed.0));
         }
-        let (drive, deviation) = (ground.drive.unwrap_or(0.0), plan.speed_sd.unwrap_or(0.0));
+        let drive = ground.drive.unwrap_or(0.0);
+        let deviation = plan.speed_sd.unwrap_or(0.0);
         require((0.0..=1.0).contains(&drive), "share that drives, which is from 0 to 1,", drive)?;
         require(
             (1.0..=100.0).contains(&ground.per_car),

@@ -74,7 +74,8 @@ impl Evacuation {
 
     /// The same in the order of the input.
     pub fn shares_as_given(&self) -> impl Iterator<Item = Share<'_>> {
-        let (parts, groups) = (&self.itinerary.parts, self.scene.groups());
+        let parts = &self.itinerary.parts;
+        let groups = self.scene.groups();
         let mut order =
             Vec::from_iter(parts.iter().map(|part| groups[part.group].feature).zip(0u32..));
         order.sort_unstable();

@@ -96,7 +96,8 @@ pub(crate) struct Curve<'a> {
 impl Curve<'_> {
     /// `played` are the study's own batches.
     pub fn points(&self, played: &[Batch]) -> Vec<AtDelay> {
-        let (description, delays) = (&self.scene.description, &delays(self.scene));
+        let description = &self.scene.description;
+        let delays = &delays(self.scene);
         let alone = self.given(delays, &[]);
         if !self.scene.ground().walks_lines() {
             return alone;
@@ -136,7 +137,8 @@ impl Curve<'_> {
         let mut deadlines = Vec::with_capacity(parts.len());
         for batch in batches {
             let part = &parts[batch.part];
-            let (latest, own) = (self.outcomes[part.group].deadline, batch.departure + batch.spare);
+            let latest = self.outcomes[part.group].deadline;
+            let own = batch.departure + batch.spare;
             is_played[batch.part] = true;
             deadlines.push((
                 match batch.fate {

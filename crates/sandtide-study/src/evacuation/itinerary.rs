@@ -41,7 +41,8 @@ impl Itinerary {
         let deadlines = self.deadlines(scene);
         let mut parts = self.parts.clone();
         for part in &mut parts {
-            let (person, pace) = (&scene.persons[part.group], scene.pace_of(part.group));
+            let person = &scene.persons[part.group];
+            let pace = scene.pace_of(part.group);
             let in_shelter = person.deadline_in_shelter(Walk::at(pace), exposure);
             let outcome = &mut part.outcome;
             if let Some((first, approach)) = outcome.first_stop.zip(person.approach) {
@@ -144,7 +145,8 @@ impl<'a> Ends<'a> {
 
     /// That of a route's last stop.
     pub fn of(&self, last: &PathStop) -> End {
-        let (exposure, (mode, speed)) = (&self.scene.exposure, last.pace.key());
+        let exposure = &self.scene.exposure;
+        let (mode, speed) = last.pace.key();
         let Some(refuge) = last.refuge else {
             return End { deadline: Minutes::NEG_INFINITY, walk: Minutes::ZERO };
         };

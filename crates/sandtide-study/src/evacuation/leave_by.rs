@@ -62,7 +62,9 @@ impl Trial<'_> {
     /// For each of some parts, which are in order, if they leave at their `start` and all others as in the study.
     fn spares(&self, own: &[usize], start: &(dyn Fn(usize) -> Minutes + Sync)) -> Vec<Minutes> {
         let starts = Vec::from_iter(own.iter().map(|&part| start(part)));
-        let (scene, parts, listed) = (self.scene, self.parts, own.to_vec());
+        let scene = self.scene;
+        let parts = self.parts;
+        let listed = own.to_vec();
         self.traffic.spares_of(own, &move |part| match listed.binary_search(&part) {
             Ok(position) => Cow::Owned(starts[position].into()),
             Err(_) => scene.delay_of(parts[part].group),

@@ -27,7 +27,8 @@ pub(crate) struct Losses {
 impl Losses {
     /// A whole study's.
     pub fn of_scene(scene: &Scene, engine: &Engine) -> Result<Self> {
-        let (search, cohorts) = (&*scene.search(engine), &scene.cohorts());
+        let search = &*scene.search(engine);
+        let cohorts = &scene.cohorts();
         if scene.ground().walks_lines() {
             let (sent, _) = Sent::guided(scene, search, cohorts)?;
             return Ok(Self::of(scene, &sent.shared_out(search, cohorts, engine)?));

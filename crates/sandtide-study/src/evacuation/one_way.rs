@@ -33,10 +33,12 @@ pub(crate) fn only_ways_out(scene: &Scene) -> (Vec<OnlyWay>, Vec<Option<u32>>) {
 
 /// For each group, that link. Of several, it is the one nearest to the refuges, on which the most depend.
 fn sole_pieces(atlas: &Atlas) -> Vec<Option<PieceId>> {
-    let (scene, graph) = (atlas.scene, Graph { atlas });
+    let scene = atlas.scene;
+    let graph = Graph { atlas };
     let (sole, is_reached) = graph.last_dominating_pieces();
     let of_group = |group: usize| {
-        let (person, pace) = (&scene.persons[group], scene.pace_of(group));
+        let person = &scene.persons[group];
+        let pace = scene.pace_of(group);
         let location = person.approach.filter(|_| person.shelter.is_none())?.location;
         if scene.exposure.stay(location, Walk::at(pace)).is_some() {
             return None;
@@ -97,7 +99,8 @@ impl Graph<'_> {
         let mut rank_of = vec![None; self.root() + 1];
         let mut dominators = vec![0];
         rank_of[self.root()] = Some(0);
-        let (mut done, mut found) = (0, Vec::new());
+        let mut done = 0;
+        let mut found = Vec::new();
         while let Some(&vertex) = order.get(done) {
             self.beside(vertex, false, &mut found);
             for &other in &found {

@@ -83,7 +83,8 @@ impl<'a> Paths<'a> {
 
     /// Fills in a group's route and refuge, where its `outcome` has the deadline by these routes.
     fn follow(&mut self, group: usize, outcome: &mut Outcome, routes: &Routes, walk: Walk) {
-        let (person, exposure) = (&self.scene.persons[group], &self.scene.exposure);
+        let person = &self.scene.persons[group];
+        let exposure = &self.scene.exposure;
         outcome.moved = person.moved().unwrap_or_default();
         if outcome.deadline == Minutes::NEG_INFINITY {
             return;

@@ -90,7 +90,8 @@ fn people_by_status(evacuation: &Evacuation) -> ByStatus {
     let mut people = ByStatus::default();
     let mut no_place = 0.0;
     for share in evacuation.shares() {
-        let (outcome, trapped) = (share.outcome, share.trapped());
+        let outcome = share.outcome;
+        let trapped = share.trapped();
         people[outcome.status.max(Status::Trapped)] += trapped;
         if outcome.has_no_place {
             no_place += share.without_place();

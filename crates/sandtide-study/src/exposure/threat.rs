@@ -34,8 +34,12 @@ impl Threat {
     /// The earliest on a straight piece of road of so many meters.
     pub fn gate_along(&self, from: Pixel, to: Pixel, length: Meters) -> Minutes {
         let mut cuts = Vec::new();
-        self.gates.iter().for_each(|gates| gates.cut(from, to, &mut cuts));
-        self.surprise.iter().for_each(|barriers| barriers.cut(from, to, &mut cuts));
+        if let Some(gates) = &self.gates {
+            gates.cut(from, to, &mut cuts);
+        }
+        if let Some(barriers) = &self.surprise {
+            barriers.cut(from, to, &mut cuts);
+        }
         let middles = pieces_between(cuts, length.0)
             .map(|piece| from.toward(to, (piece.start + piece.end) / 2.0));
         middles.map(|pixel| self.gate_at(pixel)).fold(Minutes::INFINITY, Minutes::min)

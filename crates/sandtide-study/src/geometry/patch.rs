@@ -46,7 +46,8 @@ impl Patch {
     pub fn draw(&self, spans: &[Span]) -> Vec<Span> {
         /// A row bends when it is reprojected, so it is drawn in pieces of this many cells.
         const LONGEST: usize = 32;
-        let (study, mut drawn) = (self.placing.target(), Vec::new());
+        let study = self.placing.target();
+        let mut drawn = Vec::new();
         for span in spans {
             let step = if self.placing.reprojects() { LONGEST } else { span.cols.len().max(1) };
             for left in span.cols.clone().step_by(step) {
@@ -77,13 +78,15 @@ pub(crate) fn cut_at_changes<T: PartialEq>(
     value: impl Fn(Cell) -> T,
     cuts: &mut Vec<f64>,
 ) {
-    let (mut last, mut end) = (None, None);
+    let mut last = None;
+    let mut end = None;
     for (cell, passage) in passed.filter(|(_, passage)| !passage.is_empty()) {
         let here = Some(value(cell));
         if here != last {
             cuts.push(passage.start);
         }
-        (last, end) = (here, Some(passage.end));
+        last = here;
+        end = Some(passage.end);
     }
     cuts.extend(end);
 }

@@ -53,7 +53,9 @@ impl Runs {
     /// From cells in reading order, all numbered 0.
     pub(crate) fn from_cells(shape: Shape, cells: impl Iterator<Item = Cell>) -> Self {
         let mut spans = Vec::new();
-        cells.for_each(|cell| append(&mut spans, Span::of_cell(cell, 0)));
+        for cell in cells {
+            append(&mut spans, Span::of_cell(cell, 0));
+        }
         Self::from_sorted(shape, spans)
     }
 
@@ -68,7 +70,8 @@ impl Runs {
             spans.into_iter().flat_map(|span| ends(&span, Some(span.value))).collect();
         changes.extend(holes.iter().flat_map(|hole| ends(hole, None)));
         changes.sort_unstable();
-        let (mut covering, mut merged) = (BTreeMap::new(), Vec::new());
+        let mut covering = BTreeMap::new();
+        let mut merged = Vec::new();
         for &[(row, start, value, change), (next_row, end, ..)] in changes.array_windows() {
             let count = covering.entry(value).or_insert(0);
             *count += change;
@@ -118,7 +121,9 @@ impl Runs {
             let first = self.starts[span.row] - above.len();
             let touching =
                 above.iter().take_while(|other| other.cols.start < span.cols.end).count();
-            (first..first + touching).for_each(|other| sets.join(index, other));
+            for other in first..first + touching {
+                sets.join(index, other);
+            }
         }
         let mut stretches = BTreeMap::<usize, Vec<Span>>::new();
         for (index, span) in self.spans.iter().enumerate() {
@@ -130,7 +135,8 @@ impl Runs {
     /// The cells of some of its `spans` that have a side on a cell with another number, or with none.
     pub(crate) fn rim<'a>(&'a self, spans: &'a [Span]) -> impl Iterator<Item = Cell> + 'a {
         spans.iter().flat_map(Span::cells).filter(|&cell| {
-            let (own, mut sides) = (self.get(cell), self.shape.neighbors(cell, Connectivity::Four));
+            let own = self.get(cell);
+            let mut sides = self.shape.neighbors(cell, Connectivity::Four);
             (0..4).any(|_| sides.next().is_none_or(|near| self.get(near) != own))
         })
     }
@@ -161,9 +167,11 @@ mod tests {
 
     #[test]
     fn each_cell_has_the_least_number_outside_the_holes() {
-        let (shape, rng) = (Shape::new(6, 12).unwrap(), &mut fastrand::Rng::with_seed(1));
+        let shape = Shape::new(6, 12).unwrap();
+        let rng = &mut fastrand::Rng::with_seed(1);
         for _ in 0..500 {
-            let (spans, holes) = (random_spans(rng, 14), random_spans(rng, 3));
+            let spans = random_spans(rng, 14);
+            let holes = random_spans(rng, 3);
             let runs = Runs::new(shape, spans.clone(), &holes);
             for cell in shape.cells() {
                 let holds = |span: &&Span| span.row == cell.row && span.cols.contains(&cell.col);
@@ -178,7 +186,8 @@ mod tests {
 
     #[test]
     fn stretches_are_those_of_a_flood_fill() {
-        let (shape, rng) = (Shape::new(7, 9).unwrap(), &mut fastrand::Rng::with_seed(2));
+        let shape = Shape::new(7, 9).unwrap();
+        let rng = &mut fastrand::Rng::with_seed(2);
         for _ in 0..300 {
             let mut left: Vec<Cell> = shape.cells().filter(|_| rng.bool()).collect();
             for stretch in Runs::from_cells(shape, left.clone().into_iter()).connected() {

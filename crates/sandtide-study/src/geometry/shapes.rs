@@ -33,7 +33,9 @@ pub(crate) struct Shapes {
 impl Shapes {
     /// Each part comes with the number of its owner. O(n log n) for n edges.
     pub fn new(parts: impl IntoIterator<Item = (Part, u32)>) -> Self {
-        let (mut edges, mut boxes, mut polygons) = (Vec::new(), Vec::new(), Vec::new());
+        let mut edges = Vec::new();
+        let mut boxes = Vec::new();
+        let mut polygons = Vec::new();
         for (part, owner) in parts {
             let kind = match part {
                 Part::Point(_) => Kind::Point,
@@ -88,7 +90,8 @@ impl Shapes {
     pub fn cut(&self, road: Line, cuts: &mut Vec<f64>) {
         let length = length_of(road);
         for edge in self.edges.locate_in_envelope_intersecting(around(road, HALF_STREET)) {
-            let (kind, edge) = (edge.data.0, *edge.geom());
+            let kind = edge.data.0;
+            let edge = *edge.geom();
             let mut cut_disc = |center: Coord, radius: f64| {
                 let share = share_along(road, center);
                 let half_chord = (radius.powi(2)
@@ -147,7 +150,8 @@ fn meetings(a: Line, b: Line) -> impl Iterator<Item = Coord> {
 }
 
 pub(crate) fn around(line: Line, reach: f64) -> AABB<Point> {
-    let (bounds, reach) = (line.envelope(), Point::new(reach, reach));
+    let bounds = line.envelope();
+    let reach = Point::new(reach, reach);
     AABB::from_corners(bounds.lower() - reach, bounds.upper() + reach)
 }
 
@@ -157,7 +161,8 @@ pub(crate) fn length_of(line: Line) -> f64 {
 
 /// The share of a line at which it is abreast of a point, which may be under 0 or over 1.
 pub(crate) fn share_along(line: Line, point: Coord) -> f64 {
-    let (offset, square) = (point - line.start, line.dx() * line.dx() + line.dy() * line.dy());
+    let offset = point - line.start;
+    let square = line.dx() * line.dx() + line.dy() * line.dy();
     if square > 0.0 { (offset.x * line.dx() + offset.y * line.dy()) / square } else { 0.0 }
 }
 

@@ -40,8 +40,10 @@ impl Barriers {
     /// On the grid, a barrier takes every cell that it touches. Otherwise it keeps its own shape or grid.
     pub fn new(regions: Vec<Region>, layout: &Layout, notes: &mut Vec<Note>) -> Result<Self> {
         let Layout { ref frame, plane, is_walked: on_grid, .. } = *layout;
-        let (mut items, mut cells, mut layers, mut patches) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut items = Vec::new();
+        let mut cells = Vec::new();
+        let mut layers = Vec::new();
+        let mut patches = Vec::new();
         for region in &regions {
             let first = items.len();
             if let Some(features) = region.features() {
@@ -92,7 +94,9 @@ impl Barriers {
     /// Adds the shares of a straight road at which it enters or leaves a barrier.
     pub fn cut(&self, from: Pixel, to: Pixel, cuts: &mut Vec<f64>) {
         self.shapes.cut(Line::new(self.plane.point(from), self.plane.point(to)), cuts);
-        self.patches.iter().for_each(|patch| patch.cut(from, to, cuts));
+        for patch in &self.patches {
+            patch.cut(from, to, cuts);
+        }
     }
 
     /// Whether one can walk straight from one position to another. Someone who starts in a barrier or in
@@ -123,17 +127,19 @@ impl Barriers {
                 .filter(|&number| !closes[number] && !self.items[number].is_empty())
                 .collect();
             let Some(&first) = idle.first() else { continue };
-            let (mut nearest, mut least) = (first, None);
+            let mut nearest = first;
+            let mut least = None;
             for &number in &idle {
                 for pixel in self.outline(number) {
                     let meters = meters_to_ground(pixel, least.unwrap_or(FARTHEST_MISS));
                     if meters.is_some_and(|meters| least.is_none_or(|least| meters < least)) {
-                        (nearest, least) = (number, meters);
+                        nearest = number;
+                        least = meters;
                     }
                 }
             }
-            let (layer, distance) =
-                (layer.clone(), least.map_or(Distance::Beyond(FARTHEST_MISS), Distance::Meters));
+            let layer = layer.clone();
+            let distance = least.map_or(Distance::Beyond(FARTHEST_MISS), Distance::Meters);
             notes.push(match numbers.len() {
                 1 => Note::IdleBarrier { layer, distance },
                 all => Note::IdleBarriers {

@@ -87,7 +87,8 @@ impl Classes {
         values: &mut Grid<f64>,
         is_used: impl Fn(Cell) -> bool,
     ) -> Result<Mask> {
-        let (mut water, mut missing) = (Mask::new(values.shape())?, BTreeSet::new());
+        let mut water = Mask::new(values.shape())?;
+        let mut missing = BTreeSet::new();
         for cell in values.shape().cells() {
             let value = values[cell];
             if value.is_nan() {
@@ -109,7 +110,9 @@ impl Classes {
             return Ok(water);
         }
         let listed: Vec<_> = missing.iter().take(MOST_LISTED).map(i64::to_string).collect();
-        let (table, layer, count) = (self.name.clone(), layer.into(), missing.len());
+        let table = self.name.clone();
+        let layer = layer.into();
+        let count = missing.len();
         Err(Error::MissingClasses { table, layer, count, listed: listed.join(", ") })
     }
 }

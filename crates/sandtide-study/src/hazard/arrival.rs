@@ -100,7 +100,8 @@ impl FirstArrival {
         };
         let first = &mut so_far.arrivals.frame;
         if !(frame.has_grid_of(first) && frame.has_system_of(first)) {
-            let (layer, first) = (frame.name.clone(), first.name.clone());
+            let layer = frame.name.clone();
+            let first = first.name.clone();
             return Err(Error::SeriesGridDiffers { layer, first });
         }
         first.crs = first.crs.take().or(frame.crs.clone());

@@ -70,13 +70,14 @@ pub(super) fn widen(times: &Grid<f64>, sizes: &GroundSizes, meters: f64) -> Resu
             for other in
                 [row.wrapping_sub(down), row + down].into_iter().filter(|&other| other < rows)
             {
-                earliest
-                    .iter_mut()
-                    .zip(times.view().row(other))
-                    .for_each(|(own, time)| *own = own.min(*time));
+                for (own, time) in earliest.iter_mut().zip(times.view().row(other)) {
+                    *own = own.min(*time);
+                }
             }
             let narrower = reach(down + 1).filter(|_| down + 1 < rows).unwrap_or(0);
-            (narrower..across).for_each(|_| widen_by_one(earliest));
+            for _ in narrower..across {
+                widen_by_one(earliest);
+            }
         }
         for (own, &given) in earliest.iter_mut().zip(times.view().row(row)) {
             *own = if *own == f64::INFINITY { given } else { *own };
@@ -107,8 +108,8 @@ mod tests {
                     [rng.usize(..12).min(2).wrapping_sub(rng.usize(..2)) % 3]
             };
             let times = Grid::from_fn(shape, &mut time).unwrap();
-            let (size, meters) =
-                (Size { width: 1.0 + rng.f64(), height: 1.0 + rng.f64() }, rng.f64() * 9.0);
+            let size = Size { width: 1.0 + rng.f64(), height: 1.0 + rng.f64() };
+            let meters = rng.f64() * 9.0;
             let widened = widen(&times, &GroundSizes::uniform(size), meters).unwrap();
             for cell in shape.cells() {
                 let gap =

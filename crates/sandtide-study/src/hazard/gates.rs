@@ -40,7 +40,8 @@ impl Gates {
         description: &Description,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
-        let (options, study) = (&description.hazard, &layout.frame);
+        let options = &description.hazard;
+        let study = &layout.frame;
         let mut raster = hazard.raster;
         raster.frame.settle_on(study, &mut ())?;
         let Statistics { valid, min, max, .. } = Statistics::of(raster.values.values());
@@ -126,7 +127,8 @@ impl Gates {
         }
         let both = |[first, last]: [Minutes; 2], [a, b]: [Minutes; 2]| [first.min(a), last.max(b)];
         self.range = self.range.into_iter().chain(other.range).reduce(both);
-        (self.says_never, self.is_of_several) = (true, true);
+        self.says_never = true;
+        self.is_of_several = true;
         Ok(())
     }
 
@@ -136,7 +138,8 @@ impl Gates {
 
     /// The cells of its grid that it is known never to reach.
     pub fn spared(&self) -> Runs {
-        let (frame, modeled) = (&self.raster.frame, self.modeled.target());
+        let frame = &self.raster.frame;
+        let modeled = self.modeled.target();
         let is_spared = |&cell: &Cell| {
             let time = self.raster.values[cell];
             let is_never = if self.says_never { time == f64::INFINITY } else { time.is_nan() };

@@ -78,7 +78,8 @@ impl<'a> Market<'a> {
                 self.send(route, -demand.total());
                 if let Some(cheapest) = self.cheapest(route, demand).filter(|found| found != route)
                 {
-                    (*route, has_changed) = (cheapest, true);
+                    *route = cheapest;
+                    has_changed = true;
                 }
                 self.send(route, demand.total());
             }
@@ -91,13 +92,16 @@ impl<'a> Market<'a> {
     }
 
     fn send(&mut self, route: &Route, people: f64) {
-        route.arcs.iter().for_each(|&arc| self.load[arc] += people);
+        for &arc in &route.arcs {
+            self.load[arc] += people;
+        }
         self.places[route.refuge] -= people;
     }
 
     /// From where another begins. It must be open to those who meet no queue.
     fn cheapest(&self, known: &Route, demand: &Demand) -> Option<Route> {
-        let (atlas, people) = (self.atlas, demand.total());
+        let atlas = self.atlas;
+        let people = demand.total();
         // For each vertex: the cost, the time, and the arc that led to it.
         let mut reached =
             HashMap::from([(known.start, (Minutes::ZERO, demand.at_start, None::<usize>))]);

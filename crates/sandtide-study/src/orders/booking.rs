@@ -73,7 +73,8 @@ struct Run {
 
 impl<'a> Calendar<'a> {
     pub fn new(atlas: &'a Atlas<'a>, study: &Itinerary) -> Self {
-        let (scene, distances) = (atlas.scene, atlas.distances());
+        let scene = atlas.scene;
+        let distances = atlas.distances();
         let moving = study.parts.iter().filter(|part| part.outcome.first_stop.is_some());
         let origin = moving
             .clone()
@@ -97,7 +98,8 @@ impl<'a> Calendar<'a> {
     }
 
     pub fn demand(&self, study: &Itinerary, neighborhood: &Neighborhood) -> Demand {
-        let (scene, trunk) = (self.atlas.scene, &neighborhood.trunk);
+        let scene = self.atlas.scene;
+        let trunk = &neighborhood.trunk;
         let along =
             trunk.arcs.iter().fold(Minutes::ZERO, |sum, &arc| sum + self.atlas.arcs[arc].minutes);
         let mut demand = Demand {
@@ -107,8 +109,8 @@ impl<'a> Calendar<'a> {
             deadline: Minutes::INFINITY,
         };
         for &(part, count) in &neighborhood.members {
-            let (outcome, delay) =
-                (&study.parts[part].outcome, scene.delay_of(study.parts[part].group));
+            let outcome = &study.parts[part].outcome;
+            let delay = scene.delay_of(study.parts[part].group);
             let in_time = outcome.share_in_time(&delay);
             if in_time == 0.0 {
                 continue;
@@ -143,7 +145,8 @@ impl<'a> Calendar<'a> {
                 order.len()
             ];
         for &number in order {
-            let (trunk, demand) = (&neighborhoods[number].trunk, &demands[number]);
+            let trunk = &neighborhoods[number].trunk;
+            let demand = &demands[number];
             let people: f64 = demand.people.iter().sum();
             if people == 0.0 {
                 continue;
@@ -171,7 +174,9 @@ impl<'a> Calendar<'a> {
             let arcs = &route.as_ref().unwrap_or(trunk).arcs;
             for (&arc, entering) in arcs.iter().zip(&run.entering) {
                 let known = booked.entry(arc).or_insert_with(|| vec![0.0; STEPS]);
-                known.iter_mut().zip(entering).for_each(|(known, more)| *known += more);
+                for (known, more) in known.iter_mut().zip(entering) {
+                    *known += more;
+                }
             }
             // No order holds people at home until they are too late on empty streets.
             let narrowest =
@@ -190,8 +195,10 @@ impl<'a> Calendar<'a> {
 
     /// The people who can still enter an arc in each step.
     fn room(&self, number: usize, booked: &Booked) -> impl Fn(usize) -> f64 {
-        let (arc, taken) = (&self.atlas.arcs[number], booked.get(&number));
-        let (closing, whole) = (self.step_at(arc.from, arc.latest), arc.capacity * self.length.0);
+        let arc = &self.atlas.arcs[number];
+        let taken = booked.get(&number);
+        let closing = self.step_at(arc.from, arc.latest);
+        let whole = arc.capacity * self.length.0;
         move |step| match step + 1 {
             // What is still open at the end takes any number.
             STEPS if closing >= STEPS as f64 => f64::INFINITY,
@@ -206,7 +213,8 @@ impl<'a> Calendar<'a> {
         let mut shifts = Vec::new();
         let mut room = [f64::INFINITY; STEPS];
         for &arc in &route.arcs {
-            let (shift, own) = (f64::round(lag) as usize, self.room(arc, booked));
+            let shift = f64::round(lag) as usize;
+            let own = self.room(arc, booked);
             for (step, room) in room.iter_mut().enumerate() {
                 *room = room.min(own((step + shift).min(STEPS - 1)));
             }
@@ -227,7 +235,9 @@ impl<'a> Calendar<'a> {
             |people: &[f64]| people.iter().position(|&own| own > 1e-6).unwrap_or(STEPS) as f64;
         let shifted = |shift: usize| {
             let mut entering = vec![0.0; STEPS];
-            (0..STEPS).for_each(|step| entering[(step + shift).min(STEPS - 1)] += passing[step]);
+            for step in 0..STEPS {
+                entering[(step + shift).min(STEPS - 1)] += passing[step];
+            }
             entering
         };
         Run {
@@ -271,7 +281,8 @@ impl<'a> Calendar<'a> {
                 let Some((begun, done)) = self.passing(number, first, people, booked) else {
                     continue;
                 };
-                let (last, lag) = (last.max(done), self.lag(arc));
+                let last = last.max(done);
+                let lag = self.lag(arc);
                 let found = merit(last + lag, lost + lag);
                 let is_better = known.get(&arc.to).is_none_or(|own| found < merit(own.0, own.2));
                 if is_better && last <= self.step_at(vertex, arc.latest) {

@@ -148,7 +148,8 @@ impl<'a> Sketch<'a> {
 
     /// With a copy of each arc from it. Gives its number and theirs.
     fn add_vertex(&mut self, arcs: impl Iterator<Item = Arc>) -> (usize, std::ops::Range<usize>) {
-        let (from, first) = (self.distances.len(), self.arcs.len());
+        let from = self.distances.len();
+        let first = self.arcs.len();
         self.distances.push(Minutes::INFINITY);
         self.deadlines.push(Minutes::NEG_INFINITY);
         self.arcs.extend(arcs.map(|arc| Arc { from, latest: Minutes::NEG_INFINITY, ..arc }));
@@ -317,8 +318,10 @@ impl Expanded {
         deadline: Minutes,
     ) {
         let scene = copies.sketch.atlas.scene;
-        let (delay, count) = (scene.delay_of(group), scene.groups()[group].count);
-        let (all, mut before) = (delay.share_before(deadline), 0.0);
+        let delay = scene.delay_of(group);
+        let count = scene.groups()[group].count;
+        let all = delay.share_before(deadline);
+        let mut before = 0.0;
         for (step, _, end) in copies.steps(vertex) {
             let share = delay.share_before(end - walk).min(all);
             self.supplies[copies.copy(vertex, step)] +=
@@ -355,7 +358,8 @@ fn narrows(
     arrived: i64,
     cut: &BTreeMap<usize, i64>,
 ) -> Vec<Narrow> {
-    let (scene, links) = (sketch.atlas.scene, sketch.atlas.links);
+    let scene = sketch.atlas.scene;
+    let links = sketch.atlas.links;
     let (network, _) = scene.exposure.roads().expect("orders are along roads");
     let road_of = |link: Link| {
         let street = links.pieces[link.piece].street;

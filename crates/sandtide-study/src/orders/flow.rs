@@ -119,7 +119,8 @@ impl Flow {
             let mut lowest = self.heights.len() as u32;
             for position in self.halves_of(vertex) {
                 let Half { to, opposite, room } = self.halves[position];
-                let (to, amount) = (to as usize, room.min(self.excess[vertex]));
+                let to = to as usize;
+                let amount = room.min(self.excess[vertex]);
                 if amount == 0 || self.heights[to] + 1 != self.heights[vertex] {
                     lowest = if room > 0 { lowest.min(self.heights[to]) } else { lowest };
                     continue;

@@ -74,7 +74,8 @@ pub struct Leg {
 
 impl Orders {
     pub(crate) fn new(planner: &Planner, mut drafts: Vec<Draft>) -> Self {
-        let (atlas, scene) = (planner.atlas, planner.atlas.scene);
+        let atlas = planner.atlas;
+        let scene = planner.atlas.scene;
         drafts.sort_by_key(|draft| {
             (draft.neighborhood.zone.unwrap_or(usize::MAX), draft.held_until.ordered())
         });
@@ -147,7 +148,8 @@ impl Order {
         name: String,
         first: usize,
     ) -> Self {
-        let (scene, route) = (atlas.scene, draft.way());
+        let scene = atlas.scene;
+        let route = draft.way();
         let parts = first..first + draft.neighborhood.members.len();
         let ready =
             itinerary.parts[parts.clone()].iter().map(|part| scene.delay_of(part.group).earliest());
@@ -177,8 +179,8 @@ impl Order {
 
 /// A leg ends where the name changes, or on roads without names at a turn.
 fn legs(atlas: &Atlas, arcs: &[usize]) -> Vec<Leg> {
-    let (scene, (network, _)) =
-        (atlas.scene, atlas.scene.exposure.roads().expect("orders are along roads"));
+    let scene = atlas.scene;
+    let (network, _) = atlas.scene.exposure.roads().expect("orders are along roads");
     let mut legs: Vec<(&str, [usize; 2], Meters)> = Vec::new();
     for arc in arcs.iter().map(|&arc| atlas.arcs[arc]) {
         let name = &*network.road_of(atlas.links.pieces[arc.link.piece].street).name;
@@ -212,7 +214,8 @@ pub fn compass(bearing: f64) -> &'static str {
 
 /// In degrees clockwise from the north of the study's system, from one vertex to another.
 fn bearing(atlas: &Atlas, ends: [usize; 2]) -> f64 {
-    let (scene, frame) = (atlas.scene, atlas.scene.frame());
+    let scene = atlas.scene;
+    let frame = atlas.scene.frame();
     let [from, to] =
         ends.map(|vertex| frame.to_coord(scene.exposure.pixel_of(atlas.waypoints[vertex])));
     let is_in_degrees = frame.crs.as_ref().is_some_and(|crs| crs.full_turn().is_some());

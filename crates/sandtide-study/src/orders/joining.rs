@@ -40,7 +40,9 @@ pub(crate) fn join(
     for (&(part, count), hops) in neighborhood.members.iter().zip(&hops) {
         let Part { group, outcome, .. } = study.parts[part];
         let end = usize::from(cost(&ways, hops[1]) < cost(&ways, hops[0]));
-        cost(&ways, hops[end]).is_finite().then_some(())?;
+        if !cost(&ways, hops[end]).is_finite() {
+            return None;
+        }
         let pace = scene.pace_of(group);
         let hop = hops_of(part, pace)[end];
         let first = stop_at(atlas, hop.waypoint, pace, route, &ways, &mut stop_of, &mut own.stops);

@@ -121,7 +121,9 @@ fn zones_of_groups(atlas: &Atlas) -> Vec<Option<usize>> {
     let mut zone_of = vec![None; atlas.scene.groups().len()];
     if let Some(zones) = &atlas.scene.town.zones {
         for zone in (0..zones.features.count()).rev() {
-            zones.members[zone].iter().for_each(|&group| zone_of[group] = Some(zone));
+            for &group in &zones.members[zone] {
+                zone_of[group] = Some(zone);
+            }
         }
     }
     zone_of
@@ -176,7 +178,8 @@ fn add(
             // A household stays together.
             let taken = if left < room + 0.3 * each { left } else { room.ceil().min(left) };
             members.push((part, taken));
-            (left, room) = (left - taken, room - taken);
+            left -= taken;
+            room -= taken;
             if room < 1e-6 * each {
                 found.push(Neighborhood::new(
                     atlas,

@@ -243,7 +243,8 @@ impl Planner<'_> {
     fn improve(&self, mut plan: Plan, least: f64, plays: usize, engine: &Engine) -> Result<Plan> {
         let mut played = 0;
         loop {
-            let (changes, before) = (self.changes(&plan), plan.lost);
+            let changes = self.changes(&plan);
+            let before = plan.lost;
             for some in changes.chunks(AT_ONCE) {
                 if played >= plays || plan.lost <= least + 0.5 {
                     return Ok(plan);
@@ -252,7 +253,9 @@ impl Planner<'_> {
                 played += some.len();
                 let with = |changes: &[&(usize, Draft)]| {
                     let mut drafts = plan.drafts.clone();
-                    changes.iter().for_each(|(position, draft)| drafts[*position] = draft.clone());
+                    for (position, draft) in changes {
+                        drafts[*position] = draft.clone();
+                    }
                     self.play(drafts)
                 };
                 let tried: Vec<Plan> = some.par_iter().map(|change| with(&[change])).collect();
@@ -280,7 +283,9 @@ impl Planner<'_> {
             if lost > ROUNDING {
                 let is_held = draft.held_until > Minutes::ZERO;
                 add(lost, is_held.then(|| draft.held(draft.held_until - Minutes(4.0))));
-                draft.others.iter().for_each(|route| add(0.9 * lost, self.sent(draft, route)));
+                for route in draft.others.iter() {
+                    add(0.9 * lost, self.sent(draft, route));
+                }
                 add(
                     0.5 * lost,
                     draft.route.is_some().then(|| Draft { route: None, ..draft.clone() }),
@@ -359,7 +364,9 @@ impl Planner<'_> {
         let with = |adopted: &[&Change]| {
             let mut drafts = Vec::from_iter(plan.drafts.iter().cloned().map(Some));
             for (positions, draft) in adopted {
-                positions.iter().for_each(|&position| drafts[position] = None);
+                for &position in positions {
+                    drafts[position] = None;
+                }
                 drafts[positions[0]] = Some(draft.clone());
             }
             self.play(drafts.into_iter().flatten().collect())
@@ -372,7 +379,8 @@ impl Planner<'_> {
             let more = Vec::from_iter(adopted.iter().copied().chain(some));
             let tried = with(&more);
             if tried.cost() <= plan.lost + ROUNDING {
-                (adopted, best) = (more, Some(tried));
+                adopted = more;
+                best = Some(tried);
             } else if some.len() > 1 {
                 untried.extend(some.chunks(some.len().div_ceil(2)));
             }

@@ -104,7 +104,8 @@ struct Placer<'a> {
 
 impl Placer<'_> {
     fn group(&self, position: Coord, count: f64, feature: usize) -> Group {
-        let (mode, speed) = (self.mode, self.description.ground.speed);
+        let mode = self.mode;
+        let speed = self.description.ground.speed;
         Group { position, count, feature: feature as u32, is_share: false, mode, speed, snap: None }
     }
 
@@ -115,7 +116,8 @@ impl Placer<'_> {
             Region::Marks(marks) => self.of_raster(marks, notes)?,
             Region::Edge => return Err(Error::NotForPeople("edge".into())),
         };
-        let (ground, share) = (self.ground, self.description.ground.share_of(self.mode));
+        let ground = self.ground;
+        let share = self.description.ground.share_of(self.mode);
         arrange(&mut groups, region, ground);
         groups.par_iter_mut().for_each(|group| {
             let home = ground.frame().to_pixel(group.position);
@@ -253,7 +255,8 @@ impl Placer<'_> {
                 let col = cell.col as f64 + ((piece % across) as f64 + 0.5) / pieces.width;
                 let row = cell.row as f64 + ((piece / across) as f64 + 0.5) / pieces.height;
                 let Some(position) = map.to_coord(Pixel { col, row }) else {
-                    let (layer, base) = (marks.frame.clone().into(), layout.frame.clone().into());
+                    let layer = marks.frame.clone().into();
+                    let base = layout.frame.clone().into();
                     return Err(sandtide_geo::Error::NoOverlap { layer, base }.into());
                 };
                 groups.push(self.group(position, count / pieces.area(), 0));

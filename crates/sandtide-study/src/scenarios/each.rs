@@ -78,7 +78,8 @@ impl Scenarios<'_> {
             engine.report(done as f64 / indices.len() as f64)?;
             let read = batch.iter().map(|&index| Ok((index, (self.load)(index)?)));
             let one = |(index, layers): (usize, Threatening)| {
-                let (row, mut notes) = (&rows[index], Vec::new());
+                let row = &rows[index];
+                let mut notes = Vec::new();
                 let loaded = Loaded::new(
                     index,
                     row,

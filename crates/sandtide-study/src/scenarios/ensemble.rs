@@ -53,7 +53,8 @@ pub fn evacuate_all(
     let mut sums = Findings::default();
     let mut counts = Vec::new();
     let own_study = |loaded: Loaded, notes: &mut Vec<Note>| {
-        let (index, weight) = (loaded.index, loaded.weight);
+        let index = loaded.index;
+        let weight = loaded.weight;
         let found = Findings::of(loaded, common, &offers, quiet, notes)?;
         // All else has been said of the common scene.
         notes.retain(|note| matches!(note, Note::IdleBarrier { .. } | Note::IdleBarriers { .. }));
@@ -65,7 +66,8 @@ pub fn evacuate_all(
         found,
     )| {
         let Scenario { name, is_yearly, .. } = rows[index].clone();
-        let (rate, trapped) = (is_yearly.then_some(rows[index].weight), found.losses.trapped());
+        let rate = is_yearly.then_some(rows[index].weight);
+        let trapped = found.losses.trapped();
         counts.push(ScenarioCount { name, weight, rate, trapped, trapped_on_one_plan: 0.0 });
         sums.add(found, weight);
         Ok(())
@@ -126,7 +128,8 @@ fn follow_in_all(
     scenarios: &mut Scenarios,
     tell: &mut dyn FnMut(usize, Losses),
 ) -> Result<(Losses, Vec<f64>)> {
-    let (mut mean, mut chances) = (Losses::default(), Vec::new());
+    let mut mean = Losses::default();
+    let mut chances = Vec::new();
     let play = |loaded: Loaded| {
         Ok((loaded.index, loaded.weight, follow(itinerary, &loaded.surprise(common)?)))
     };
@@ -145,7 +148,8 @@ fn take_means(evacuation: &mut Evacuation, mut plan: Itinerary, sums: &mut Findi
         flows(&scene, Traffic::new(&scene, &plan).play_and_tally(scene.step_of_time()).1);
     let mut parts = Vec::new();
     for mut part in plan.parts {
-        let (trapped, unplaced) = (sums.trapped[part.group], sums.unplaced[part.group]);
+        let trapped = sums.trapped[part.group];
+        let unplaced = sums.unplaced[part.group];
         let Outcome { walk, needed_speed, .. } = evacuation.outcomes[part.group];
         part.outcome = Outcome { walk, needed_speed, ..part.outcome };
         let without_place = part.count * unplaced;
@@ -234,7 +238,9 @@ fn add_sites(
         sent_to(&chosen, &*loaded.own_scene(&common.town, &mut Vec::new())?, engine)
     };
     scenarios.all(&rerun, &mut |sent| {
-        most.iter_mut().zip(sent).for_each(|(most, sent)| *most = most.max(sent));
+        for (most, sent) in most.iter_mut().zip(sent) {
+            *most = most.max(sent);
+        }
     })?;
     size(&mut chosen, &most);
     summary.sites = Some(chosen);

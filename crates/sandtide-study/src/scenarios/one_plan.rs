@@ -56,7 +56,9 @@ pub(crate) fn risks(offers: &[Itinerary], scene: &Scene) -> Vec<Vec<f64>> {
 /// `risks` are the sums over all scenarios. Of two offers that are as good, the first is taken.
 pub(crate) fn choose(offers: &[Itinerary], risks: &[Vec<f64>], common: &Scene) -> Itinerary {
     let mut all = Itinerary::default();
-    offers.iter().for_each(|offer| all.append(offer));
+    for offer in offers {
+        all.append(offer);
+    }
     let groups = common.groups().len();
     let best = |group: usize| {
         let better = |best: usize, other: usize| {

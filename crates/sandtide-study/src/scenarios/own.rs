@@ -50,10 +50,11 @@ impl Findings {
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
         let town = &common.town;
-        let (barriers, makings) =
-            (loaded.barriers.clone(), town.closures.as_ref().map(|_| loaded.makings(town)));
+        let barriers = loaded.barriers.clone();
+        let makings = town.closures.as_ref().map(|_| loaded.makings(town));
         let scene = &loaded.own_scene(town, notes)?;
-        let (search, cohorts) = (&*scene.search(engine), &scene.cohorts());
+        let search = &*scene.search(engine);
+        let cohorts = &scene.cohorts();
         let (sent, routes) = Sent::guided(scene, search, cohorts)?;
         let outcomes = sent.outcomes.clone();
         let mut itinerary = sent.shared_out(search, cohorts, engine)?;
@@ -158,7 +159,8 @@ fn shares_of_groups(itinerary: &Itinerary, scene: &Scene, common: &Scene) -> [Ve
     let mut sums = vec![[0.0; 3]; count];
     for part in &itinerary.parts {
         // A row with no people still has a chance.
-        let (count, chance) = (part.count.max(1e-100), part.outcome.chance_trapped);
+        let count = part.count.max(1e-100);
+        let chance = part.outcome.chance_trapped;
         let [trapped, unplaced, all] = &mut sums[key(scene, part.group)];
         *trapped += count * chance;
         *unplaced += if part.outcome.has_no_place { count * (1.0 - chance) } else { 0.0 };

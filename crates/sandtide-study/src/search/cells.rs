@@ -123,7 +123,8 @@ impl OnCells<'_> {
         depart: Minutes,
         course: &Course,
     ) -> Result<Option<Trip>> {
-        let (hazard, threat) = (self.gates()?, &self.exposure.threat);
+        let hazard = self.gates()?;
+        let threat = &self.exposure.threat;
         let mut gates =
             hazard.raster.values.view().map(|time| time.min(f64::INFINITY) - hazard.margin.0)?;
         for cell in course.safe.cells().filter(|_| threat.climb == Minutes::ZERO) {

@@ -90,7 +90,8 @@ impl Search for OnRoads<'_> {
     }
 
     fn quickest(&self, from: Location, depart: Minutes, pace: Pace) -> Result<Option<Trip>> {
-        let (exposure, walk) = (self.exposure, Walk::at(pace));
+        let exposure = self.exposure;
+        let walk = Walk::at(pace);
         let [start, end] =
             self.roads.1.items[from.way as usize].ends.map(|end| exposure.pixel_of(end));
         let start = Stop { pixel: start.toward(end, from.share), time: depart };

@@ -43,7 +43,8 @@ pub(crate) fn best_sites(
     engine: &Engine,
     notes: &mut Vec<Note>,
 ) -> Result<Sites> {
-    let (scene, summary) = (&evacuation.scene, &evacuation.summary);
+    let scene = &evacuation.scene;
+    let summary = &evacuation.summary;
     let candidates = Candidates::new(scene, notes)?;
     let lost = evacuation.by_group(|share| share.trapped() + share.without_place());
     let (regions, weights) = regions(scene, &lost, &candidates, engine)?;
@@ -122,7 +123,8 @@ pub(crate) fn sent_to(sites: &[Site], scene: &Scene, engine: &Engine) -> Result<
         return Ok(people);
     }
     let scene = &built(scene, sites)?;
-    let (search, cohorts) = (&*scene.search(engine), &scene.cohorts());
+    let search = &*scene.search(engine);
+    let cohorts = &scene.cohorts();
     let (sent, _) = Sent::guided(scene, search, cohorts)?;
     let mut itinerary = sent.shared_out(search, cohorts, engine)?;
     let traffic = Traffic::new(scene, &itinerary);
@@ -154,7 +156,8 @@ fn built(scene: &Scene, sites: &[Site]) -> Result<Scene> {
         )))
     };
     let sites = Vec::from_iter(sites.iter().map(refuge));
-    let (threat, town) = (scene.exposure.threat.clone(), Arc::clone(&scene.town));
+    let threat = scene.exposure.threat.clone();
+    let town = Arc::clone(&scene.town);
     Scene::under(threat, town, &sites, scene.description.clone(), &mut Vec::new())
 }
 

@@ -105,7 +105,8 @@ impl<'a> Candidates<'a> {
 
     /// A lone point is a candidate of its own. Any other shape allows its drawn cells.
     fn allow(&mut self, region: &Region, notes: &mut Vec<Note>) -> Result<()> {
-        let (frame, drawn) = (self.scene.frame(), &self.scene.ground().drawing().cells);
+        let frame = self.scene.frame();
+        let drawn = &self.scene.ground().drawing().cells;
         let parts =
             |label: f64| region.features().map_or(&[][..], |all| all.parts_of(label as usize - 1));
         region.cells(frame, Outline::IfNeeded, notes, |row, cols, label| {
@@ -128,7 +129,8 @@ impl<'a> Candidates<'a> {
     }
 
     fn way_in(&self, number: usize) -> Option<WayIn> {
-        let (ground, pixel) = (self.scene.ground(), self.pixels[number]);
+        let ground = self.scene.ground();
+        let pixel = self.pixels[number];
         let is_walkable = ground.is_walkable(ground.frame().cell_at_pixel(pixel)?);
         if number < self.drawn && !is_walkable {
             return None;
@@ -172,7 +174,8 @@ impl<'a> Candidates<'a> {
 
     /// All that a search at one pace needs to know of them.
     pub fn doors(&self, pace: Pace) -> Doors {
-        let (exposure, deadlines) = (&self.scene.exposure, self.deadlines(pace.speed));
+        let exposure = &self.scene.exposure;
+        let deadlines = self.deadlines(pace.speed);
         let mut doors = Vec::new();
         for waypoint in Waypoint::all(exposure.waypoint_count()) {
             for (candidate, location) in self.beside(waypoint) {
@@ -195,13 +198,15 @@ impl<'a> Candidates<'a> {
 
     /// Those that someone would already be in, and in time.
     pub fn sheltering(&self, person: &Person, delay: Minutes) -> Vec<u32> {
-        let (ground, home) = (self.scene.ground(), person.pixel);
+        let ground = self.scene.ground();
+        let home = person.pixel;
         if delay >= self.scene.exposure.threat.at_foot(|| person.gate)
             || ground.barriers.cover(home)
         {
             return Vec::new();
         }
-        let (shape, cell) = (ground.frame().shape, ground.layout.plane.cell);
+        let shape = ground.frame().shape;
+        let cell = ground.layout.plane.cell;
         let around = |at: f64, side: f64, count: usize| {
             (at - HALF_STREET / side) as usize..((at + HALF_STREET / side) as usize + 1).min(count)
         };

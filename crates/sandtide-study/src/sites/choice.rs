@@ -40,29 +40,36 @@ impl Coverage<'_> {
     /// Up to `count` sites, each with the weight that it adds, and a bound on what any such choice covers.
     pub fn choose(self, count: usize, engine: &Engine) -> Result<(Vec<(u32, f64)>, f64)> {
         let mut best = self.completed(Vec::new(), count);
-        let passes = WORK
-            / (self.allowed.len()
-                + self.regions.iter().map(|region| region.len() + 8).sum::<usize>());
-        let mut bound =
-            if count == 1 { best.saved } else { self.relax(count, &mut best, passes, engine)? };
-        if bound > best.saved + ROUNDING
-            && self
-                .search(&mut Vec::new(), count, &mut self.allowed.to_vec(), &mut best, &mut {
-                    passes
-                })
-                .is_some()
-        {
-            bound = best.saved;
+        let work_of_a_pass =
+            self.allowed.len() + self.regions.iter().map(|region| region.len() + 8).sum::<usize>();
+        let mut passes = WORK / work_of_a_pass;
+        let mut bound = best.saved;
+        if count > 1 {
+            bound = self.relax(count, &mut best, passes, engine)?;
         }
-        let (mut ordered, mut rest) = (Vec::new(), best.sites);
-        while !rest.is_empty() {
-            let gains = self
-                .gains(&self.left_by(&ordered.iter().map(|&(site, _)| site).collect::<Vec<_>>()));
+        if bound > best.saved + ROUNDING {
+            let mut open = self.allowed.to_vec();
+            let finished = self.search(&mut Vec::new(), count, &mut open, &mut best, &mut passes);
+            if finished.is_some() {
+                bound = best.saved;
+            }
+        }
+        Ok((self.in_order_of_gain(best.sites), bound.max(best.saved)))
+    }
+
+    /// The sites that add anything, the best first, each with what it adds to those before it.
+    fn in_order_of_gain(self, mut rest: Vec<u32>) -> Vec<(u32, f64)> {
+        let mut built = Vec::new();
+        let mut ordered = Vec::new();
+        loop {
+            let gains = self.gains(&self.left_by(&built));
             rest.sort_by(|&a, &b| gains[a as usize].total_cmp(&gains[b as usize]));
-            ordered.extend(rest.pop().map(|site| (site, gains[site as usize])));
+            let Some(site) = rest.pop() else { return ordered };
+            built.push(site);
+            if gains[site as usize] > ROUNDING {
+                ordered.push((site, gains[site as usize]));
+            }
         }
-        ordered.retain(|&(_, gain)| gain > ROUNDING);
-        Ok((ordered, bound.max(best.saved)))
     }
 
     /// For each site, the sum of the `weights` of the regions that hold it.
@@ -77,7 +84,9 @@ impl Coverage<'_> {
             }
         }
         changes.pop();
-        (1..changes.len()).for_each(|site| changes[site] += changes[site - 1]);
+        for site in 1..changes.len() {
+            changes[site] += changes[site - 1];
+        }
         changes
     }
 
@@ -116,61 +125,67 @@ impl Coverage<'_> {
             }
             sites.push(site);
         }
-        let (mut saved, mut unchanged) = (self.saved_by(&sites), 1);
+        let mut saved = self.saved_by(&sites);
+        let mut unchanged = 1;
         while unchanged < sites.len() {
             let oldest = sites.remove(0);
             let (site, gain) = self.best_site(&self.left_by(&sites));
             let swapped = self.saved_by(&sites) + gain;
-            let is_better = swapped > saved + ROUNDING;
-            sites.push(if is_better { site } else { oldest });
-            (saved, unchanged) = if is_better { (swapped, 1) } else { (saved, unchanged + 1) };
+            if swapped > saved + ROUNDING {
+                sites.push(site);
+                saved = swapped;
+                unchanged = 1;
+            } else {
+                sites.push(oldest);
+                unchanged += 1;
+            }
         }
         Choice { sites, saved }
+    }
+
+    /// The weights, with 0 for the regions that hold no allowed site.
+    fn weights_within_reach(self) -> Vec<f64> {
+        let mut allowed_before = vec![0];
+        let mut sum = 0;
+        for &allowed in self.allowed {
+            sum += u32::from(allowed);
+            allowed_before.push(sum);
+        }
+        let holds_any = |run: &Range<u32>| {
+            allowed_before[run.end as usize] > allowed_before[run.start as usize]
+        };
+        let within_reach = |(region, &weight): (&Region, _)| {
+            if region.iter().any(holds_any) { weight } else { 0.0 }
+        };
+        self.regions.iter().zip(self.weights).map(within_reach).collect()
     }
 
     /// Gives a bound. For any prices between 0 and the weights, no choice covers more than the weights less the
     /// prices, plus `count` times the most that one site gains at those prices.
     fn relax(self, count: usize, best: &mut Choice, passes: usize, engine: &Engine) -> Result<f64> {
-        let allowed_before: Vec<u32> = [0]
-            .into_iter()
-            .chain(self.allowed.iter().scan(0, |sum, &allowed| {
-                *sum += u32::from(allowed);
-                Some(*sum)
-            }))
-            .collect();
-        let can_be_saved = |region: &Region| {
-            region
-                .iter()
-                .any(|run| allowed_before[run.end as usize] > allowed_before[run.start as usize])
-        };
-        let weights: Vec<f64> = self
-            .regions
-            .iter()
-            .zip(self.weights)
-            .map(|(region, &weight)| if can_be_saved(region) { weight } else { 0.0 })
-            .collect();
+        let weights = self.weights_within_reach();
         let is_whole = weights.iter().all(|weight| weight.fract() == 0.0);
-        let (mut bound, mut prices): (f64, _) = (weights.iter().sum(), self.left_by(&best.sites));
+        let mut bound: f64 = weights.iter().sum();
+        let mut prices = self.left_by(&best.sites);
         let rounds = (passes / 2).clamp(*ROUNDS.start(), *ROUNDS.end());
         for round in 0..rounds {
             if bound <= best.saved + ROUNDING {
                 break;
             }
             engine.report(round as f64 / rounds as f64)?;
-            prices
-                .iter_mut()
-                .zip(&weights)
-                .for_each(|(price, &weight)| *price = price.clamp(0.0, weight));
+            for (price, &weight) in prices.iter_mut().zip(&weights) {
+                *price = price.clamp(0.0, weight);
+            }
             let (site, gain) = self.best_site(&prices);
             let relaxed =
                 weights.iter().zip(&prices).map(|(weight, price)| weight - price).sum::<f64>()
                     + count as f64 * gain;
             bound = bound.min(if is_whole { (relaxed + ROUNDING).floor() } else { relaxed });
             if round % (3 * count) == 0 {
-                *best = [self.completed(vec![site], count), best.clone()]
-                    .into_iter()
-                    .max_by(|a, b| a.saved.total_cmp(&b.saved))
-                    .expect("there are two");
+                let start = self.completed(vec![site], count);
+                if start.saved > best.saved {
+                    *best = start;
+                }
             }
             // A step against the subgradient, ever shorter.
             let step = 1.0 / count as f64 / (2.0 + round as f64 / 2.0);
@@ -192,7 +207,8 @@ impl Coverage<'_> {
         passes: &mut usize,
     ) -> Option<()> {
         *passes = passes.checked_sub(2)?;
-        let (saved, gains) = (self.saved_by(sites), self.gains(&self.left_by(sites)));
+        let saved = self.saved_by(sites);
+        let gains = self.gains(&self.left_by(sites));
         if saved > best.saved + ROUNDING {
             *best = Choice { sites: sites.clone(), saved };
         }
@@ -211,7 +227,9 @@ impl Coverage<'_> {
             self.search(sites, count - 1, open, best, passes)?;
             sites.pop();
         }
-        order.into_iter().for_each(|site| open[site as usize] = true);
+        for site in order {
+            open[site as usize] = true;
+        }
         Some(())
     }
 }

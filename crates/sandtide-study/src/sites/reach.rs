@@ -62,7 +62,8 @@ impl<'a> Scout<'a> {
         doors: &Doors,
         reach: &Reach<'_>,
     ) {
-        let (candidates, exposure) = (self.candidates, &self.candidates.scene.exposure);
+        let candidates = self.candidates;
+        let exposure = &self.candidates.scene.exposure;
         let is_in_time = |number: u32, time: Minutes, hop: Hop| {
             time + hop.minutes < hop.gate.min(doors.deadlines[number as usize])
         };

@@ -62,7 +62,8 @@ pub(crate) enum Address {
 impl<'a> Atlas<'a> {
     /// For those who walk at one speed. `None` on the grid.
     pub fn new(scene: &'a Scene, speed: Speed) -> Option<Self> {
-        let (links, exposure) = (scene.links.as_deref()?, &scene.exposure);
+        let links = scene.links.as_deref()?;
+        let exposure = &scene.exposure;
         let mut vertices = vec![None; 2 * exposure.waypoint_count()];
         let mut waypoints = Vec::new();
         let mut vertex = |waypoint: Waypoint, mode: Mode| {
@@ -85,7 +86,9 @@ impl<'a> Atlas<'a> {
                 arcs.push(Arc { link, from, to, minutes, latest, capacity });
             }
             for goal in exposure.goals(Walk::at(pace)) {
-                let (refuge, deadline, walk) = (goal.refuge, goal.deadline, goal.walk);
+                let refuge = goal.refuge;
+                let deadline = goal.deadline;
+                let walk = goal.walk;
                 exits.push(Exit { vertex: vertex(goal.waypoint, mode), refuge, deadline, walk });
             }
         }

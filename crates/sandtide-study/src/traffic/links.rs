@@ -67,7 +67,8 @@ impl Links {
             let Location { way, share } = approach.location;
             has_homes[way as usize] |= 0.0 < share && share < 1.0;
         }
-        let (mut length, mut is_settled) = (Meters::ZERO, false);
+        let mut length = Meters::ZERO;
+        let mut is_settled = false;
         let mut links = Self { pieces: Vec::new(), piece_of: Vec::new() };
         for (index, stretch) in stretches.items.iter().enumerate() {
             let [start, end] = stretch.ends;

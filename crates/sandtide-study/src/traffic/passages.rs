@@ -116,7 +116,8 @@ impl Builder<'_> {
     }
 
     fn start(&mut self, part: &Part) -> Option<Start> {
-        let (scene, outcome) = (self.scene, &part.outcome);
+        let scene = self.scene;
+        let outcome = &part.outcome;
         let person = &scene.persons[part.group];
         let (first, approach) = outcome.first_stop.zip(person.approach)?;
         let pace = self.stops[first].pace;

@@ -87,7 +87,8 @@ impl<'a> Traffic<'a> {
             |&part: &usize| parts[part].count > 0.0 && parts[part].outcome.first_stop.is_some();
         let keyed = |number: usize| {
             let Part { group, count, outcome } = parts[number];
-            let (own, delay) = (&scene.groups()[group], scene.delay_of(group).quantile(0.0));
+            let own = &scene.groups()[group];
+            let delay = scene.delay_of(group).quantile(0.0);
             let amounts =
                 [own.position.x, own.position.y, own.speed.0, delay.0, count, outcome.held_until.0];
             (amounts.map(f64::to_bits), number)
@@ -111,7 +112,8 @@ impl<'a> Traffic<'a> {
 
     /// Each leaves at the delay that the study gives them.
     pub fn usual_timing(&self) -> impl Fn(usize) -> Cow<'a, Delay> + Sync + use<'a> {
-        let (scene, parts) = (self.scene, self.parts);
+        let scene = self.scene;
+        let parts = self.parts;
         move |part| scene.delay_of(parts[part].group)
     }
 

@@ -94,7 +94,8 @@ impl<W: Watch> Run<'_, W> {
             self.events.peek().filter(|next| (next.0.time, next.0.parcel) < limit)
         {
             self.events.pop();
-            let (channel, time) = (event.place as usize / 2, f64::from_bits(event.time));
+            let channel = event.place as usize / 2;
+            let time = f64::from_bits(event.time);
             let queue = &mut self.queues[channel];
             if queue.end_due.take_if(|due| *due == event).is_some() {
                 self.reach_end(channel, time);
@@ -196,7 +197,8 @@ impl<W: Watch> Run<'_, W> {
         }
         let ready = now + self.passages[passage as usize].minutes;
         let parcel = &mut self.parcels[waiter.parcel as usize];
-        (parcel.passage, parcel.ready) = (passage, ready);
+        parcel.passage = passage;
+        parcel.ready = ready;
 
         let queue = &mut self.queues[channel];
         queue.entered += amount;

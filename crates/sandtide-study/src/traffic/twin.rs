@@ -49,11 +49,13 @@ impl Case {
         for (number, &channel) in route.iter().enumerate() {
             let own = &self.channels[channel];
             let share = if number + 1 == route.len() && rng.bool() { rng.f64() } else { 1.0 };
-            let (meters, minutes) = (share * own.meters, share * own.minutes);
+            let meters = share * own.meters;
+            let minutes = share * own.minutes;
             let latest = own.gates.iter().filter(|gate| gate.0 < meters);
             let latest = latest.map(|gate| gate.1 - minutes * (1.0 - gate.0 / meters));
             let latest = latest.fold(f64::INFINITY, f64::min);
-            let (channel, end_by) = (channel as u32, f64::INFINITY);
+            let channel = channel as u32;
+            let end_by = f64::INFINITY;
             self.passages.push(Passage { channel, next, meters, minutes, latest, end_by });
             next = Some(self.passages.len() as u32 - 1);
         }
@@ -67,7 +69,8 @@ impl Case {
 
 fn channel(rng: &mut Rng) -> Channel {
     let meters = if rng.u8(..4) == 0 { 5.0 * rng.f64() } else { 20.0 + 100.0 * rng.f64() };
-    let (last, first) = (4.0 + 20.0 * rng.f64(), 0.5 + 0.5 * rng.f64());
+    let last = 4.0 + 20.0 * rng.f64();
+    let first = 0.5 + 0.5 * rng.f64();
     let gates = [(0.0, last), (meters * rng.f64(), last * first)];
     Channel {
         capacity: 3.0 + 12.0 * rng.f64(),
@@ -129,7 +132,8 @@ fn plainly(case: &Case) -> Vec<f64> {
                 );
             }
             let Some(next) = onward(car).map(channel_of) else { return Some(time) };
-            let (channel, history) = (&case.channels[next], &histories[next]);
+            let channel = &case.channels[next];
+            let history = &histories[next];
             time =
                 time.max(history.entries.last().map_or(0.0, |last| last + 1.0 / channel.capacity));
             let to_leave = (history.entries.len() as f64 + 1.0 - channel.storage(1.0)).ceil();
@@ -188,7 +192,8 @@ fn is_caught_on(channel: &Channel, passage: &Passage, car: Car, exits: &[f64]) -
 
 #[test]
 fn each_car_ends_as_it_does_in_the_plain_twin() {
-    let (mut caught, mut waited) = (0, 0);
+    let mut caught = 0;
+    let mut waited = 0;
     for seed in 0..300 {
         let case = Case::new(seed, |_| 1.0);
         for (number, (journey, end)) in case.run(&mut ()).iter().zip(plainly(&case)).enumerate() {
@@ -206,7 +211,9 @@ fn each_car_ends_as_it_does_in_the_plain_twin() {
 #[test]
 fn a_sweep_gives_what_the_events_give_or_nothing() {
     let is_near = |a: f64, b: f64| a == b || (a - b).abs() < 1e-6;
-    let (mut waited, mut caught, mut backed_up) = (0, 0, 0);
+    let mut waited = 0;
+    let mut caught = 0;
+    let mut backed_up = 0;
     for seed in (1..4000).step_by(2) {
         let case = Case::new(seed, Rng::f64);
         let blank =

@@ -30,9 +30,11 @@ impl Shore {
         if factors[own] > 0.0 {
             return Some((own, 0.0));
         }
-        let (shore, size, shape) =
-            (self.cells(factors), layout.sizes.in_row(own.row), factors.shape());
-        let (mut searched, mut radius) = (-1.0, limit.min(2.0 * size.longer()));
+        let shore = self.cells(factors);
+        let size = layout.sizes.in_row(own.row);
+        let shape = factors.shape();
+        let mut searched = -1.0;
+        let mut radius = limit.min(2.0 * size.longer());
         loop {
             let span = |at: f64, side: f64, cells: usize| {
                 (at - radius / side) as usize..((at + radius / side + 1.0) as usize).min(cells)
@@ -61,7 +63,8 @@ impl Shore {
             if found.is_some() || radius >= limit {
                 return found;
             }
-            (searched, radius) = (radius, limit.min(2.0 * radius));
+            searched = radius;
+            radius = limit.min(2.0 * radius);
         }
     }
 

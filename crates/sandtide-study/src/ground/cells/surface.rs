@@ -107,7 +107,9 @@ impl Surface {
     ) -> Result<Raster<f64>> {
         let layer = elevation.frame.name.clone();
         let heights = elevation.align(frame, Resampling::Bilinear, notes)?;
-        let (mut lost, mut walkable, mut low) = (0, 0, 0);
+        let mut lost = 0;
+        let mut walkable = 0;
+        let mut low = 0;
         for (factor, &height) in self.factors.values_mut().iter_mut().zip(heights.values()) {
             if *factor == 0.0 {
                 continue;

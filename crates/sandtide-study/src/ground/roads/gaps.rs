@@ -83,7 +83,8 @@ pub(super) fn close_gaps<'a>(mesh: &mut Mesh, left_out: impl Iterator<Item = &'a
     let mut joins = Vec::new();
     for end in loose_ends {
         let loose = &mesh.segments[surroundings.incident[end][0]];
-        let (feature, is_start) = (loose.feature, loose.ends[0] == end);
+        let feature = loose.feature;
+        let is_start = loose.ends[0] == end;
         for target in surroundings.targets(mesh, end) {
             let vertex = mesh.vertex_at(target.point);
             joins.push(Join { segment: target.segment, vertex });

@@ -223,7 +223,8 @@ impl<'a> Reader<'a> {
         description: &Description,
         notes: &mut Vec<Note>,
     ) -> Result<Vec<Option<RoadClass>>> {
-        let (features, ground) = (self.features, &description.ground);
+        let features = self.features;
+        let ground = &description.ground;
         let column = ground.road_column.as_ref().map(|name| require_column(features, name));
         let column = column.transpose()?;
         let mut missing = BTreeSet::new();
@@ -250,7 +251,9 @@ impl<'a> Reader<'a> {
         }
         let listed = missing.iter().take(MOST_LISTED).map(|class| format!("`{}`", excerpt(class)));
         let listed = Vec::from_iter(listed).join(", ");
-        let (table, layer, count) = (speeds.name.clone(), features.name.clone(), missing.len());
+        let table = speeds.name.clone();
+        let layer = features.name.clone();
+        let count = missing.len();
         if ground.drive.is_none() || rows.iter().all(Option::is_none) {
             return Err(Error::MissingClasses { table, layer, count, listed });
         }

@@ -73,7 +73,8 @@ impl<'a> Overture<'a> {
         }
         let mut directions = [true; 2];
         for rule in rules(self.restrictions, row).iter().filter(|rule| is_for_cars(rule)) {
-            let (heading, is_denied) = (&rule["when"]["heading"], rule["access_type"] == "denied");
+            let heading = &rule["when"]["heading"];
+            let is_denied = rule["access_type"] == "denied";
             let always_holds = rule["between"].is_null() && rule["when"]["during"].is_null();
             for (is_open, name) in directions.iter_mut().zip(["forward", "backward"]) {
                 // Leave to use a one-way street does not make it run both ways.
@@ -131,7 +132,8 @@ impl<'a> Overture<'a> {
         for end in ends {
             let applies = |rule: &&Value| span_of(rule)[0] <= start && end <= span_of(rule)[1];
             let is = |flag| flags.iter().filter(applies).any(|rule| has_flag(rule, flag));
-            let (is_bridge, is_tunnel) = (is("is_bridge"), is("is_tunnel"));
+            let is_bridge = is("is_bridge");
+            let is_tunnel = is("is_tunnel");
             let level = match levels.iter().rfind(applies).and_then(|rule| rule["value"].as_i64()) {
                 Some(level) if level != 0 => level as i32,
                 _ => i32::from(is_bridge) - i32::from(is_tunnel),
