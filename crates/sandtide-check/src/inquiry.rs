@@ -176,7 +176,9 @@ impl Examiner<'_> {
             Some(run.answer().into())
         };
         failure.diagnosis = judge.diagnose(sample, failure.run.answer(), answer)?;
-        error.map_or(Ok(()), Err)?;
+        if let Some(error) = error {
+            return Err(error);
+        }
         // A path can be wrong where the word before it is right, and then another input shows more.
         if let (Some(diagnosis), Origin::Recipe(_)) = (&failure.diagnosis, &failure.test.origin)
             && !self.has_mistake_of(failure, failure)?

@@ -160,7 +160,8 @@ fn refuse_to_replace_others(folder: &Path, tables: &[(&str, &str)], frame: &Fram
     let files =
         RASTERS.map(|name| (name, is_the_town(name))).into_iter().chain(tables).chain([roads]);
     let mut foreign = files.filter(|&(_, is_ours)| !is_ours).map(|(name, _)| folder.join(name));
-    foreign
-        .find(|path| path.exists())
-        .map_or(Ok(()), |path| Err(sandtide_files::Error::NotOurs(path).into()))
+    match foreign.find(|path| path.exists()) {
+        Some(path) => Err(sandtide_files::Error::NotOurs(path).into()),
+        None => Ok(()),
+    }
 }

@@ -34,7 +34,9 @@ impl Paint {
             }
             out.extend(text.bytes());
         }
-        current.map_or(Ok(()), |_| queue!(out, ResetColor))?;
+        if current.is_some() {
+            queue!(out, ResetColor)?;
+        }
         Ok(String::from_utf8_lossy(&out).into())
     }
 

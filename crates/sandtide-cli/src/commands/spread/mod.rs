@@ -100,7 +100,9 @@ impl Spread {
         let rate = SpeedUnit::of_layer(&cost.frame.name, declared, self.rate)?;
         let is_rate = rate.is_some();
         let limit = self.checked_limit(is_rate)?;
-        rate.map_or(Ok(()), |unit| invert(&mut cost, unit))?;
+        if let Some(unit) = rate {
+            invert(&mut cost, unit)?;
+        }
         let wind = self.heading.as_ref().zip(self.elongation.as_ref()).map(<[_; 2]>::from);
         let wind_grids = wind
             .iter()
