@@ -1,4 +1,6 @@
 //! How slow this machine is, so that a right solution is not held to a faster one's time.
+//!
+//! This crate must be fully optimized in every profile, or the measure is one of the build.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -14,10 +16,14 @@ const STEP: f64 = 0.5;
 /// What the default time limits are multiplied by here. It is at least 1, and takes about 10 ms to measure.
 pub fn time_factor() -> f64 {
     let walls = scattered_walls();
+    // Fresh memory costs a virtual machine more than the search does, so all rounds share theirs.
+    let mut queue = Vec::with_capacity(walls.len());
+    let mut is_closed = walls.clone();
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
+        is_closed.copy_from_slice(&walls);
         let start = Instant::now();
-        black_box(flood(black_box(&walls)));
+        black_box(flood(black_box(&mut is_closed), &mut queue));
         rounds.push(start.elapsed());
     }
     factor_of(rounds)
@@ -40,9 +46,8 @@ fn scattered_walls() -> Vec<bool> {
 }
 
 /// The work of a plain solution: a breadth-first search from the middle. Gives the cells that it reaches.
-fn flood(walls: &[bool]) -> usize {
-    let mut is_closed = walls.to_vec();
-    let mut queue = Vec::with_capacity(walls.len());
+fn flood(is_closed: &mut [bool], queue: &mut Vec<usize>) -> usize {
+    queue.clear();
     queue.push(SIDE * SIDE / 2 + SIDE / 2);
     let mut done = 0;
     while let Some(&cell) = queue.get(done) {
@@ -74,6 +79,6 @@ mod tests {
 
     #[test]
     fn the_search_covers_most_of_its_grid() {
-        assert!(flood(&scattered_walls()) > SIDE * SIDE * 2 / 3);
+        assert!(flood(&mut scattered_walls(), &mut Vec::new()) > SIDE * SIDE * 2 / 3);
     }
 }

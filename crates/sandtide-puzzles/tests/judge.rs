@@ -161,7 +161,11 @@ fn a_seed_gives_the_same_input_on_every_engine_and_in_every_version() {
                     .fold(*hash, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
             }
         }
-        assert_eq!(hashes, [10897465996798558758, 8988364962810101818, 0], "{engine:?}");
+        assert_eq!(
+            hashes,
+            [10897465996798558758, 8988364962810101818, 6924290549442148265],
+            "{engine:?}"
+        );
     }
 }
 
