@@ -11,22 +11,23 @@ defaults:
   run:
     shell: bash
 
+# Nothing is cached here: a release is built from its sources alone.
 jobs:
   build:
     name: The command and the wheel for ${{ matrix.name }}
     strategy:
       matrix:
         include:
-          - { name: linux-x86-64, system: ubuntu-22.04 }
-          - { name: linux-arm64, system: ubuntu-22.04-arm }
+          - { name: linux-x86-64, system: ubuntu-24.04 }
+          - { name: linux-arm64, system: ubuntu-24.04-arm }
           - { name: windows-x86-64, system: windows-latest }
           - { name: macos-arm64, system: macos-latest }
           - { name: macos-x86-64, system: macos-15-intel }
     runs-on: ${{ matrix.system }}
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - uses: PyO3/maturin-action@v1
@@ -40,7 +41,7 @@ jobs:
       - run: |
           cp LICENSE-* built/bin
           python -c "import shutil; shutil.make_archive('dist/sandtide-${{ matrix.name }}', 'zip', 'built/bin')"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist
@@ -51,8 +52,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

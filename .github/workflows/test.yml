@@ -14,11 +14,16 @@ jobs:
     runs-on: ubuntu-latest
     container: rust:bookworm
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 24
+          cache: npm
+          cache-dependency-path: |
+            .ci/package-lock.json
+            web/package-lock.json
       - run: rustup component add clippy rustfmt
+      - uses: Swatinem/rust-cache@v2
       - run: apt-get update -qq && apt-get install -y -qq python3-venv
       - run: .ci/run
       - run: scripts/check-qgis
@@ -32,13 +37,14 @@ jobs:
     runs-on: ${{ matrix.system }}
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update
+      - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked
       - run: cargo run --locked -- demo
 
   workflows:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: docker://rhysd/actionlint:1.7.7
+      - uses: actions/checkout@v7
+      - uses: docker://rhysd/actionlint:1.7.12
