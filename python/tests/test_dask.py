@@ -19,11 +19,7 @@ import sandtide
 @pytest.fixture(scope="module")
 def cluster():
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with (
-        # Whether an idle worker takes over a task, and its chunk, depends on timing.
-        dask.config.set({"distributed.scheduler.work-stealing": False}),
-        LocalCluster(host="127.0.0.1", scheduler_kwargs={"dashboard": False}, **options) as local,
-    ):
+    with LocalCluster(host="127.0.0.1", scheduler_kwargs={"dashboard": False}, **options) as local:
         yield local
 
 
@@ -152,14 +148,26 @@ def test_a_worker_may_die_in_the_middle(client):
     assert victim not in client.run(os.getpid).values()
 
 
-def test_no_chunk_passes_between_workers(client):
+def traffic(client):
+    """The bytes that have passed between workers, and the tasks that idle ones took from others."""
+
     def received(dask_worker):
         return sum(transfer["total"] for transfer in dask_worker.transfer_incoming_log)
 
-    before = sum(client.run(received).values())
+    thefts = [event for _, event in client.get_events("stealing") if event[0] == "confirm"]
+    return np.array([sum(client.run(received).values()), len(thefts)])
+
+
+@pytest.mark.parametrize("is_held", [False, True])
+def test_a_chunk_passes_between_workers_only_with_a_stolen_task(client, monkeypatch, is_held):
+    monkeypatch.setattr("sandtide._chunked.tasks._MOST_HELD", 2**28 if is_held else 0)
     cost, hazard = (da.random.default_rng(n).uniform(1, 9, (900, 900), chunks=300) for n in (1, 2))
+    before = traffic(client)
     assert sandtide.deadline(cost, [(0, 0)], 1000 * hazard).max().compute() == np.inf
-    assert sum(client.run(received).values()) - before < 300 * 300
+    passed, thefts = traffic(client) - before
+    # A grid that is not held is made anew by whoever runs the task.
+    stolen = thefts * 2 * cost.blocks[0, 0].nbytes if is_held else 0
+    assert passed < stolen + 300 * 300
 
 
 def test_the_result_keeps_its_inputs_alive_and_shared_steps_shared(client, rng):
