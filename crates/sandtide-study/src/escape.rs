@@ -118,7 +118,10 @@ impl Scene {
             )?;
         }
         let Some(mut trip) = found else { return Ok(None) };
-        let on_the_way = self.exposure.threat.gates_on(person.leg(approach));
+        let mut on_the_way = Vec::new();
+        self.exposure
+            .threat
+            .visit_gates(person.leg(approach), |share, gate| on_the_way.push((share, gate)));
         for (share, gate) in [(0.0, person.gate)].into_iter().chain(on_the_way) {
             let stop = Stop {
                 pixel: person.pixel.toward(approach.to, share),

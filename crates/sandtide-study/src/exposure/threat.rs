@@ -50,22 +50,29 @@ impl Threat {
         if self.climb > Minutes::ZERO { gate() - self.climb } else { Minutes::INFINITY }
     }
 
-    /// Where the hazard could stop a straight walk: each place as a share of it, with the minute by which
-    /// one must be past it.
-    pub fn gates_on(&self, leg: Leg) -> impl Iterator<Item = (f64, Minutes)> {
-        let gates = self.gates.iter().filter(move |_| leg.meters > Meters::ZERO);
-        let passed = gates.flat_map(move |gates| gates.along(leg.from, leg.to));
-        let left = passed.filter(|(_, passage)| !self.is_on_cells || passage.end < 1.0);
-        let is_barred = self.surprise.as_ref().is_some_and(|own| !own.allow(leg.from, leg.to));
-        left.map(|(gate, passage)| (passage.end, gate))
-            .chain(is_barred.then_some((1.0, Minutes::NEG_INFINITY)))
+    /// Visits each place where the hazard could stop a straight walk: its share of the walk, and the minute by
+    /// which one must be past it.
+    pub fn visit_gates(&self, leg: Leg, mut visit: impl FnMut(f64, Minutes)) {
+        if let Some(gates) = &self.gates
+            && leg.meters > Meters::ZERO
+        {
+            gates.along(leg.from, leg.to, |gate, passage| {
+                if !self.is_on_cells || passage.end < 1.0 {
+                    visit(passage.end, gate);
+                }
+            });
+        }
+        if self.surprise.as_ref().is_some_and(|own| !own.allow(leg.from, leg.to)) {
+            visit(1.0, Minutes::NEG_INFINITY);
+        }
     }
 
     /// The minute before which one must set out on a straight walk.
     pub fn deadline_of(&self, leg: Leg, speed: Speed) -> Minutes {
         let minutes = leg.meters / speed;
-        let deadlines = self.gates_on(leg).map(|(share, gate)| gate - minutes * share);
-        deadlines.fold(Minutes::INFINITY, Minutes::min)
+        let mut deadline = Minutes::INFINITY;
+        self.visit_gates(leg, |share, gate| deadline = deadline.min(gate - minutes * share));
+        deadline
     }
 
     /// The same for one that ends at a refuge.

@@ -101,11 +101,19 @@ impl Gates {
         self.reading.nearest_cell(pixel).map_or(Minutes::INFINITY, |cell| self.arrival(cell))
     }
 
-    /// For each cell of a straight walk, its gate and the shares of the walk between which one is in it.
-    pub fn along(&self, from: Pixel, to: Pixel) -> impl Iterator<Item = (Minutes, Range<f64>)> {
-        let passed = self.reading.nearest_cells_along(from, to);
-        let entered = passed.filter(|(_, passage)| passage.start + 1e-9 < passage.end);
-        entered.map(|(cell, passage)| (self.arrival(cell) - self.margin, passage))
+    /// Visits each cell of a straight walk, with its gate and the shares of the walk between which one is in it.
+    pub fn along(&self, from: Pixel, to: Pixel, mut visit: impl FnMut(Minutes, Range<f64>)) {
+        // Most walks from a home to its street stay in one cell.
+        if let Some(cell) = self.reading.cell(from)
+            && self.reading.cell(to) == Some(cell)
+        {
+            return visit(self.arrival(cell) - self.margin, 0.0..1.0);
+        }
+        for (cell, passage) in self.reading.nearest_cells_along(from, to) {
+            if passage.start + 1e-9 < passage.end {
+                visit(self.arrival(cell) - self.margin, passage);
+            }
+        }
     }
 
     /// Adds the shares of a straight road at which the gate changes.
