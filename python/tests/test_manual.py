@@ -64,12 +64,14 @@ def test_commands_in_the_manual(request, tmp_path, name):
     if name == "README.md":
         shell("sandtide demo", tmp_path)
     lay_out_examples(tmp_path)
+    for file, code in re.findall(r"Save this as `(.*?)`.\n\n```\w+\n(.*?)^```", PAGES[name], re.M | re.S):
+        (tmp_path / file).write_text(code)
     for place in {"evacuation.md": ["seaside", "hilo"], "wildfire.md": ["roxborough"]}.get(
         name, []
     ):
         shutil.copytree(request.getfixturevalue("data") / place, tmp_path, dirs_exist_ok=True)
     for command, shown in commands(PAGES[name]):
-        if "sandtide check" in command and not shutil.which("c++"):
+        if ".cpp" in command and not shutil.which("c++"):
             pytest.skip("c++ is not installed")
         done = shell(command, tmp_path)
         if shown is None:
@@ -123,10 +125,13 @@ def test_completions_know_flags_and_puzzles(tmp_path):
 
 
 def test_links_lead_somewhere():
-    for name, page in PAGES.items():
-        folder = PROJECT if name == "README.md" else PROJECT / "docs"
-        for target in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', page):
-            assert (folder / target).exists(), f"{name}: {target}"
+    for page in [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]:
+        for target, part in re.findall(r'(?:\]\(|src=")([^)"#:]*)#?([\w-]*)[)"]', page.read_text()):
+            path = page.parent / target if target else page
+            assert path.exists(), f"{page.name}: {target}"
+            if part:
+                headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.M)
+                assert part in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings]
 
 
 def test_the_short_help_of_a_study_fits_one_screen(tmp_path):
