@@ -2,6 +2,8 @@
 //!
 //! On x86-64 those are AVX-512, AVX2, and the SSE2 that every processor has. A fourth copy for SSE4.2 would add
 //! a quarter to the engine's build, for the few that have it and lack AVX2.
+//!
+//! Whatever runs inside `dispatch!` must be `#[inline(always)]`, or it is compiled without them.
 
 use fearless_simd::Level;
 

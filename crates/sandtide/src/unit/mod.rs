@@ -38,6 +38,17 @@
 //! # Ok::<(), sandtide::Error>(())
 //! ```
 
+// Each question is one file. `erode`, `spread` and `escape` state their rule once, as bit operations on a row and
+// its two neighbors. Below them:
+//
+// - `layout`, `mask` and `packer` hold cells as bits, in strips of 48 columns that repeat their neighbors' edges.
+//   So any 64 words are a tile with its halo, which is 8 cells wide.
+// - `waves/round` runs a round of eight waves on one tile, in vector registers.
+// - `waves/tiles` runs rounds over the tiles near a wide front, on threads when there are thousands.
+// - `waves/queue` runs single waves over single words, when the front is thin.
+// - `waves/board` and `waves/frontier` are what those two share: the masks, and where the front can advance next.
+// - `waves/recorder` keeps nothing, the waves' sizes, or the time field.
+
 mod chase;
 mod deadline;
 mod erode;
