@@ -15,6 +15,23 @@ use crate::output;
 const SAMPLES: u64 = 3;
 const SAMPLE_SIDE: usize = 6;
 const SECRETS: u32 = 60;
+const KINDS: &str = "\
+What is special about the input. Not every puzzle has every kind, and a grid that is too small for its kind is an open one.
+
+random         Scattered cells, drawn again until the answer is a telling one
+tiny, thin     A few cells, or as few rows or columns as can be
+tie            A tie or a near miss decides the answer
+no-hazard      The front starts from no cell
+many-sources   It starts from many
+maze           Winding corridors
+walled-in      Walls cut off a start, a den or a fruit, or rings lie within rings
+chain          Each cell falls because of the one before
+two-ways       The walker and the fire come to the far corner close together
+pursuit        A monster is so close behind that a detour loses
+several-cases  A case count, then up to 100 grids with 2,000,000 cells in all
+largest        Wide fronts, at the size limit
+slowest        As many waves as can be
+dry            As long a way as can be, with no hazard";
 
 /// Print a valid input for a puzzle, or write many with their answers
 #[derive(clap::Args)]
@@ -26,7 +43,7 @@ pub struct Generate {
     #[arg(long, value_name = "RxC", value_parser = size)]
     size: Option<(usize, usize)>,
     /// What is special about the input
-    #[arg(long, default_value = "random", value_parser = kinds())]
+    #[arg(long, default_value = "random", value_parser = kinds(), long_help = KINDS)]
     kind: Kind,
     /// The same seed gives the same input on every machine [default: a new one, which is printed]
     #[arg(long, value_name = "N")]
