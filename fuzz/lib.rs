@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use sandtide::{Grid, Shape};
 use sandtide_formats::{Columns, Decoder, Options, RoadsWanted, Wanted};
-use sandtide_study::{Mode, WayRules};
 use sandtide_geo::{
     Backdrop, Budget, Coord, Crs, Frame, Outline, Place, Raster, Region, Size, Transform,
 };
+use sandtide_study::{Mode, WayRules};
 
 /// Splits one input into several files.
 const SEPARATOR: &[u8] = b"@@@@";
