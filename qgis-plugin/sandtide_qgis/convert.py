@@ -92,11 +92,11 @@ def shapes(
     options = QgsVectorFileWriter.SaveVectorOptions()
     # The layer may have a column `fid` whose values repeat.
     options.driverName, options.layerOptions = "GPKG", ["FID=sandtide_row"]
-    kind, transforms = QgsWkbTypes.Unknown, context.transformContext()
+    kind, transforms = QgsWkbTypes.Type.Unknown, context.transformContext()
     writer = QgsVectorFileWriter.create(
         copy, source.fields(), kind, source.sourceCrs(), transforms, options
     )
-    unchecked = QgsProcessingFeatureSource.FlagSkipGeometryValidityChecks
+    unchecked = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
     for feature in source.getFeatures(QgsFeatureRequest(), unchecked):
         if feedback.isCanceled():
             raise QgsProcessingException("Cancelled.")

@@ -60,9 +60,9 @@ class Option:
     def definition(self) -> Definition:
         field = self.field()
         if not self.is_required:
-            field.setFlags(field.flags() | Definition.FlagOptional)
+            field.setFlags(field.flags() | Definition.Flag.FlagOptional)
         if self.is_advanced:
-            field.setFlags(field.flags() | Definition.FlagAdvanced)
+            field.setFlags(field.flags() | Definition.Flag.FlagAdvanced)
         return field
 
     def words(self, given: Given) -> list[str]:
@@ -92,7 +92,7 @@ class Raster(Twin):
 
 class Rasters(Option):
     def field(self) -> Definition:
-        kind = QgsProcessing.TypeRaster
+        kind = QgsProcessing.SourceType.TypeRaster
         return core.QgsProcessingParameterMultipleLayers(self.name, self.title, kind)
 
     def values(self, given: Given) -> list[str]:
@@ -101,7 +101,7 @@ class Rasters(Option):
 
 class Shapes(Twin):
     def field(self) -> Definition:
-        kinds = [QgsProcessing.TypeVectorAnyGeometry]
+        kinds = [QgsProcessing.SourceType.TypeVectorAnyGeometry]
         return core.QgsProcessingParameterFeatureSource(self.name, self.title, kinds)
 
     def values(self, given: Given) -> list[str]:
@@ -116,7 +116,7 @@ class Table(Option):
 
 class Number(Option):
     def field(self) -> Definition:
-        kind = core.QgsProcessingParameterNumber.Double
+        kind = core.QgsProcessingParameterNumber.Type.Double
         return core.QgsProcessingParameterNumber(self.name, self.title, kind)
 
     def values(self, given: Given) -> list[str]:
