@@ -30,6 +30,7 @@ use crate::search::answers::{RouteTree, Routes, Search};
 use crate::sites::best::best_sites;
 use crate::summary::study::{AtDelay, Clearance, Summary};
 use crate::support::ids::RefugeId;
+use crate::support::rank::Rank;
 use crate::traffic::flows::{Flow, flows};
 use crate::traffic::play::{Batch, Fate, Traffic};
 use crate::units::{Meters, Minutes};
@@ -93,7 +94,7 @@ impl Scene {
             self.town.closures.as_ref().zip(self.town.makings.as_ref())
         {
             let mut closures = close_each(&evacuation, closures, makings, engine, notes)?;
-            closures.sort_by(|a, b| b.lost().total_cmp(&a.lost()));
+            closures.most_first(|closure| closure.lost());
             evacuation.summary.closures = Some(closures);
         }
         Ok(evacuation)

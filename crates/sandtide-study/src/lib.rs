@@ -106,6 +106,7 @@ pub use summary::study::{
 };
 pub use summary::travel::{Band, Nearest, TravelSummary};
 pub use support::ids::{NodeId, RefugeId, StopId, Waypoint};
+pub use support::rank::Rank;
 pub use town::Town;
 pub use traffic::flows::{Flow, Moment};
 pub use travel::Travel;

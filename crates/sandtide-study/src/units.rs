@@ -99,8 +99,7 @@ impl Minutes {
 
     /// A whole number that sorts as it does, for a heap.
     pub(crate) fn ordered(self) -> i64 {
-        let bits = self.0.to_bits() as i64;
-        bits ^ ((bits >> 63) & i64::MAX)
+        crate::support::rank::ordered(self.0)
     }
 
     pub(crate) fn of_ordered(bits: i64) -> Self {

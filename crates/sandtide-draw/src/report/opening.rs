@@ -1,6 +1,6 @@
 //! The five sentences that a report opens with: how many are trapped, why, and what would save the most.
 
-use sandtide_study::Evacuation;
+use sandtide_study::{Evacuation, Rank};
 
 use crate::advice::{Advice, Adviser};
 use crate::finding;
@@ -15,7 +15,7 @@ pub(super) fn sentences(
 ) -> Vec<String> {
     let summary = &evacuation.summary;
     let mut remedies = Vec::from_iter(advice.iter().filter(|own| own.saves > 0.0));
-    remedies.sort_by(|a, b| b.saves.total_cmp(&a.saves));
+    remedies.most_first(|remedy| remedy.saves);
     let mut remedies = remedies.into_iter().map(|own| own.lead.clone());
     let needs_signs =
         summary.trapped_unguided.is_some_and(|own| whole(own) > whole(summary.trapped()));

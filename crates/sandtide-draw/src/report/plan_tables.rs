@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use sandtide_geo::Coord;
 use sandtide_study::{
-    Bottleneck, Closure, Evacuation, Flow, Load, Mode, RefugeUse, ScenarioCount, Site, Summary,
-    Zone,
+    Bottleneck, Closure, Evacuation, Flow, Load, Mode, Rank, RefugeUse, ScenarioCount, Site,
+    Summary, Zone,
 };
 use serde_json::{Value, json};
 
@@ -58,7 +58,7 @@ fn zones(summary: &Summary, lost: &str, audience: Audience) -> Value {
     let is_told = audience.may_know_each(zones.iter().map(|zone| zone.people));
     let mut zones = Vec::from_iter(zones.iter().zip(is_told));
     let told_lost = |&(zone, is_told): &(&Zone, bool)| if is_told { zone.lost() } else { 0.0 };
-    zones.sort_by(|a, b| told_lost(b).total_cmp(&told_lost(a)));
+    zones.most_first(|zone| told_lost(zone));
     let row = |(zone, is_told): (&Zone, bool)| {
         let name = short_name("zone", &zone.name);
         let leave_by = if audience.may_know(zone.people) { leave_by(zone) } else { String::new() };
@@ -130,7 +130,7 @@ fn queues(evacuation: &Evacuation, adviser: &Adviser) -> Value {
             && adviser.audience.may_know(flow.longest_queue * ground.people_in_one(flow.mode))
     };
     let mut flows = Vec::from_iter(evacuation.flows.iter().filter(is_told));
-    flows.sort_by(|a, b| wait(b).total_cmp(&wait(a)));
+    flows.most_first(|flow| wait(flow));
     let placed = flows.into_iter().map(|flow| {
         (&*flow.name, evacuation.point_of(flow.waypoints[flow.waypoints.len() - 1]), flow)
     });
@@ -148,7 +148,7 @@ fn queues(evacuation: &Evacuation, adviser: &Adviser) -> Value {
 fn crowded_streets(evacuation: &Evacuation, adviser: &Adviser) -> Value {
     let told = evacuation.loads.iter().filter(|load| adviser.audience.may_know(load.peak));
     let mut loads: Vec<&Load> = told.collect();
-    loads.sort_by(|a, b| b.peak.total_cmp(&a.peak));
+    loads.most_first(|load| load.peak);
     let placed = loads.into_iter().map(|load| {
         let name = evacuation.road_of(load).map_or("", |road| &road.name);
         (name, evacuation.point_of(load.end()), load)
@@ -210,7 +210,7 @@ pub(super) fn of_orders(evacuation: &Evacuation, audience: Audience) -> Option<V
 /// The worst first.
 pub(super) fn of_scenarios(summary: &Summary) -> Option<Value> {
     let mut all = Vec::from_iter(summary.scenarios.as_ref()?);
-    all.sort_by(|a, b| b.trapped_on_one_plan.total_cmp(&a.trapped_on_one_plan));
+    all.most_first(|scenario| scenario.trapped_on_one_plan);
     let row = |own: &ScenarioCount| {
         let weight = own.rate.map_or(format!("{:.1}%", 100.0 * own.weight), figure);
         [

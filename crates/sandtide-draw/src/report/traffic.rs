@@ -1,6 +1,6 @@
 //! The flows and the queues over time, for the map to play.
 
-use sandtide_study::{Evacuation, Flow};
+use sandtide_study::{Evacuation, Flow, Rank};
 use serde_json::{Value, json};
 
 use super::lines::Lines;
@@ -30,7 +30,7 @@ pub(super) fn data(evacuation: &Evacuation, sheet: Sheet, audience: Audience) ->
 
 fn shown(flows: &[Flow], audience: Audience) -> Vec<&Flow> {
     let mut flows = Vec::from_iter(flows.iter().filter(|flow| audience.may_know(flow.entered)));
-    flows.sort_by(|a, b| b.entered.total_cmp(&a.entered));
+    flows.most_first(|flow| flow.entered);
     flows.truncate(MOST_LINKS);
     flows
 }

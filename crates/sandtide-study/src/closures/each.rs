@@ -16,6 +16,7 @@ use crate::note::Note;
 use crate::pace::Mode;
 use crate::scene::{Cohort, Scene};
 use crate::summary::plan::Closure;
+use crate::support::rank::Rank;
 use crate::town::Makings;
 
 /// The queues are played again without at least this many roads.
@@ -140,7 +141,7 @@ fn screen(
     let work = if scene.ground().modes.contains(&Mode::Car) { WORK_BY_CAR } else { WORK_ON_FOOT };
     let mut to_rerun =
         Vec::from_iter((0..closures.len()).filter(|&road| closures[road].is_estimate));
-    to_rerun.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+    to_rerun.most_first(|&closure| weights[closure]);
     to_rerun.truncate((work / (scene.groups().len() + stretches.items.len())).max(LEAST_REPLAYS));
     to_rerun.extend(roads::only_ways_in(scene, on_roads));
     to_rerun.extend(roads::decks_with_homes(scene, on_roads));

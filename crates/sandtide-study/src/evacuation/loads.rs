@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::evacuation::paths::PathStop;
 use crate::support::ids::{StopId, Waypoint};
+use crate::support::rank::Rank;
 use crate::traffic::links::WALKERS_A_MINUTE;
 use crate::units::{Meters, Minutes};
 
@@ -193,7 +194,7 @@ fn people_at(stops: &[PathStop], walkers: &[Walkers]) -> Vec<f64> {
 /// Adds up the people of each step, and keeps those with the most.
 fn busiest(mut steps: Vec<(Step, f64)>) -> Vec<(Step, f64)> {
     add_up(&mut steps);
-    steps.sort_by(|a, b| b.1.total_cmp(&a.1));
+    steps.most_first(|step| step.1);
     steps.truncate(MOST_LOADS);
     steps
 }

@@ -16,6 +16,7 @@ use crate::summary::study::{
     Summary,
 };
 use crate::support::ids::RefugeId;
+use crate::support::rank::Rank;
 use crate::traffic::flows::Flow;
 use crate::units::{Meters, Minutes};
 
@@ -178,7 +179,7 @@ fn only_ways_out(evacuation: &Evacuation) -> Vec<OnlyWay> {
             all[way].people += share.count;
         }
     }
-    all.sort_by(|a, b| b.people.total_cmp(&a.people));
+    all.most_first(|way| way.people);
     all
 }
 

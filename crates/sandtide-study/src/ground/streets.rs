@@ -8,6 +8,7 @@ use crate::ground::layout::Layout;
 use crate::ground::roads::layer::Roads;
 use crate::ground::roads::network::Network;
 use crate::support::ids::StreetId;
+use crate::support::rank::Rank;
 
 /// A road is looked at this often, in meters.
 const STRIDE: f64 = 1.0;
@@ -89,7 +90,7 @@ pub(crate) fn closing(streets: &[StreetLine], from: Pixel, layout: &Layout) -> V
         ),
     };
     points.dedup();
-    points.sort_by(|a, b| off(*a).total_cmp(&off(*b)));
+    points.least_first(|&point| off(point));
     points.into_iter().map(|point| layout.plane.pixel(point)).collect()
 }
 

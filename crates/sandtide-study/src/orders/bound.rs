@@ -14,6 +14,7 @@ use crate::orders::flow::{Flow, Pipe, SINK, UNLIMITED};
 use crate::pace::{Mode, Pace};
 use crate::scene::Scene;
 use crate::support::ids::StretchId;
+use crate::support::rank::Rank;
 use crate::traffic::atlas::{Address, Arc, Atlas};
 use crate::traffic::links::Link;
 use crate::traffic::play::largest_parcel;
@@ -380,7 +381,7 @@ fn narrows(
         narrow.people += capacity as f64 * expanded.unit;
     }
     let mut narrows = Vec::from_iter(roads.into_values());
-    narrows.sort_by(|a, b| b.people.total_cmp(&a.people));
+    narrows.most_first(|narrow| narrow.people);
     narrows.par_iter_mut().take(MOST_WIDENED).for_each(|narrow| {
         let road = road_of(narrow.links[0]);
         let arcs = (0..sketch.arcs.len()).filter(|&arc| road_of(sketch.arcs[arc].link) == road);
@@ -397,6 +398,6 @@ fn narrows(
         }
         narrow.saves = Some((wider.fill() - arrived) as f64 * expanded.unit);
     });
-    narrows.sort_by(|a, b| b.saves.unwrap_or(-1.0).total_cmp(&a.saves.unwrap_or(-1.0)));
+    narrows.most_first(|narrow| narrow.saves.unwrap_or(-1.0));
     narrows
 }

@@ -14,6 +14,7 @@ use crate::orders::balancing::Market;
 use crate::orders::booking::{Booking, Calendar};
 use crate::orders::joining::join;
 use crate::orders::neighborhoods::{Neighborhood, Route, divide};
+use crate::support::rank::Rank;
 use crate::traffic::atlas::Atlas;
 use crate::traffic::play::{Batch, Fate, Traffic};
 use crate::units::Minutes;
@@ -210,7 +211,7 @@ impl Planner<'_> {
         let demands =
             &Vec::from_iter(neighborhoods.iter().map(|own| calendar.demand(self.study, own)));
         let mut order = Vec::from_iter(0..drafts.len());
-        order.sort_by_key(|&own| demands[own].deadline.ordered());
+        order.least_first(|&own| demands[own].deadline.0);
         engine.report(0.2)?;
         let room = room_left(self.atlas.scene, self.study, &[]);
         let plans_at = |price: &Option<Minutes>| {
@@ -233,7 +234,7 @@ impl Planner<'_> {
             })
         };
         let mut plans: Vec<Plan> = PRICES.par_iter().flat_map_iter(plans_at).collect();
-        plans.sort_by(|a, b| a.lost.total_cmp(&b.lost));
+        plans.least_first(|plan| plan.lost);
         let mend = |plan: &Plan| self.without_sacrifices(plan.clone());
         let mended: Vec<Plan> = plans.par_iter().take(MOST_MENDED).map(mend).collect();
         Ok(cheapest(mended.into_iter().chain(plans)))
@@ -299,7 +300,7 @@ impl Planner<'_> {
                 );
             }
         }
-        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        found.most_first(|own| own.0);
         found.into_iter().map(|(_, position, draft)| (position, draft)).collect()
     }
 

@@ -22,6 +22,7 @@ use crate::sites::best::{choose_sites, losses_with, sent_to, size, tried};
 use crate::sites::candidates::Candidates;
 use crate::summary::plan::{ScenarioCount, Site};
 use crate::summary::study::Summary;
+use crate::support::rank::Rank;
 use crate::town::Town;
 use crate::traffic::flows::flows;
 use crate::traffic::play::Traffic;
@@ -85,7 +86,7 @@ pub fn evacuate_all(
     summary.trapped_a_year = counts.iter().map(|own| Some(own.rate? * own.trapped)).sum();
     summary.scenarios = Some(counts);
     if town.closures.is_some() {
-        sums.closures.sort_by(|a, b| b.lost().total_cmp(&a.lost()));
+        sums.closures.most_first(|closure| closure.lost());
         summary.closures = Some(std::mem::take(&mut sums.closures));
     }
     if description.plan.orders {

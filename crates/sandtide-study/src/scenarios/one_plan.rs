@@ -11,6 +11,7 @@ use crate::evacuation::losses::{Losses, beyond_room, charge};
 use crate::evacuation::routing::Sent;
 use crate::scenarios::each::Scenarios;
 use crate::scene::Scene;
+use crate::support::rank::Rank;
 use crate::traffic::play::Traffic;
 
 /// The routes of so many of the likeliest scenarios are on offer.
@@ -29,7 +30,7 @@ pub(crate) fn offers(
         Sent::unguided(common, &*common.search(engine), &common.cohorts())?.0.itinerary();
     let mut offers = vec![guided(common)?, quickest];
     let mut likeliest = Vec::from_iter(0..scenarios.rows.len());
-    likeliest.sort_by(|&a, &b| scenarios.rows[b].weight.total_cmp(&scenarios.rows[a].weight));
+    likeliest.most_first(|&row| scenarios.rows[row].weight);
     likeliest.truncate(LIKELIEST);
     let take = &mut |own| {
         offers.push(own);

@@ -8,6 +8,7 @@ use std::ops::Range;
 use sandtide::Engine;
 
 use crate::error::Result;
+use crate::support::rank::Rank;
 
 /// Some of the candidates, by their numbers in order.
 pub(crate) type Region = Vec<Range<u32>>;
@@ -63,7 +64,7 @@ impl Coverage<'_> {
         let mut ordered = Vec::new();
         loop {
             let gains = self.gains(&self.left_by(&built));
-            rest.sort_by(|&a, &b| gains[a as usize].total_cmp(&gains[b as usize]));
+            rest.least_first(|&site| gains[site as usize]);
             let Some(site) = rest.pop() else { return ordered };
             built.push(site);
             if gains[site as usize] > ROUNDING {
@@ -215,7 +216,7 @@ impl Coverage<'_> {
         let mut order: Vec<u32> = (0..open.len() as u32)
             .filter(|&site| count > 0 && open[site as usize] && gains[site as usize] > ROUNDING)
             .collect();
-        order.sort_by(|&a, &b| gains[b as usize].total_cmp(&gains[a as usize]));
+        order.most_first(|&site| gains[site as usize]);
         for (position, &site) in order.iter().enumerate() {
             let most: f64 =
                 order[position..].iter().take(count).map(|&site| gains[site as usize]).sum();

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::evacuation::answer::Evacuation;
 use crate::sites::candidates::Candidates;
 use crate::summary::plan::Site;
+use crate::support::rank::Rank;
 use crate::traffic::flows::Flow;
 use crate::units::Meters;
 
@@ -27,7 +28,7 @@ pub(super) fn near_queues(
     let most = (WORK / size / count).clamp(CONTENDERS[0], CONTENDERS[1]);
     let is_jammed = |flow: &&Flow| 60.0 * flow.longest_queue >= flow.capacity;
     let mut jammed = Vec::from_iter(evacuation.flows.iter().filter(is_jammed));
-    jammed.sort_by(|a, b| (b.entered * b.longest_queue).total_cmp(&(a.entered * a.longest_queue)));
+    jammed.most_first(|flow| flow.entered * flow.longest_queue);
     let mut places: Vec<Pixel> = Vec::new();
     for flow in jammed {
         let start = evacuation.pixel_of(flow.waypoints[0]);

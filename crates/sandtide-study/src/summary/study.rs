@@ -9,6 +9,7 @@ use crate::evacuation::status::Status;
 use crate::summary::plan::{Bottleneck, Closure, OnlyWay, ScenarioCount, Site, Zone};
 use crate::summary::record::Record;
 use crate::summary::rounding::rounded;
+use crate::support::rank::Rank;
 use crate::units::{Minutes, Speed};
 
 /// Square meters for each person in a refuge, from FEMA P-646.
@@ -247,7 +248,7 @@ impl Summary {
     pub fn busiest_refuges(&self) -> Vec<&RefugeUse> {
         let mut refuges: Vec<_> =
             self.refuges.iter().filter(|refuge| refuge.people > 0.0).collect();
-        refuges.sort_by(|a, b| b.people.total_cmp(&a.people));
+        refuges.most_first(|refuge| refuge.people);
         refuges
     }
 }

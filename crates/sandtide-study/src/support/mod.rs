@@ -4,4 +4,5 @@ pub mod ids;
 pub mod lists;
 pub mod pool;
 pub mod queue;
+pub mod rank;
 pub mod sets;

@@ -7,6 +7,7 @@ use sandtide_geo::Pixel;
 
 use crate::geometry::runs::Runs;
 use crate::ground::layout::Layout;
+use crate::support::rank::Rank;
 
 /// An index of the walkable cells that lie beside a wall. From a wall, the nearest is always one of them.
 /// It is made when it is first needed.
@@ -58,7 +59,7 @@ impl Shore {
             let measured = cells.map(|cell| (cell, size.distance(from, Pixel::center_of(cell))));
             let mut ring: Vec<_> =
                 measured.filter(|&(_, meters)| meters > searched && meters <= radius).collect();
-            ring.sort_by(|a, b| a.1.total_cmp(&b.1));
+            ring.least_first(|cell| cell.1);
             let found = ring.into_iter().find(|&(cell, _)| is_allowed(Pixel::center_of(cell)));
             if found.is_some() || radius >= limit {
                 return found;
