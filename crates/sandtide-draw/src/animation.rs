@@ -1,6 +1,7 @@
 //! Which frames an animation has, and its GIF.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use crate::canvas::Canvas;
 
@@ -38,22 +39,28 @@ pub fn write_gif(out: impl Write, frames: impl ExactSizeIterator<Item = Canvas>)
     encoder.into_inner().map(drop).map_err(io::Error::other)
 }
 
-/// The rows that differ, with the unchanged pixels transparent. That leaves the palette to the rest.
+/// The rectangle that differs, with the unchanged pixels transparent. That leaves the palette to the rest.
 fn changes(shown: Option<&Canvas>, next: &Canvas) -> gif::Frame<'static> {
     let is_new = |&at: &usize| shown.is_none_or(|shown| shown.pixels[at] != next.pixels[at]);
-    let all = || 0..next.pixels.len();
-    let [top, bottom] =
-        [all().find(is_new), all().rfind(is_new)].map(|at| at.unwrap_or(0) / next.width);
-    let pixel = |at: usize| {
+    let new_pixels = Vec::from_iter((0..next.pixels.len()).filter(is_new));
+    let rows = span(new_pixels.iter().map(|at| at / next.width));
+    let columns = span(new_pixels.iter().map(|at| at % next.width));
+    let mut pixels = vec![[0; 4]; rows.len() * columns.len()];
+    for at in new_pixels {
         let [red, green, blue] = next.pixels[at];
-        if is_new(&at) { [red, green, blue, 255] } else { [0; 4] }
-    };
-    let mut pixels: Vec<_> = (top * next.width..(bottom + 1) * next.width).map(pixel).collect();
-    let frame = gif::Frame::from_rgba_speed(
-        next.width as u16,
-        (bottom + 1 - top) as u16,
-        pixels.as_flattened_mut(),
-        5,
-    );
-    gif::Frame { top: top as u16, dispose: gif::DisposalMethod::Keep, ..frame }
+        let row = at / next.width - rows.start;
+        let column = at % next.width - columns.start;
+        pixels[row * columns.len() + column] = [red, green, blue, 255];
+    }
+    let (width, height) = (columns.len() as u16, rows.len() as u16);
+    let frame = gif::Frame::from_rgba_speed(width, height, pixels.as_flattened_mut(), 5);
+    let (top, left) = (rows.start as u16, columns.start as u16);
+    gif::Frame { top, left, dispose: gif::DisposalMethod::Keep, ..frame }
+}
+
+/// From the least to the greatest. A frame has at least one pixel.
+fn span(places: impl Iterator<Item = usize> + Clone) -> Range<usize> {
+    let first = places.clone().min().unwrap_or(0);
+    let last = places.max().unwrap_or(0);
+    first..last + 1
 }
