@@ -64,7 +64,9 @@ def test_commands_in_the_manual(request, tmp_path, name):
     if name == "README.md":
         shell("sandtide demo", tmp_path)
     lay_out_examples(tmp_path)
-    for file, code in re.findall(r"Save this as `(.*?)`.\n\n```\w+\n(.*?)^```", PAGES[name], re.M | re.S):
+    for file, code in re.findall(
+        r"Save this as `(.*?)`.\n\n```\w+\n(.*?)^```", PAGES[name], re.M | re.S
+    ):
         (tmp_path / file).write_text(code)
     for place in {"evacuation.md": ["seaside", "hilo"], "wildfire.md": ["roxborough"]}.get(
         name, []
