@@ -18,8 +18,12 @@ const BUSY_SIDES: [usize; 9] = [6, 8, 12, 16, 24, 32, 48, 64, 96];
 /// The sides of fields with a column of sources. So few leave any queue short.
 const SOURCE_SIDES: [usize; 3] = [50, 120, 300];
 const IDLE_SIDE: usize = 400;
+/// A few scans of that grid may take this long, even where the time limit is shorter.
+const IDLE_TIME: Duration = Duration::from_secs(5);
 /// Times that differ by less than this prove nothing.
 const NOISE: Duration = Duration::from_millis(40);
+/// A busy machine can double one run's time, so an experiment must come out alike this often.
+const REPEATS: usize = 3;
 /// What runtimes say of a recursion that is too deep.
 const TOO_DEEP: [&str; 4] =
     ["RecursionError", "StackOverflowError", "Maximum call stack size", "stack-overflow"];
@@ -39,6 +43,14 @@ enum Memory {
     Flat,
     Unclear,
     Swollen,
+}
+
+/// What an experiment of one size says of a mistake.
+#[derive(PartialEq)]
+enum Finding {
+    Shown,
+    NotShown,
+    TooSlowToTell,
 }
 
 impl Examiner<'_> {
@@ -89,13 +101,21 @@ impl Examiner<'_> {
     fn searches_per_source(&self, judge: &Judge, start: &Run) -> Result<bool> {
         for side in SOURCE_SIDES {
             let Some([one, many]) = judge.one_source_and_many(side)? else { break };
-            let one = self.run_on(judge, &one, start.time + self.scaled(EXPLOSION))?;
-            let telling = 3 * one.time + self.scaled(NOISE);
-            if one.ending != Ending::Finished {
-                break;
-            }
-            if self.run_on(judge, &many, telling)?.ending == Ending::OutOfTime {
-                return Ok(true);
+            let finding = repeated(|| {
+                let one = self.run_on(judge, &one, start.time + self.scaled(EXPLOSION))?;
+                if one.ending != Ending::Finished {
+                    return Ok(Finding::TooSlowToTell);
+                }
+                let telling = 3 * one.time + self.scaled(NOISE);
+                let many = self.run_on(judge, &many, telling)?;
+                Ok(if many.ending == Ending::OutOfTime {
+                    Finding::Shown
+                } else {
+                    Finding::NotShown
+                })
+            })?;
+            if finding != Finding::NotShown {
+                return Ok(finding == Finding::Shown);
             }
         }
         Ok(false)
@@ -238,24 +258,39 @@ impl Examiner<'_> {
         let Some([_, few_waves]) = judge.alone_and_padded(BUSY_SIDES[0] - 2, side)? else {
             return Ok(false);
         };
-        let idle = self.run_on(judge, &few_waves, self.limits.time)?;
-        if idle.ending != Ending::Finished {
-            return Ok(false);
-        }
         for busy_side in BUSY_SIDES.into_iter().filter(|busy_side| 3 * busy_side <= side) {
             let Some([alone, padded]) = judge.alone_and_padded(busy_side, side)? else { break };
-            let alone = self.run_on(judge, &alone, idle.time + self.scaled(EXPLOSION))?;
-            let telling = 2 * (idle.time + alone.time) + self.scaled(NOISE);
-            let both = self.run_on(judge, &padded, 8 * telling)?;
-            if alone.ending != Ending::Finished || both.ending != Ending::Finished {
-                break;
-            }
-            if both.time > telling {
-                return Ok(true);
+            let finding = repeated(|| {
+                let idle =
+                    self.run_on(judge, &few_waves, self.limits.time.max(self.scaled(IDLE_TIME)))?;
+                if idle.ending != Ending::Finished {
+                    return Ok(Finding::TooSlowToTell);
+                }
+                let alone = self.run_on(judge, &alone, idle.time + self.scaled(EXPLOSION))?;
+                let telling = 2 * (idle.time + alone.time) + self.scaled(NOISE);
+                let both = self.run_on(judge, &padded, 8 * telling)?;
+                if alone.ending != Ending::Finished || both.ending != Ending::Finished {
+                    return Ok(Finding::TooSlowToTell);
+                }
+                Ok(if both.time > telling { Finding::Shown } else { Finding::NotShown })
+            })?;
+            if finding != Finding::NotShown {
+                return Ok(finding == Finding::Shown);
             }
         }
         Ok(false)
     }
+}
+
+/// The experiment shows a mistake only if it does so every time.
+fn repeated(experiment: impl Fn() -> Result<Finding>) -> Result<Finding> {
+    for _ in 0..REPEATS {
+        let finding = experiment()?;
+        if finding != Finding::Shown {
+            return Ok(finding);
+        }
+    }
+    Ok(Finding::Shown)
 }
 
 fn words(text: &str) -> usize {
