@@ -40,7 +40,7 @@ def commands(page):
         for step in steps:
             command, _, shown = step.partition("\n")
             if re.match(r"(sandtide|printf|source) ", command):
-                yield command, shown.rstrip() + "\n" if language == "console" else None
+                yield command, re.sub(r"\n+$", "\n", shown) if language == "console" else None
 
 
 def lay_out_examples(folder):
