@@ -126,7 +126,10 @@ def test_arrival():
     shutil.copy("elevation.tif", "depth_120.tif")
     given = {"DEPTH": ["depth_60.img", "depth_120.tif"], "THRESHOLD": 3, "TIME_UNIT": 1}
     through_qgis_process("arrival", OUTPUT="out.tif", **given)
-    assert sandtide("arrival depth_*.tif --threshold 3 --time-unit s -o own.tif")["max"] == 2
+    latest = sandtide("arrival depth_*.tif --threshold 3 --time-unit s -o own.tif")["max"]
+    # The depth rises evenly to each cell's height at minute 2.
+    heights = gdal.Open("elevation.tif").ReadAsArray()
+    assert latest == pytest.approx(2 * 3 / heights[heights >= 3].min())
     assert_same_cells("out.tif", "own.tif")
 
 
