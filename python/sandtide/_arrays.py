@@ -11,6 +11,9 @@ from . import _native
 Floats = NDArray[np.floating[Any]]
 Shape = tuple[int, ...]
 
+# Here, since a worker that unpickles a task imports only the modules that the task names.
+_native.set_up_numpy()
+
 
 def is_dask(value: object) -> bool:
     # Nobody has a Dask array without having imported Dask.

@@ -1,6 +1,5 @@
 """Everything that the package offers, which it loads on first use."""
 
-from . import _native
 from ._arrival import arrival
 from ._check import check
 from ._compare import compare
@@ -32,5 +31,3 @@ __all__ = [
     "spread_routes",
     "travel",
 ]
-
-_native.set_up_numpy()
