@@ -106,7 +106,25 @@ impl Exits {
         if amount <= INSTANT {
             return Some(f64::NEG_INFINITY);
         }
-        let found = self.log.partition_point(|&(left, _)| left < amount - INSTANT);
+        let least = amount - INSTANT;
+        if least > self.amount {
+            return None;
+        }
+        self.guess(least).or_else(|| self.search(least))
+    }
+
+    /// Parcels are mostly of one size, and then the place in the log follows from the amount.
+    fn guess(&self, least: f64) -> Option<f64> {
+        let &(oldest, _) = self.log.front()?;
+        let steps = (self.log.len() - 1) as f64;
+        let before = ((least - oldest) * steps / (self.amount - oldest)) as usize;
+        let &(left_before, _) = self.log.get(before)?;
+        let &(left, time) = self.log.get(before.checked_add(1)?)?;
+        (left_before < least && least <= left).then_some(time)
+    }
+
+    fn search(&self, least: f64) -> Option<f64> {
+        let found = self.log.partition_point(|&(left, _)| left < least);
         self.log.get(found).map(|&(_, time)| time)
     }
 }
@@ -179,5 +197,28 @@ impl Channel {
             spare = spare.min(gate - passed.min(at_full_speed));
         }
         spare
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_of_an_amount_is_that_of_the_first_exit_that_reaches_it() {
+        let rng = &mut fastrand::Rng::with_seed(3);
+        for _ in 0..500 {
+            let sizes = [1.0, *rng.choice(&[1.0, 0.5, 0.37]).unwrap()];
+            let mut exits = Exits::default();
+            for minute in 0..rng.u32(0..30) {
+                exits.add(sizes[rng.usize(0..2)], minute.into());
+            }
+            exits.log.drain(..exits.log.len() / 3);
+            for quarters in 1..130 {
+                let amount = f64::from(quarters) / 4.0;
+                let first = exits.log.iter().find(|exit| exit.0 >= amount - INSTANT);
+                assert_eq!(exits.time_of(amount), first.map(|exit| exit.1));
+            }
+        }
     }
 }
