@@ -92,16 +92,26 @@ impl PixelMap {
         self.to.cell_at_pixel(Pixel { col, row })
     }
 
-    /// As [`cells_along`](Self::cells_along), but beyond the other frame a line is in its nearest cell.
-    pub fn nearest_cells_along(
+    /// Visits what [`cells_along`](Self::cells_along) gives, but beyond the other frame a line is in its nearest cell.
+    pub fn visit_nearest_cells(
         &self,
         from: Pixel,
         to: Pixel,
-    ) -> impl Iterator<Item = (Cell, Range<f64>)> {
-        let is_within = self.cell(from).and(self.cell(to)).is_some();
-        let within = is_within.then(|| self.cells_along(from, to));
-        let beyond = (!is_within).then(|| self.nearest_between(self.apply(from), self.apply(to)));
-        within.into_iter().flatten().chain(beyond.into_iter().flatten())
+        mut visit: impl FnMut(Cell, Range<f64>),
+    ) {
+        let from = self.apply(from);
+        let to = self.apply(to);
+        match self.to.cell_at_pixel(from).zip(self.to.cell_at_pixel(to)) {
+            // Most walks from a home to its street stay in one cell.
+            Some((first, last)) if first == last => visit(first, 0.0..1.0),
+            Some(_) => burn::line(&self.to, from, to)
+                .for_each(|cell| visit(cell, burn::passage(cell, from, to))),
+            None => {
+                for (cell, passage) in self.nearest_between(from, to) {
+                    visit(cell, passage);
+                }
+            }
+        }
     }
 
     /// The nearest cell changes only where the line meets one of the frame's inner lines, drawn without end.

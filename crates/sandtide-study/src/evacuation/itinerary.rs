@@ -37,21 +37,28 @@ impl Itinerary {
 
     /// The parts as that leaves them.
     pub fn retimed(&self, scene: &Scene) -> Vec<Part> {
-        let exposure = &scene.exposure;
+        self.retimed_after(scene, &|group| deadline_of_approach(scene, group))
+    }
+
+    /// The same, given each group's [`deadline_of_approach`], which no route changes.
+    pub fn retimed_after(
+        &self,
+        scene: &Scene,
+        by_approach: &dyn Fn(usize) -> Minutes,
+    ) -> Vec<Part> {
         let deadlines = self.deadlines(scene);
         let mut parts = self.parts.clone();
         for part in &mut parts {
             let person = &scene.persons[part.group];
             let pace = scene.pace_of(part.group);
-            let in_shelter = person.deadline_in_shelter(Walk::at(pace), exposure);
             let outcome = &mut part.outcome;
             if let Some((first, approach)) = outcome.first_stop.zip(person.approach) {
                 let hop = first_hop(scene, part.group, outcome, &self.stops);
                 let by_ways = deadlines[first].min(hop.gate).before(hop.minutes);
-                let by_approach = person.deadline_of_approach(approach, pace.speed, exposure);
-                outcome.deadline = by_approach.min(by_ways - approach.meters / pace.speed);
+                let from_home = by_ways - approach.meters / pace.speed;
+                outcome.deadline = by_approach(part.group).min(from_home);
             } else if outcome.refuge.is_some() {
-                outcome.deadline = in_shelter;
+                outcome.deadline = person.deadline_in_shelter(Walk::at(pace), &scene.exposure);
             }
             outcome.settle(&scene.delay_of(part.group));
         }
@@ -95,6 +102,13 @@ impl Itinerary {
         }
         deadlines
     }
+}
+
+/// The minute before which a group must set out to get to the ways. It is +∞ for one that has no such walk.
+pub(crate) fn deadline_of_approach(scene: &Scene, group: usize) -> Minutes {
+    let person = &scene.persons[group];
+    let Some(approach) = person.approach else { return Minutes::INFINITY };
+    person.deadline_of_approach(approach, scene.pace_of(group).speed, &scene.exposure)
 }
 
 /// The way from a group's place on the roads to its first stop.

@@ -103,23 +103,19 @@ impl Gates {
 
     /// Visits each cell of a straight walk, with its gate and the shares of the walk between which one is in it.
     pub fn along(&self, from: Pixel, to: Pixel, mut visit: impl FnMut(Minutes, Range<f64>)) {
-        // Most walks from a home to its street stay in one cell.
-        if let Some(cell) = self.reading.cell(from)
-            && self.reading.cell(to) == Some(cell)
-        {
-            return visit(self.arrival(cell) - self.margin, 0.0..1.0);
-        }
-        for (cell, passage) in self.reading.nearest_cells_along(from, to) {
+        self.reading.visit_nearest_cells(from, to, |cell, passage| {
             if passage.start + 1e-9 < passage.end {
                 visit(self.arrival(cell) - self.margin, passage);
             }
-        }
+        });
     }
 
     /// Adds the shares of a straight road at which the gate changes.
     pub fn cut(&self, from: Pixel, to: Pixel, cuts: &mut Vec<f64>) {
+        let mut passed = Vec::new();
+        self.reading.visit_nearest_cells(from, to, |cell, passage| passed.push((cell, passage)));
         let value = |cell: Cell| (self.arrival(cell), self.is_of_several.then_some(cell));
-        cut_at_changes(self.reading.nearest_cells_along(from, to), value, cuts);
+        cut_at_changes(passed.into_iter(), value, cuts);
     }
 
     /// Takes in another hazard: the earlier time holds, and only what both spare is spared.

@@ -6,7 +6,7 @@
 use sandtide::Engine;
 
 use crate::error::Result;
-use crate::evacuation::itinerary::Itinerary;
+use crate::evacuation::itinerary::{Itinerary, deadline_of_approach};
 use crate::evacuation::losses::{Losses, beyond_room, charge};
 use crate::evacuation::routing::Sent;
 use crate::scenarios::each::Scenarios;
@@ -47,8 +47,10 @@ pub(crate) fn offers(
 
 /// For each offer, each group's chance of being too late in a scene.
 pub(crate) fn risks(offers: &[Itinerary], scene: &Scene) -> Vec<Vec<f64>> {
+    let groups = 0..scene.groups().len();
+    let by_approach = Vec::from_iter(groups.map(|group| deadline_of_approach(scene, group)));
     let of_offer = |offer: &Itinerary| {
-        let parts = offer.retimed(scene);
+        let parts = offer.retimed_after(scene, &|group| by_approach[group]);
         parts.iter().map(|part| part.outcome.chance_trapped).collect()
     };
     offers.iter().map(of_offer).collect()
