@@ -184,8 +184,12 @@ impl<'a, const F: usize, const G: usize> Masks<'a, F, G> {
         mut fresh: Fresh,
         recorder: &mut impl Recorder,
     ) -> Result<Fresh> {
+        let mut last_word = fresh.word;
         for _ in 0..LONE_WAVES {
-            fresh = self.run_along_row::<R>(fresh, recorder)?;
+            // A front that runs down a column would only lose by trying.
+            if std::mem::replace(&mut last_word, fresh.word) == fresh.word {
+                fresh = self.run_along_row::<R>(fresh, recorder)?;
+            }
             let (mut count, mut claim) = (0, Claim::default());
             self.claim_around::<R>(
                 fresh,
